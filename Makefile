@@ -1,0 +1,44 @@
+# Every target installs what it needs into this folder. Only Python 3.11+ and make are assumed.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/bin/uv)
+BIN := .venv/bin
+PEERS := .venv-bench/bin
+
+.PHONY: run install test check faults bench screenshot
+
+run: install ## Open the local arena
+	@$(BIN)/dropfour
+
+install: .venv/.installed ## Only install
+
+test: install ## Run the tests
+	$(BIN)/pytest -q -n 2
+
+check: install ## Lint, check types and check the layers
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+faults: install ## Run the fault and soak tests at full length
+	$(BIN)/pytest -q tests/faults --full --timeout 1800
+
+bench: .venv-bench/.installed ## Measure against our peers; ONLY="solver server" picks some
+	$(PEERS)/python -m benchmarks $(ONLY)
+
+screenshot: install ## Retake the README's picture
+	$(BIN)/python docs/screenshot.py
+
+.tools/bin/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dropfour needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet --disable-pip-version-check uv
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --all-extras --python $(PYTHON)
+	@touch $@
+
+.venv-bench/.installed: pyproject.toml uv.lock benchmarks/peers.txt | $(UV)
+	UV_PROJECT_ENVIRONMENT=.venv-bench $(UV) sync --frozen --inexact --all-extras --python $(PYTHON)
+	$(UV) pip install --quiet --python $(PEERS)/python -r benchmarks/peers.txt
+	@touch $@

@@ -1,0 +1,20 @@
+"""Run the named benchmarks, or all of them, and print one Markdown table."""
+
+import importlib
+import sys
+
+BENCHMARKS = ("server", "scale", "playouts", "solver", "mcts", "ntuple", "match", "tournament")
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"there is no benchmark {min(unknown)!r}; choose from {', '.join(BENCHMARKS)}")
+    print("| Measure | Result | Target | Reached |\n|---|---|---|---|")
+    for name in names or BENCHMARKS:
+        for row in importlib.import_module(f"benchmarks.{name}").measure():
+            reached = "yes" if row.reached else "**no**"
+            print(f"| {row.measure} | {row.result} | {row.target} | {reached} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,88 @@
+"""The authors' API: a bot is given turns, and answers with columns."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from dropfour_protocol import Board, DropfourError, Seat
+from dropfour_protocol.messages import Cause
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game that has started. `board` holds its opening, or where it stood on reconnecting."""
+
+    game: str
+    seat: Seat
+    opponent: str
+    board: Board
+    rated: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    """A game that has ended. `winner` is None for a draw, and for an aborted game."""
+
+    game: str
+    seat: Seat
+    opponent: str
+    board: Board
+    winner: Seat | None
+    reason: str
+
+
+@dataclass(kw_only=True)
+class Turn:
+    """One decision. `time_ms` is safe to use; the game is lost after `move_ms + bank_ms`."""
+
+    game: str
+    board: Board
+    time_ms: float
+    move_ms: int
+    bank_ms: int
+    seed: int
+    work: int | None = None
+
+    @property
+    def seat(self) -> Seat:
+        return self.board.to_move
+
+    @cached_property
+    def rng(self) -> Random:
+        """Seeded by the server, so that a seeded game repeats."""
+        return Random(self.seed)
+
+    def report(self, *, work: int) -> None:
+        """Say how many playouts or nodes this decision took."""
+        self.work = work
+
+
+class Bot(ABC):
+    """A bot with state. It is built once, with the options of its SPEC as keyword arguments.
+
+    Building is off the clock, so load and compile there. Calls never overlap.
+    """
+
+    learns: bool = False
+
+    @abstractmethod
+    def choose(self, turn: Turn) -> int:
+        """Return a column, 0-6."""
+
+    def game_started(self, game: Game) -> None:  # noqa: B027
+        pass
+
+    def game_ended(self, result: Result) -> None:  # noqa: B027
+        """Off the clock: the game's slot is not filled again until this returns."""
+
+    def close(self) -> None:  # noqa: B027
+        pass
+
+
+class Forfeit(DropfourError):
+    """Raised by an adapter's `choose` to give up the game. The text is for the bot's author."""
+
+    def __init__(self, cause: Cause, explanation: str) -> None:
+        super().__init__(explanation)
+        self.cause: Cause = cause

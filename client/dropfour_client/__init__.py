@@ -1,0 +1,1 @@
+"""The commands, the terminal client and the lab. All of it is internal."""

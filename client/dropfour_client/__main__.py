@@ -1,0 +1,3 @@
+from dropfour_client.cli import main
+
+main()

@@ -1,0 +1,102 @@
+"""The `dropfour` command. Each subcommand is a module here with a `command`, imported on use."""
+
+import importlib
+import logging
+import os
+import sys
+
+import click
+
+from dropfour_client import lifeline
+from dropfour_protocol import DropfourError
+from dropfour_protocol.messages import DEFAULT_PORT
+
+_SECTIONS = {
+    "Play": {
+        "play": "Play or watch in the terminal.",
+        "ladder": "Show the standings.",
+        "review": "Find the moves that decided a game.",
+        "solve": "Score positions exactly.",
+    },
+    "Write a bot": {
+        "new": "Write a starter bot.",
+        "check": "Test that a bot loads, plays legally and keeps time.",
+        "think": "Ask a bot for one move.",
+        "match": "Find out which of two bots is stronger.",
+        "bot": "Put a bot on a server's ladder.",
+        "train": "Teach a learning bot.",
+        "experiments": "Rerun the Monte Carlo and learning experiments.",
+    },
+    "Run an arena": {
+        "serve": "Run the server.",
+        "tournament": "Play a folder of bots against each other.",
+        "games": "Export finished games.",
+        "admin": "Manage registration, tokens, bans and backups.",
+    },
+}
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for section in _SECTIONS.values() for name in section]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(11), text) for name, text in commands.items()])
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="dropfour")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="The local arena's port.",
+)
+@click.pass_context
+def dropfour(context: click.Context, port: int) -> None:
+    """A Connect 4 arena for building, testing and playing against game AIs.
+
+    With no command, it opens a local arena: a server, the house bots, and you.
+    """
+    if context.invoked_subcommand is None:
+        from dropfour_client.cli.local import open_local_arena
+
+        open_local_arena(port)
+
+
+def main() -> None:
+    # Our matrices are small, and idle BLAS threads would spin on cores that bots need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    lifeline.attach()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    for package in ("dropfour_bots", "dropfour_client", "dropfour_server"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)
+    try:
+        sys.exit(dropfour(prog_name="dropfour", standalone_mode=False))
+    except DropfourError as error:
+        _fail(str(error), status=1)
+    except click.ClickException as error:
+        _fail(error.format_message(), status=error.exit_code)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+
+
+def _fail(sentence: str, *, status: int) -> None:
+    lifeline.report_failure(sentence)
+    click.echo(f"Error: {sentence}", err=True)
+    sys.exit(status)

@@ -1,0 +1,75 @@
+import logging
+from contextlib import closing
+
+import click
+
+from dropfour_bots import Result
+from dropfour_bots.loading import bot_version, load_bot
+from dropfour_bots.runner import Runner
+from dropfour_bots.spec import Spec
+from dropfour_client import lifeline
+from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
+from dropfour_client.identity import default_bot_name, token_for
+from dropfour_client.running import run_until_stopped
+from dropfour_client.words import describe_ending
+from dropfour_protocol.messages import MAX_SLOTS, PROTOCOL, Hello
+from dropfour_protocol.names import check_name
+
+# Enough that slow humans never keep a built-in bot from everyone else.
+BUILT_IN_SLOTS = 256
+
+
+@click.command(epilog=SPEC_HELP)
+@click.argument("spec", type=SPEC)
+@server_option
+@click.option("--name", help="The bot's name on the ladder.  [default: USER-KIND or USER-FILE]")
+@click.option(
+    "--slots",
+    type=click.IntRange(1, MAX_SLOTS),
+    metavar="N",
+    help=f"Games at once, for a built-in bot.  [default: {BUILT_IN_SLOTS}]",
+)
+@click.option("--no-ladder", is_flag=True, help="Wait for challenges, and seek no games.")
+@click.option("--quiet", is_flag=True, help="Print no line for each game.")
+def command(
+    spec: Spec, url: str, name: str | None, slots: int | None, no_ladder: bool, quiet: bool
+) -> None:
+    """Put a bot on a server's ladder, until Ctrl-C. It reconnects by itself.
+
+    Its token is made up on first use and saved, unless DROPFOUR_TOKEN gives one.
+    """
+    name = default_bot_name(spec) if name is None else check_name(name)
+    token = token_for(url, name)
+    logging.getLogger(__name__).info("Loading %s", spec)
+    with closing(load_bot(spec)) as bot:
+        hello = Hello(
+            PROTOCOL,
+            name=name,
+            token=token,
+            kind="bot",
+            version=bot_version(spec),
+            slots=(slots or BUILT_IN_SLOTS) if spec.is_built_in else 1,
+            learns=bot.learns,
+            sends_ready=not spec.is_built_in,
+        )
+        runner = Runner(
+            bot,
+            url,
+            hello,
+            seek=not no_ladder,
+            instant=spec.is_instant,
+            on_welcome=lambda: lifeline.report_ready(name),
+            on_result=(lambda result: None) if quiet else _print_result,
+        )
+        run_until_stopped(runner.run())
+
+
+def _print_result(result: Result) -> None:
+    if result.winner is None:
+        verb = "stopped" if result.reason == "aborted" else "drew"
+    else:
+        verb = "won" if result.winner == result.seat else "lost"
+    click.echo(
+        f"{verb} against {result.opponent}, playing {result.seat.name.lower()}: "
+        f"{describe_ending(result.reason)} (game {result.game}, moves {str(result.board) or '-'})"
+    )

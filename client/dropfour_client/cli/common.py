@@ -1,0 +1,44 @@
+"""Options and argument types that several commands share."""
+
+import click
+
+from dropfour_bots.spec import Spec, parse_spec
+from dropfour_protocol.messages import DEFAULT_URL, MAX_CLOCK_MS
+
+SPEC_HELP = """\b
+A SPEC names a bot, with any options after a colon:
+  random  dumb  perfect  montecarlo:playouts=1000  mcts:simulations=50000
+  minimax:depth=4,ties=first,eval=off  learner:memory=FILE,learn=off  ntuple:weights=FILE
+  my_bot.py  my_bot.py:depth=3  kaggle:submission.py  "exec:node bot.js"
+"""
+
+
+class _SpecType(click.ParamType[Spec]):
+    name = "SPEC"
+
+    def convert(
+        self, value: str | Spec, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Spec:
+        return value if isinstance(value, Spec) else parse_spec(value)
+
+
+def _read_url(context: click.Context, parameter: click.Parameter, text: str) -> str:
+    from dropfour_protocol.connection import server_url
+
+    return server_url(text)
+
+
+SPEC = _SpecType()
+MILLISECONDS = click.IntRange(1, MAX_CLOCK_MS)
+
+server_option = click.option(
+    "--server",
+    "url",
+    metavar="URL",
+    envvar="DROPFOUR_SERVER",
+    show_envvar=True,
+    default=DEFAULT_URL,
+    show_default=True,
+    callback=_read_url,
+    help="The server's address.",
+)

@@ -1,0 +1,77 @@
+"""Who the user is: default names, and a token for each name on each server."""
+
+import getpass
+import hashlib
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dropfour_bots.spec import Spec
+from dropfour_protocol.files import home, read_text, replacing
+from dropfour_protocol.names import name_key, nearest_name
+
+_PRIVATE = 0o600
+
+
+def new_token() -> str:
+    # Letters and digits only, so that a spreadsheet or a shell leaves it alone.
+    return "t" + secrets.token_hex(16)
+
+
+def user_name() -> str:
+    with suppress(KeyError, OSError):
+        return nearest_name(getpass.getuser())
+    return "player"
+
+
+def default_bot_name(spec: Spec) -> str:
+    return nearest_name(f"{user_name()[:12]}-{spec.label}")
+
+
+def token_for(url: str, name: str) -> str:
+    """DROPFOUR_TOKEN, or the saved token, or a new one that is saved before it is used."""
+    return os.environ.get("DROPFOUR_TOKEN", "").strip() or _read_or_make(_token_path(url, name))
+
+
+def saved_token(url: str, name: str) -> str | None:
+    return _read(_token_path(url, name))
+
+
+def save_token(url: str, name: str, token: str) -> None:
+    _write(_token_path(url, name), token)
+
+
+def operator_token_path() -> Path:
+    return home() / "operator-token"
+
+
+def operator_token() -> str:
+    """The token for servers started from this data folder, made on first use."""
+    given = os.environ.get("DROPFOUR_OPERATOR_TOKEN", "").strip()
+    return given or _read_or_make(operator_token_path())
+
+
+def _token_path(url: str, name: str) -> Path:
+    parts = urlsplit(url)
+    server = f"{parts.netloc.replace('localhost:', '127.0.0.1:')}{parts.path}"
+    # The digest tells entries apart; the words before it are for whoever looks in the folder.
+    digest = hashlib.sha256(f"{server}\n{name_key(name)}".encode()).hexdigest()[:16]
+    return home() / "tokens" / f"{nearest_name(server)}-{nearest_name(name_key(name))}-{digest}"
+
+
+def _read(path: Path) -> str | None:
+    return (read_text(path, limit_mb=1).strip() or None) if path.exists() else None
+
+
+def _write(path: Path, token: str) -> None:
+    with replacing(path, mode=_PRIVATE) as file:
+        file.write(f"{token}\n".encode())
+
+
+def _read_or_make(path: Path) -> str:
+    token = _read(path)
+    if token is None:
+        _write(path, token := new_token())
+    return token

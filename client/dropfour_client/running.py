@@ -1,0 +1,42 @@
+"""Running a command's main coroutine."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import uvloop
+
+T = TypeVar("T")
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    """Ctrl-C or SIGTERM cancels `main`, lets it clean up, and raises KeyboardInterrupt."""
+    try:
+        return uvloop.run(_cancelled_by_signals(main))
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+
+
+def run_until_stopped(main: Coroutine[Any, Any, None]) -> None:
+    """For a service, being stopped is the normal end."""
+    with suppress(KeyboardInterrupt):
+        run(main)
+
+
+async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:
+    task = asyncio.ensure_future(main)
+
+    def stop() -> None:
+        # A second signal must not cut the clean-up short.
+        if not task.cancelling():
+            task.cancel()
+
+    for number in _STOP_SIGNALS:
+        # Under nohup, a hang-up stays ignored.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+    return await task

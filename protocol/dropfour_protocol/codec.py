@@ -1,0 +1,86 @@
+"""Frames to messages and back."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+import msgpack
+import msgspec
+
+from dropfour_protocol.errors import DropfourError
+from dropfour_protocol.messages import MAX_BATCH, ToPlayer, ToServer
+
+MAX_NESTING = 8
+
+Message = TypeVar("Message", ToServer, ToPlayer)
+
+
+class Malformed(DropfourError):
+    """A frame or a message breaks the protocol."""
+
+
+class UnknownType(Malformed):
+    """The message may come from a later release."""
+
+
+def encode(content: ToServer | ToPlayer | Sequence[ToServer] | Sequence[ToPlayer]) -> bytes:
+    """Make the frame for one message, or for a batch."""
+    return msgpack.packb(msgspec.to_builtins(content, builtin_types=(bytes,)))
+
+
+def unpack(frame: str | bytes) -> Sequence[object]:
+    """Split a frame into messages not yet checked, so that a bad one spoils only itself."""
+    if isinstance(frame, str):
+        raise Malformed("frames are binary msgpack, not text")
+    try:
+        content = msgpack.unpackb(frame, use_list=False)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise Malformed("the frame is not one msgpack value with text keys") from error
+    if not isinstance(content, tuple):
+        return (content,)
+    if len(content) > MAX_BATCH:
+        raise Malformed(f"a batch holds at most {MAX_BATCH} messages")
+    return content
+
+
+class Reader(Generic[Message]):
+    """Checks the messages that travel in one direction."""
+
+    def __init__(self, direction: type[Message]) -> None:
+        self._types: dict[object, type[Message]] = {
+            kind.__struct_config__.tag: kind for kind in direction.__subclasses__()
+        }
+
+    def read(self, fields: Any) -> Message:
+        tag = fields.get("type") if type(fields) is dict else None
+        if type(tag) is not str:
+            raise Malformed("a message is a map with a text `type`")
+        kind = self._types.get(tag)
+        if kind is None:
+            raise UnknownType(f"there is no message of type {tag[:40]!a}")
+        # Known fields have known shapes, so only a message with others can be too deep.
+        if len(fields) > len(kind.__struct_fields__) + 1 and _deeper_than(MAX_NESTING, fields):
+            raise Malformed(f"a message nests at most {MAX_NESTING} deep")
+        try:
+            return msgspec.convert(fields, kind)
+        except msgspec.ValidationError:
+            return _convert_without_nils(fields, kind)
+
+
+def _convert_without_nils(fields: dict[Any, Any], kind: type[Message]) -> Message:
+    """Nil means the same as an omitted field."""
+    try:
+        return msgspec.convert({k: v for k, v in fields.items() if v is not None}, kind)
+    except msgspec.ValidationError as error:
+        raise Malformed(f"bad `{fields['type']}`: {str(error)[:200]}") from error
+
+
+def _deeper_than(levels: int, value: object) -> bool:
+    if isinstance(value, dict):
+        value = tuple(value.values())
+    if not isinstance(value, tuple):
+        return False
+    return levels == 0 or any(_deeper_than(levels - 1, item) for item in value)
+
+
+read_to_server = Reader(ToServer).read
+read_to_player = Reader(ToPlayer).read

@@ -1,0 +1,109 @@
+"""Where users' data lives, and how it is read and written safely."""
+
+import codecs
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import platformdirs
+
+from dropfour_protocol.errors import DropfourError
+
+_MEGABYTE = 1 << 20
+
+
+class FileError(DropfourError):
+    """A file cannot be read or written."""
+
+
+class FileInUse(FileError):
+    """Another process holds the file."""
+
+
+def home() -> Path:
+    """The folder for data, tokens, memories and logs, made on first use."""
+    folder = Path(os.environ.get("DROPFOUR_HOME") or platformdirs.user_data_dir("dropfour"))
+    folder = folder.expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(
+            f"cannot make {folder} ({error.strerror}); set DROPFOUR_HOME to a folder you can write"
+        ) from error
+    return folder
+
+
+def read_text(path: Path, *, limit_mb: int) -> str:
+    """Read a file as an editor or a spreadsheet saved it. Lines come back ending in `\\n`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit_mb * _MEGABYTE + 1)
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > limit_mb * _MEGABYTE:
+        raise FileError(f"{path} is larger than the limit of {limit_mb} MB")
+    text = decode_text(data)
+    if "\0" in text:
+        raise FileError(f"{path} is not a text file; save it as plain text in UTF-8")
+    return text
+
+
+def decode_text(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            # What Excel and Notepad write on western Windows.
+            text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path, *, mode: int = 0o644) -> Iterator[IO[bytes]]:
+    """Write a file so that a reader, or a crash, sees all of the old one or all of the new."""
+    target = path.resolve()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                os.fchmod(handle, mode)
+                yield file
+                file.flush()
+                os.fsync(handle)
+            Path(draft).replace(target)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from error
+
+
+class FileLock:
+    """The sole right to write `path`, until `release` or the end of this process."""
+
+    def __init__(self, path: Path, *, holder: str) -> None:
+        # A file beside it, because `replacing` swaps the real one and a lock would go with it.
+        target = path.resolve()
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            self._file = target.with_name(f".{target.name}.lock").open("a+", encoding="utf-8")
+        except OSError as error:
+            raise FileError(f"cannot write beside {path}: {error.strerror}") from error
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            with self._file:
+                self._file.seek(0)
+                other = self._file.read().strip() or "another process"
+            raise FileInUse(f"{path} is in use by {other}; stop it, or name another file") from None
+        self._file.truncate(0)
+        print(f"{holder} (process {os.getpid()})", file=self._file, flush=True)
+
+    def release(self) -> None:
+        self._file.close()

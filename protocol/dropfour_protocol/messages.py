@@ -1,0 +1,322 @@
+"""Every message on the wire. docs/protocol.md says what each one means.
+
+Constructors check nothing; the codec checks what arrives.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+PROTOCOL = 1
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 7604
+DEFAULT_URL = f"ws://{DEFAULT_HOST}:{DEFAULT_PORT}"
+
+MAX_BATCH = 1024
+MAX_SLOTS = 1024
+MAX_PAGE = 1000
+MAX_CLOCK_MS = 24 * 60 * 60 * 1000
+
+Kind = Literal["bot", "human"]
+Cause = Literal["crashed", "illegal", "timeout"]
+SeatNumber = Literal[0, 1]
+GameId = Annotated[str, Meta(min_length=1, max_length=64)]
+Text = Annotated[str, Meta(max_length=256)]
+Milliseconds = Annotated[int, Meta(ge=0, le=MAX_CLOCK_MS)]
+Count = Annotated[int, Meta(ge=0, lt=2**53)]
+
+
+class ToServer(Struct, tag_field="type", omit_defaults=True, gc=False):
+    pass
+
+
+class ToPlayer(Struct, tag_field="type", gc=False):
+    pass
+
+
+# Playing
+
+
+class Hello(ToServer, tag="hello"):
+    protocol: int
+    name: str | None = None
+    token: Text | None = None
+    kind: Kind | None = None
+    version: Text | None = None
+    slots: Annotated[int, Meta(ge=1, le=MAX_SLOTS)] = 1
+    batch: bool = False
+    learns: bool = False
+    games: Annotated[tuple[GameId, ...], Meta(max_length=MAX_SLOTS)] = ()
+    sends_ready: bool = False
+
+
+class Seek(ToServer, tag="seek"):
+    humans_only: bool = False
+
+
+class Challenge(ToServer, tag="challenge"):
+    opponent: Text
+    seat: SeatNumber | None = None
+    rated: bool | None = None
+    move_ms: Milliseconds | None = None
+    bank_ms: Milliseconds | None = None
+
+
+class Accept(ToServer, tag="accept"):
+    challenger: Text
+
+
+class Decline(ToServer, tag="decline"):
+    challenger: Text
+
+
+class Cancel(ToServer, tag="cancel"):
+    pass
+
+
+class Move(ToServer, tag="move"):
+    game: GameId
+    ply: int
+    column: int
+
+
+class Resign(ToServer, tag="resign"):
+    game: GameId
+    cause: Cause | None = None
+
+
+class Ready(ToServer, tag="ready"):
+    """Frees the slot of a finished game, for a client whose hello said `sends_ready`."""
+
+    game: GameId
+
+
+class Welcome(ToPlayer, tag="welcome"):
+    protocol: int
+    name: str | None = None
+    operator: bool = False
+
+
+class Offer(ToPlayer, tag="offer"):
+    """A challenge to a human. The seat and the clock are the receiver's."""
+
+    challenger: str
+    seat: int
+    rated: bool
+    move_ms: int | None = None
+    bank_ms: int | None = None
+
+
+class Withdrawn(ToPlayer, tag="withdrawn"):
+    """An offer no longer stands."""
+
+    challenger: str
+
+
+class Start(ToPlayer, tag="start"):
+    game: str
+    seat: int
+    opponent: str
+    moves: tuple[int, ...]
+    rated: bool
+
+
+class Turn(ToPlayer, tag="turn"):
+    game: str
+    moves: tuple[int, ...]
+    move_ms: int | None = None
+    bank_ms: int | None = None
+    seed: int = 0
+
+
+class End(ToPlayer, tag="end"):
+    game: str
+    moves: tuple[int, ...]
+    reason: str
+    winner: int | None = None
+
+
+class Rating(ToPlayer, tag="rating"):
+    """Follows the `end` of a human's rated game. `before` is nil after a first game."""
+
+    game: str
+    after: int
+    interval: int
+    before: int | None = None
+
+
+class Error(ToPlayer, tag="error"):
+    code: str
+    message: str
+    game: str | None = None
+    fatal: bool = False
+
+
+# Watching
+
+
+class Watch(ToServer, tag="watch"):
+    """Ask for a `position` now and after every move, then the `end`. A finished game works too."""
+
+    game: GameId
+
+
+class Unwatch(ToServer, tag="unwatch"):
+    game: GameId
+
+
+class Position(ToPlayer, tag="position"):
+    """`move_ms` and `bank_ms` are what each seat has left now; nil for an untimed seat."""
+
+    game: str
+    players: tuple[str, str]
+    moves: tuple[int, ...]
+    rated: bool
+    move_ms: tuple[int | None, int | None]
+    bank_ms: tuple[int | None, int | None]
+
+
+# Standings and history
+
+
+class Standing(Struct, frozen=True, gc=False):
+    rank: int
+    name: str
+    kind: str
+    rating: int
+    interval: int
+    games: int
+    wins: int
+    losses: int
+    draws: int
+    online: bool = False
+    at_least: int | None = None  # Shown in place of the rating for a player who has never lost.
+
+
+class GameSummary(Struct, frozen=True, gc=False):
+    game: str
+    players: tuple[str, str]
+    ratings: tuple[int | None, int | None]
+    ply: int
+    rated: bool
+
+
+class GameRecord(Struct, frozen=True, gc=False):
+    game: str
+    players: tuple[str, str]
+    moves: tuple[int, ...]
+    winner: int | None
+    reason: str
+    rated: bool = False
+    opening: int = 0  # How many of the moves were given, not played.
+    used_ms: tuple[float, float] = (0.0, 0.0)
+    ended_at: float = 0.0  # Seconds since 1970.
+
+
+class HeadToHead(Struct, frozen=True, gc=False):
+    opponent: str
+    wins: int
+    losses: int
+    draws: int
+
+
+class GetStandings(ToServer, tag="get_standings"):
+    follow: bool = False
+    skip: Count = 0
+
+
+class Standings(ToPlayer, tag="standings"):
+    rows: tuple[Standing, ...]
+    total: int
+
+
+class GetLiveGames(ToServer, tag="get_live_games"):
+    follow: bool = False
+
+
+class LiveGames(ToPlayer, tag="live_games"):
+    """The best running games, and the latest finished ones: bots' games are over in a blink."""
+
+    running: tuple[GameSummary, ...]
+    recent: tuple[GameSummary, ...]
+    total: int
+
+
+class GetProfile(ToServer, tag="get_profile"):
+    name: Text
+
+
+class Profile(ToPlayer, tag="profile"):
+    name: str
+    kind: str
+    chart: tuple[tuple[float, int], ...]  # Seconds since 1970 and rating, oldest first.
+    opponents: tuple[HeadToHead, ...]
+    standing: Standing | None = None
+
+
+class GetGames(ToServer, tag="get_games"):
+    """A page of finished games: everyone's, one player's, or the one with the id `game`."""
+
+    player: Text | None = None
+    game: GameId | None = None
+    oldest_first: bool = False
+    cursor: Count | None = None
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
+
+
+class Games(ToPlayer, tag="games"):
+    games: tuple[GameRecord, ...]
+    cursor: int | None = None  # Asks for the next page; nil on the last.
+
+
+# The operator
+
+
+class Schedule(ToServer, tag="schedule"):
+    """Order one unrated game. It starts when both players are online with a slot free."""
+
+    game: GameId
+    players: tuple[Text, Text]
+    opening: Annotated[tuple[int, ...], Meta(max_length=42)] = ()
+    move_ms: Milliseconds | None = None
+    bank_ms: Milliseconds | None = None
+    seed: int | None = None
+
+
+class Result(ToPlayer, tag="result"):
+    """The committed record of a scheduled game."""
+
+    record: GameRecord
+
+
+class SetRegistration(ToServer, tag="set_registration"):
+    open: bool
+
+
+class SetToken(ToServer, tag="set_token"):
+    """Register a name with this token or, with `replace`, give a known name a new token."""
+
+    name: Text
+    token: Text
+    kind: Kind | None = None
+    replace: bool = False
+
+
+class Ban(ToServer, tag="ban"):
+    name: Text
+    lift: bool = False
+
+
+class Backup(ToServer, tag="backup"):
+    """Ask for the next piece of a SQLite copy of the database. Offset 0 takes a new copy."""
+
+    offset: Count = 0
+
+
+class BackupPiece(ToPlayer, tag="backup_piece"):
+    data: bytes
+    size: int
+
+
+class Done(ToPlayer, tag="done"):
+    """An operator's change is committed."""
