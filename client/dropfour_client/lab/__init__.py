@@ -1,0 +1,1 @@
+"""Matches, training, experiments and tournaments: ordered games on a private server."""

@@ -1,0 +1,140 @@
+"""Where games start: `empty`, `random:PLIES`, `balanced:PLIES`, or a file of move strings."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, repeat
+from pathlib import Path
+from random import Random
+
+from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
+from dropfour_protocol.files import read_text
+
+Opening = tuple[int, ...]
+
+DEFAULT_OPENINGS = "random:4"
+OPENINGS_HELP = (
+    "Where games start: empty, random:PLIES, balanced:PLIES (drawn with best play), "
+    "or a FILE with one move string, columns 1-7, on each line."
+)
+
+_DEFAULT_PLIES = {"random": 4, "balanced": 6}
+_MOST_PLIES = {"random": 20, "balanced": 12}
+_FILE_LIMIT_MB = 2
+# After this many draws in a row that were all seen before, the openings have run out.
+_PATIENCE = 100
+_MOST_REMEMBERED = 100_000
+
+
+class OpeningsError(DropfourError):
+    """The openings are badly named, or their file is wrong."""
+
+
+@dataclass(frozen=True)
+class Openings:
+    """`kind` is `empty`, `random` or `balanced` with `plies`, or `file` with its `lines`."""
+
+    kind: str
+    plies: int = 0
+    lines: tuple[Opening, ...] = ()
+
+    def stream(self, seed: int | str) -> Iterator[Opening]:
+        """Openings without end, the same for the same seed. A file's come in its order."""
+        rng = Random(f"openings {seed}")
+        if self.kind == "file":
+            return cycle(self.lines)
+        if self.kind == "random":
+            return _unrepeated(partial(random_opening, rng, self.plies))
+        if self.kind == "balanced":
+            from dropfour_bots.review import balanced_opening
+            from dropfour_bots.solver import Solver
+
+            return _unrepeated(partial(balanced_opening, rng, self.plies, Solver(table_mb=16)))
+        return repeat(())
+
+    def __str__(self) -> str:
+        if self.kind == "file":
+            return f"{len(self.lines):,} opening{'s' * (len(self.lines) != 1)} from a file"
+        if self.kind == "empty":
+            return "the empty board"
+        return f"{self.kind} {self.plies}-ply openings"
+
+
+def parse_openings(text: str) -> Openings:
+    """Read the value of `--openings`."""
+    kind, colon, plies = (part.strip() for part in text.lower().partition(":"))
+    if kind == "empty" and not colon:
+        return Openings("empty")
+    if kind in _DEFAULT_PLIES:
+        if not colon:
+            return Openings(kind, _DEFAULT_PLIES[kind])
+        if not re.fullmatch(r"[0-9]{1,2}", plies) or int(plies) > _MOST_PLIES[kind]:
+            raise OpeningsError(
+                f"{kind} openings have 0 to {_MOST_PLIES[kind]} plies, not {plies!r}; "
+                f"write it like {kind}:{_DEFAULT_PLIES[kind]}"
+            )
+        if int(plies) == 0 and kind == "balanced":
+            raise OpeningsError("the empty board is a first-player win; try balanced:6")
+        return Openings(kind, int(plies)) if int(plies) else Openings("empty")
+    path = Path(text).expanduser()
+    if not path.exists():
+        raise OpeningsError(
+            f"there is no file {text!r}; give empty, random:PLIES, balanced:PLIES or a file"
+        )
+    return Openings("file", lines=_read_openings(path))
+
+
+def random_opening(rng: Random, plies: int) -> Opening:
+    """Random moves that neither end the game nor let the next move end it."""
+    while True:
+        board = Board()
+        while len(board.moves) < plies and board.open_columns:
+            board = board.drop(rng.choice(board.open_columns))
+        if board.open_columns and not board.winning_columns(board.to_move):
+            return board.moves
+
+
+def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:
+    """To deterministic bots a repeated opening is a repeated game, so new ones go first."""
+    seen: set[Opening] = set()
+    misses = 0
+    while True:
+        opening = draw()
+        misses = misses + 1 if opening in seen else 0
+        if misses >= _PATIENCE or len(seen) >= _MOST_REMEMBERED:
+            seen.clear()
+        if opening not in seen:
+            seen.add(opening)
+            yield opening
+
+
+def _read_openings(path: Path) -> tuple[Opening, ...]:
+    openings: list[Opening] = []
+    for number, line in enumerate(read_text(path, limit_mb=_FILE_LIMIT_MB).split("\n"), 1):
+        cells = line.partition("#")[0].replace('"', " ").replace(",", " ").replace(";", " ").split()
+        if not cells or (not openings and _is_title(cells)):
+            continue
+        try:
+            openings.append(_read_line(cells))
+        except NotationError as error:
+            raise OpeningsError(f"{path}, line {number}: {error}") from None
+    if not openings:
+        raise OpeningsError(f"{path} holds no openings; write one on each line, like 4453")
+    return tuple(openings)
+
+
+def _is_title(cells: Sequence[str]) -> bool:
+    """It starts with a word, and not with columns as digits or as the letters a-g."""
+    return cells[0][0].isalpha() and bool(re.search(r"[^\W\d_a-g]", " ".join(cells).lower()))
+
+
+def _read_line(cells: Sequence[str]) -> Opening:
+    # `4453 2` may be five moves, or four and a score.
+    if len(cells) > 1 and any(len(cell) > 1 for cell in cells):
+        shown = " ".join(cells)[:50]
+        raise NotationError(f"{shown!r} is more than one move string; keep only the moves")
+    board = parse_moves("".join(cells))
+    if board.outcome() is not None:
+        raise NotationError(f"the game {board} is over; take back its last move")
+    return board.moves
