@@ -1,0 +1,1 @@
+"""The exact solver's kernels. `dropfour_bots.solver` is their face."""

@@ -1,0 +1,121 @@
+"""Exact scores of positions."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event, Lock
+
+from dropfour_bots.engine.solving.machine import deadline_after
+from dropfour_bots.engine.solving.search import BEST_SCORE, UNFINISHED, solve
+from dropfour_bots.engine.solving.workspace import DEADLINE, NEVER, NODES, Workspace
+from dropfour_bots.options import require_between
+from dropfour_protocol import Board, DropfourError
+from dropfour_protocol.board import CELLS, COLUMNS
+
+_LARGEST_TABLE_MB = 16384
+# A search this short is over before anyone could want to interrupt it.
+_SHORT_SEARCH_NODES = 1 << 19
+_WATCH_SECONDS = 0.02
+
+
+class SearchStopped(DropfourError):
+    """The search ran out of time, or was told to stop. What it had proved stays in the table."""
+
+
+class Solver:
+    """Scores positions for the side to move, with best play by both.
+
+    0 is a draw. A win is 22 less the winner's discs at the end, and a loss is the negative.
+    A search lets other threads run and answers Ctrl-C. It raises SearchStopped after `seconds`,
+    or once `stop` is set. Threads that share a solver take turns.
+    """
+
+    def __init__(self, *, book: bool = True, table_mb: int = 64) -> None:
+        require_between("the table's size in MB", table_mb, 1, _LARGEST_TABLE_MB)
+        self._workspace = Workspace(table_bytes=table_mb << 20, book=book)
+        self._lock = Lock()
+
+    @property
+    def nodes(self) -> int:
+        """How many positions this solver has searched."""
+        return int(self._workspace.state[NODES])
+
+    def clear(self) -> None:
+        """Forget earlier searches. Only a measurement needs this."""
+        with self._lock:
+            self._workspace.clear()
+
+    def score(
+        self, board: Board, *, seconds: float | None = None, stop: Event | None = None
+    ) -> int:
+        _require_unfinished(board)
+        return self._search(board, -BEST_SCORE, BEST_SCORE, _deadline(seconds), stop)
+
+    def scores(
+        self, board: Board, *, seconds: float | None = None, stop: Event | None = None
+    ) -> list[int | None]:
+        """The mover's score after playing each column; None for a full one."""
+        _require_unfinished(board)
+        deadline = _deadline(seconds)
+        scores: list[int | None] = [None] * COLUMNS
+        for column in board.open_columns:
+            scores[column] = self._after(board, column, -BEST_SCORE, BEST_SCORE, deadline, stop)
+        return scores
+
+    def reaches(
+        self,
+        board: Board,
+        column: int,
+        score: int,
+        *,
+        seconds: float | None = None,
+        stop: Event | None = None,
+    ) -> bool:
+        """Whether playing `column` scores at least `score`. Much quicker than asking how much."""
+        return self._after(board, column, score - 1, score, _deadline(seconds), stop) >= score
+
+    def _after(
+        self, board: Board, column: int, low: int, high: int, deadline: int, stop: Event | None
+    ) -> int:
+        after = board.drop(column)
+        if outcome := after.outcome():
+            return 0 if outcome.winner is None else (CELLS + 2 - len(after.moves)) // 2
+        return -self._search(after, -high, -low, deadline, stop)
+
+    def _search(self, board: Board, low: int, high: int, deadline: int, stop: Event | None) -> int:
+        if stop and stop.is_set():
+            raise SearchStopped("the search was stopped")
+        question = (self._workspace.address, board.mover_discs, board.all_discs, low, high)
+        with self._lock:
+            score = solve(*question, _SHORT_SEARCH_NODES, deadline)
+            if score == UNFINISHED and deadline_after(0) < deadline:
+                score = self._search_watched(question, deadline, stop or Event())
+        if score == UNFINISHED:
+            cause = "was stopped" if stop and stop.is_set() else "ran out of time"
+            raise SearchStopped(f"the search {cause}")
+        return score
+
+    def _search_watched(
+        self, question: tuple[int, int, int, int, int], deadline: int, stop: Event
+    ) -> int:
+        """Compiled code sees neither signals nor events, so it runs on a thread while we watch."""
+        with ThreadPoolExecutor(1, "solver") as thread:
+            search = thread.submit(solve, *question, NEVER, deadline)
+            try:
+                while not search.done() and not stop.is_set():
+                    wait([search], _WATCH_SECONDS)
+            finally:
+                # Repeated, because a search that is only now starting sets its own deadline.
+                while not search.done():
+                    self._workspace.state[DEADLINE] = 0
+                    wait([search], _WATCH_SECONDS)
+        return search.result()
+
+
+def _deadline(seconds: float | None) -> int:
+    return NEVER if seconds is None else deadline_after(seconds)
+
+
+def _require_unfinished(board: Board) -> None:
+    if board.outcome() is not None:
+        raise DropfourError(
+            f"move {len(board.moves)} of '{board}' ends the game; take it back to get a score"
+        )
