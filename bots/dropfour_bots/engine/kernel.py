@@ -1,6 +1,11 @@
 """How this package compiles with Numba."""
 
+import ast
+import sys
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -10,15 +15,50 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _cached(function, None)
 
 
 def recursive_kernel(signature: Any) -> Callable[[Function], Function]:
     """Recursion needs an explicit signature to be cached."""
-    compiler = njit(signature, cache=True, nogil=True, error_model="numpy")
-    return cast(Callable[[Function], Function], compiler)
+    return lambda function: _cached(function, signature)
 
 
 def inlined(function: Function) -> Function:
     """A small function that LLVM folds into the kernels that call it."""
     return cast(Function, njit(forceinline=True, nogil=True, error_model="numpy")(function))
+
+
+def _cached(function: Function, signature: Any) -> Function:
+    # Numba watches only the kernel's own file, and would keep stale copies of callees from other
+    # files. It names its cache after the function, so the name carries their checksum.
+    function.__qualname__ = f"{_checksum_of_imports(function.__module__):08x}.{function.__name__}"
+    compiler = njit(signature, cache=True, nogil=True, error_model="numpy")
+    return cast(Function, compiler(function))
+
+
+@cache
+def _checksum_of_imports(module: str) -> int:
+    """Covers the modules of its own package that `module` imports, directly or not."""
+    package = module.partition(".")[0]
+    reached = [module]
+    for importer in reached:
+        ours = {name for name in _imports(importer) if name.startswith(f"{package}.")}
+        reached += sorted(name for name in ours - set(reached) if name in sys.modules)
+    return zlib.crc32(b"".join(map(_source, reached[1:])))
+
+
+@cache
+def _imports(module: str) -> set[str]:
+    names = set()
+    for statement in ast.parse(_source(module)).body:
+        match statement:
+            case ast.Import(names=aliases):
+                names |= {alias.name for alias in aliases}
+            case ast.ImportFrom(module=str(parent), names=aliases):
+                names |= {parent, *(f"{parent}.{alias.name}" for alias in aliases)}
+    return names
+
+
+def _source(module: str) -> bytes:
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return Path(file).read_bytes() if file else b""

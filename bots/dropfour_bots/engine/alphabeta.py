@@ -1,0 +1,100 @@
+"""Depth-limited negamax with alpha-beta pruning. Scores are for the side to move."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dropfour_bots.engine.bitboard import (
+    ALL_CELLS,
+    BOTTOM_ROW,
+    CENTRE_FIRST,
+    STRIDE,
+    column_cells,
+    count_cells,
+    playable_cells,
+    threats,
+)
+from dropfour_bots.engine.deadline import now
+from dropfour_bots.engine.kernel import inlined, recursive_kernel
+
+# A win scores this less the discs on the final board, so sooner is better.
+WIN = 10_000
+# Above any evaluation, and below any win.
+DECIDED = WIN - 100
+
+# The array that one search shares.
+NODES, DEADLINE, USES_EVALUATION, IS_LATE = range(4)
+
+_NODES_BETWEEN_CLOCK_READS = 256
+# A threat counts as this many discs in open lines, and twice that on its owner's own rows. As the
+# board fills, the first player is left the odd rows and the second the even ones.
+_THREAT = 8
+_ODD_ROWS = BOTTOM_ROW * 0b010101
+
+
+def new_search(*, deadline: int, uses_evaluation: bool) -> NDArray[np.int64]:
+    return np.array([0, deadline, uses_evaluation, False], np.int64)
+
+
+@inlined
+def _discs_in_open_lines(discs: int, free: int, step: int) -> int:
+    pairs = free & free >> step
+    starts = pairs & pairs >> 2 * step
+    count: int = count_cells(starts & discs) + count_cells(starts & discs >> step)
+    count += count_cells(starts & discs >> 2 * step) + count_cells(starts & discs >> 3 * step)
+    return count
+
+
+@inlined
+def _prospects(discs: int, all_discs: int, own_rows: int) -> int:
+    free = ALL_CELLS ^ all_discs ^ discs
+    score = 0
+    for step in (1, STRIDE - 1, STRIDE, STRIDE + 1):
+        score += _discs_in_open_lines(discs, free, step)
+    cells = threats(discs, all_discs)
+    score += _THREAT * (count_cells(cells) + count_cells(cells & own_rows))
+    return score
+
+
+@inlined
+def evaluate(mover_discs: int, all_discs: int) -> int:
+    """A point for each disc in each line that its owner could still complete, plus threats."""
+    rows = ~_ODD_ROWS if count_cells(all_discs) & 1 else _ODD_ROWS
+    waiting_discs = mover_discs ^ all_discs
+    return _prospects(mover_discs, all_discs, rows) - _prospects(waiting_discs, all_discs, ~rows)
+
+
+@recursive_kernel("int64(int64[::1], int64, int64, int64, int64, int64)")
+def negamax(
+    search: NDArray[np.int64], mover_discs: int, all_discs: int, depth: int, alpha: int, beta: int
+) -> int:
+    """The score `depth` plies on, of a board that nobody has won. Worthless once `IS_LATE`."""
+    search[NODES] += 1
+    if search[NODES] % _NODES_BETWEEN_CLOCK_READS == 0 and now() > search[DEADLINE]:
+        search[IS_LATE] = True
+    if all_discs == ALL_CELLS or search[IS_LATE]:
+        return 0
+    if depth == 0:
+        return evaluate(mover_discs, all_discs) if search[USES_EVALUATION] else 0
+
+    moves = playable_cells(all_discs)
+    win_now: int = WIN - count_cells(all_discs) - 1
+    if moves & threats(mover_discs, all_discs):
+        return win_now
+    waiting_discs = mover_discs ^ all_discs
+    if depth >= 2:
+        # Moves that lose at once score the least there is, so they need no search.
+        danger = threats(waiting_discs, all_discs)
+        moves = (moves & danger or moves) & ~(danger >> 1)
+        if not moves:
+            return 1 - win_now
+
+    best = -WIN
+    for column in CENTRE_FIRST:
+        cell = moves & column_cells(column)
+        if cell:
+            floor = max(alpha, best)
+            score = -negamax(search, waiting_discs, all_discs | cell, depth - 1, -beta, -floor)
+            best = max(best, score)
+            if best >= beta:
+                break
+    return best

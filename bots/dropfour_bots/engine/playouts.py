@@ -1,0 +1,63 @@
+"""Uniformly random games, many at once in the lanes of the processor's vector registers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dropfour_bots.engine.bitboard import (
+    ALL_CELLS,
+    column_cells,
+    has_four,
+    playable_cells,
+)
+from dropfour_bots.engine.dice import face, roll
+from dropfour_bots.engine.kernel import kernel
+from dropfour_protocol.board import COLUMNS
+
+LANES = 64
+
+# Where each of a lane's numbers lies in one flat array. With constant offsets, the compiler can
+# see that they never overlap.
+_DICE, _MOVER_DISCS, _ALL_DISCS, _SIGN, _GAMES_LEFT, _LENGTH = range(0, 6 * LANES, LANES)
+
+
+def new_lanes(rng: np.random.Generator) -> NDArray[np.int64]:
+    """Working space for `play_out`, with dice for each lane."""
+    return rng.integers(1, 1 << 63, _LENGTH)
+
+
+@kernel
+def play_out(lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: int) -> int:
+    """Wins less losses for the side to move, in exactly `games` games from an unfinished board."""
+    # Each lane has a fixed share. Stopping when enough games had ended would favour short ones.
+    for lane in range(LANES):
+        lanes[_MOVER_DISCS + lane] = mover_discs
+        lanes[_ALL_DISCS + lane] = all_discs
+        lanes[_SIGN + lane] = 1
+        lanes[_GAMES_LEFT + lane] = (games + lane) // LANES
+    total, any_left = 0, games
+    while any_left:
+        any_left = 0
+        # One move in each lane. Every `if` here picks between two values, so nothing branches.
+        for lane in range(LANES):
+            dice = roll(lanes[_DICE + lane])
+            discs, filled = lanes[_MOVER_DISCS + lane], lanes[_ALL_DISCS + lane]
+            sign, left = lanes[_SIGN + lane], lanes[_GAMES_LEFT + lane]
+
+            # A full column gives no cell, and the same side draws again in the next round.
+            cell = playable_cells(filled) & column_cells(face(dice, COLUMNS))
+            discs |= cell
+            filled |= cell
+            is_won = has_four(discs) & (left > 0)
+            is_over = is_won | (filled == ALL_CELLS) & (left > 0)
+            total += sign if is_won else 0
+            left -= is_over
+            any_left |= left
+
+            discs = discs ^ filled if cell else discs
+            sign = -sign if cell else sign
+            lanes[_DICE + lane] = dice
+            lanes[_MOVER_DISCS + lane] = mover_discs if is_over else discs
+            lanes[_ALL_DISCS + lane] = all_discs if is_over else filled
+            lanes[_SIGN + lane] = 1 if is_over else sign
+            lanes[_GAMES_LEFT + lane] = left
+    return total

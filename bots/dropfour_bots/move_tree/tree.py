@@ -1,0 +1,87 @@
+"""A tree of moves. No board is stored: a node is the path that leads to it."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from threading import Lock
+
+from dropfour_protocol import Outcome, Seat
+from dropfour_protocol.board import COLUMNS
+
+MOST_MOVES = 1_000_000
+ROOT = 0
+
+_NO_CHILDREN = array("i", [0] * COLUMNS)
+_RIGHT_TO_LEFT = range(COLUMNS - 1, -1, -1)
+
+
+def leaf_value(outcome: Outcome) -> int:
+    return {Seat.FIRST: 1, Seat.SECOND: -1, None: 0}[outcome.winner]
+
+
+class MoveTree:
+    """A finished game is a leaf with its `leaf_value`; any other node is the sum of its children.
+
+    Nodes are numbers into flat arrays, which cost 32 bytes a move and the garbage collector
+    nothing. The root is nobody's child, so 0 also stands for a move never seen.
+    """
+
+    def __init__(self) -> None:
+        self._values = array("i", [0])
+        self._children = array("i", _NO_CHILDREN)
+        self._changing = Lock()
+
+    def __len__(self) -> int:
+        """The number of moves. It changes whenever the tree does."""
+        return len(self._values) - 1
+
+    def child(self, node: int, column: int) -> int:
+        return self._children[node * COLUMNS + column]
+
+    def grow(self, node: int, column: int, value: int) -> int:
+        """Give `node` a new child, and return it. The caller keeps the sums right."""
+        child = len(self._values)
+        self._values.append(value)
+        self._children.extend(_NO_CHILDREN)
+        self._children[node * COLUMNS + column] = child
+        return child
+
+    def values_after(self, moves: Sequence[int]) -> list[int]:
+        """The value of each of the seven columns, for the first player. Unseen ones are 0."""
+        node = ROOT
+        for column in moves:
+            if not (node := self.child(node, column)):
+                return [0] * COLUMNS
+        children = self._children[node * COLUMNS : (node + 1) * COLUMNS]
+        return [child and self._values[child] for child in children]
+
+    def add_game(self, moves: Sequence[int], value: int) -> None:
+        """Learn a finished game. One that is known already changes nothing."""
+        known, node = [], ROOT
+        for column in moves:
+            if not (child := self.child(node, column)):
+                break
+            known.append(node := child)
+        else:
+            return
+        with self._changing:
+            for ancestor in known:
+                self._values[ancestor] += value
+            for column in moves[len(known) :]:
+                node = self.grow(node, column, value)
+
+    def walk(self) -> Iterator[tuple[int, int, int]]:
+        """Yield each move's depth, column and value, parents first, as they were at the start.
+
+        Another thread may add games meanwhile: their nodes are newer than the copied values.
+        """
+        with self._changing:
+            values = self._values[:]
+        children, size = self._children, len(values)
+        waiting = [(ROOT, -1, 0)]
+        while waiting:
+            node, depth, column = waiting.pop()
+            if node:
+                yield depth, column, values[node]
+            for column in _RIGHT_TO_LEFT:
+                if 0 < (child := children[node * COLUMNS + column]) < size:
+                    waiting.append((child, depth + 1, column))

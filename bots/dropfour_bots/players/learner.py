@@ -1,0 +1,86 @@
+import logging
+from pathlib import Path
+
+from dropfour_bots.bot import Bot, Result, Turn
+from dropfour_bots.move_tree.memory import Memory
+from dropfour_bots.move_tree.text import read_tree
+from dropfour_bots.move_tree.tree import MOST_MOVES, MoveTree, leaf_value
+from dropfour_bots.players.dumb import urgent_columns
+from dropfour_protocol import Board, Reason, Seat
+from dropfour_protocol.board import CELLS
+from dropfour_protocol.files import home
+
+log = logging.getLogger(__name__)
+
+
+def default_memory_path() -> Path:
+    return home() / "connect4data.txt"
+
+
+class LearnerBot(Bot):
+    """Follow the moves that have won before. With none to follow, win, block or try another."""
+
+    def __init__(self, *, memory: Path | None = None, learn: bool = True) -> None:
+        self._path = memory or default_memory_path()
+        self._memory = Memory(self._path) if learn else None
+        self._fixed_tree = MoveTree() if learn else _read_if_present(self._path)
+        self.learns = learn and self._has_room()
+
+    @property
+    def tree(self) -> MoveTree:
+        return self._memory.tree if self._memory else self._fixed_tree
+
+    def choose(self, turn: Turn) -> int:
+        board = turn.board
+        side = 1 if turn.seat is Seat.FIRST else -1
+        values = self.tree.values_after(board.moves)
+        worth = {column: side * values[column] for column in board.open_columns}
+        best = max(worth.values())
+        columns = [column for column, value in worth.items() if value == best]
+        turn.report(work=len(worth))
+        return turn.rng.choice(columns if best > 0 else urgent_columns(board) or columns)
+
+    def game_ended(self, result: Result) -> None:
+        if self._memory is None:
+            return
+        board = _played_out(result)
+        if board is not None and (outcome := board.outcome()):
+            if len(self.tree) + CELLS <= MOST_MOVES:
+                self.tree.add_game(board.moves, leaf_value(outcome))
+                self.learns = self._has_room()
+
+    def close(self) -> None:
+        if self._memory:
+            self._memory.close()
+
+    def _has_room(self) -> bool:
+        if len(self.tree) + CELLS <= MOST_MOVES:
+            return True
+        log.warning(
+            "%s is full, so the learner learns no more; delete it to start afresh", self._path
+        )
+        return False
+
+
+def _read_if_present(path: Path) -> MoveTree:
+    if path.exists():
+        return read_tree(path)
+    log.info("There is no %s, so the learner plays untrained", path)
+    return MoveTree()
+
+
+def _played_out(result: Result) -> Board | None:
+    """The game to its last disc, where the board and not a clock or a fault decided it."""
+    board, winner = result.board, result.winner
+    if result.reason in (Reason.FOUR, Reason.FULL):
+        return board
+    if result.reason != Reason.RESIGNED or winner is None:
+        return None
+    if board.to_move is not winner:
+        # The loser resigned on their own turn: it counts if no move would have saved them.
+        replies = [board.drop(column) for column in urgent_columns(board) or board.open_columns]
+        if not all(reply.winning_columns(winner) for reply in replies):
+            return None
+        board = replies[0]
+    wins = board.winning_columns(winner)
+    return board.drop(wins[0]) if wins else None

@@ -1,0 +1,59 @@
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dropfour_bots.bot import Bot, Turn
+from dropfour_bots.engine.alphabeta import DECIDED, IS_LATE, NODES, WIN, negamax, new_search
+from dropfour_bots.engine.bitboard import CENTRE_FIRST
+from dropfour_bots.engine.deadline import deadline_after
+from dropfour_bots.options import require_between
+from dropfour_protocol import Board
+from dropfour_protocol.board import CELLS
+
+# With its defaults this bot is the ladder's anchor: a change in its strength moves every rating.
+_DEFAULT_DEPTH = 6
+
+
+class MinimaxBot(Bot):
+    """Look `depth` plies ahead, one ply deeper at a time so that the clock always has an answer."""
+
+    def __init__(
+        self,
+        *,
+        depth: int = _DEFAULT_DEPTH,
+        ties: Literal["random", "first"] = "random",
+        eval: bool = True,
+    ) -> None:
+        self._depth = require_between("minimax's depth", depth, 1, CELLS)
+        self._ties = ties
+        self._uses_evaluation = eval
+        best_columns(new_search(deadline=0, uses_evaluation=eval), Board(), 1)
+
+    def choose(self, turn: Turn) -> int:
+        deadline = deadline_after(turn.time_ms)
+        search = new_search(deadline=deadline, uses_evaluation=self._uses_evaluation)
+        # Two plies are over before the clock is first read, so it always wins and blocks.
+        for depth in range(1, min(self._depth, CELLS - len(turn.board.moves)) + 1):
+            score, found = best_columns(search, turn.board, depth)
+            if search[IS_LATE]:
+                break
+            columns = found
+            if abs(score) > DECIDED:
+                break
+        turn.report(work=int(search[NODES]))
+        return columns[0] if self._ties == "first" else turn.rng.choice(columns)
+
+
+def best_columns(search: NDArray[np.int64], board: Board, depth: int) -> tuple[int, list[int]]:
+    """The best score, and every column that reaches it, from left to right."""
+    if wins := board.winning_columns(board.to_move):
+        search[NODES] += len(wins)
+        return WIN - len(board.moves) - 1, wins
+    best, scores = -WIN, {}
+    for column in sorted(board.open_columns, key=CENTRE_FIRST.index):
+        child = board.drop(column)
+        # The window opens one below the best, which tells a tie from a worse move.
+        score = -negamax(search, child.mover_discs, child.all_discs, depth - 1, -WIN, 1 - best)
+        scores[column], best = score, max(best, score)
+    return best, sorted(column for column, score in scores.items() if score == best)
