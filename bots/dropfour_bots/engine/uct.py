@@ -1,0 +1,153 @@
+"""Monte Carlo tree search by upper confidence bounds, with proven results backed up.
+
+A node's numbers are for the player whose move led to it. Only safe moves get nodes, so nowhere
+below the root can the side to move win at once.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dropfour_bots.engine.bitboard import (
+    ALL_CELLS,
+    CENTRE_FIRST,
+    column_cells,
+    playable_cells,
+    threats,
+)
+from dropfour_bots.engine.deadline import now
+from dropfour_bots.engine.kernel import inlined, kernel
+from dropfour_bots.engine.tactics import careful_game, safe_cells
+from dropfour_protocol.board import CELLS, COLUMNS
+
+Tree = NDArray[Any]
+
+ROOT = 0
+LOST, DRAWN, WON, UNPROVEN = -1, 0, 1, 2
+
+_NODE = np.dtype(
+    [
+        # Kept ready, so that choosing among children needs no division and no square root.
+        ("mean", np.float32),
+        ("doubt", np.float32),
+        ("total", np.int32),
+        ("visits", np.int32),
+        ("first_child", np.int32),
+        ("child_count", np.int8),
+        ("column", np.int8),
+        ("proof", np.int8),
+    ],
+    align=True,
+)
+_EXPLORATION = 1.0
+_VISITS_BEFORE_EXPANDING = 4
+_SIMULATIONS_BETWEEN_CLOCK_READS = 32
+_OUT_OF_REACH = 1e9
+
+
+def new_tree(nodes: int) -> Tree:
+    """Room for the nodes. The system supplies the memory only as it is used."""
+    return np.empty(nodes, _NODE)
+
+
+@inlined
+def _reset(node: Any, column: int) -> None:
+    node.mean, node.doubt = _OUT_OF_REACH, 0
+    node.total = node.visits = node.first_child = node.child_count = 0
+    node.column, node.proof = column, UNPROVEN
+
+
+@inlined
+def _expand(tree: Tree, node: Any, size: int, mover_discs: int, all_discs: int) -> int:
+    """Give the node its children, or its proof if it has none. Return the tree's new size."""
+    moves = safe_cells(all_discs, threats(mover_discs ^ all_discs, all_discs))
+    if not moves:
+        node.proof = DRAWN if all_discs == ALL_CELLS else WON
+    node.first_child = size
+    for column in CENTRE_FIRST:
+        if moves & column_cells(column):
+            _reset(tree[size], column)
+            size += 1
+    node.child_count = size - node.first_child
+    return size
+
+
+@inlined
+def _most_promising_child(tree: Tree, node: Any) -> int:
+    reach = np.float32(_EXPLORATION * math.sqrt(math.log(node.visits + 1)))
+    best, highest = 0, np.float32(-np.inf)
+    for child in range(node.first_child, node.first_child + node.child_count):
+        bound = tree[child].mean + reach * tree[child].doubt
+        best = child if bound > highest else best
+        highest = max(highest, bound)
+    return best
+
+
+@inlined
+def _proof_from_children(tree: Tree, node: Any) -> int:
+    best = LOST
+    for child in range(node.first_child, node.first_child + node.child_count):
+        if tree[child].proof == WON:
+            return LOST
+        best = max(best, tree[child].proof)
+    return UNPROVEN if best == UNPROVEN else -best
+
+
+@inlined
+def _record(node: Any, result: int) -> None:
+    node.visits += 1
+    node.total += result
+    if node.proof == UNPROVEN:
+        share = np.float32(1) / np.float32(node.visits)
+        node.mean, node.doubt = node.total * share, math.sqrt(share)
+    else:
+        node.mean, node.doubt = node.proof * _OUT_OF_REACH, 0
+
+
+@kernel
+def grow(
+    tree: Tree, mover_discs: int, all_discs: int, simulations: int, deadline: int, dice: int
+) -> int:
+    """Search afresh, until the simulations or the time run out or the root is proven.
+
+    The mover must have no win at once. Return the number of nodes used; when there is no room
+    for more, the search goes on with those it has.
+    """
+    root = tree[ROOT]
+    _reset(root, 0)
+    size = 1
+    path = np.zeros(CELLS + 1, np.int64)
+    while root.visits < simulations and root.proof == UNPROVEN:
+        # Selection, and expansion of a leaf that has been tried often enough.
+        node, depth, discs, filled = root, 0, mover_discs, all_discs
+        while node.proof == UNPROVEN:
+            if node.child_count:
+                depth += 1
+                path[depth] = _most_promising_child(tree, node)
+                node = tree[path[depth]]
+                discs ^= filled
+                filled |= playable_cells(filled) & column_cells(node.column)
+            elif depth and node.visits < _VISITS_BEFORE_EXPANDING or size + COLUMNS > len(tree):
+                break
+            else:
+                size = _expand(tree, node, size, discs, filled)
+
+        # Simulation.
+        result, is_proven = node.proof, node.proof != UNPROVEN
+        if not is_proven:
+            result, dice = careful_game(discs, filled, dice)
+
+        # Backing up the result and, as far as it decides anything, the proof.
+        for level in range(depth, -1, -1):
+            node = tree[path[level]]
+            if is_proven and level < depth:
+                node.proof = _proof_from_children(tree, node)
+                is_proven = node.proof != UNPROVEN
+            _record(node, result)
+            result = -result
+
+        if root.visits % _SIMULATIONS_BETWEEN_CLOCK_READS == 0 and now() > deadline:
+            break
+    return size
