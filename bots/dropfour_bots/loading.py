@@ -1,19 +1,62 @@
 """From a SPEC to a bot that is ready to play."""
 
 import importlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
 
+from dropfour_bots.adapters.faults import LoadError
+from dropfour_bots.adapters.hosted import HostedBot
+from dropfour_bots.adapters.limits import Limits
+from dropfour_bots.adapters.output import to_standard_error
+from dropfour_bots.adapters.program import ProgramBot, split_command
+from dropfour_bots.adapters.sources import bot_file, detect_spec, fingerprint, with_helpers
 from dropfour_bots.bot import Bot
 from dropfour_bots.options import convert_options
 from dropfour_bots.spec import BUILT_IN, Spec
 
+__all__ = ["Limits", "LoadError", "bot_version", "detect_spec", "load_bot"]
 
-def load_bot(spec: Spec) -> Bot:
-    """Build the bot and warm it up. The caller closes it."""
-    module = importlib.import_module(f"dropfour_bots.players.{spec.kind}")
-    bot_class: type[Bot] = getattr(module, BUILT_IN[spec.kind])
-    return bot_class(**convert_options(spec.kind, bot_class, spec.options))
+
+def load_bot(
+    spec: Spec,
+    *,
+    folder: Path | None = None,
+    log: Callable[[str], None] | None = None,
+    limits: Limits | None = None,
+) -> Bot:
+    """Build the bot and warm it up. The caller closes it.
+
+    Outside code runs in `folder`, though its SPEC's paths start from the current folder. `log` is
+    given each line that it prints, without the line's ending, on the thread that is calling it.
+    """
+    if spec.is_built_in:
+        module = importlib.import_module(f"dropfour_bots.players.{spec.kind}")
+        bot_class: type[Bot] = getattr(module, BUILT_IN[spec.kind])
+        return bot_class(**convert_options(spec.kind, bot_class, spec.options))
+    adapter = ProgramBot if spec.kind == "exec" else HostedBot
+    return adapter(
+        spec,
+        folder=(folder or Path()).absolute(),
+        log=log or to_standard_error,
+        limits=limits or Limits.from_environment(),
+    )
 
 
 def bot_version(spec: Spec) -> str:
     """What changes when the bot's strength may have, so that the ladder rates it afresh."""
-    return ",".join(f"{name}={value}" for name, value in sorted(spec.options.items()))[:256]
+    options = [f"{name}={value}" for name, value in sorted(spec.options.items())]
+    if spec.is_built_in:
+        return ",".join(options)[:256]
+    if spec.kind != "exec":
+        return fingerprint(with_helpers(bot_file(spec)), spec.kind, *options)
+    program, *arguments = split_command(spec.target)
+    scripts = [Path(word) for word in arguments if os.path.isfile(word)]  # noqa: PTH113
+    files = [
+        file for one in scripts for file in (with_helpers(one) if one.suffix == ".py" else [one])
+    ]
+    # An interpreter found on the PATH is no part of the bot, and its upgrades are no new version.
+    if "/" in program or not scripts:
+        files.append(Path(shutil.which(program) or program))
+    return fingerprint(files, *arguments)

@@ -1,0 +1,71 @@
+"""What a bot prints, made into a bounded log of harmless lines."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+GAME_LOG_BYTES = 64 * 1024
+WHOLE_LOG_BYTES = 1024 * 1024
+_LAST_WORDS_BYTES = 4096
+
+
+def harmless(text: str) -> str:
+    """Make a bot's text unable to drive a terminal. Lines and tabs are kept."""
+    return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
+
+
+def to_standard_error(line: str) -> None:
+    with suppress(OSError):
+        print(line, file=sys.stderr, flush=True)
+
+
+class Output:
+    """Passes lines, without their endings, to `log` until a cap is reached."""
+
+    def __init__(self, label: str, log: Callable[[str], None]) -> None:
+        self._label = label
+        self._log = log
+        self._whole_room = WHOLE_LOG_BYTES
+        self._game_room = GAME_LOG_BYTES
+        self._unfinished = b""
+        self._latest = b""
+
+    def write(self, data: bytes) -> None:
+        self._latest = (self._latest + data)[-_LAST_WORDS_BYTES:]
+        room = min(self._game_room, self._whole_room)
+        if not room:
+            return
+        kept = data[:room]
+        self._game_room -= len(kept)
+        self._whole_room -= len(kept)
+        *lines, self._unfinished = (self._unfinished + kept).split(b"\n")
+        for line in lines:
+            self._log(_as_text(line))
+        if not self._whole_room:
+            self.note(f"{self._label} has printed {WHOLE_LOG_BYTES >> 20} MB; no more is logged")
+        elif not self._game_room:
+            self.note(f"{self._label} has printed {GAME_LOG_BYTES >> 10} KB; cut until next game")
+
+    def note(self, text: str) -> None:
+        """Log words of our own, which the caps don't stop."""
+        self.flush()
+        for line in harmless(text).split("\n"):
+            self._log(line)
+
+    def flush(self) -> None:
+        if self._unfinished:
+            self._log(_as_text(self._unfinished))
+            self._unfinished = b""
+
+    def next_game(self) -> None:
+        self.flush()
+        self._game_room = GAME_LOG_BYTES
+        self._latest = b""
+
+    def last_words(self) -> str:
+        """The end of this game's output, whether or not the log had room for it."""
+        return _as_text(self._latest).strip()
+
+
+def _as_text(data: bytes) -> str:
+    return harmless(data.decode(errors="replace").replace("\r\n", "\n").removesuffix("\r"))

@@ -1,0 +1,127 @@
+"""Any program as a bot: it reads `MOVES MILLISECONDS` and answers `move N`, N from 1 to 7."""
+
+import os
+import re
+import shlex
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from dropfour_bots.adapters.child import Child, Ended
+from dropfour_bots.adapters.faults import LoadError, position
+from dropfour_bots.adapters.limits import Limits
+from dropfour_bots.adapters.outside import OutsideBot
+from dropfour_bots.bot import Forfeit, Result, Turn
+from dropfour_bots.spec import Spec, SpecError
+from dropfour_protocol.board import COLUMNS
+
+_COLUMNS = {str(column + 1): column for column in range(COLUMNS)}
+_TRIAL = b"- 20"
+_GLANCE_SECONDS = 0.05
+_EXIT_SECONDS = 1
+_FLUSH_HINT = "; a program must print a whole line `move N`, and flush its output"
+
+
+def split_command(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise SpecError(f"cannot split exec:{text} into words: {str(error).lower()}") from None
+
+
+class ProgramBot(OutsideBot):
+    """A program has no way to say that it is ready, so we ask it for a trial move."""
+
+    # What a faulty program prints in place of a number is an answer; "move ordering" is its log.
+    _answer = re.compile(
+        rb"^[ \t]*(move[ \t]+(?:[-+.\d]+|none|null|nil|nan|undefined|true|false))[ \t\r]*\n",
+        re.IGNORECASE | re.MULTILINE,
+    )
+
+    def __init__(
+        self, spec: Spec, *, folder: Path, log: Callable[[str], None], limits: Limits
+    ) -> None:
+        command = [_as_seen_from(folder, word) for word in split_command(spec.target)]
+        _require_program(command[0], folder)
+        self._fails_trials = False
+        self._start_seconds = 0.0
+        super().__init__(spec.label, command, folder=folder, log=log, limits=limits)
+
+    def _start(self) -> None:
+        super()._start()
+        if self._child is None:  # It failed its trial, and will fail its games in the same way.
+            super()._start()
+
+    def _load(self, child: Child, deadline: float) -> None:
+        began = time.monotonic()
+        if self._fails_trials:
+            self._answers_by(child, min(began + 2 * self._start_seconds, deadline))
+            return
+        child.send(_TRIAL)
+        try:
+            while not self._answers_by(child, min(time.monotonic() + _GLANCE_SECONDS, deadline)):
+                if not child.has_read_everything():
+                    self._start_seconds = time.monotonic() - began
+                if time.monotonic() >= deadline:
+                    raise TimeoutError
+        except (TimeoutError, Ended) as fault:
+            if not child.has_read_everything():
+                raise
+            # It did start, so this is a fault in its play, and is for its games to show.
+            self._stop()
+            self._fails_trials = True
+            self._start_seconds += _GLANCE_SECONDS
+            how = str(fault) or f"was silent{_FLUSH_HINT}"
+            self._output.note(f"Asked for a trial move, {self._name} {how}")
+            self._output.next_game()
+
+    def _ask(self, child: Child, turn: Turn, deadline: float) -> int:
+        child.log_unasked()
+        child.send(f"{str(turn.board) or '-'} {max(int(turn.time_ms), 1)}".encode())
+        said = child.receive(deadline).decode()
+        answer = said.split()[1]
+        if _COLUMNS.get(answer) in turn.board.open_columns:
+            return _COLUMNS[answer]
+        fault = "that column is full" if answer in _COLUMNS else "a program's columns are 1-7"
+        raise Forfeit(
+            "illegal", f"{self._name} answered {said[:40]!r}, but {fault} {position(turn.board)}"
+        )
+
+    def _conclude(self, child: Child, result: Result) -> bool:
+        child.log_unasked()
+        self._answers_by(child, 0)  # Raises Ended if the program has gone.
+        return True
+
+    def _dismiss(self, child: Child) -> None:
+        child.end_input()
+        deadline = time.monotonic() + _EXIT_SECONDS
+        while time.monotonic() < deadline:
+            child.receive(deadline)
+
+    def _why_late(self, child: Child) -> str:
+        return _FLUSH_HINT if child.has_read_everything() else "; it has not read its input"
+
+    def _answers_by(self, child: Child, deadline: float) -> bool:
+        try:
+            child.receive(deadline)
+        except TimeoutError:
+            return False
+        return True
+
+
+def _as_seen_from(folder: Path, word: str) -> str:
+    """A file named from the current folder must still be found from the bot's own."""
+    moved = os.path.isfile(word) and not os.path.exists(folder / word)  # noqa: PTH110, PTH113
+    return str(Path(word).absolute()) if moved else word
+
+
+def _require_program(program: str, folder: Path) -> None:
+    path = folder / program
+    if shutil.which(path if "/" in program else program):
+        return
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise LoadError(f"there is no program {program!r}; check its name, or give its full path")
+    if os.access(path, os.X_OK):
+        raise LoadError(f"{program} is not on the PATH; write exec:./{program}")
+    raise LoadError(f"{program} is not executable; name its interpreter first, or use chmod +x")
