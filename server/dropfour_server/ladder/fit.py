@@ -85,7 +85,9 @@ def _variances(ledger: Ledger, precision: Precision, pinned: int | None) -> Floa
     noise = np.divide(squared, weight, out=np.ones_like(weight), where=weight > 0)
     from_games = precision.rows.totals(precision.weights * precision.rows.seated, second_sign=1)
     own = np.minimum(variances, from_games / precision.diagonal**2)
-    return variances[: len(noise)] - (1 - noise) * own[: len(noise)]
+    entrants = len(noise)
+    variances[:entrants] -= (1 - noise) * own[:entrants]
+    return variances[:entrants]
 
 
 def _field(precision: Precision) -> Floats:
@@ -98,8 +100,8 @@ def _field(precision: Precision) -> Floats:
     hub = rows.totals(information, second_sign=1)[:-1].argmax()
     met = (rows.first == hub) | (rows.second == hub)
     field = sum_by(rows.first[met] + rows.second[met] - hub, information[met], rows.size)
-    field[hub] = field.max() or 1
-    return field / float(field.sum())
+    field[hub] = field.max()
+    return field / float(field.sum() or 1)
 
 
 def _margins(results: Results, strengths: Floats, players: Indices) -> Floats:

@@ -168,7 +168,7 @@ class Ledger:
 
     def to_bytes(self) -> bytes:
         labels = msgspec.msgpack.encode((self.names, self.versions))
-        pieces = [zlib.compress(piece, 1) for piece in (labels, *self._columns())]
+        pieces = [zlib.compress(labels, 1), *(zlib.compress(part, 1) for part in self._columns())]
         return _FORMAT + msgspec.msgpack.encode(pieces)
 
     @classmethod

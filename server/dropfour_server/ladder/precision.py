@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-DENSE_LIMIT = 600  # Above this many unknowns, nothing of size n x n is built.
-_SAMPLES = 16
+# From about 100 unknowns LAPACK starts threads, which spin for half a second on a busy machine.
+DENSE_LIMIT = 90
+_FEWEST_SAMPLES, _MOST_SAMPLES = 16, 64
+_SAMPLED_ROWS = 1_000_000  # Samples times rows, where those limits allow.
 _MAX_ITERATIONS = 500
 _TOLERANCE = 1e-3
 
@@ -95,13 +97,15 @@ class Precision:
         rng = np.random.default_rng(0)
         own_share = 1 - reference
         row_scale, prior_scale = np.sqrt(self.weights), np.sqrt(self.prior)
+        affordable = _SAMPLED_ROWS // (len(self.weights) + 1)
+        samples = min(max(affordable, _FEWEST_SAMPLES), _MOST_SAMPLES)
         inherited = np.zeros_like(reference)
-        for _ in range(_SAMPLES):
+        for _ in range(samples):
             noise = self.rows.totals(row_scale * rng.standard_normal(len(row_scale)))
             noise += prior_scale * rng.standard_normal(len(prior_scale))
             draw = self.solve(noise)
             inherited += (draw - dot(reference, draw) - own_share * noise / self.diagonal) ** 2
-        return own_share**2 / self.diagonal + inherited / _SAMPLES
+        return own_share**2 / self.diagonal + inherited / samples
 
 
 def sum_by(groups: Indices, values: Floats, size: int) -> Floats:
