@@ -1,14 +1,17 @@
 import json
 import secrets
-import time
-from contextlib import closing
+import sys
+from contextlib import closing, redirect_stdout
 
 import click
 
+from dropfour_bots import Bot
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
-from dropfour_bots.thinking import LADDER_MOVE_MS, decide, make_turn
+from dropfour_bots.thinking import LADDER_MOVE_MS, make_turn
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
+from dropfour_client.practice import practice_clock, require_in_time, start_game, timed_decision
+from dropfour_client.words import printable
 from dropfour_protocol import DropfourError, draw_board, parse_moves
 
 
@@ -19,25 +22,46 @@ from dropfour_protocol import DropfourError, draw_board, parse_moves
     "--move-ms",
     type=MILLISECONDS,
     metavar="MS",
-    default=LADDER_MOVE_MS,
-    show_default=True,
-    help="The time for the move.",
+    help=f"The time for the move.  [default: {LADDER_MOVE_MS}]",
 )
 @click.option("--seed", type=int, help="Make the bot's random choices repeat.")
+@click.option(
+    "--debug",
+    is_flag=True,
+    help="Run a Python bot in this process with no clock, so that breakpoint() works.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print column (0-6), work and seconds.")
-def command(spec: Spec, moves: str, move_ms: int, seed: int | None, as_json: bool) -> None:
+def command(
+    spec: Spec, moves: str, move_ms: int | None, seed: int | None, debug: bool, as_json: bool
+) -> None:
     """Ask a bot for one move, with no server. MOVES are columns 1-7, such as 4453."""
     board = parse_moves(moves)
     if board.outcome() is not None:
         raise DropfourError(f"the game {board} is over; take back its last move")
-    turn = make_turn(board, move_ms=move_ms, seed=secrets.randbits(32) if seed is None else seed)
-    with closing(load_bot(spec)) as bot:
-        began = time.perf_counter()
-        column = decide(bot, turn)
-        seconds = time.perf_counter() - began
+    move_ms, bank_ms = practice_clock(spec, move_ms)
+    seed = secrets.randbits(32) if seed is None else seed
+    turn = make_turn(board, move_ms=move_ms, bank_ms=bank_ms, seed=seed, game="think")
+    # In this process, a bot's prints would land in the JSON.
+    with (
+        redirect_stdout(sys.stderr if as_json else sys.stdout),
+        closing(_load_here(spec) if debug else load_bot(spec)) as bot,
+    ):
+        start_game(bot, turn.game, turn.seat, board)
+        column, seconds = timed_decision(bot, turn)
+    if not debug and not spec.is_built_in:
+        require_in_time(spec.label, turn, seconds)
     if as_json:
-        click.echo(json.dumps({"column": column, "work": turn.work or 0, "seconds": seconds}))
+        click.echo(json.dumps({"column": column, "work": int(turn.work or 0), "seconds": seconds}))
     else:
         work = f", work {turn.work:,}" if turn.work else ""
         click.echo(draw_board(board.drop(column)))
-        click.echo(f"{spec.label} plays column {column + 1} ({seconds * 1000:.1f} ms{work})")
+        label = printable(spec.label)
+        click.echo(f"{label} plays column {column + 1} ({seconds * 1000:.1f} ms{work})")
+
+
+def _load_here(spec: Spec) -> Bot:
+    from dropfour_bots.adapters.in_process import InProcessBot
+
+    if spec.kind == "exec":
+        raise DropfourError("--debug is for Python bots; run a program in its own debugger")
+    return load_bot(spec) if spec.is_built_in else InProcessBot(spec)

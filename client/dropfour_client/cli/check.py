@@ -1,0 +1,38 @@
+import textwrap
+
+import click
+
+from dropfour_bots.spec import Spec
+from dropfour_bots.thinking import LADDER_MOVE_MS
+from dropfour_client.checkup import STEPS, check_up
+from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
+from dropfour_client.practice import practice_clock
+from dropfour_client.words import printable
+
+_COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
+
+
+@click.command(epilog=SPEC_HELP)
+@click.argument("spec", type=SPEC)
+@click.option(
+    "--move-ms",
+    type=MILLISECONDS,
+    metavar="MS",
+    help=f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]",
+)
+def command(spec: Spec, move_ms: int | None) -> None:
+    """Test that a bot loads, plays legally, takes wins, blocks and keeps time.
+
+    The exit status is 1 if the bot would forfeit games. A missed win or block is only a warning.
+    """
+    move_ms, bank_ms = practice_clock(spec, move_ms)
+    verdicts = set()
+    for step, verdict, detail in check_up(spec, move_ms=move_ms, bank_ms=bank_ms):
+        verdicts.add(verdict)
+        mark = click.style(verdict.ljust(4), fg=_COLOURS[verdict])
+        summary, _, rest = printable(detail).partition("\n")
+        click.echo(f"{mark}  {step.ljust(max(map(len, STEPS)))}  {summary}".rstrip())
+        if rest:
+            click.echo(textwrap.indent(rest, " " * 6))
+    if "FAIL" in verdicts:
+        raise SystemExit(1)
