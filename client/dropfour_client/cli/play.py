@@ -1,0 +1,115 @@
+import click
+from click.core import ParameterSource
+
+from dropfour_bots.spec import Spec, parse_spec
+from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, server_option
+from dropfour_client.running import run
+from dropfour_client.tui.model.account import Arena, usual_name
+from dropfour_client.tui.model.private import private_game
+from dropfour_client.tui.model.wording import one_line
+from dropfour_client.tui.plain import play_plainly
+from dropfour_protocol.connection import Refused, connected
+from dropfour_protocol.errors import DropfourError
+from dropfour_protocol.messages import Challenge, Seek
+from dropfour_protocol.names import check_name
+
+_TOKEN_CURES = {
+    "bad_token": "the name {name} is taken; choose another with --name, "
+    "or give its token in DROPFOUR_TOKEN",
+    "registration_closed": "this server is closed to new names; give the name from its operator "
+    "with --name, and the token in DROPFOUR_TOKEN",
+}
+
+
+@click.command(epilog=SPEC_HELP)
+@server_option
+@click.option("--name", help="Your name on the ladder.  [default: the one you chose first]")
+@click.option(
+    "--vs",
+    metavar="SPEC|human",
+    help="Play this bot, or a friend at this keyboard, on a private server. Unrated.",
+)
+@click.option(
+    "--move-ms",
+    type=MILLISECONDS,
+    metavar="MS",
+    help="The --vs bot's time for each move. You are untimed.  [default: the ladder's clock]",
+)
+@click.option("--plain", is_flag=True, help="Play line by line, for screen readers and pipes.")
+@click.option(
+    "--opponent",
+    metavar="NAME",
+    help="With --plain, challenge this player on the server.  [default: quick play]",
+)
+@click.pass_context
+def command(
+    context: click.Context,
+    url: str,
+    name: str | None,
+    vs: str | None,
+    move_ms: int | None,
+    plain: bool,
+    opponent: str | None,
+) -> None:
+    """Play or watch in the terminal: on a server's ladder or, with --vs, in private.
+
+    \b
+      dropfour play --server arena.example.org
+      dropfour play --vs human
+      dropfour play --vs learner
+      dropfour play --vs minimax:depth=6 --move-ms 500
+    """
+    name = None if name is None else check_name(name)
+    bot = None if vs is None or vs.strip().lower() == "human" else parse_spec(vs)
+    if move_ms is not None and bot is None:
+        raise click.UsageError("--move-ms limits a bot; name one with --vs SPEC")
+    if opponent is not None and (vs is not None or not plain):
+        raise click.UsageError("--opponent is for --plain on a server; use the lobby, or --vs")
+    if vs is None:
+        run(_play_plainly_on(url, name, opponent) if plain else _open_lobby(url, name))
+    elif context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
+        raise click.UsageError("--vs starts a private server; leave out --server")
+    else:
+        run(_play_privately(bot, name or usual_name(), move_ms, plain=plain))
+
+
+async def _open_lobby(url: str, name: str | None) -> None:
+    await _check_reachable(url)
+    from dropfour_client.tui.app import DropfourApp
+    from dropfour_client.tui.screens.login import LoginScreen
+
+    await DropfourApp(LoginScreen(Arena(url), name)).show()
+
+
+async def _play_privately(bot: Spec | None, name: str, move_ms: int | None, *, plain: bool) -> None:
+    if plain:
+        if bot:
+            click.echo(f"Starting {bot}.", err=True)
+        async with private_game(bot, name=name, move_ms=move_ms) as link:
+            await play_plainly(link)
+        return
+    from dropfour_client.tui.app import DropfourApp
+    from dropfour_client.tui.screens.private import PrivateScreen
+
+    await DropfourApp(PrivateScreen(bot, name=name, move_ms=move_ms)).show()
+
+
+async def _play_plainly_on(url: str, name: str | None, opponent: str | None) -> None:
+    request = Seek() if opponent is None else Challenge(check_name(opponent))
+    await _check_reachable(url)
+    link = await Arena(url).link(name or usual_name())
+    link.request = request
+    click.echo(f"Waiting for {opponent or 'an opponent'}.", err=True)
+    try:
+        await play_plainly(link)
+    except Refused as refusal:
+        cure = _TOKEN_CURES.get(refusal.code)
+        raise DropfourError(
+            cure.format(name=link.name) if cure else one_line(str(refusal))
+        ) from refusal
+
+
+async def _check_reachable(url: str) -> None:
+    """A wrong address should fail at once, though a lost connection is retried for ever."""
+    async with connected(url):
+        pass

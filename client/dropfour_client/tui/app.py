@@ -1,0 +1,93 @@
+"""The application: themes, settings, and the keys that work on every screen."""
+
+import asyncio
+import sys
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from dropfour_client.tui.model.account import load_settings, remember
+from dropfour_client.tui.screens.base import TIGHTEST
+from dropfour_client.tui.screens.dialogs import Confirm
+from dropfour_client.tui.screens.game import GameScreen
+from dropfour_client.tui.screens.help import HelpScreen
+from dropfour_client.tui.themes import DARK, LIGHT
+from dropfour_protocol import DropfourError
+
+
+class DropfourApp(App[DropfourError]):
+    """A screen ends the program with a failure by passing it to `exit`."""
+
+    TITLE = "Dropfour"
+    CSS_PATH = "dropfour.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = [  # noqa: RUF012
+        (0, "-too-narrow"),
+        (TIGHTEST.width, "-narrow"),
+        (120, "-wide"),
+    ]
+    VERTICAL_BREAKPOINTS = [(0, "-too-short"), (TIGHTEST.height, "-short"), (34, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "help", "Help", key_display="?"),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
+        Binding("t", "switch_theme", show=False),
+        Binding("m", "switch_animation", show=False),
+    ]
+
+    def __init__(self, first_screen: Screen[None]) -> None:
+        super().__init__()
+        self._first_screen = first_screen
+        settings = load_settings()
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = (DARK if settings.dark else LIGHT).name
+        if not settings.animation:
+            self.animation_level = "none"
+
+    async def show(self) -> None:
+        """Run until the user quits. If cancelled, leave games and the terminal in good order."""
+        if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+            raise DropfourError("the full screen needs a terminal; use `dropfour play --plain`")
+        running = asyncio.create_task(self.run_async())
+        try:
+            failure = await asyncio.shield(running)
+        except asyncio.CancelledError:
+            self.exit()
+            await running
+            raise
+        if failure:
+            raise failure
+        if self.return_code:
+            raise DropfourError("the client stopped on the fault above; please report it")
+
+    def on_mount(self) -> None:
+        self.push_screen(self._first_screen)
+
+    async def action_quit(self) -> None:
+        playing = any(
+            isinstance(screen, GameScreen) and screen.game.is_ours_to_finish
+            for screen in self.screen_stack
+        )
+        if not playing or self.screen.id == "quitting":
+            self.exit()
+        else:
+            question = "Quit? That resigns this game."
+            self.push_screen(Confirm(question, "Resign and quit", self.exit, id="quitting"))
+
+    def action_help(self) -> None:
+        self.push_screen(HelpScreen())
+
+    def action_switch_theme(self) -> None:
+        dark = not self.current_theme.dark
+        self.theme = (DARK if dark else LIGHT).name
+        remember(dark=dark)
+
+    def action_switch_animation(self) -> None:
+        animation = self.animation_level == "none"
+        self.animation_level = "full" if animation else "none"
+        remember(animation=animation)
+        self.notify(f"Animation is {'on' if animation else 'off'}.", timeout=2)

@@ -1,0 +1,1 @@
+"""What the screens and the plain mode share. Nothing here draws."""

@@ -1,0 +1,79 @@
+"""Signing in to an arena, and what the client remembers between runs."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from dropfour_client.identity import save_token, saved_token, token_for, user_name
+from dropfour_client.tui.model.link import Event, Link
+from dropfour_protocol import messages as wire
+from dropfour_protocol.connection import Refused, connected
+from dropfour_protocol.files import FileError, home, read_text, replacing
+
+_SETTINGS_FILE = "play.json"
+
+
+class Settings(msgspec.Struct, frozen=True):
+    name: str | None = None
+    dark: bool = True
+    animation: bool = True
+
+
+def load_settings() -> Settings:
+    """Settings are a convenience, so a missing or damaged file gives the defaults."""
+    try:
+        return msgspec.json.decode(read_text(home() / _SETTINGS_FILE, limit_mb=1), type=Settings)
+    except (FileError, msgspec.DecodeError):
+        return Settings()
+
+
+def remember(**changes: str | bool) -> None:
+    settings = msgspec.structs.replace(load_settings(), **changes)
+    with suppress(FileError), replacing(home() / _SETTINGS_FILE) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
+
+
+def usual_name() -> str:
+    return load_settings().name or user_name()
+
+
+@dataclass(frozen=True)
+class Arena:
+    """A server with a ladder. We hold the operator's token of the local arena only."""
+
+    url: str
+    operator_token: str | None = None
+    status: Callable[[], str] = str
+
+    @property
+    def is_local(self) -> bool:
+        return self.operator_token is not None
+
+    async def link(self, name: str, typed_token: str = "") -> Link:
+        """A link that is ready to run. A typed token is saved once the server accepts it."""
+        token = typed_token or self._token(name)
+        if self.is_local:
+            await self._register(name, token)
+        link = Link(self.url, name, token, place="local arena" if self.is_local else self.url)
+
+        def keep_token(event: Event) -> None:
+            if isinstance(event, wire.Welcome) and (typed_token or self.is_local):
+                save_token(self.url, name, token)
+
+        link.listeners.append(keep_token)
+        return link
+
+    def _token(self, name: str) -> str:
+        if self.is_local:
+            # The same database may come back on another port.
+            return saved_token(self.url, name) or token_for(wire.DEFAULT_URL, name)
+        return token_for(self.url, name)
+
+    async def _register(self, name: str, token: str) -> None:
+        """The owner may join even when registration is closed. A known name is left alone."""
+        hello = wire.Hello(wire.PROTOCOL, token=self.operator_token)
+        async with connected(self.url, hello) as operator:
+            with suppress(Refused):
+                await operator.ask(wire.SetToken(name, token, "human"), wire.Done)

@@ -1,0 +1,86 @@
+"""One game, as far as the server has told it."""
+
+from dataclasses import dataclass, field
+
+from dropfour_protocol import Board, Seat
+from dropfour_protocol import messages as wire
+from dropfour_protocol.board import SEATS
+
+News = wire.Start | wire.Turn | wire.Position | wire.End | wire.Rating
+
+
+@dataclass
+class Game:
+    """`seats` are those played from this keyboard, the user's own first: none for a spectator."""
+
+    id: str
+    players: tuple[str, str]
+    rated: bool
+    seats: tuple[Seat, ...] = ()
+    board: Board = field(default_factory=Board)
+    end: wire.End | None = None
+    rating: wire.Rating | None = None
+    position: wire.Position | None = None
+    _clock_started: float = 0.0
+    _clock_stopped: float | None = None
+    _unconfirmed: bool = False
+
+    @classmethod
+    def from_record(cls, record: wire.GameRecord) -> "Game":
+        end = wire.End(record.game, record.moves, record.reason, record.winner)
+        return cls(record.game, record.players, record.rated, (), Board.after(end.moves), end)
+
+    @property
+    def opponent(self) -> str:
+        return self.players[self.seats[0].other]
+
+    @property
+    def is_ours_to_finish(self) -> bool:
+        return bool(self.seats) and self.end is None
+
+    @property
+    def awaits_us(self) -> bool:
+        return (
+            self.is_ours_to_finish
+            and self.board.to_move in self.seats
+            and bool(self.board.open_columns)
+            and not self._unconfirmed
+        )
+
+    def play(self, column: int) -> wire.Move:
+        """Show the move at once, without waiting for the server to confirm it."""
+        move = wire.Move(self.id, len(self.board.moves), column)
+        self.board = self.board.drop(column)
+        self._unconfirmed = True
+        return move
+
+    def take_back(self) -> None:
+        """The server refused our move."""
+        if self._unconfirmed:
+            self.board = Board.after(self.board.moves[:-1])
+            self._unconfirmed = False
+
+    def hear(self, news: News, now: float) -> None:
+        if isinstance(news, wire.Rating):
+            self.rating = news
+            return
+        if self.end is not None:
+            return
+        if isinstance(news, wire.End):
+            self.end, self._clock_stopped = news, now
+            if news.reason == "aborted" and not news.moves:
+                return  # The server has forgotten the game, so our board is the better record.
+        elif isinstance(news, wire.Position):
+            self.position, self._clock_started = news, now
+        crossed_our_move = self._unconfirmed and news.moves == self.board.moves[:-1]
+        if not (crossed_our_move and isinstance(news, wire.Position | wire.Turn)):
+            self.board, self._unconfirmed = Board.after(news.moves), False
+
+    def seconds_left(self, seat: Seat, now: float) -> float | None:
+        """This move's free time plus the bank; None for an untimed seat."""
+        if self.position is None or (move_ms := self.position.move_ms[seat]) is None:
+            return None
+        left = (move_ms + (self.position.bank_ms[seat] or 0)) / 1000
+        if seat == SEATS[len(self.position.moves) % 2]:
+            left -= (self._clock_stopped or now) - self._clock_started
+        return max(left, 0.0)

@@ -1,0 +1,158 @@
+"""A person's presence on a server: what they have asked for, and what they have been told."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import aclosing
+
+from dropfour_client.tui.model.game import Game
+from dropfour_protocol import Seat
+from dropfour_protocol import messages as wire
+from dropfour_protocol.board import SEATS
+from dropfour_protocol.connection import Disconnected, Session
+
+Event = wire.ToPlayer | Disconnected
+Request = wire.Seek | wire.Challenge
+
+_REFUSED_MOVES = frozenset({"illegal_move", "not_your_turn", "stale_move"})
+
+
+class Link:
+    """Its state is up to date by the time that `listeners` hear of an event."""
+
+    def __init__(self, url: str, name: str, token: str, *, place: str = "") -> None:
+        self.name = name
+        self.place = place or url
+        self.online = False
+        self.listeners: list[Callable[[Event], object]] = []
+        self.standings: dict[str, wire.Standing] = {}
+        self.live = wire.LiveGames((), (), 0)
+        self.offers: dict[str, wire.Offer] = {}
+        self.games: dict[str, Game] = {}
+        self.request: Request | None = None
+        self._follows: list[wire.ToServer] = []
+        self._session = Session(url, wire.Hello(wire.PROTOCOL, name, token, "human"))
+
+    async def run(self) -> None:
+        """Stay connected until refused for good, or cancelled, which resigns any game."""
+        listening = asyncio.ensure_future(self._listen())
+        try:
+            # Shielded, so that the socket is still open for the resignation.
+            await asyncio.shield(listening)
+        finally:
+            for game in self.games.values():
+                self.resign(game)
+            listening.cancel()
+            await asyncio.wait([listening])
+
+    def send(self, message: wire.ToServer) -> None:
+        self._session.send(message)
+
+    def follow_arena(self) -> None:
+        self._follows = [wire.GetStandings(follow=True), wire.GetLiveGames(follow=True)]
+        for message in self._follows:
+            self.send(message)
+
+    def ask_for_game(self, request: Request) -> None:
+        self.request = request
+        if isinstance(request, wire.Challenge) and request.opponent in self.offers:
+            self.answer(request.opponent, accept=True)
+        else:
+            self.send(request)
+
+    def cancel_request(self) -> None:
+        self.request = None
+        self.send(wire.Cancel())
+
+    def answer(self, challenger: str, *, accept: bool) -> None:
+        self.offers.pop(challenger, None)
+        self.send(wire.Accept(challenger) if accept else wire.Decline(challenger))
+
+    def can_play(self, game: Game) -> bool:
+        return self.online and game.awaits_us
+
+    def play(self, game: Game, column: int) -> None:
+        self._send_as_mover(game, game.board.to_move, game.play(column))
+
+    def resign(self, game: Game) -> None:
+        if game.is_ours_to_finish:
+            self._send_as_mover(game, game.board.to_move, wire.Resign(game.id))
+
+    def watch(self, summary: wire.GameSummary) -> Game:
+        game = self.games[summary.game] = Game(summary.game, summary.players, summary.rated)
+        self.send(wire.Watch(game.id))
+        return game
+
+    def forget(self, game: Game) -> None:
+        """Stop keeping a game up to date, unless we are still playing it."""
+        if self.games.get(game.id) is game and not game.is_ours_to_finish:
+            del self.games[game.id]
+            if game.end is None:
+                self.send(wire.Unwatch(game.id))
+
+    def _seats(self, own: Seat) -> tuple[Seat, ...]:
+        return (own,)
+
+    def _send_as_mover(self, game: Game, mover: Seat, message: wire.ToServer) -> None:
+        self.send(message)
+
+    async def _listen(self) -> None:
+        async with aclosing(self._session.events()) as events:
+            async for event in events:
+                self._take_in(event)
+                for listener in tuple(self.listeners):
+                    listener(event)
+
+    def _take_in(self, event: Event) -> None:
+        match event:
+            case wire.Welcome():
+                self.online, self.name = True, event.name or self.name
+                self._ask_again()
+            case Disconnected():
+                self.online = False
+                self.offers.clear()
+            case wire.Standings():
+                self.standings = {row.name: row for row in event.rows}
+            case wire.LiveGames():
+                self.live = event
+            case wire.Offer():
+                self.offers[event.challenger] = event
+            case wire.Withdrawn():
+                self.offers.pop(event.challenger, None)
+            case wire.Start():
+                self._start(event)
+            case wire.Turn() | wire.Position() | wire.End() | wire.Rating():
+                if game := self.games.get(event.game):
+                    game.hear(event, time.monotonic())
+            case wire.Error(game=None):
+                self.request = None
+            case wire.Error(game=str(game_id)) if game := self.games.get(game_id):
+                if event.code in _REFUSED_MOVES:
+                    game.take_back()
+                elif event.code == "unknown_game":
+                    game.hear(wire.End(game_id, (), "aborted"), time.monotonic())
+
+    def _ask_again(self) -> None:
+        for message in self._follows:
+            self.send(message)
+        for game in self.games.values():
+            if not game.seats and game.end is None:
+                self.send(wire.Watch(game.id))
+        if self.request:
+            self.ask_for_game(self.request)
+
+    def _start(self, start: wire.Start) -> None:
+        if start.game not in self.games:
+            seat = SEATS[start.seat]
+            players = (start.opponent, self.name) if seat else (self.name, start.opponent)
+            self.games[start.game] = Game(start.game, players, start.rated, self._seats(seat))
+            self.offers.pop(start.opponent, None)
+            self.cancel_request()
+        self.games[start.game].hear(start, time.monotonic())
+        # Only a watcher is told both clocks.
+        self.send(wire.Watch(start.game))
+
+
+def next_game(game: Game, *, swap_seats: bool) -> wire.Challenge:
+    seat = game.seats[0].other if swap_seats else game.seats[0]
+    return wire.Challenge(game.opponent, seat=1 if seat else 0, rated=game.rated)

@@ -1,0 +1,111 @@
+"""Games on a server of our own: against any bot, or between two people at one keyboard."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+
+from msgspec.structs import replace
+
+from dropfour_bots.spec import Spec
+from dropfour_client.identity import new_token
+from dropfour_client.processes import OwnServer, bot_process, log_path, private_server
+from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.link import Link, Request
+from dropfour_protocol import Seat
+from dropfour_protocol import messages as wire
+from dropfour_protocol.connection import Session
+from dropfour_protocol.names import name_key, nearest_name
+
+_HOST, _GUEST = "Player 1", "Player 2"
+
+
+@asynccontextmanager
+async def private_game(
+    opponent: Spec | None, *, name: str, move_ms: int | None = None
+) -> AsyncIterator[Link]:
+    """A link that asks for its first game once it runs. With no `opponent`, two people play."""
+    async with private_server() as server:
+        if opponent is None:
+            yield _SharedKeyboard(server)
+            return
+        bot_name = _bot_name(opponent, besides=name)
+        async with bot_process(
+            _with_house_memory(opponent),
+            server.url,
+            name=bot_name,
+            token=server.operator_token,
+            log=log_path("opponent"),
+        ) as bot:
+            await bot.ready()
+            yield _AgainstBot(server, name, bot_name, move_ms)
+
+
+def _bot_name(spec: Spec, *, besides: str) -> str:
+    depth = spec.options.get("depth")
+    name = nearest_name(f"{spec.label} depth {depth}" if depth else spec.label)
+    return nearest_name(f"bot {name}") if name_key(name) == name_key(besides) else name
+
+
+def _with_house_memory(spec: Spec) -> Spec:
+    if spec.kind != "learner" or "memory" in spec.options:
+        return spec
+    from dropfour_bots.players.learner import default_memory_path
+
+    return spec.with_options(memory=str(default_memory_path()))
+
+
+class _AgainstBot(Link):
+    def __init__(self, server: OwnServer, name: str, bot: str, move_ms: int | None) -> None:
+        super().__init__(server.url, name, server.operator_token, place="private game")
+        self._move_ms = move_ms
+        self.request = wire.Challenge(bot, seat=0, rated=False)
+
+    def ask_for_game(self, request: Request) -> None:
+        if isinstance(request, wire.Challenge):
+            super().ask_for_game(replace(request, move_ms=self._move_ms))
+
+
+class _SharedKeyboard(Link):
+    """The host hears everything. The guest's connection only carries the other side's moves."""
+
+    def __init__(self, server: OwnServer) -> None:
+        super().__init__(server.url, _HOST, new_token(), place="two at one keyboard")
+        self._guest = Session(server.url, wire.Hello(wire.PROTOCOL, _GUEST, new_token(), "human"))
+        self._operator = Session(server.url, wire.Hello(wire.PROTOCOL, token=server.operator_token))
+        self.request = wire.Challenge(_GUEST, seat=0)
+
+    async def run(self) -> None:
+        async with _attending(self._guest), _attending(self._operator):
+            await super().run()
+
+    def ask_for_game(self, request: Request) -> None:
+        # Only a scheduled game leaves two people untimed.
+        self.request = request
+        swapped = isinstance(request, wire.Challenge) and request.seat == 1
+        players = (_GUEST, _HOST) if swapped else (_HOST, _GUEST)
+        self._operator.send(wire.Schedule(secrets.token_hex(8), players))
+
+    def _seats(self, own: Seat) -> tuple[Seat, ...]:
+        return (own, own.other)
+
+    def _send_as_mover(self, game: Game, mover: Seat, message: wire.ToServer) -> None:
+        (self if mover == game.seats[0] else self._guest).send(message)
+
+
+@asynccontextmanager
+async def _attending(session: Session) -> AsyncIterator[None]:
+    """Keep a session connected, from its welcome on, and ignore what it is told."""
+    async with aclosing(session.events()) as events:
+
+        async def ignore() -> None:
+            async for _ in events:
+                pass
+
+        await anext(events)
+        ignoring = asyncio.create_task(ignore())
+        try:
+            yield
+        finally:
+            ignoring.cancel()
+            await asyncio.wait([ignoring])

@@ -1,0 +1,106 @@
+"""The client's sentences about games."""
+
+import math
+
+from dropfour_bots.review import MoveReview, result_of
+from dropfour_client.tui.model.game import Game
+from dropfour_client.words import describe_ending, printable
+from dropfour_protocol import messages as wire
+from dropfour_protocol.board import CELLS, SEATS
+
+MARKS = "XO"
+
+_LOSSES = {
+    "timeout": "ran out of time",
+    "illegal": "played an illegal move",
+    "crashed": "crashed",
+    "resigned": "resigned",
+    "abandoned": "left the game",
+}
+_RESULTS = {1: "a win", 0: "a draw", -1: "a loss"}
+
+
+def one_line(text: str) -> str:
+    """Someone else's text, unable to drive the terminal or break the layout."""
+    return " ".join(printable(text).split())
+
+
+def sentence(text: str) -> str:
+    """An error's text, to stand alone. Its first word may be a name, so the case is kept."""
+    return one_line(text).rstrip(".") + "."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def describe_turn(game: Game) -> str:
+    mover = game.board.to_move
+    return "Your move" if game.seats == (mover,) else f"{one_line(game.players[mover])} to move"
+
+
+def describe_result(game: Game, end: wire.End) -> tuple[str, str]:
+    """Who won, and why."""
+    why = one_line(describe_ending(end.reason)).capitalize()
+    if end.winner is None:
+        return "No result" if end.reason == "aborted" else "A draw", why
+    winner = SEATS[end.winner]
+    if end.reason in _LOSSES:
+        loser = "You" if game.seats == (winner.other,) else one_line(game.players[winner.other])
+        why = f"{loser} {_LOSSES[end.reason]}"
+    return "You win" if game.seats == (winner,) else f"{one_line(game.players[winner])} wins", why
+
+
+def describe_rating_change(rating: wire.Rating) -> str:
+    if rating.before is None:
+        return f"First rating {rating.after} ± {rating.interval}"
+    return f"Rating {rating.after} ± {rating.interval} ({rating.after - rating.before:+})"
+
+
+def describe_clock(seconds: float) -> str:
+    if seconds < 10:
+        return f"{seconds:.1f}"
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def describe_offer(offer: wire.Offer) -> str:
+    terms = ["rated" if offer.rated else "unrated", f"you move {SEATS[offer.seat].name.lower()}"]
+    if offer.move_ms is not None:
+        bank = f" + {describe_clock(offer.bank_ms / 1000)}" if offer.bank_ms else ""
+        terms.append(f"{offer.move_ms / 1000:g} s{bank}")
+    return ", ".join(terms)
+
+
+def describe_score(score: int, ply: int) -> str:
+    """`W3` wins with the mover's third disc from now; `L3` loses to the opponent's third."""
+    if score == 0:
+        return "draw"
+    discs_at_end = CELLS // 2 + 1 - abs(score)
+    return f"W{discs_at_end - ply // 2}" if score > 0 else f"L{discs_at_end - (ply + 1) // 2}"
+
+
+def describe_hint(scores: list[int | None]) -> str:
+    best = max(score for score in scores if score is not None)
+    columns = either([column for column, score in enumerate(scores) if score == best])
+    return f"Best is {columns}: {_result(best)} with perfect play."
+
+
+def describe_move(move: MoveReview) -> str:
+    played, best = move.score, move.best_score
+    start = f"{MARKS[move.seat]} plays {move.column + 1}"
+    instead = f"Best was {either(move.best_columns)}."
+    if move.is_blunder:
+        return f"{start}, and turns {_result(best)} into {_result(played)}. {instead}"
+    if played == best:
+        return f"{start}, a best move. It is {_result(played)}."
+    return f"{start}, still {_result(played)}. {instead}"
+
+
+def either(columns: list[int]) -> str:
+    *others, last = (str(column + 1) for column in columns)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _result(score: int) -> str:
+    return _RESULTS[result_of(score)]

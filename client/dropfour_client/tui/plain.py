@@ -1,0 +1,188 @@
+"""A game line by line, for screen readers and pipes."""
+
+import asyncio
+import os
+import sys
+import threading
+import time
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from dropfour_client.tui.model import wording
+from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.link import Event, Link, next_game
+from dropfour_protocol import Board, DropfourError, draw_board
+from dropfour_protocol import messages as wire
+from dropfour_protocol.connection import Disconnected
+from dropfour_protocol.files import decode_text
+from dropfour_protocol.names import name_key
+
+_COLUMNS = {symbol: n for symbols in ("1234567", "abcdefg") for n, symbol in enumerate(symbols)}
+_LEAVING = ("q", "quit", "exit", "resign")
+_LONGEST_LINE = 4096
+_MOST_BAD_LINES = 100
+_RATING_SECONDS = 3
+
+
+async def play_plainly(link: Link) -> None:
+    """Play the game that the link asks for, and rematches, until the user or the input ends."""
+    tasks = [asyncio.create_task(job) for job in (_Conversation(link).run(), link.run())]
+    try:
+        finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finished.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+class _Conversation:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._news: asyncio.Queue[Event] = asyncio.Queue()
+        self._typing: asyncio.Future[str | None] | None = None
+        self._cut_off = False
+        self._input_ended = False
+        link.listeners.append(self._news.put_nowait)
+
+    async def run(self) -> None:
+        while True:
+            game = await self._next_game()
+            wants_more = await self._play(game)
+            await self._tell_result(game)
+            self._link.forget(game)
+            if not (wants_more and await self._wants_rematch()):
+                return
+            click.echo(f"Waiting for {wording.one_line(game.opponent)}.")
+            self._link.ask_for_game(next_game(game, swap_seats=True))
+
+    async def _next_game(self) -> Game:
+        awaited = self._link.request
+        rival = name_key(awaited.opponent) if isinstance(awaited, wire.Challenge) else None
+        while not self._link.games:
+            match await self._hear():
+                case wire.Offer(challenger=name):
+                    self._link.answer(name, accept=rival in (None, name_key(name)))
+                case wire.Error(code="offline") if os.isatty(0):
+                    click.echo("They are offline. Waiting for their challenge; Ctrl-C stops.")
+                case wire.Error(game=None) as error:
+                    raise DropfourError(wording.one_line(error.message))
+        return next(iter(self._link.games.values()))
+
+    async def _play(self, game: Game) -> bool:
+        """Return whether the user stayed to the end."""
+        first, second = map(wording.one_line, game.players)
+        click.echo(f"{'Rated' if game.rated else 'Unrated'} game: {first} is X, {second} is O.")
+        click.echo("Type a column from 1 to 7, or quit to resign.")
+        told, prompted, bad_lines = game.board, None, 0
+        while game.end is None:
+            told = _tell_moves(game, told)
+            if not self._link.can_play(game) or game.position is None:
+                prompted = None
+                await self._hear()
+                continue
+            if prompted != game.board:
+                prompted = game.board
+                click.echo(f"{draw_board(game.board)}\n{_prompt(game)}")
+            line = await self._line_or_news()
+            if self._input_ended or line in _LEAVING:
+                await self._resign(game)
+                return False
+            if line is None or not self._link.can_play(game):
+                continue
+            if _COLUMNS.get(line) in game.board.open_columns:
+                self._link.play(game, _COLUMNS[line])
+                bad_lines = 0
+            elif (bad_lines := bad_lines + 1) < _MOST_BAD_LINES:
+                click.echo(_complaint(line, game.board))
+            else:
+                raise DropfourError(f"{bad_lines} lines in a row held no move; give one a line")
+        _tell_moves(game, told)
+        return True
+
+    async def _resign(self, game: Game) -> None:
+        if self._input_ended:
+            click.echo("The input has ended.")
+        self._link.resign(game)
+        while game.end is None and self._link.online:
+            await self._hear()
+
+    async def _tell_result(self, game: Game) -> None:
+        if game.end is None:
+            return
+        click.echo(draw_board(game.board))
+        click.echo("{}. {}.".format(*wording.describe_result(game, game.end)))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_RATING_SECONDS):
+                while game.rated and game.end.reason != "aborted" and game.rating is None:
+                    await self._hear()
+        if game.rating:
+            click.echo(f"{wording.describe_rating_change(game.rating)}.")
+
+    async def _wants_rematch(self) -> bool:
+        click.echo("Play again, with seats swapped? (y/n)")
+        line = None
+        while line is None and not self._input_ended:
+            line = await self._line_or_news()
+        return line in ("y", "yes")
+
+    async def _hear(self) -> Event:
+        event = await self._news.get()
+        if isinstance(event, Disconnected | wire.Welcome):
+            cut_off = isinstance(event, Disconnected)
+            if cut_off != self._cut_off:
+                click.echo("Connection lost. Reconnecting." if cut_off else "Connected.", err=True)
+            self._cut_off = cut_off
+        return event
+
+    async def _line_or_news(self) -> str | None:
+        """The next line; or None if the input ends or the server speaks, as a game may end."""
+        self._typing = self._typing or asyncio.wrap_future(_read_line())
+        hearing = asyncio.create_task(self._hear())
+        try:
+            either: list[asyncio.Future[Any]] = [self._typing, hearing]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            hearing.cancel()
+        if not self._typing.done():
+            return None
+        line, self._typing = self._typing.result(), None
+        self._input_ended = line is None
+        return line
+
+
+def _read_line() -> Future[str | None]:
+    line: Future[str | None] = Future()
+
+    def read() -> None:
+        data = b""
+        # Unbuffered, since a thread left waiting on sys.stdin would abort the interpreter's exit.
+        with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stream:
+            data = stream.readline(_LONGEST_LINE) if sys.stdin else b""
+        line.set_result(decode_text(data).strip().lower() if data else None)
+
+    threading.Thread(target=read, name="input", daemon=True).start()
+    return line
+
+
+def _tell_moves(game: Game, told: Board) -> Board:
+    for ply, column in enumerate(game.board.moves):
+        if ply >= len(told.moves):
+            name = wording.one_line(game.players[ply % 2])
+            click.echo(f"{name} ({wording.MARKS[ply % 2]}) plays {column + 1}.")
+    return game.board
+
+
+def _prompt(game: Game) -> str:
+    mover = game.board.to_move
+    seconds = game.seconds_left(mover, time.monotonic())
+    clock = "" if seconds is None else f", {wording.describe_clock(seconds)} left"
+    return f"{wording.describe_turn(game)} ({wording.MARKS[mover]}{clock}):"
+
+
+def _complaint(line: str, board: Board) -> str:
+    fault = f"Column {_COLUMNS[line] + 1} is full" if line in _COLUMNS else "That is not a column"
+    return f"{fault}. Type {wording.either(board.open_columns)}, or quit:"

@@ -1,0 +1,145 @@
+"""What screens have in common."""
+
+import asyncio
+from collections.abc import Coroutine
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Footer
+
+from dropfour_client.tui.model.link import Event, Link
+from dropfour_client.tui.widgets.bars import OfferBar, TopBar
+
+TIGHTEST = Size(68, 20)
+
+
+@dataclass
+class Heard(Message, bubble=False):
+    """The link has taken in this event."""
+
+    event: Event
+
+
+class TooSmall(Widget):
+    """The stylesheet shows it in place of a screen that would not fit."""
+
+    def render(self) -> str:
+        width, height = self.app.size
+        needed = f"{TIGHTEST.width}×{TIGHTEST.height}"
+        return f"This window is too small ({width}×{height}). Enlarge it to {needed} or more."
+
+
+class BaseScreen(Screen[None]):
+    def close_screens_above(self) -> None:
+        while self in self.app.screen_stack[:-1]:
+            self.app.pop_screen()
+
+
+class HostScreen(BaseScreen):
+    """Holds a connection, and perhaps processes, for the screens that it opens above itself."""
+
+    _job: asyncio.Task[None] | None = None
+
+    async def host(self, job: Coroutine[Any, Any, None]) -> None:
+        # Not a worker: Textual would cancel that twice, and not wait for it to clean up.
+        await self.stop_hosting()
+        self._job = asyncio.create_task(job)
+        self._job.add_done_callback(lambda job: job.cancelled() or self.call_later(job.result))
+
+    async def stop_hosting(self) -> None:
+        job, self._job = self._job, None
+        if job:
+            job.cancel()
+            await asyncio.wait([job])
+
+    async def on_unmount(self) -> None:
+        await self.stop_hosting()
+
+
+class LinkedScreen(BaseScreen):
+    """A view of a link's state, between the top bar and the challenges and keys below."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "accept", show=False),
+        Binding("d", "decline", show=False),
+    ]
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.link = link
+
+    @property
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def takes_offers(self) -> bool:
+        return True
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def hear(self, event: Event) -> None:
+        """React to an event, even while another screen covers this one."""
+
+    def draw(self) -> None:
+        """Bring the widgets up to date. Only the screen in front is asked to."""
+
+    def compose(self) -> ComposeResult:
+        yield TopBar()
+        yield from self.compose_body()
+        yield OfferBar()
+        yield Footer()
+        yield TooSmall()
+
+    def on_mount(self) -> None:
+        self.link.listeners.append(self._post)
+        self.redraw()
+
+    def on_unmount(self) -> None:
+        if self._post in self.link.listeners:
+            self.link.listeners.remove(self._post)
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def on_heard(self, heard: Heard) -> None:
+        if self._is_open:
+            self.hear(heard.event)
+            self.redraw()
+
+    def redraw(self) -> None:
+        if self.is_showing:
+            self.query_one(TopBar).show(self.link, self.heading)
+            offers = list(self.link.offers.values()) if self.takes_offers else []
+            self.query_one(OfferBar).show(offers)
+            self.draw()
+
+    def action_accept(self) -> None:
+        self._answer(accept=True)
+
+    def action_decline(self) -> None:
+        self._answer(accept=False)
+
+    @property
+    def is_showing(self) -> bool:
+        return self._is_open and self.is_current
+
+    @property
+    def _is_open(self) -> bool:
+        """A closing screen loses its widgets before its last messages and timers are done."""
+        return self.app.is_running and self in self.app.screen_stack
+
+    def _answer(self, *, accept: bool) -> None:
+        if self.link.offers and self.takes_offers:
+            self.link.answer(next(iter(self.link.offers)), accept=accept)
+            self.redraw()
+
+    def _post(self, event: Event) -> None:
+        self.post_message(Heard(event))

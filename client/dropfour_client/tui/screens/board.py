@@ -1,0 +1,62 @@
+"""The layout that playing and watching share: the board, and a panel beside it."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.link import Link
+from dropfour_client.tui.screens.base import LinkedScreen
+from dropfour_client.tui.widgets.board import BoardView
+from dropfour_client.tui.widgets.panel import MoveList, News, PlayerCard
+from dropfour_client.words import describe_rating
+from dropfour_protocol import Seat
+from dropfour_protocol.board import SEATS
+
+_TICK_SECONDS = 0.1
+
+
+class BoardScreen(LinkedScreen):
+    def __init__(self, link: Link, game: Game) -> None:
+        super().__init__(link)
+        self.game = game
+        self.board_view = BoardView()
+        self.move_list = MoveList()
+        self.news = News()
+        self._cards = [PlayerCard(seat) for seat in SEATS]
+
+    @property
+    def shows_clocks(self) -> bool:
+        return True
+
+    def compose_choices(self) -> ComposeResult:
+        return ()
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(classes="body"):
+            yield self.board_view
+            with Vertical(id="panel"):
+                yield from self._cards
+                yield self.news
+                yield from self.compose_choices()
+                yield self.move_list
+
+    def on_mount(self) -> None:
+        self.set_interval(_TICK_SECONDS, self._draw_clocks)
+
+    def on_board_view_landed(self) -> None:
+        self.redraw()
+
+    def draw_players(self, *, over: bool, notes: tuple[str, str] = ("", "")) -> None:
+        for seat, card in zip(SEATS, self._cards, strict=True):
+            to_move = not over and seat == self.board_view.board.to_move
+            card.show(self.game.players[seat], [self._about(seat), notes[seat]], to_move=to_move)
+        self._draw_clocks()
+
+    def _about(self, seat: Seat) -> str:
+        row = self.link.standings.get(self.game.players[seat])
+        return describe_rating(row) if row else f"moves {seat.name.lower()}"
+
+    def _draw_clocks(self) -> None:
+        if self.is_showing:
+            for card in self._cards:
+                card.show_clock(self.game if self.shows_clocks else None)

@@ -1,0 +1,143 @@
+"""Small questions and notices, over another screen."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, Label, LoadingIndicator
+
+from dropfour_bots.spec import Spec, SpecError, parse_spec
+from dropfour_client.tui.model.link import Event, Link, Request
+from dropfour_client.tui.model.wording import one_line, sentence
+from dropfour_client.tui.screens.base import Heard
+from dropfour_client.tui.widgets.bars import Choice, OfferBar
+from dropfour_protocol import messages as wire
+
+
+class Dialog(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+
+    def action_close(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Confirm(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "close")]
+
+    def __init__(
+        self, question: str, verb: str, then: Callable[[], object], *, id: str | None = None
+    ) -> None:
+        super().__init__(id=id)
+        self._question, self._verb, self._then = question, verb, then
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Label(Content(self._question), classes="title")
+            with Horizontal(classes="choices"):
+                yield Choice("y", self._verb, "screen.agree")
+                yield Choice("n", "Keep playing", "screen.close")
+
+    def action_agree(self) -> None:
+        self.action_close()
+        self._then()
+
+
+class Waiting(Dialog):
+    """Asks for a game, and stays until one starts, or the request is refused or withdrawn."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "accept"),
+        Binding("d", "decline"),
+        Binding("q", "app.quit"),
+    ]
+
+    def __init__(self, link: Link, request: Request) -> None:
+        super().__init__()
+        self._link, self._request = link, request
+
+    def compose(self) -> ComposeResult:
+        match self._request:
+            case wire.Challenge(opponent=opponent):
+                title, note = f"Waiting for {one_line(opponent)}", "Your challenge is sent."
+            case wire.Seek(humans_only=True):
+                title, note = "Looking for a person", "The next one to ask for a game is yours."
+            case _:
+                title, note = "Looking for an opponent", "If nobody comes in 3 s, a bot steps in."
+        with Vertical(classes="dialog"):
+            yield Label(Content(title), classes="title")
+            yield Label(note, classes="note")
+            yield LoadingIndicator()
+            with Horizontal(classes="choices"):
+                yield Choice("esc", "Cancel", "screen.close")
+        yield OfferBar()
+
+    def on_mount(self) -> None:
+        self._link.listeners.append(self._post)
+        self._link.ask_for_game(self._request)
+        self._show_offers()
+
+    def on_unmount(self) -> None:
+        if self._post in self._link.listeners:
+            self._link.listeners.remove(self._post)
+
+    def on_heard(self, heard: Heard) -> None:
+        if isinstance(heard.event, wire.Error) and self._link.request is None:
+            self.action_close()
+        self._show_offers()
+
+    def action_close(self) -> None:
+        self._link.cancel_request()
+        super().action_close()
+
+    def action_accept(self) -> None:
+        self._answer(accept=True)
+
+    def action_decline(self) -> None:
+        self._answer(accept=False)
+
+    def _answer(self, *, accept: bool) -> None:
+        if self._link.offers:
+            self._link.answer(next(iter(self._link.offers)), accept=accept)
+            self._show_offers()
+
+    def _show_offers(self) -> None:
+        if self.is_active:
+            self.query_one(OfferBar).show(list(self._link.offers.values()))
+
+    def _post(self, event: Event) -> None:
+        self.post_message(Heard(event))
+
+
+class ChooseBot(Dialog):
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, then: Callable[[Spec], object]) -> None:
+        super().__init__()
+        self._then = then
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Label("Which bot?", classes="title")
+            yield Label("Change the depth, or name another: perfect, my_bot.py", classes="note")
+            yield Input("minimax:depth=4", select_on_focus=False)
+            yield Label(classes="problem")
+            with Horizontal(classes="choices"):
+                yield Choice("enter", "Play", "screen.play")
+                yield Choice("esc", "Cancel", "screen.close")
+
+    def on_input_submitted(self) -> None:
+        self.action_play()
+
+    def action_play(self) -> None:
+        try:
+            spec = parse_spec(self.query_one(Input).value)
+        except SpecError as error:
+            self.query_one(".problem", Label).update(Content(sentence(str(error))))
+        else:
+            self.action_close()
+            self._then(spec)

@@ -1,0 +1,190 @@
+"""Playing a game."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid
+
+from dropfour_client.tui.model import analyst, wording
+from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.link import Event, Link, next_game
+from dropfour_client.tui.screens.base import BaseScreen
+from dropfour_client.tui.screens.board import BoardScreen
+from dropfour_client.tui.screens.dialogs import Confirm, Waiting
+from dropfour_client.tui.screens.viewer import ViewerScreen
+from dropfour_client.tui.widgets.bars import Choice
+from dropfour_client.tui.widgets.board import BoardView
+from dropfour_protocol import Board, DropfourError
+from dropfour_protocol import messages as wire
+from dropfour_protocol.board import COLUMNS
+
+_DURING = frozenset({"drop", "drop_here", "aim", "hint", "resign"})
+_AFTER = frozenset({"rematch", "new_game", "review", "dismiss"})
+# The board shows these for itself.
+_UNREMARKABLE = frozenset({"game_over", "stale_move", "not_your_turn"})
+
+
+def open_games(
+    home: BaseScreen, link: Link, event: Event, then: Callable[[], None] = lambda: None
+) -> None:
+    """Open each game that starts, directly above `home`, and pass on the server's refusals."""
+    if isinstance(event, wire.Start) and event.game in link.games:
+        show_game(home, link, link.games[event.game], then)
+    elif isinstance(event, wire.Error) and event.code not in _UNREMARKABLE:
+        home.app.notify(wording.sentence(event.message), severity="warning", markup=False)
+
+
+def show_game(
+    home: BaseScreen, link: Link, game: Game, then: Callable[[], None] = lambda: None
+) -> None:
+    """`then` is called if the user leaves the game's screen, but not if a rematch replaces it."""
+    stack = home.app.screen_stack
+    if not any(isinstance(screen, GameScreen) and screen.game is game for screen in stack):
+        home.close_screens_above()
+        home.app.push_screen(GameScreen(link, game), lambda _: then())
+
+
+class GameScreen(BoardScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("1", "drop(0)", "Drop", key_display="1-7"),
+        *(Binding(str(n + 1), f"drop({n})", show=False) for n in range(1, COLUMNS)),
+        Binding("left", "aim(-1)", "Aim", key_display="←→"),
+        Binding("right", "aim(1)", show=False),
+        Binding("enter,space,down", "drop_here", "Drop here", key_display="enter"),
+        Binding("h", "hint", "Hint"),
+        Binding("r,escape", "resign", "Resign"),
+        Binding("r", "rematch", "Rematch"),
+        Binding("n", "new_game", "New game"),
+        Binding("v", "review", "Review"),
+        Binding("escape", "dismiss", "Leave"),
+    ]
+
+    def __init__(self, link: Link, game: Game) -> None:
+        super().__init__(link, game)
+        self._aim = COLUMNS // 2
+        self._hinted: Board | None = None
+        self._hint: list[int | None] = []
+        self._over = False
+
+    @property
+    def heading(self) -> str:
+        return "Rated game" if self.game.rated else "Unrated game"
+
+    @property
+    def takes_offers(self) -> bool:
+        return self.game.end is not None
+
+    def compose_choices(self) -> ComposeResult:
+        with Grid(id="afterwards"):
+            yield Choice("r", "Rematch", "screen.rematch")
+            yield Choice("n", "New game", "screen.new_game")
+            yield Choice("v", "Review", "screen.review")
+            yield Choice("q", "Quit", "app.quit")
+
+    def on_unmount(self) -> None:
+        self.link.forget(self.game)
+
+    def hear(self, event: Event) -> None:
+        # The question is moot, and its key might otherwise reach the finished game.
+        if self.game.end and isinstance(self.app.screen, Confirm):
+            self.app.screen.action_close()
+
+    def draw(self) -> None:
+        game, view = self.game, self.board_view
+        view.show(game.board)
+        view.pointer = self._aim if self.link.can_play(game) else None
+        hinted = self._hinted == game.board and game.end is None
+        view.scores = self._hint if hinted else ()
+        self.move_list.show(view.board.moves, len(view.board.moves))
+        if game.end and view.is_settled:
+            self._draw_result(game.end)
+        else:
+            self._draw_turn(hinted)
+        self.draw_players(over=self._over)
+
+    def _draw_turn(self, hinted: bool) -> None:
+        if not self.link.online:
+            self.news.show("Reconnecting…", "The game will carry on.", tone="$error")
+        elif self.game.board.open_columns:
+            advice = ""
+            if hinted:
+                advice = wording.describe_hint(self._hint) if self._hint else analyst.waiting_note()
+            ours = self.game.board.to_move in self.game.seats
+            tone = "$success" if ours else "$quiet"
+            self.news.show(wording.describe_turn(self.game), advice, tone=tone)
+
+    def _draw_result(self, end: wire.End) -> None:
+        rating = wording.describe_rating_change(self.game.rating) if self.game.rating else ""
+        tone = "$foreground"
+        if end.winner is not None:
+            tone = "$success" if end.winner in self.game.seats else "$error"
+        self.news.show(*wording.describe_result(self.game, end), rating, tone=tone)
+        if not self._over:
+            self._over = True
+            self.add_class("-over")
+            self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "hint" and self.game.rated:
+            return False
+        return action not in (_DURING if self._over else _AFTER)
+
+    def on_board_view_pointed(self, pointed: BoardView.Pointed) -> None:
+        if pointed.column != self._aim:
+            self._aim = pointed.column
+            self.redraw()
+
+    def on_board_view_chosen(self, chosen: BoardView.Chosen) -> None:
+        self.action_drop(chosen.column)
+
+    def action_aim(self, step: int) -> None:
+        if self.link.can_play(self.game):
+            self._aim = (self._aim + step) % COLUMNS
+            self.redraw()
+
+    def action_drop_here(self) -> None:
+        self.action_drop(self._aim)
+
+    def action_drop(self, column: int) -> None:
+        if not self.link.can_play(self.game):
+            return
+        self._aim = column
+        if column in self.game.board.open_columns:
+            self.link.play(self.game, column)
+        else:
+            self.notify(f"Column {column + 1} is full.", timeout=2)
+        self.redraw()
+
+    def action_hint(self) -> None:
+        if self.game.awaits_us and self._hinted != self.game.board:
+            self._hinted, self._hint = self.game.board, []
+            self.redraw()
+            self._find_hint(self.game.board)
+
+    @work(group="solver", exclusive=True)
+    async def _find_hint(self, board: Board) -> None:
+        try:
+            self._hint = await analyst.column_scores(board)
+        except DropfourError as error:
+            self._hinted = None
+            self.notify(wording.sentence(str(error)), severity="error", markup=False)
+        self.redraw()
+
+    def action_resign(self) -> None:
+        mover = wording.one_line(self.game.players[self.game.board.to_move])
+        question = f"Does {mover} resign?" if self.game.seats[1:] else "Resign this game?"
+        if self.game.end is None:
+            self.app.push_screen(Confirm(question, "Resign", lambda: self.link.resign(self.game)))
+
+    def action_rematch(self) -> None:
+        self.app.push_screen(Waiting(self.link, next_game(self.game, swap_seats=True)))
+
+    def action_new_game(self) -> None:
+        request = wire.Seek() if self.game.rated else next_game(self.game, swap_seats=False)
+        self.app.push_screen(Waiting(self.link, request))
+
+    def action_review(self) -> None:
+        self.app.push_screen(ViewerScreen(self.link, self.game, review=True))

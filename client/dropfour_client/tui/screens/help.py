@@ -1,0 +1,77 @@
+"""The rules, the marks and every key."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Label
+
+from dropfour_client.tui.screens.dialogs import Dialog
+
+_RULES = "Drop discs in turn. Four in a row, in any direction, wins. X moves first."
+_LEFT = {
+    "Playing": {
+        "1-7": "drop a disc, or click",
+        "← → enter": "aim, then drop",
+        "h": "hint, if unrated",
+        "r": "resign; later, rematch",
+        "n v": "new game, review",
+    },
+    "Watching and replays": {
+        "← →": "step; home, end",
+        "space": "play or pause",
+        "v n": "review, next mistake",
+    },
+    "On the board": {
+        "[X] ★X★": "last move, winning four",
+        "W3 L3": "wins, loses in 3 moves",
+    },
+}
+_RIGHT = {
+    "Lobby": {
+        "tab": "next panel",
+        "enter": "open a player or a game",
+        "c u": "challenge: rated, unrated",
+        "/": "find a player",
+        "i n": "your page, change name",
+    },
+    "Anywhere": {
+        "a d": "accept, decline a challenge",
+        "t": "light or dark theme",
+        "m": "animation on or off",
+        "esc": "back",
+        "q": "quit",
+    },
+}
+
+
+class HelpScreen(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1,q,enter", "close"),
+        Binding("t", "app.switch_theme"),
+        Binding("m", "app.switch_animation"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog") as page:
+            page.border_title, page.border_subtitle = "Help", "esc closes"
+            yield Label(_RULES)
+            with Horizontal():
+                yield Label(_sections(_LEFT, key_width=10))
+                yield Label(_sections(_RIGHT, key_width=6))
+
+    def on_click(self) -> None:
+        self.action_close()
+
+
+def _sections(sections: dict[str, dict[str, str]], *, key_width: int) -> Content:
+    lines = []
+    for title, keys in sections.items():
+        lines += [Content(), Content.styled(title, "bold $primary")]
+        lines += [
+            Content.assemble((key.ljust(key_width), "bold $accent"), meaning)
+            for key, meaning in keys.items()
+        ]
+    return Content("\n").join(lines)

@@ -1,0 +1,174 @@
+"""The lobby: ways to play, the standings, and the games in progress."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input, Label, OptionList
+
+from dropfour_bots.spec import Spec
+from dropfour_client.tui.model.account import Arena
+from dropfour_client.tui.model.choices import opponents_by_level
+from dropfour_client.tui.model.link import Event, Link, Request
+from dropfour_client.tui.model.wording import counted, one_line
+from dropfour_client.tui.screens.base import LinkedScreen
+from dropfour_client.tui.screens.dialogs import ChooseBot, Waiting
+from dropfour_client.tui.screens.game import open_games, show_game
+from dropfour_client.tui.screens.player import PlayerScreen
+from dropfour_client.tui.screens.private import PrivateScreen
+from dropfour_client.tui.screens.viewer import FollowScreen, ViewerScreen
+from dropfour_client.tui.widgets.bars import LOGO, put
+from dropfour_client.tui.widgets.listings import Listed, live_table, standings_table
+from dropfour_client.tui.widgets.menu import ENTRIES, EXPLANATIONS, PlayMenu
+from dropfour_client.tui.widgets.table import Table
+from dropfour_protocol import messages as wire
+from dropfour_protocol.names import name_key
+
+_STATUS_SECONDS = 0.5
+
+
+class LobbyScreen(LinkedScreen):
+    AUTO_FOCUS = "PlayMenu"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(entry[1], f"choose('{entry[0]}')", show=False) for entry in ENTRIES if entry),
+        Binding("tab", "app.focus_next", "Next panel"),
+        Binding("right", "app.focus('standings')", show=False),
+        Binding("left,escape", "back_to_menu", show=False),
+        Binding("c", "challenge(True)", "Challenge"),
+        Binding("u", "challenge(False)", "Unrated"),
+        Binding("slash", "find", "Find"),
+        Binding("i", "own_page", "My page"),
+        Binding("n", "dismiss", show=False),
+    ]
+
+    def __init__(self, link: Link, arena: Arena) -> None:
+        super().__init__(link)
+        self._arena = arena
+        self._standings = standings_table(link.name)
+        self._live = live_table()
+        self._finder = Input(placeholder="Find a player", compact=True, id="finder")
+
+    @property
+    def heading(self) -> str:
+        return "Lobby"
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(classes="body"):
+            with Vertical(id="ways"):
+                yield Label(LOGO, classes="logo")
+                yield PlayMenu()
+                yield Label(id="explanation")
+                yield Label(id="status")
+            with Vertical():
+                yield self._finder
+                yield self._standings
+                yield self._live
+
+    def on_mount(self) -> None:
+        self.link.follow_arena()
+        self.set_interval(_STATUS_SECONDS, self._draw_status)
+        # A game left running by an earlier connection starts before this screen can listen.
+        for game in self.link.games.values():
+            self.call_later(show_game, self, self.link, game)
+
+    def hear(self, event: Event) -> None:
+        open_games(self, self.link, event)
+
+    def draw(self) -> None:
+        everyone = list(self.link.standings.values())
+        wanted = name_key(self._finder.value)
+        self._standings.show(
+            [row for row in everyone if wanted in row.name.casefold()] if wanted else everyone
+        )
+        online = sum(row.online for row in everyone)
+        self._standings.border_subtitle = f"{counted(len(everyone), 'player')}, {online:,} online"
+        self.query_one(PlayMenu).show_levels(self._levels())
+        self._draw_games()
+        self._draw_status()
+
+    def _draw_games(self) -> None:
+        live, table = self.link.live, self._live
+        rows = [Listed(game, True) for game in live.running]
+        rows += [Listed(game, False) for game in live.recent]
+        if table.has_focus and (held := table.current):
+            # Games come and go by the hundred, so the one under the cursor keeps its place.
+            same = [row for row in rows if row.summary.game == held.summary.game]
+            rows = [row for row in rows if row not in same]
+            rows.insert(table.cursor, same[0] if same else held._replace(running=False))
+        table.show(rows)
+        table.border_subtitle = f"{live.total:,} in progress"
+
+    def _draw_status(self) -> None:
+        for label in self.query("#status").results(Label):
+            put(label, Content(one_line(self._arena.status())))
+
+    def _levels(self) -> dict[str, wire.Standing]:
+        return opponents_by_level(self.link.standings.values(), house_only=self._arena.is_local)
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        put(self.query_one("#explanation", Label), Content(EXPLANATIONS[event.option_id or ""]))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_choose(event.option_id or "")
+
+    def action_choose(self, entry: str) -> None:
+        match entry:
+            case "quick" | "people":
+                self._ask(wire.Seek(humans_only=entry == "people"))
+            case "keyboard":
+                self._play_privately(None)
+            case "learner" if self._arena.is_local:
+                self._ask(wire.Challenge("learner", rated=False))
+            case "learner":
+                self._play_privately(Spec("learner"))
+            case "spec":
+                self.app.push_screen(ChooseBot(self._play_privately))
+            case "follow":
+                self.app.push_screen(FollowScreen(self.link))
+            case level if bot := self._levels().get(level):
+                self._ask(wire.Challenge(bot.name))
+            case level:
+                self.notify(f"No {level} bot is online just now.", severity="warning")
+
+    def _ask(self, request: Request) -> None:
+        self.app.push_screen(Waiting(self.link, request))
+
+    def _play_privately(self, opponent: Spec | None) -> None:
+        self.app.push_screen(PrivateScreen(opponent, name=self.link.name))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "challenge" or self.focused is self._standings
+
+    def action_challenge(self, rated: bool) -> None:
+        if row := self._standings.current:
+            self._ask(wire.Challenge(row.name, rated=rated))
+
+    def action_own_page(self) -> None:
+        self.app.push_screen(PlayerScreen(self.link, self.link.name))
+
+    def action_find(self) -> None:
+        self._finder.display = True
+        self._finder.focus()
+
+    def action_back_to_menu(self) -> None:
+        self._finder.clear()
+        self._finder.display = False
+        self.query_one(PlayMenu).focus()
+
+    def on_input_changed(self) -> None:
+        self._standings.action_move(-self._standings.cursor)
+        self.redraw()
+
+    def on_input_submitted(self) -> None:
+        self._standings.focus()
+
+    @on(Table.Selected, "#standings")
+    def _open_player(self, selected: Table.Selected) -> None:
+        self.app.push_screen(PlayerScreen(self.link, selected.row.name))
+
+    @on(Table.Selected, "#live")
+    def _watch(self, selected: Table.Selected) -> None:
+        self.app.push_screen(ViewerScreen(self.link, self.link.watch(selected.row.summary)))

@@ -1,0 +1,108 @@
+"""The first screen of an arena: it asks for a name or a token only when it must."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Footer, Input, Label
+
+from dropfour_client.identity import user_name
+from dropfour_client.tui.model.account import Arena, load_settings, remember
+from dropfour_client.tui.model.link import Event, Link
+from dropfour_client.tui.model.wording import one_line, sentence
+from dropfour_client.tui.screens.base import HostScreen, TooSmall
+from dropfour_client.tui.screens.lobby import LobbyScreen
+from dropfour_client.tui.widgets.bars import LOGO
+from dropfour_protocol import DropfourError
+from dropfour_protocol import messages as wire
+from dropfour_protocol.connection import Disconnected, Refused
+from dropfour_protocol.names import check_name
+
+_TOKEN_PROBLEMS = {
+    "bad_token": "The name {name} is taken. Choose another or, if it is yours, enter its token.",
+    "registration_closed": "This server is closed to new names. Enter the name and the token "
+    "that its operator gave you.",
+}
+
+
+class LoginScreen(HostScreen):
+    AUTO_FOCUS = "#name"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "join", "Continue", priority=True),
+        Binding("escape", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, arena: Arena, name: str | None = None) -> None:
+        super().__init__()
+        self._arena = arena
+        self._remembered = load_settings().name
+        self._given = name or self._remembered
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="card"):
+            yield Label(LOGO, classes="logo")
+            yield Label("What shall the ladder call you?", classes="note")
+            yield Input(self._given or user_name(), id="name", max_length=64)
+            yield Input(placeholder="Paste the token", password=True, id="token", max_length=256)
+            yield Label(classes="problem")
+        yield Footer()
+        yield TooSmall()
+
+    async def on_mount(self) -> None:
+        self.query_one("#name").border_title = "Name"
+        self.query_one("#token").border_title = "Token"
+        if self._given:
+            await self.host(self._visit(self._given, "", keep_name=not self._remembered))
+
+    async def action_join(self) -> None:
+        name, token = (field.value for field in self.query(Input))
+        await self.host(self._visit(name, token.strip(), keep_name=True))
+
+    async def _visit(self, name: str, token: str, *, keep_name: bool) -> None:
+        self._say("Connecting…", problem=False)
+        try:
+            link = await self._arena.link(check_name(name), token)
+            self._greeter = partial(self._greet, link, keep_name)
+            link.listeners.append(self._greeter)
+            await link.run()
+        except DropfourError as error:
+            self.close_screens_above()
+            code = error.code if isinstance(error, Refused) else ""
+            self._explain(code, str(error), name=name, typed_token=bool(token))
+
+    def _greet(self, link: Link, keep_name: bool, event: Event) -> None:
+        if isinstance(event, Disconnected):
+            self._say(f"{sentence(event.cause)} Trying again…")
+        elif isinstance(event, wire.Welcome):
+            link.listeners.remove(self._greeter)
+            if keep_name:
+                remember(name=link.name)
+            self._say("")
+            self.query_one("#token", Input).clear()
+            self.query_one("#token").display = False
+            self.close_screens_above()
+            self.app.push_screen(LobbyScreen(link, self._arena), self._left_lobby)
+
+    async def _left_lobby(self, _: None) -> None:
+        await self.stop_hosting()
+        self.query_one("#name").focus()
+
+    def _explain(self, code: str, message: str, *, name: str, typed_token: bool) -> None:
+        if code not in _TOKEN_PROBLEMS:
+            self._say(sentence(message))
+            return
+        self.query_one("#token").display = True
+        if typed_token:
+            self._say(f"The server did not accept that token for {name}. Check both.")
+        else:
+            self._say(_TOKEN_PROBLEMS[code].format(name=name))
+        asks_for_token = typed_token or code == "registration_closed"
+        self.query_one("#token" if asks_for_token else "#name").focus()
+        self.query_one("#token" if asks_for_token else "#name", Input).select_all()
+
+    def _say(self, text: str, *, problem: bool = True) -> None:
+        label = self.query_one(".problem", Label)
+        label.update(Content.styled(one_line(text), "" if problem else "$quiet"))

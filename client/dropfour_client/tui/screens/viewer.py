@@ -1,0 +1,194 @@
+"""Watching, replaying and reviewing: a game shown at the viewer's own pace."""
+
+from collections import deque
+from typing import ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from dropfour_bots.review import Review
+from dropfour_client.tui.model import analyst, wording
+from dropfour_client.tui.model.choices import best_game
+from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.link import Event, Link
+from dropfour_client.tui.screens.board import BoardScreen
+from dropfour_protocol import Board, DropfourError
+from dropfour_protocol import messages as wire
+from dropfour_protocol.board import CELLS, SEATS
+
+BEAT_SECONDS = 0.6
+_BEATS_ON_A_RESULT = 5
+_GAMES_REMEMBERED = 200
+
+
+class ViewerScreen(BoardScreen):
+    """`ply` is how many of the game's moves are shown. While playing, each beat shows one more."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", "Step", key_display="←→"),
+        Binding("right", "step(1)", show=False),
+        Binding("home", f"step(-{CELLS})", show=False),
+        Binding("end", f"step({CELLS})", show=False),
+        Binding("space", "pause", "Pause"),
+        Binding("space", "play", "Play"),
+        Binding("v", "review", "Review"),
+        Binding("n", "next_mistake", "Next mistake"),
+        Binding("escape", "dismiss", "Back"),
+    ]
+
+    def __init__(self, link: Link, game: Game, *, review: bool = False) -> None:
+        super().__init__(link, game)
+        self.ply = len(game.board.moves) if review else 0
+        self.review: Review | None = None
+        self._playing = self._joining = not review
+        self._reviewing = review
+
+    @property
+    def heading(self) -> str:
+        return "Review" if self._reviewing else "Replay" if self.game.end else "Watching"
+
+    @property
+    def shows_clocks(self) -> bool:
+        return self.game.end is None
+
+    @property
+    def is_at_result(self) -> bool:
+        return self.game.end is not None and self.ply >= len(self.game.board.moves)
+
+    def on_mount(self) -> None:
+        self.set_interval(BEAT_SECONDS, self.beat)
+        if self._reviewing:
+            self.action_review()
+
+    def on_unmount(self) -> None:
+        if not self.game.seats:
+            self.link.forget(self.game)
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, wire.End):
+            self.refresh_bindings()
+
+    def beat(self) -> None:
+        if not (self._playing and self.is_showing):
+            return
+        moves = len(self.game.board.moves)
+        if self._joining and self.game.position and self.game.end is None:
+            # A game that outlasts a beat is slow enough to be joined where it stands.
+            self.ply = moves
+        self._joining = self._joining and not self.game.position
+        self.ply = min(self.ply + 1, moves)
+        self.redraw()
+
+    def draw(self) -> None:
+        moves, view = self.game.board.moves, self.board_view
+        board = Board.after(moves[: self.ply])
+        view.show(board)
+        reviewed = self.review.moves if self.review else ()
+        coming = next((move for move in reviewed if move.ply == self.ply), None)
+        view.scores, view.pointer = (coming.scores, coming.column) if coming else ((), None)
+        listed = moves[: self.ply] if self._playing and not self.review else moves
+        self.move_list.show(listed, self.ply, self._mistakes())
+        self.draw_players(over=self.is_at_result, notes=self._accuracies())
+        note = analyst.waiting_note() if self._reviewing and not self.review else ""
+        if self.game.end and self.is_at_result:
+            flawless = "No move changed the result." if self.review and not self._mistakes() else ""
+            self.news.show(*wording.describe_result(self.game, self.game.end), note or flawless)
+        elif coming and coming.is_blunder:
+            self.news.show("A mistake", wording.describe_move(coming), tone="$error")
+        else:
+            mover = wording.one_line(self.game.players[board.to_move])
+            self.news.show(f"{mover} to move", wording.describe_move(coming) if coming else note)
+
+    def _mistakes(self) -> list[int]:
+        return [move.ply for move in self.review.moves if move.is_blunder] if self.review else []
+
+    def _accuracies(self) -> tuple[str, str]:
+        if self.review is None:
+            return "", ""
+        first, second = (f"accuracy {self.review.accuracy(seat):.0%}" for seat in SEATS)
+        return first, second
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {
+            "pause": self._playing,
+            "play": not self._playing,
+            # Only a finished game, so that a spectator cannot advise a player.
+            "review": self.game.end is not None and not self._reviewing,
+            "next_mistake": bool(self._mistakes()),
+        }.get(action, True)
+
+    def action_step(self, step: int) -> None:
+        self._go_to(self.ply + step)
+
+    def action_pause(self) -> None:
+        self._go_to(self.ply)
+
+    def action_play(self) -> None:
+        self._go_to(0 if self.is_at_result else self.ply, playing=True)
+
+    def action_next_mistake(self) -> None:
+        mistakes = self._mistakes()
+        self._go_to(next((ply for ply in mistakes if ply > self.ply), mistakes[0]))
+
+    def action_review(self) -> None:
+        self._reviewing = True
+        self._go_to(self.ply)
+        self._solve(self.game)
+
+    @work(group="solver", exclusive=True)
+    async def _solve(self, game: Game) -> None:
+        try:
+            self.review = await analyst.review(game.board.moves)
+        except DropfourError as error:
+            self._reviewing = False
+            self.notify(wording.sentence(str(error)), severity="error", markup=False)
+        self._go_to(next(iter(self._mistakes()), self.ply))
+
+    def _go_to(self, ply: int, *, playing: bool = False) -> None:
+        self.ply = max(0, min(ply, len(self.game.board.moves)))
+        self._playing, self._joining = playing, False
+        self.refresh_bindings()
+        self.redraw()
+
+    def switch_to(self, game: Game) -> None:
+        self.workers.cancel_group(self, "solver")
+        self.link.forget(self.game)
+        self.game, self.review, self._reviewing = game, None, False
+        self._go_to(0, playing=True)
+        self._joining = True
+
+
+class FollowScreen(ViewerScreen):
+    """Shows the best game on the server, and then the best one after that."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "skip", "Skip")]
+
+    def __init__(self, link: Link) -> None:
+        self._nothing = Game("", ("…", "…"), rated=False)
+        super().__init__(link, self._nothing)
+        self._seen: deque[str] = deque(maxlen=_GAMES_REMEMBERED)
+        self._beats_waited = 0
+
+    @property
+    def heading(self) -> str:
+        return "Following the best game"
+
+    def on_mount(self) -> None:
+        self.action_skip()
+
+    def beat(self) -> None:
+        super().beat()
+        if self._playing and self.is_showing:
+            self._beats_waited = self._beats_waited + 1 if self.is_at_result else 0
+            if self.game is self._nothing or self._beats_waited > _BEATS_ON_A_RESULT:
+                self.action_skip()
+
+    def draw(self) -> None:
+        super().draw()
+        if self.game is self._nothing:
+            self.news.show("Nobody is playing", "The next game appears here.", tone="$quiet")
+
+    def action_skip(self) -> None:
+        if summary := best_game(self.link.live, seen=self._seen):
+            self._seen.append(summary.game)
+            self.switch_to(self.link.watch(summary))

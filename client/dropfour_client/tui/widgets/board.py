@@ -1,0 +1,192 @@
+"""The board: it scales to its space, lets discs fall, and reports the column that is chosen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.color import BLACK, WHITE, Color
+from textual.geometry import Region
+from textual.message import Message
+from textual.reactive import reactive
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dropfour_client.tui.model.wording import MARKS, describe_score
+from dropfour_client.tui.widgets.discs import tile, tile_width
+from dropfour_protocol import Board
+from dropfour_protocol.board import COLUMNS, ROWS
+
+_SECONDS_PER_ROW = 0.035
+_SMALLEST_TILE = 2
+# Above the slots is the rim, and below them the column numbers and the solver's values.
+_OTHER_LINES = 3
+_OTHER_COLUMNS = 3
+_LONGEST_QUEUE = 2
+
+
+class BoardView(Widget):
+    """`pointer` is the column where the next disc is shown hovering."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"board--{part}" for part in ("frame", "first", "second", "win", "draw", "loss")
+    }
+
+    pointer: reactive[int | None] = reactive(None)
+    scores: reactive[Sequence[int | None]] = reactive(())
+
+    @dataclass
+    class Pointed(Message):
+        column: int
+
+    @dataclass
+    class Chosen(Message):
+        column: int
+
+    class Landed(Message):
+        """A disc has come to rest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.board = self._goal = Board()
+        self._falling_row: int | None = None
+        self._lines: list[Strip] = []
+
+    @property
+    def is_settled(self) -> bool:
+        return self.board == self._goal
+
+    def on_mount(self) -> None:
+        self._gravity = self.set_interval(_SECONDS_PER_ROW, self._fall, pause=True)
+
+    def show(self, board: Board) -> None:
+        """The next disc or two fall into place; any other change is shown at once."""
+        if board == self._goal:
+            return
+        self._goal, shown = board, len(self.board.moves)
+        follows = board.moves[:shown] == self.board.moves
+        few = 0 < len(board.moves) - shown <= _LONGEST_QUEUE
+        if follows and few and self.app.animation_level != "none":
+            self._falling_row = self._falling_row or 0
+            self._gravity.resume()
+        else:
+            self.board, self._falling_row = board, None
+        self.refresh()
+
+    def column_at(self, x: int) -> int | None:
+        column = (x - self._left - 2) // tile_width(self._tile_height)
+        return column if 0 <= column < COLUMNS else None
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if (column := self.column_at(event.x)) is not None:
+            self.post_message(self.Pointed(column))
+
+    def on_click(self, event: events.Click) -> None:
+        if event.button == 1 and (column := self.column_at(event.x)) is not None:
+            self.post_message(self.Chosen(column))
+
+    def _fall(self) -> None:
+        if self._falling_row is None:
+            self._gravity.pause()
+            return
+        column = self._goal.moves[len(self.board.moves)]
+        if self._falling_row + 1 < self._landing_row(column):
+            self._falling_row += 1
+        else:
+            self.board = self.board.drop(column)
+            self._falling_row = None if self.is_settled else 0
+            self.post_message(self.Landed())
+        self.refresh()
+
+    def _landing_row(self, column: int) -> int:
+        return ROWS - 1 - self.board.moves.count(column)
+
+    @property
+    def _tile_height(self) -> int:
+        by_height = (self.size.height - _OTHER_LINES) // ROWS
+        by_width = (self.size.width - _OTHER_COLUMNS) // COLUMNS // tile_width(1)
+        return max(_SMALLEST_TILE, min(by_height, by_width))
+
+    @property
+    def _width(self) -> int:
+        return COLUMNS * tile_width(self._tile_height) + _OTHER_COLUMNS
+
+    @property
+    def _left(self) -> int:
+        return max(0, self.size.width - self._width) // 2
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        lines = self._draw()
+        self._lines = [Strip([])] * ((self.size.height - len(lines) + 1) // 2) + lines
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line = self._lines[y] if y < len(self._lines) else Strip([])
+        margin = Segment(" " * self._left, self.rich_style)
+        return Strip([margin, *line]).adjust_cell_length(self.size.width, self.rich_style)
+
+    def _draw(self) -> list[Strip]:
+        frame = self._colour("frame")
+        solid = Style(color=WHITE.blend(frame, 0.2).rich_color, bgcolor=frame.rich_color)
+        rim = self.rich_style + Style(color=frame.rich_color)
+        width = tile_width(self._tile_height)
+        lines = [Strip([Segment("▗" + "▄" * (self._width - 2) + "▖", rim)])]
+        left, right = [Segment("▐", rim), Segment(" ", solid)], Segment("▌", rim)
+        for slots in self._slots():
+            for parts in zip(*slots, strict=True):
+                lines.append(Strip([*left, *(part for slot in parts for part in slot), right]))
+        numbers = [
+            Segment(f"▲{n + 1}▲".center(width - 1) + " ", solid + Style(bold=True))
+            if n == self.pointer
+            else Segment(f"{n + 1}".center(width - 1) + " ", solid)
+            for n in range(COLUMNS)
+        ]
+        values = [self._value(score, width) for score in self.scores if self.is_settled]
+        indent = Segment("  ", self.rich_style)
+        return [*lines, Strip([*left, *numbers, right]), Strip([indent, *values])]
+
+    def _slots(self) -> list[list[list[list[Segment]]]]:
+        frame, hole = self._colour("frame"), self.background_colors[1]
+        colours = (self._colour("first"), self._colour("second"))
+
+        def disc(colour: Color, label: str, ink: Color | None = None) -> list[list[Segment]]:
+            ink = ink or colour.blend(BLACK, 0.7)
+            return tile(self._tile_height, disc=colour, board=frame, ink=ink, label=label)
+
+        board, winning = self.board, self.board.winning_cells()
+        last = board.moves and (self._landing_row(board.moves[-1]) + 1, board.moves[-1])
+        slots = [[disc(hole, "   ")] * COLUMNS for _ in range(ROWS)]
+        for row, seats in enumerate(board.grid):
+            for column, seat in enumerate(seats):
+                if seat is None:
+                    continue
+                colour, mark = colours[seat], MARKS[seat]
+                if (row, column) in winning:
+                    slots[row][column] = disc(colour, f"★{mark}★")
+                elif winning:
+                    slots[row][column] = disc(colour.blend(hole, 0.5), f" {mark} ")
+                elif (row, column) == last:
+                    slots[row][column] = disc(colour, f"[{mark}]", BLACK)
+                else:
+                    slots[row][column] = disc(colour, f" {mark} ")
+        colour, mark = colours[board.to_move], MARKS[board.to_move]
+        if self._falling_row is not None:
+            slots[self._falling_row][self._goal.moves[len(board.moves)]] = disc(colour, f" {mark} ")
+        elif self.pointer is not None and self.pointer in board.open_columns:
+            ghost = disc(hole.blend(colour, 0.3), " ▼ ", colour)
+            slots[self._landing_row(self.pointer)][self.pointer] = ghost
+        return slots
+
+    def _value(self, score: int | None, width: int) -> Segment:
+        if score is None:
+            return Segment(" " * width, self.rich_style)
+        result = "win" if score > 0 else "loss" if score < 0 else "draw"
+        best = score == max(other for other in self.scores if other is not None)
+        style = self.rich_style + Style(color=self._colour(result).rich_color)
+        text = describe_score(score, len(self.board.moves))
+        return Segment(text.center(width - 1) + " ", style + Style(bold=best))
+
+    def _colour(self, part: str) -> Color:
+        return self.get_component_styles(f"board--{part}").color

@@ -1,0 +1,100 @@
+"""The columns of each table."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from textual.content import Content
+
+from dropfour_client.tui.model.wording import one_line
+from dropfour_client.tui.widgets.table import Column, Table
+from dropfour_client.words import describe_ending, describe_rating
+from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
+
+
+class Listed(NamedTuple):
+    summary: GameSummary
+    running: bool
+
+
+def standings_table(own_name: str) -> Table[Standing]:
+    def player(row: Standing) -> Content:
+        light = ("● ", "$success") if row.online else ("○ ", "$quiet")
+        style = "bold $accent" if row.name == own_name else ""
+        return Content.assemble(light, (one_line(row.name), style))
+
+    columns: list[Column[Standing]] = [
+        Column("#", lambda row: _quiet(str(row.rank) if row.games else ""), 4, right=True),
+        Column("Player", player),
+        Column("", lambda row: _quiet(row.kind), 5),
+        Column("Rating", describe_rating, 10, right=True),
+        Column("W-L-D", _record, 14, right=True, optional=True),
+    ]
+    return Table(
+        "Standings", columns, key=lambda row: row.name, empty="Nobody found.", id="standings"
+    )
+
+
+def live_table() -> Table[Listed]:
+    def side(seat: int) -> Callable[[Listed], Content]:
+        return lambda row: Content.assemble(
+            one_line(row.summary.players[seat]), " ", _quiet(str(row.summary.ratings[seat] or ""))
+        )
+
+    def state(row: Listed) -> Content:
+        return Content.styled("● live", "$success") if row.running else _quiet("ended")
+
+    columns: list[Column[Listed]] = [
+        Column("First", side(0)),
+        Column("Second", side(1)),
+        Column("Discs", lambda row: str(row.summary.ply), 5, right=True, optional=True),
+        Column("", state, 6, right=True),
+    ]
+    return Table(
+        "Games", columns, key=lambda row: row.summary.game, empty="No games yet.", id="live"
+    )
+
+
+def opponents_table() -> Table[HeadToHead]:
+    def score(row: HeadToHead) -> str:
+        return f"{(row.wins + row.draws / 2) / max(1, row.wins + row.losses + row.draws):.0%}"
+
+    columns: list[Column[HeadToHead]] = [
+        Column("Opponent", lambda row: row.opponent),
+        Column("W-L-D", _record, 14, right=True),
+        Column("Score", score, 5, right=True, optional=True),
+    ]
+    return Table("Record", columns, key=lambda row: row.opponent, empty="None yet.", id="opponents")
+
+
+def history_table(name: str) -> Table[GameRecord]:
+    def result(game: GameRecord) -> Content:
+        if game.winner is None:
+            return _quiet("none" if game.reason == "aborted" else "draw")
+        won = game.players[game.winner] == name
+        return Content.styled(*(("won", "$success") if won else ("lost", "$error")))
+
+    def when(game: GameRecord) -> Content:
+        return _quiet(time.strftime("%d %b %H:%M", time.localtime(game.ended_at)))
+
+    columns: list[Column[GameRecord]] = [
+        Column("Result", result, 6),
+        Column("Opponent", lambda game: game.players[game.players[0] == name]),
+        Column("Seat", lambda game: "first" if game.players[0] == name else "second", 6),
+        Column("Ending", lambda game: describe_ending(game.reason)),
+        Column("Discs", lambda game: str(len(game.moves)), 5, right=True),
+        Column("", lambda game: _quiet("rated" if game.rated else ""), 5, optional=True),
+        Column("When", when, 12),
+    ]
+    return Table("Games", columns, key=lambda game: game.game, empty="None yet.", id="history")
+
+
+def _record(row: Standing | HeadToHead) -> str:
+    return "-".join(
+        f"{count // 1000}k" if count >= 10_000 else str(count)
+        for count in (row.wins, row.losses, row.draws)
+    )
+
+
+def _quiet(text: str) -> Content:
+    return Content.styled(one_line(text), "$quiet")

@@ -1,0 +1,87 @@
+"""What stands beside the board: the players, their clocks, the moves and the news."""
+
+import time
+from collections.abc import Collection
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Digits, Label
+
+from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.wording import MARKS, describe_clock, one_line
+from dropfour_client.tui.widgets.bars import put
+from dropfour_protocol import Seat
+
+_SEAT_COLOURS = ("$first-text", "$second-text")
+_LOW_SECONDS = 10
+_PAIR_WIDTH = 10
+
+
+class PlayerCard(Horizontal):
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(classes=f"-{seat.name.lower()}")
+        self._seat = seat
+
+    def compose(self) -> ComposeResult:
+        yield Label()
+        yield Digits()
+
+    def show(self, name: str, details: list[str], *, to_move: bool) -> None:
+        mark = Content.styled(MARKS[self._seat], f"bold {_SEAT_COLOURS[self._seat]}")
+        lines = [Content.assemble(mark, " ", (one_line(name), "bold"))]
+        lines += [Content.styled(f"  {detail}", "$quiet") for detail in details]
+        put(self.query_one(Label), Content("\n").join(lines))
+        self.set_class(to_move, "-to-move")
+
+    def show_clock(self, game: Game | None) -> None:
+        seconds = game.seconds_left(self._seat, time.monotonic()) if game else None
+        digits = self.query_one(Digits)
+        digits.display = seconds is not None
+        if seconds is not None and digits.value != describe_clock(seconds):
+            digits.update(describe_clock(seconds))
+            digits.set_class(seconds < _LOW_SECONDS, "-low")
+
+
+class MoveList(Widget):
+    """Numbered pairs of moves, scrolled to keep the current one in view."""
+
+    BORDER_TITLE = "Moves"
+
+    moves: tuple[int, ...] = ()
+    _ply = 0
+    _blunders: Collection[int] = ()
+
+    def show(self, moves: tuple[int, ...], ply: int, blunders: Collection[int] = ()) -> None:
+        self.moves, self._ply, self._blunders = moves, ply, blunders
+        self.refresh()
+
+    def render(self) -> Content:
+        height = max(1, self.size.height)
+        pairs = [self._pair(ply) for ply in range(0, len(self.moves), 2)]
+        across = max(1, self.size.width // _PAIR_WIDTH)
+        lines = [Content.assemble(*pairs[n : n + across]) for n in range(0, len(pairs), across)]
+        first = max(0, (self._ply - 1) // 2 // across + 1 - height)
+        return Content("\n").join(lines[first : first + height])
+
+    def _pair(self, first: int) -> Content:
+        parts = [Content.styled(f"{first // 2 + 1:>2}. ", "$quiet")]
+        for ply, column in enumerate(self.moves[first : first + 2], first):
+            text = f"{column + 1}{'?' if ply in self._blunders else ''}"
+            current = " reverse" if ply + 1 == self._ply else ""
+            move = Content.styled(text, f"bold {_SEAT_COLOURS[ply % 2]}{current}")
+            parts.append(move.pad_right(3 - len(text)))
+        return Content.assemble(*parts)
+
+
+class News(Vertical):
+    """A headline, such as whose move it is or who won, and the details under it."""
+
+    def compose(self) -> ComposeResult:
+        yield Label(id="headline")
+        yield Label(id="details")
+
+    def show(self, headline: str, *details: str, tone: str = "$foreground") -> None:
+        put(self.query_one("#headline", Label), Content.styled(headline, f"bold {tone}"))
+        put(self.query_one("#details", Label), Content("\n".join(filter(None, details))))
