@@ -1,12 +1,11 @@
 """The runner's end of a bot's process: lines in, lines out, and a sure end. It uses no thread."""
 
+import json
 import os
 import re
 import select
 import signal
 import socket
-import subprocess
-import sys
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from dropfour_bots.adapters import warden
 from dropfour_bots.adapters.limits import MEMORY_VARIABLE
+from dropfour_bots.adapters.nursery import NURSERY, environment
 from dropfour_bots.adapters.output import Output
 
 _CHUNK = 1 << 16
@@ -59,21 +59,15 @@ class Child:
             self._unread, self._requests = _pipe(ours, ours)
             self._answers, answers = _pipe(ours, theirs)
             self._printed, printed = _pipe(ours, theirs)
-            channel = [] if command else [self._unread, answers]
-            self._warden = subprocess.Popen(
-                [
-                    *(sys.executable, "-P", warden.__file__, str(far_end.fileno()), str(memory_mb)),
-                    *(["exec", *command] if command else ["python", *map(str, channel)]),
-                ],
-                cwd=folder,
-                env=_environment(),
-                stdin=self._unread if command else subprocess.DEVNULL,
-                stdout=answers if command else printed,
-                stderr=printed,
-                pass_fds=[far_end.fileno(), *channel],
-                # The warden must outlive a signal sent to the runner's whole group.
-                start_new_session=True,
-            )
+            NURSERY.fork([far_end.fileno(), self._unread, answers, printed])
+            far_end.close()
+            order = {
+                "command": command,
+                "folder": str(folder),
+                "variables": environment(),
+                "memory_mb": memory_mb,
+            }
+            self._lifeline.sendall(json.dumps(order).encode() + b"\n")
             self._descriptors = ours.pop_all()
         os.set_blocking(self._requests, False)
         self._events = select.poll()
@@ -129,8 +123,6 @@ class Child:
             self.log_unasked()
             self._output.flush()
         finally:
-            self._warden.kill()
-            self._warden.wait()
             self._descriptors.close()
 
     def _log_lines(self) -> None:
@@ -154,7 +146,9 @@ class Child:
             self._sort(self._unfinished + self._read(self._answers))
         if self._lifeline.fileno() in ready:
             self._events.unregister(self._lifeline)
-            self._ending = self._describe(self._lifeline.recv(64).decode())
+            self._ending = "was stopped"
+            with suppress(ConnectionError):
+                self._ending = self._describe(self._lifeline.recv(64).decode())
             self._drain()
         return bool(ready)
 
@@ -195,13 +189,3 @@ def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
     reader.callback(os.close, read_end)
     writer.callback(os.close, write_end)
     return read_end, write_end
-
-
-def _environment() -> dict[str, str]:
-    """Ours, less the tokens. A Python program's prints arrive even if it is then killed."""
-    variables = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("DROPFOUR_") or name.startswith(("DROPFOUR_HOME", "DROPFOUR_BOT_"))
-    }
-    return variables | {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}

@@ -1,6 +1,7 @@
 """Inside a Python bot's process: requests from hosted.py, as lines of JSON, become calls."""
 
 import faulthandler
+import io
 import json
 import os
 import signal
@@ -94,8 +95,7 @@ class _Host:
 
 
 def serve(requests: int, answers: int) -> None:
-    for descriptor in (requests, answers):
-        os.set_inheritable(descriptor, False)
+    sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
     faulthandler.enable()
     sys.breakpointhook = _no_debugger
     host = _Host(answers)
@@ -105,6 +105,11 @@ def serve(requests: int, answers: int) -> None:
             getattr(host, call)(**fields)
             if call == "close":
                 return
+
+
+def _unbuffered(descriptor: int) -> io.TextIOWrapper:
+    raw = io.FileIO(descriptor, "w", closefd=False)
+    return io.TextIOWrapper(raw, encoding="utf-8", errors="backslashreplace", write_through=True)
 
 
 def _no_debugger(*arguments: object, **options: object) -> None:

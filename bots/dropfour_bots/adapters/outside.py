@@ -5,12 +5,13 @@ import threading
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from dropfour_bots.adapters.child import Child, Ended
 from dropfour_bots.adapters.faults import LoadError, position
 from dropfour_bots.adapters.limits import START_VARIABLE, Limits
+from dropfour_bots.adapters.nursery import NURSERY
 from dropfour_bots.adapters.output import Output, harmless
 from dropfour_bots.bot import Bot, Forfeit, Result, Turn
 
@@ -41,7 +42,10 @@ class OutsideBot(Bot):
         self._closed = False
         self._child: Child | None = None
         self._why_down = ""
-        self._start()
+        with ExitStack() as held:
+            held.enter_context(NURSERY.in_use())
+            self._start()
+            self._held = held.pop_all()
 
     @abstractmethod
     def _load(self, child: Child, deadline: float) -> None:
@@ -111,6 +115,7 @@ class OutsideBot(Bot):
         finally:
             self._stop()
             self._why_down = "it has been closed"
+            self._held.close()
             self._busy.release()
 
     def _start(self) -> None:
@@ -124,7 +129,7 @@ class OutsideBot(Bot):
                 memory_mb=self._limits.memory_mb,
             )
         except OSError as error:
-            raise LoadError(f"cannot start {self._name} in {self._folder}: {error}") from error
+            raise LoadError(f"cannot start {self._name}: {error}") from error
         try:
             self._load(self._child, time.monotonic() + seconds)
         except TimeoutError:

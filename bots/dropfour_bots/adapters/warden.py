@@ -1,131 +1,55 @@
-"""The process between a runner and its bot: `warden.py LIFELINE MEGABYTES KIND ARGUMENT...`.
+"""The process between a runner and one bot.
 
 It forks the bot, and kills it with all its descendants once the bot ends, passes its memory cap,
 or the lifeline socket closes, as it does however the runner ends. Being a process of its own, it
-acts whatever the bot is stuck in. Its last act is to write the reason to the lifeline.
-
-It runs as a script and imports little, because it starts once for every bot.
+acts whatever the bot is stuck in. It reads its order from the lifeline, and its last act is to
+write there why the bot ended.
 """
 
+import json
 import os
 import select
 import signal
 import sys
 import time
 from contextlib import suppress
+from typing import NoReturn
+
+from dropfour_bots.adapters.family import Family, die_with_parent, reap
 
 STOPPED = "stopped"
 OVER_MEMORY = "memory"
 
-_LINUX = sys.platform == "linux"
-_PR_SET_CHILD_SUBREAPER = 36
-_MARK = "DROPFOUR_BOT_WARDEN"
-_PATROL_MS = 50
-_KILL_SECONDS = 3
+_PATROL_MS = 100
+_CENSUS_SECONDS = 0.5
 
 
-class Family:
-    """Our descendants. Each new process on the machine is looked at once, which keeps it cheap."""
-
-    def __init__(self) -> None:
-        self._seen = _all_processes()
-        self._members: set[int] = set()
-
-    def members(self, *, afresh: bool = False) -> set[int]:
-        alive = _all_processes()
-        unknown = alive if afresh else alive - self._seen
-        parents = {pid: _parent(pid) for pid in unknown - {os.getpid()}}
-        self._seen = alive
-        self._members &= alive
-        while born := {
-            pid
-            for pid in parents.keys() - self._members
-            if parents[pid] == os.getpid() or parents[pid] in self._members
-        }:
-            self._members |= born
-        return self._members
-
-    def uses_more_than(self, limit: int) -> bool:
-        members = self.members()
-        if sum(map(_resident_bytes, members)) <= limit:
-            return False
-        # Forked workers share pages, and the quick sum counts those once for each.
-        return len(members) == 1 or sum(map(_own_bytes, members)) > limit
-
-    def kill(self) -> None:
-        give_up = time.monotonic() + _KILL_SECONDS
-        rounds = 0
-        while time.monotonic() < give_up:
-            members = self.members(afresh=rounds > 10)
-            for pid in members:
-                with suppress(OSError):
-                    os.kill(pid, signal.SIGKILL)
-            time.sleep(0.001)
-            if not _reap({}) and (_LINUX or not members):
-                return
-            rounds += 1
-
-
-def _all_processes() -> set[int]:
-    if _LINUX:
-        return {int(name) for name in os.listdir("/proc") if name.isdigit()}  # noqa: PTH208
-    import psutil
-
-    return set(psutil.pids())
-
-
-def _parent(pid: int) -> int | None:
-    if _LINUX:
-        # The command's name comes first, in brackets, and may itself hold spaces and brackets.
-        fields = _read_proc(pid, "stat").rpartition(b")")[2].split()
-        return int(fields[1]) if fields else None
-    import psutil
-
-    with suppress(psutil.Error, OSError):
-        process = psutil.Process(pid)
-        # Only Linux hands orphans to us. Elsewhere we know them by a variable that they inherit.
-        if process.ppid() == 1 and process.environ().get(_MARK) == str(os.getpid()):
-            return os.getpid()
-        return process.ppid()
-    return None
-
-
-def _resident_bytes(pid: int) -> int:
-    if _LINUX:
-        fields = _read_proc(pid, "statm").split()
-        return int(fields[1]) * os.sysconf("SC_PAGE_SIZE") if fields else 0
-    import psutil
-
-    with suppress(psutil.Error):
-        return psutil.Process(pid).memory_info().rss
-    return 0
-
-
-def _own_bytes(pid: int) -> int:
-    """Resident memory with shared pages divided among their users, where the system says."""
-    _, found, rest = _read_proc(pid, "smaps_rollup").partition(b"\nPss:")
-    return int(rest.split()[0]) * 1024 if found else _resident_bytes(pid)
-
-
-def _read_proc(pid: int, name: str) -> bytes:
-    with suppress(OSError), open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
-        return file.read(4096)
-    return b""
-
-
-def _reap(statuses: dict[int, int]) -> bool:
-    """Collect the children that have ended, and say whether any are left."""
+def guard(lifeline: int, requests: int, answers: int, printed: int) -> NoReturn:
+    nursery = os.getppid()
+    os.setsid()
+    for stream in (1, 2):
+        os.dup2(printed, stream)
+    os.close(printed)
+    with os.fdopen(lifeline, "rb", closefd=False) as orders:
+        order = json.loads(orders.readline())
+    os.environ.clear()
+    os.environ.update(order["variables"])
+    family = Family()
+    bot = os.fork()
+    if not bot:
+        os.close(lifeline)
+        _become_the_bot(order["command"], order["folder"], requests, answers)
     try:
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-            statuses[ended[0]] = os.waitstatus_to_exitcode(ended[1])
-    except ChildProcessError:
-        return False
-    return True
+        reason = _watch(bot, family, lifeline, nursery, order["memory_mb"] << 20)
+    finally:
+        family.kill()
+    with suppress(OSError):
+        os.write(lifeline, reason.encode())
+    os._exit(0)
 
 
-def _watch(bot: int, family: Family, lifeline: int, memory_limit: int) -> str:
+def _watch(bot: int, family: Family, lifeline: int, nursery: int, memory_limit: int) -> str:
     """Wait for a reason to end the family: STOPPED, OVER_MEMORY or the bot's exit status."""
-    runner = os.getppid()
     signals, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
@@ -134,57 +58,46 @@ def _watch(bot: int, family: Family, lifeline: int, memory_limit: int) -> str:
     events = select.poll()
     events.register(lifeline, select.POLLIN)
     events.register(signals, select.POLLIN)
+    next_census = 0.0
     while True:
         statuses: dict[int, int] = {}
-        _reap(statuses)
+        reap(statuses)
         if bot in statuses:
             return str(statuses[bot])
         ready = dict(events.poll(_PATROL_MS))
-        # A fork of the runner would hold the lifeline open after the runner's death.
-        if lifeline in ready or os.getppid() != runner:
+        if lifeline in ready or os.getppid() != nursery:
             return STOPPED
         if signals in ready and set(os.read(signals, 256)) != {signal.SIGCHLD}:
             return STOPPED
+        if time.monotonic() > next_census:
+            family.take_census()
+            next_census = time.monotonic() + _CENSUS_SECONDS
         if family.uses_more_than(memory_limit):
             return OVER_MEMORY
 
 
-def _become_the_bot(kind: str, arguments: list[str]) -> None:
+def _become_the_bot(
+    command: list[str] | None, folder: str, requests: int, answers: int
+) -> NoReturn:
+    die_with_parent()
     # A group of its own, so that a bot which signals its group spares the warden.
     os.setpgid(0, 0)
-    if kind == "python":
+    for descriptor in (requests, answers):
+        os.set_inheritable(descriptor, False)
+    try:
+        os.chdir(folder)
+    except OSError as error:
+        sys.exit(f"cannot work in {folder}: {error.strerror}")
+    if command is None:
         from dropfour_bots.adapters.host import serve
 
-        serve(*map(int, arguments))
-        return
+        serve(requests, answers)
+        sys.exit()
+    os.dup2(requests, 0)
+    os.dup2(answers, 1)
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and exec would too.
         signal.signal(number, signal.SIG_DFL)
     try:
-        os.execvp(arguments[0], arguments)
+        os.execvp(command[0], command)
     except OSError as error:
-        sys.exit(f"cannot run {arguments[0]}: {error.strerror}; a script needs a good #! line")
-
-
-def _main(lifeline: int, memory_mb: int, kind: str, arguments: list[str]) -> None:
-    if _LINUX:
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    os.environ[_MARK] = str(os.getpid())
-    family = Family()
-    bot = os.fork()
-    if not bot:
-        os.close(lifeline)
-        _become_the_bot(kind, arguments)
-        return
-    try:
-        reason = _watch(bot, family, lifeline, memory_mb << 20)
-    finally:
-        family.kill()
-    with suppress(OSError):
-        os.write(lifeline, reason.encode())
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    _main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3], sys.argv[4:])
+        sys.exit(f"cannot run {command[0]}: {error.strerror}; a script needs a good #! line")
