@@ -78,7 +78,7 @@ def parse_openings(text: str) -> Openings:
             raise OpeningsError("the empty board is a first-player win; try balanced:6")
         return Openings(kind, int(plies)) if int(plies) else Openings("empty")
     path = Path(text).expanduser()
-    if not path.exists():
+    if not text or not path.exists():
         raise OpeningsError(
             f"there is no file {text!r}; give empty, random:PLIES, balanced:PLIES or a file"
         )
@@ -101,11 +101,12 @@ def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:
     misses = 0
     while True:
         opening = draw()
-        misses = misses + 1 if opening in seen else 0
+        misses += 1
         if misses >= _PATIENCE or len(seen) >= _MOST_REMEMBERED:
             seen.clear()
         if opening not in seen:
             seen.add(opening)
+            misses = 0
             yield opening
 
 
@@ -126,7 +127,8 @@ def _read_openings(path: Path) -> tuple[Opening, ...]:
 
 def _is_title(cells: Sequence[str]) -> bool:
     """It starts with a word, and not with columns as digits or as the letters a-g."""
-    return cells[0][0].isalpha() and bool(re.search(r"[^\W\d_a-g]", " ".join(cells).lower()))
+    is_word = cells[0][0].isalpha() and not re.match(r"[a-g]\d", cells[0].lower())
+    return is_word and bool(re.search(r"[^\W\d_a-g]", " ".join(cells).lower()))
 
 
 def _read_line(cells: Sequence[str]) -> Opening:

@@ -1,0 +1,133 @@
+import json
+import secrets
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from dropfour_bots.spec import Spec
+from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
+from dropfour_client.lab import match_report
+from dropfour_client.lab.duel import DEFAULT_MOVE_MS, MOST_GAMES, Duel
+from dropfour_client.lab.forfeits import Forfeits, log_paths
+from dropfour_client.lab.match import Match
+from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
+from dropfour_client.lab.progress import note, progress
+from dropfour_client.lab.saving import saving_games
+from dropfour_client.lab.sprt import Sprt
+from dropfour_client.lab.tally import Played
+from dropfour_client.running import run
+from dropfour_protocol import DropfourError
+
+_DEFAULT_GAMES = 100
+
+
+@click.command(epilog=SPEC_HELP)
+@click.argument("a", type=SPEC)
+@click.argument("b", type=SPEC)
+@click.option(
+    "--games",
+    type=click.IntRange(1, MOST_GAMES),
+    metavar="N",
+    help=f"How many to play.  [default: {_DEFAULT_GAMES}; with --sprt, as many as it takes]",
+)
+@click.option(
+    "--move-ms",
+    type=MILLISECONDS,
+    metavar="MS",
+    default=DEFAULT_MOVE_MS,
+    show_default=True,
+    help="The time for each move.",
+)
+@click.option(
+    "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
+)
+@click.option(
+    "--parallel",
+    type=click.IntRange(min=1),
+    metavar="N",
+    default=1,
+    show_default=True,
+    help="Games at once. Bots that think get no more than one game for each core.",
+)
+@click.option("--seed", type=int, metavar="S", help="Play the same games again.  [default: random]")
+@click.option("--sprt", is_flag=True, help="Stop as soon as it is known whether A is stronger.")
+@click.option("--elo0", type=float, help=f"The SPRT fails this lead.  [default: {Sprt.elo0:g}]")
+@click.option("--elo1", type=float, help=f"The SPRT passes this lead.  [default: {Sprt.elo1:g}]")
+@click.option("--alpha", type=float, help=f"Its rate of false passes.  [default: {Sprt.alpha}]")
+@click.option("--beta", type=float, help=f"Its rate of false failures.  [default: {Sprt.beta}]")
+@click.option("--review", is_flag=True, help="Have the solver find each bot's blunders.")
+@click.option(
+    "--save", type=click.Path(path_type=Path), metavar="FILE", help="Write the games as JSON Lines."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, from A's side.")
+def command(
+    a: Spec,
+    b: Spec,
+    *,
+    games: int | None,
+    move_ms: int,
+    openings: str,
+    parallel: int,
+    seed: int | None,
+    sprt: bool,
+    review: bool,
+    save: Path | None,
+    as_json: bool,
+    **sprt_options: float | None,
+) -> None:
+    """Find out which of two bots, each a SPEC, is stronger.
+
+    Each opening is played twice, with the seats swapped. Ctrl-C prints the result so far.
+    """
+    given = {name: value for name, value in sprt_options.items() if value is not None}
+    test = Sprt(**given) if sprt or given else None
+    logs = log_paths("match", a, b)
+    duel = Duel(
+        (a, b),
+        games=games or (MOST_GAMES if test else _DEFAULT_GAMES),
+        move_ms=move_ms,
+        seed=secrets.randbelow(10**6) if seed is None else seed,
+        parallel=parallel,
+        logs=logs,
+    )
+    match = Match(duel, parse_openings(openings), test)
+    note(match_report.introduction(match))
+    try:
+        distinct = _play(match, Forfeits(logs, note), save=save, keep=review)
+        if review:
+            with progress("games reviewed", len(distinct)) as meter:
+                match.review(distinct, meter.advance)
+    except DropfourError:
+        if match.tally.games:
+            _print(match, as_json)
+        raise
+    except KeyboardInterrupt:
+        _print(match, as_json)
+        raise
+    _print(match, as_json)
+
+
+def _print(match: Match, as_json: bool) -> None:
+    click.echo(json.dumps(match_report.as_json(match)) if as_json else match_report.as_text(match))
+
+
+def _play(match: Match, forfeits: Forfeits, *, save: Path | None, keep: bool) -> list[Played]:
+    """Return the distinct games, if asked to `keep` them."""
+    distinct: dict[int, Played] = {}
+    total = None if match.sprt else match.duel.games
+    with ExitStack() as stack:
+        stack.callback(forfeits.flush)
+        write = stack.enter_context(saving_games(save)) if save else None
+        meter = stack.enter_context(progress("games", total, lambda: match_report.headline(match)))
+
+        def on_game(game: Played) -> None:
+            if write:
+                write(game.record)
+            if keep:
+                distinct.setdefault(game.fingerprint, game)
+            forfeits.add(game)
+            meter.advance()
+
+        run(match.play(on_game))
+    return list(distinct.values())

@@ -1,0 +1,87 @@
+import json
+import secrets
+
+import click
+
+from dropfour_bots.spec import Spec
+from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
+from dropfour_client.lab import training_report
+from dropfour_client.lab.duel import DEFAULT_MOVE_MS, MOST_GAMES, Duel
+from dropfour_client.lab.forfeits import Forfeits, log_paths
+from dropfour_client.lab.progress import note, progress
+from dropfour_client.lab.tally import Played
+from dropfour_client.lab.training import Training
+from dropfour_client.running import run
+from dropfour_protocol import DropfourError
+
+
+@click.command(epilog=SPEC_HELP)
+@click.argument("spec", type=SPEC)
+@click.option("--against", type=SPEC, help="The opponent.  [default: dumb]")
+@click.option(
+    "--games",
+    type=click.IntRange(min=1),
+    metavar="N",
+    required=True,
+    help="How many to learn from.",
+)
+@click.option(
+    "--move-ms",
+    type=MILLISECONDS,
+    metavar="MS",
+    help=f"The time for each move.  [default: {DEFAULT_MOVE_MS}]",
+)
+@click.option("--seed", type=int, metavar="S", help="Play the same games again.  [default: random]")
+@click.option("--json", "as_json", is_flag=True, help="Print the learning curve as JSON.")
+def command(
+    spec: Spec,
+    against: Spec | None,
+    games: int,
+    move_ms: int | None,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Teach a learning bot, and show its learning curve. Ctrl-C keeps what it has learned.
+
+    `learner` plays the opponent from the empty board, seats alternating, and is tested before and
+    after with learn=off. It adds to the house learner's memory, unless memory= names another file.
+    `ntuple` plays itself.
+    """
+    if spec.kind == "ntuple":
+        if against or move_ms:
+            raise DropfourError("ntuple plays itself, with no clock; drop --against and --move-ms")
+        from dropfour_client.lab.self_play import train_ntuple
+
+        train_ntuple(spec, games=games, seed=seed, as_json=as_json)
+        return
+    if games > MOST_GAMES:
+        raise DropfourError(f"one run plays at most {MOST_GAMES:,} games; train again for more")
+    against = against or Spec("dumb")
+    logs = log_paths("train", spec, against)
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    duel = Duel((spec, against), games, move_ms or DEFAULT_MOVE_MS, seed, logs=logs)
+    training = Training.plan(duel)
+    note(f"Training {duel.titles[0]} against {duel.titles[1]}: {games:,} games, seed {seed}")
+    try:
+        _train(training, Forfeits(logs, note))
+    except KeyboardInterrupt:
+        _print(training, as_json)
+        raise
+    _print(training, as_json)
+
+
+def _train(training: Training, forfeits: Forfeits) -> None:
+    total = training.duel.games + 2 * training.test_games
+    with progress("games", total, lambda: training_report.headline(training)) as meter:
+
+        def on_game(game: Played) -> None:
+            forfeits.add(game)
+            meter.advance()
+
+        run(training.run(on_game))
+    forfeits.flush()
+
+
+def _print(training: Training, as_json: bool) -> None:
+    report = training_report
+    click.echo(json.dumps(report.as_json(training)) if as_json else report.as_text(training))

@@ -1,0 +1,79 @@
+"""The findings as Markdown tables, and as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dropfour_client.lab.experiments.findings import Finding
+from dropfour_client.lab.experiments.plan import MINIMAX, YARDSTICK
+from dropfour_client.lab.statistics import Share
+
+
+def as_text(findings: Sequence[Finding]) -> str:
+    main = [
+        [
+            f.trial.title,
+            f.trial.published,
+            _records(f),
+            _percent(f.won),
+            f"{f.distinct_games:,}/{f.games:,}",
+        ]
+        for f in findings
+        if not f.trial.playouts
+    ]
+    scaling = [
+        [f"{f.trial.playouts:,}", f.trial.published, _records(f), _percent(f.won), _threats(f)]
+        for f in findings
+        if f.trial.playouts
+    ]
+    columns = ["Published", "Won-lost, each seed", "Won (95%)"]
+    parts = [
+        _table(["Experiment", *columns, "Distinct"], main),
+        f"Minimax is {MINIMAX}.",
+        _table(["Games a move", *columns, "Threats missed (95%)"], scaling),
+        f"That is montecarlo against {YARDSTICK}.",
+    ]
+    return "\n\n".join(parts[: 4 if scaling else 2])
+
+
+def as_json(findings: Sequence[Finding], seeds: Sequence[int]) -> dict[str, Any]:
+    return {"seeds": list(seeds), "experiments": [_row(finding) for finding in findings]}
+
+
+def _row(finding: Finding) -> dict[str, Any]:
+    row = {
+        "experiment": finding.trial.key,
+        "title": finding.trial.title,
+        "published": finding.trial.published or None,
+        "games": finding.games,
+        "distinct_games": finding.distinct_games,
+        "results": [
+            dict(zip(("wins", "losses", "draws"), r, strict=True)) for r in finding.records
+        ],
+        "won": _bounds(finding.won),
+    }
+    if finding.trial.playouts:
+        row |= {"playouts": finding.trial.playouts, "threats": finding.threats}
+        row |= {"threats_missed": _bounds(finding.missed)}
+    return row
+
+
+def _bounds(share: Share) -> dict[str, float]:
+    return {name: round(value, 4) for name, value in share._asdict().items()}
+
+
+def _records(finding: Finding) -> str:
+    return ", ".join(f"{wins}-{losses}" for wins, losses, _ in finding.records)
+
+
+def _threats(finding: Finding) -> str:
+    return f"{finding.threats_missed:,} of {finding.threats:,}: {_percent(finding.missed)}"
+
+
+def _percent(share: Share) -> str:
+    return f"{share.value:.1%} ({100 * share.low:.1f}-{100 * share.high:.1f})"
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    lines = [headings, ["-" * width for width in widths], *rows]
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

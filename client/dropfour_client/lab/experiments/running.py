@@ -1,0 +1,87 @@
+"""Playing every course, once for each seed."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dropfour_bots.spec import Spec, parse_spec
+from dropfour_client.lab.cores import usable_cores
+from dropfour_client.lab.driver import Driver, private_driver
+from dropfour_client.lab.duel import Duel
+from dropfour_client.lab.experiments.plan import Course, Trial
+from dropfour_client.lab.experiments.threats import threats
+from dropfour_client.lab.tally import A, Played, Tally
+from dropfour_protocol import DropfourError
+
+# Every bot here does a fixed amount of work. With no clock to speak of, a busy machine changes no
+# game, so courses may share cores.
+_MOVE_MS = 600_000
+_PARALLEL = 64
+_MOST_COURSES_AT_ONCE = 6
+
+
+@dataclass
+class Result:
+    """One trial, with a tally for each seed that has finished it."""
+
+    trial: Trial
+    by_seed: dict[int, Tally] = field(default_factory=dict)
+    threats: int = 0
+    threats_missed: int = 0
+
+
+async def run_courses(
+    courses: Sequence[Course],
+    seeds: Sequence[int],
+    results: dict[str, Result],
+    on_game: Callable[[], None],
+) -> None:
+    """Fill `results` as trials end, so that a run cut short has something to show."""
+    room = asyncio.Semaphore(min(usable_cores() + 1, _MOST_COURSES_AT_ONCE))
+
+    async def run(driver: Driver, course: Course, seed: int) -> None:
+        async with room:
+            with TemporaryDirectory(prefix="dropfour-") as scratch:
+                for trial in course:
+                    duel = _duel(trial, seed, Path(scratch, "memory.txt"))
+                    await _play(driver, duel, results[trial.key], seed, on_game)
+
+    async with private_driver() as driver:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for seed in seeds:
+                    for course in courses:
+                        tasks.create_task(run(driver, course, seed))
+        except* DropfourError as failures:
+            raise failures.exceptions[0] from None
+
+
+def _duel(trial: Trial, seed: int, memory: Path) -> Duel:
+    bot, opponent = parse_spec(trial.bot), parse_spec(trial.opponent)
+    # What a learner plays depends on the games before, so it learns from one at a time.
+    learns = bot == Spec("learner")
+    return Duel(
+        (bot.with_options(memory=str(memory)) if bot.kind == "learner" else bot, opponent),
+        games=trial.games,
+        move_ms=_MOVE_MS,
+        seed=f"{trial.key} {seed}",
+        parallel=_PARALLEL if bot.is_instant and opponent.is_instant and not learns else 1,
+        frozen_dice=trial.frozen_dice,
+    )
+
+
+async def _play(
+    driver: Driver, duel: Duel, result: Result, seed: int, on_game: Callable[[], None]
+) -> None:
+    missed: list[bool] = []
+
+    def watch(game: Played) -> None:
+        if result.trial.playouts:
+            missed.extend(threats(game, A))
+        on_game()
+
+    result.by_seed[seed] = await duel.tally(driver, watch)
+    result.threats += len(missed)
+    result.threats_missed += sum(missed)

@@ -1,0 +1,68 @@
+"""Playing a match to its end, which may come early."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dropfour_client.lab.blunders import Blunders
+from dropfour_client.lab.driver import private_driver
+from dropfour_client.lab.duel import Duel
+from dropfour_client.lab.openings import Opening, Openings
+from dropfour_client.lab.sprt import Hypothesis, Sprt
+from dropfour_client.lab.tally import SIDES, Played, Tally
+
+Stop = Literal["games", "sprt", "repeats", "interrupted"]
+
+# After this many pairs in a row that were repeats, an SPRT can expect no more evidence.
+_MOST_REPEATS = 25
+
+
+@dataclass
+class Match:
+    """Its fields say how things stand at any moment, so that a match cut short has a result."""
+
+    duel: Duel
+    openings: Openings
+    sprt: Sprt | None = None
+    tally: Tally = field(default_factory=Tally)
+    stopped: Stop = "interrupted"
+    accepted: Hypothesis | None = None
+    blunders: list[Blunders] = field(default_factory=list)
+
+    async def play(self, on_game: Callable[[Played], None]) -> None:
+        openings = self._ready_openings()
+        async with private_driver() as driver, aclosing(self.duel.play(driver, openings)) as games:
+            async for game in games:
+                self.tally.add(game)
+                on_game(game)
+                if stop := self._reason_to_stop():
+                    self.stopped = stop
+                    return
+
+    def review(self, games: list[Played], on_reviewed: Callable[[], None]) -> None:
+        """Run this after the games, when the solver takes no time from the bots."""
+        from dropfour_bots.solver import Solver
+
+        solver = Solver()
+        self.blunders = [Blunders(side) for side in SIDES]
+        for game in games:
+            for blunders in self.blunders:
+                blunders.add(game, solver)
+            on_reviewed()
+
+    def _ready_openings(self) -> Iterator[Opening]:
+        """The first may have to compile the solver, for longer than a connection can wait."""
+        stream = self.openings.stream(self.duel.seed)
+        return itertools.chain([next(stream)], stream)
+
+    def _reason_to_stop(self) -> Stop | None:
+        tally = self.tally
+        if self.sprt and tally.games % 2 == 0:
+            self.accepted = self.sprt.accepted(tally.pairs, weight=tally.weight)
+            if self.accepted:
+                return "sprt"
+            if tally.pairs_since_a_new_one >= _MOST_REPEATS:
+                return "repeats"
+        return "games" if tally.games == self.duel.games else None

@@ -1,0 +1,38 @@
+"""Games as JSON Lines, written as they end."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from dropfour_protocol.files import FileError
+from dropfour_protocol.messages import GameRecord
+
+
+@contextmanager
+def saving_games(path: Path) -> Iterator[Callable[[GameRecord], None]]:
+    """What the file held is kept until there is a first game to replace it with."""
+    with ExitStack() as stack:
+        with _explained(path):
+            # Unbuffered, so that a killed match leaves whole lines.
+            file = stack.enter_context(path.open("ab", buffering=0))
+        stale = path.is_file()
+
+        def save(record: GameRecord) -> None:
+            nonlocal stale
+            with _explained(path):
+                if stale:
+                    file.truncate(0)
+                    stale = False
+                file.write(msgspec.json.encode(record) + b"\n")
+
+        yield save
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,75 @@
+"""A training run in words, and as JSON."""
+
+from itertools import accumulate
+from typing import Any
+
+from dropfour_bots.move_tree.tree import MOST_MOVES
+from dropfour_client.lab.statistics import share
+from dropfour_client.lab.tally import Tally
+from dropfour_client.lab.training import Training
+from dropfour_protocol.board import CELLS
+
+_BAR_WIDTH = 40
+
+
+def headline(training: Training) -> str:
+    if not training.curve or training.total.games == training.duel.games:
+        return "testing with learn=off" if training.memory else ""
+    latest = training.curve[-1]
+    return f"lately {latest.points / latest.games:.0%} of the points"
+
+
+def as_text(training: Training) -> str:
+    if not training.curve:
+        return "No training game was finished."
+    lines = [f"{'Games':>9}  Share of the points since the line above"]
+    for games, stretch in _curve(training):
+        score = stretch.points / stretch.games
+        lines.append(f"{games:9,}  {score:6.1%}  {'#' * round(score * _BAR_WIDTH)}".rstrip())
+    lines += ["", f"Training           {_record(training.total)}"]
+    for label, test in (
+        ("Before, learn=off", training.before),
+        ("After, learn=off ", training.after),
+    ):
+        if test:
+            points = share(test.points, test.games, distinct=test.distinct_games)
+            bounds = (
+                f"{points.value:.0%} of the points (95%: {points.low:.0%} to {points.high:.0%})"
+            )
+            lines.append(f"{label}  {_record(test)}: {bounds}")
+    if training.after and training.after.repeats_dominate:
+        lines.append("Its tests repeat a few games, so they say little about other opponents.")
+    if (moves := training.remembered_moves()) is not None:
+        full = ", and is full; delete it to start afresh" if moves + CELLS > MOST_MOVES else ""
+        lines.append(f"{training.memory} holds {moves:,} moves{full}.")
+    return "\n".join(lines)
+
+
+def as_json(training: Training) -> dict[str, Any]:
+    return {
+        **_counts(training.total),
+        "curve": [
+            {"games": games, "score": round(stretch.points / stretch.games, 4)}
+            for games, stretch in _curve(training)
+        ],
+        "before": training.before and _counts(training.before),
+        "after": training.after and _counts(training.after),
+        "seed": training.duel.seed,
+    }
+
+
+def _curve(training: Training) -> list[tuple[int, Tally]]:
+    ends = accumulate(stretch.games for stretch in training.curve)
+    return list(zip(ends, training.curve, strict=True))
+
+
+def _record(tally: Tally) -> str:
+    return (
+        f"{tally.wins:,} won, {tally.losses:,} lost, {tally.draws:,} drawn, "
+        f"{tally.distinct_games:,} distinct"
+    )
+
+
+def _counts(tally: Tally) -> dict[str, int]:
+    names = ("games", "wins", "losses", "draws", "distinct_games")
+    return {name: getattr(tally, name) for name in names}

@@ -1,0 +1,83 @@
+from itertools import islice
+
+import pytest
+
+from dropfour_bots.solver import Solver
+from dropfour_client.lab.openings import OpeningsError, parse_openings
+from dropfour_protocol import Board
+
+
+def first(count, text, seed=1):
+    return list(islice(parse_openings(str(text)).stream(seed), count))
+
+
+def test_random_openings_follow_the_seed_and_do_not_repeat():
+    openings = first(500, "random:4")
+
+    assert openings == first(500, "Random") != first(500, "random:4", seed=2)
+    assert len(set(openings)) == 500
+    assert {len(opening) for opening in openings} == {4}
+
+
+def test_openings_start_again_once_all_are_used():
+    openings = first(14, "random:1")
+
+    assert sorted(openings[:7]) == sorted(openings[7:]) == [(column,) for column in range(7)]
+
+
+def test_no_random_opening_is_over_or_won_in_one():
+    for board in map(Board.after, first(100, "random:20")):
+        assert board.outcome() is None
+        assert not board.winning_columns(board.to_move)
+
+
+def test_balanced_openings_are_drawn():
+    solver = Solver(table_mb=16)
+
+    assert [solver.score(Board.after(opening)) for opening in first(5, "balanced")] == [0] * 5
+
+
+@pytest.mark.parametrize("text", ["empty", "EMPTY", "random:0"])
+def test_empty_board(text):
+    assert first(2, text) == [(), ()]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"4453\n12\n",
+        b"\xef\xbb\xbf4453\r\n\r\n12",
+        b'My openings\nmoves;\n"4453";\n;\n12;\n',
+        b"# centre\n4 4 5 3  # sharp\n1,2\n",
+        b"DDEC\nab\n",
+        "4453\n12\n".encode("utf-16"),
+    ],
+)
+def test_a_file_is_read_as_people_save_it_and_played_in_order(tmp_path, content):
+    (tmp_path / "book.txt").write_bytes(content)
+
+    assert first(3, tmp_path / "book.txt") == [(3, 3, 4, 2), (0, 1), (3, 3, 4, 2)]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("44\n403\n", "line 2: .* not from 0"),
+        ("1212121\n", "line 1: the game 1212121 is over"),
+        ("4453 2\n", "line 1: '4453 2' is more than one move string"),
+        ("44\nnonsense\n", "line 2"),
+        ("d4x\n44\n", "line 1"),
+        ("\n# nothing\n", "holds no openings"),
+    ],
+)
+def test_a_wrong_file_is_refused_by_line(tmp_path, content, complaint):
+    (tmp_path / "book.txt").write_text(content)
+
+    with pytest.raises(OpeningsError, match=complaint):
+        parse_openings(str(tmp_path / "book.txt"))
+
+
+@pytest.mark.parametrize("text", ["random:x", "random:-1", "random:41", "balanced:0", "rnd", ""])
+def test_a_wrong_kind_is_refused(text):
+    with pytest.raises(OpeningsError):
+        parse_openings(text)
