@@ -12,7 +12,8 @@ from dropfour_bots.spec import Spec
 from dropfour_protocol.files import home, read_text, replacing
 from dropfour_protocol.names import name_key, nearest_name
 
-_PRIVATE = 0o600
+PRIVATE = 0o600
+_OPERATOR_FILE = "operator-token"
 
 
 def new_token() -> str:
@@ -43,14 +44,14 @@ def save_token(url: str, name: str, token: str) -> None:
     _write(_token_path(url, name), token)
 
 
-def operator_token_path() -> Path:
-    return home() / "operator-token"
+def saved_operator_token() -> str | None:
+    return _read(home() / _OPERATOR_FILE)
 
 
 def operator_token() -> str:
     """The token for servers started from this data folder, made on first use."""
     given = os.environ.get("DROPFOUR_OPERATOR_TOKEN", "").strip()
-    return given or _read_or_make(operator_token_path())
+    return given or _read_or_make(home() / _OPERATOR_FILE)
 
 
 def _token_path(url: str, name: str) -> Path:
@@ -66,7 +67,7 @@ def _read(path: Path) -> str | None:
 
 
 def _write(path: Path, token: str) -> None:
-    with replacing(path, mode=_PRIVATE) as file:
+    with replacing(path, mode=PRIVATE) as file:
         file.write(f"{token}\n".encode())
 
 

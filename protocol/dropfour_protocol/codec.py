@@ -49,16 +49,17 @@ class Reader(Generic[Message]):
         self._types: dict[object, type[Message]] = {
             kind.__struct_config__.tag: kind for kind in direction.__subclasses__()
         }
+        self._fields = {tag: {"type", *kind.__struct_fields__} for tag, kind in self._types.items()}
 
     def read(self, fields: Any) -> Message:
         tag = fields.get("type") if type(fields) is dict else None
         if type(tag) is not str:
             raise Malformed("a message is a map with a text `type`")
-        kind = self._types.get(tag)
-        if kind is None:
+        if tag not in self._types:
             raise UnknownType(f"there is no message of type {tag[:40]!a}")
+        kind = self._types[tag]
         # Known fields have known shapes, so only a message with others can be too deep.
-        if len(fields) > len(kind.__struct_fields__) + 1 and _deeper_than(MAX_NESTING, fields):
+        if not self._fields[tag].issuperset(fields) and _deeper_than(MAX_NESTING, fields):
             raise Malformed(f"a message nests at most {MAX_NESTING} deep")
         try:
             return msgspec.convert(fields, kind)

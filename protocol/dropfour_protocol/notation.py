@@ -8,6 +8,7 @@ from dropfour_protocol.errors import DropfourError
 _SEPARATORS = ",;\ufeff"
 _LETTERS = "abcdefg"
 _QUOTED_LENGTH = 50
+_COLUMN_DIGITS = bytes.maketrans(bytes(range(COLUMNS)), b"1234567")
 
 
 class NotationError(DropfourError, ValueError):
@@ -15,7 +16,7 @@ class NotationError(DropfourError, ValueError):
 
 
 def format_moves(moves: Iterable[int]) -> str:
-    return "".join(str(column + 1) for column in moves)
+    return bytes(iter(moves)).translate(_COLUMN_DIGITS).decode()
 
 
 def parse_moves(text: str, *, base: int = 1) -> Board:

@@ -42,3 +42,9 @@ server_option = click.option(
     callback=_read_url,
     help="The server's address.",
 )
+
+
+def one_format(as_json: bool, as_csv: bool) -> str:
+    if as_json and as_csv:
+        raise click.UsageError("--json and --csv exclude each other; give one")
+    return "json" if as_json else "csv" if as_csv else "text"

@@ -1,0 +1,130 @@
+import os
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+
+from dropfour_client.cli.common import server_option
+from dropfour_client.identity import PRIVATE, new_token, saved_operator_token
+from dropfour_client.roster import read_roster
+from dropfour_client.running import run
+from dropfour_client.spreadsheet import write_rows
+from dropfour_protocol import DropfourError
+from dropfour_protocol import messages as wire
+from dropfour_protocol.connection import Connection, Refused, connected, is_loopback
+from dropfour_protocol.files import replacing
+
+
+@click.group()
+def command() -> None:
+    """Manage a running server, as its operator.
+
+    The operator's token comes from DROPFOUR_OPERATOR_TOKEN or, for a server on this machine, from
+    the file operator-token in the data folder.
+    """
+
+
+@command.command()
+@click.argument("state", type=click.Choice(["open", "closed"], case_sensitive=False))
+@server_option
+def registration(state: str, url: str) -> None:
+    """Let anyone take a new name, or only those you give a token."""
+    run(_ask(url, wire.SetRegistration(open=state == "open")))
+    click.echo(f"Registration is {state}.")
+
+
+@command.command()
+@click.argument("roster", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--column", metavar="HEADING", help="The column of names, if not headed 'name'.")
+@click.option("--humans", is_flag=True, help="The names are people's, and not their bots'.")
+@server_option
+def issue(roster: Path, column: str | None, humans: bool, url: str) -> None:
+    """Register the names in a CSV file, and print their tokens as CSV.
+
+    The server keeps only hashes, so save the output. A name that exists keeps its token, so a
+    roster can be run again when students join.
+    """
+    run(_issue(url, read_roster(roster, column), "human" if humans else "bot"))
+
+
+@command.command()
+@click.argument("name")
+@server_option
+def reset(name: str, url: str) -> None:
+    """Print a new token for a player. The old one stops working."""
+    token = new_token()
+    run(_ask(url, wire.SetToken(name, token, replace=True)))
+    click.echo(token)
+
+
+@command.command()
+@click.argument("name")
+@click.option("--lift", is_flag=True, help="Let the player back in.")
+@server_option
+def ban(name: str, lift: bool, url: str) -> None:
+    """Disconnect a player, and refuse the name from now on."""
+    run(_ask(url, wire.Ban(name, lift)))
+    click.echo(f"{name} may play again." if lift else f"{name} is banned.")
+
+
+@command.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@server_option
+def backup(file: Path, url: str) -> None:
+    """Copy the database to a new SQLite file, while games go on."""
+    if file.exists():
+        raise DropfourError(f"{file} exists; name a new file for the backup")
+    run(_backup(url, file))
+    click.echo(f"Saved {file}. To restore it, start a server with --db and this file.")
+
+
+@asynccontextmanager
+async def _as_operator(url: str) -> AsyncIterator[Connection]:
+    token = os.environ.get("DROPFOUR_OPERATOR_TOKEN", "").strip() or None
+    # The saved token is for our own servers, so it never leaves this machine.
+    if token is None and is_loopback(urlsplit(url).hostname or ""):
+        token = saved_operator_token()
+    async with connected(url, wire.Hello(wire.PROTOCOL, token=token)) as connection:
+        if not connection.welcome.operator:
+            raise DropfourError(
+                f"only the operator of {url} may do that; set DROPFOUR_OPERATOR_TOKEN to its token"
+            )
+        yield connection
+
+
+async def _ask(url: str, request: wire.ToServer) -> None:
+    async with _as_operator(url) as connection:
+        await connection.ask(request, wire.Done)
+
+
+async def _issue(url: str, names: list[str], kind: wire.Kind) -> None:
+    taken = 0
+    async with _as_operator(url) as connection:
+        write_rows(sys.stdout, [("name", "token", "note")])
+        for name in names:
+            token, note = new_token(), ""
+            try:
+                await connection.ask(wire.SetToken(name, token, kind), wire.Done)
+            except Refused as refusal:
+                if refusal.code != "name_taken":
+                    raise
+                token, note, taken = "", "already taken", taken + 1
+            write_rows(sys.stdout, [(name, token, note)])
+            sys.stdout.flush()
+    kept = (
+        f" {taken} of the names existed; `dropfour admin reset` replaces a token." if taken else ""
+    )
+    click.echo(f"Tokens issued: {len(names) - taken}.{kept}", err=True)
+
+
+async def _backup(url: str, path: Path) -> None:
+    async with _as_operator(url) as connection:
+        with replacing(path, mode=PRIVATE) as file:
+            while True:
+                piece = await connection.ask(wire.Backup(file.tell()), wire.BackupPiece)
+                file.write(piece.data)
+                if file.tell() >= piece.size:
+                    return

@@ -1,0 +1,67 @@
+import sys
+from collections.abc import Sequence
+
+import click
+import msgspec
+from rich.console import Console
+from rich.live import Live
+
+from dropfour_client.cli.common import one_format, server_option
+from dropfour_client.running import run, run_until_stopped
+from dropfour_client.spreadsheet import write_rows
+from dropfour_client.standings import fetch_standings, follow_standings, standings_table
+from dropfour_protocol.connection import Disconnected
+from dropfour_protocol.messages import Standing
+
+_RECONNECTING = "The connection is lost; reconnecting."
+
+
+@click.command()
+@server_option
+@click.option("--watch", is_flag=True, help="Keep showing them as they change, until Ctrl-C.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list; with --watch, one a line.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
+def command(url: str, watch: bool, as_json: bool, as_csv: bool) -> None:
+    """Show the standings.
+
+    A rating is on the Elo scale, with its 95% interval. A player who has never lost shows the
+    least that its rating is likely to be.
+    """
+    style = one_format(as_json, as_csv)
+    # Asking once first makes a wrong address an error, and not an endless wait.
+    rows = run(fetch_standings(url))
+    if not watch:
+        _print(rows, style)
+    elif style == "text" and sys.stdout.isatty():
+        run_until_stopped(_show_live(url))
+    else:
+        run_until_stopped(print_changes(url, style))
+
+
+async def print_changes(url: str, style: str = "text") -> None:
+    was_connected = True
+    async for news in follow_standings(url):
+        if not isinstance(news, Disconnected):
+            _print(news, style)
+            click.echo(nl=style != "json")
+        elif was_connected:
+            click.echo(_RECONNECTING, err=True)
+        was_connected = not isinstance(news, Disconnected)
+
+
+async def _show_live(url: str) -> None:
+    with Live(auto_refresh=False) as live:
+        async for news in follow_standings(url):
+            shown = _RECONNECTING if isinstance(news, Disconnected) else standings_table(news)
+            live.update(shown, refresh=True)
+
+
+def _print(rows: Sequence[Standing], style: str) -> None:
+    if style == "json":
+        click.echo(msgspec.json.encode(rows))
+    elif style == "csv":
+        write_rows(sys.stdout, [Standing.__struct_fields__, *map(msgspec.structs.astuple, rows)])
+    elif rows:
+        Console(width=None if sys.stdout.isatty() else 160).print(standings_table(rows))
+    else:
+        click.echo("Nobody is on the ladder yet.")

@@ -1,0 +1,50 @@
+"""What a bare `dropfour` does: a server, the house bots and the TUI, all on this machine."""
+
+import asyncio
+import logging
+import sys
+
+import click
+
+from dropfour_client.house import House
+from dropfour_client.identity import operator_token
+from dropfour_client.processes import OwnServer, log_path, server_process
+from dropfour_client.running import run_until_stopped
+from dropfour_protocol import DropfourError
+
+
+def open_local_arena(port: int) -> None:
+    run_until_stopped(_run(port))
+
+
+async def _run(port: int) -> None:
+    log = log_path("server")
+    async with server_process(f"--port={port}", operator_token=operator_token(), log=log) as server:
+        house = House(server.url, server.operator_token)
+        server_ended = asyncio.create_task(server.child.process.wait())
+        tasks = [asyncio.create_task(house.run()), asyncio.create_task(_show(server, house))]
+        try:
+            done, _ = await asyncio.wait(
+                [*tasks, server_ended], return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+        if server_ended in done:
+            raise DropfourError(f"the local server stopped; {log} says why")
+        done.pop().result()
+
+
+async def _show(server: OwnServer, house: House) -> None:
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from dropfour_client.tui import run_local
+
+        # The lobby shows the house's status, and log lines would tear the screen.
+        logging.getLogger("dropfour_client.house").disabled = True
+        await run_local(server.url, server.operator_token, house.status)
+    else:
+        from dropfour_client.cli.ladder import print_changes
+
+        click.echo(f"The arena is open at {server.url}. {house.status()}", err=True)
+        await print_changes(server.url)

@@ -1,0 +1,126 @@
+import asyncio
+import gc
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dropfour_client import lifeline
+from dropfour_protocol import DropfourError
+from dropfour_protocol.files import home
+from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT
+
+if TYPE_CHECKING:
+    from dropfour_server.server import Settings
+
+log = logging.getLogger(__name__)
+
+_Command = Callable[..., None]
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
+
+
+def _option(flag: str, **details: Any) -> Callable[[_Command], _Command]:
+    variable = "DROPFOUR_" + flag.removeprefix("--").replace("-", "_").upper()
+    shown = "default" in details
+    return click.option(flag, envvar=variable, show_envvar=True, show_default=shown, **details)
+
+
+@click.command()
+@_option("--host", default=DEFAULT_HOST, help="0.0.0.0 opens the server to the network.")
+@_option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
+@_option(
+    "--db",
+    metavar="PATH_OR_URL",
+    help="A SQLite file or a postgresql:// URL; by default, arena.db in the data folder.",
+)
+@_option("--house-bots", is_flag=True, help="Run the built-in bots too.")
+@_option(
+    "--grace-ms",
+    type=click.IntRange(0, 60_000),
+    metavar="MS",
+    default=100,
+    help="Extra time on every move, for the network's delays.",
+)
+@_option(
+    "--ping-seconds",
+    type=click.FloatRange(0.1, 3600),
+    metavar="S",
+    default=15,
+    help="How often to ping each client, and how long to wait for its answer.",
+)
+@_option("--tls-cert", type=_FILE, help="A PEM certificate chain, to serve wss://.")
+@_option("--tls-key", type=_FILE, help="Its private key, unless that file holds it.")
+@_option("--allow-origin", multiple=True, metavar="ORIGIN", help="A web origin that may connect.")
+@_option("--behind-proxy", is_flag=True, help="Take clients' addresses from X-Forwarded-For.")
+def command(
+    host: str,
+    port: int,
+    db: str | None,
+    house_bots: bool,
+    grace_ms: int,
+    ping_seconds: float,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    allow_origin: tuple[str, ...],
+    behind_proxy: bool,
+) -> None:
+    """Run the server, until Ctrl-C. Running games are saved, and resume at the next start.
+
+    The operator's token is DROPFOUR_OPERATOR_TOKEN, or else the file operator-token, which the
+    first start makes in the data folder.
+    """
+    from dropfour_client.house import ANCHOR, HOUSE_NAMES
+    from dropfour_client.identity import operator_token
+    from dropfour_client.running import run_until_stopped
+    from dropfour_server.listening import tls_context
+    from dropfour_server.server import Settings
+
+    if tls_key and not tls_cert:
+        raise DropfourError("--tls-key needs its certificate too; add --tls-cert")
+    settings = Settings(
+        database=db or str(home() / "arena.db"),
+        operator_token=operator_token(),
+        host=host,
+        port=port,
+        grace_ms=grace_ms,
+        ping_seconds=ping_seconds,
+        house_names=HOUSE_NAMES,
+        anchor=ANCHOR,
+        tls=tls_context(tls_cert, tls_key) if tls_cert else None,
+        origins=allow_origin,
+        behind_proxy=behind_proxy,
+        local_port=house_bots and tls_cert is not None,
+    )
+    # A full collection stops everyone's games: skip what is imported, and collect less often.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+    run_until_stopped(_serve(settings, house_bots))
+
+
+async def _serve(settings: "Settings", house_bots: bool) -> None:
+    from dropfour_client.house import House
+    from dropfour_server.server import serve
+
+    house: list[asyncio.Task[None]] = []
+
+    def on_listening(port: int, local_port: int | None) -> None:
+        log.info("Listening on %s", _url(settings, settings.host, port))
+        url = _url(settings, _EVERY_ADDRESS.get(settings.host, settings.host), port)
+        lifeline.report_ready(url)
+        if house_bots:
+            house_url = f"ws://{DEFAULT_HOST}:{local_port}" if local_port else url
+            house.append(asyncio.create_task(House(house_url, settings.operator_token).run()))
+
+    try:
+        await serve(settings, on_listening)
+    finally:
+        for task in house:
+            task.cancel()
+            await asyncio.wait([task])
+
+
+def _url(settings: "Settings", host: str, port: int) -> str:
+    return f"{'wss' if settings.tls else 'ws'}://{f'[{host}]' if ':' in host else host}:{port}"

@@ -1,0 +1,150 @@
+"""Games that are agreed, and wait for a free slot on both sides."""
+
+import itertools
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from dropfour_protocol import Board
+from dropfour_server.arena.people import Peer, Player
+from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
+
+_EMPTY = Board()
+
+
+class Source(IntEnum):
+    """Who wants a game, most urgent first."""
+
+    HUMAN = 0
+    OPERATOR = 1
+    BOT = 2
+    LADDER = 3
+
+
+@dataclass(eq=False, slots=True)
+class Booking:
+    players: tuple[Player, Player]
+    source: Source
+    owner: Peer | None = None
+    rated: bool = False
+    control: TimeControl | None = None
+    opening: Board = _EMPTY
+    game: str | None = None
+    seed: int | None = None
+    number: int = 0
+
+    def control_for(self, player: Player) -> TimeControl | None:
+        """None is untimed."""
+        if not player.is_human:
+            return self.control or BOT_LADDER
+        if self.rated:
+            return HUMAN_LADDER
+        if not all(player.is_human for player in self.players):
+            return None
+        return self.control or (None if self.source is Source.OPERATOR else HUMAN_LADDER)
+
+
+@dataclass(eq=False, slots=True)
+class _Line:
+    """One owner's bookings for two players. If the first cannot start, none can."""
+
+    source: Source
+    owner: Peer | None
+    players: tuple[Player, Player]
+    bookings: deque[Booking] = field(default_factory=deque)
+    last_served: int = 0
+
+    def place(self) -> tuple[int, int]:
+        # Challengers take turns, so one with a thousand challenges delays nobody else.
+        served = 0 if self.source is Source.OPERATOR else self.last_served
+        return self.source, max(self.bookings[0].number, served)
+
+
+class Bookings:
+    def __init__(self, start: Callable[[Booking], None]) -> None:
+        self._start = start
+        self._lines: dict[Player, list[_Line]] = {}
+        self._numbers = itertools.count(1)
+        self._owned: Counter[Peer | None] = Counter()
+        self._paused = False
+
+    def owned_by(self, peer: Peer) -> int:
+        return self._owned[peer]
+
+    def has_any(self, player: Player, source: Source) -> bool:
+        return any(line.source is source for line in self._lines.get(player, ()))
+
+    def add(self, booking: Booking) -> None:
+        booking.number = next(self._numbers)
+        self._line_for(booking).bookings.append(booking)
+        self._owned[booking.owner] += 1
+        self.fill(booking.players[0])
+
+    def fill(self, player: Player) -> None:
+        """Start as many of the player's games as can start."""
+        while not self._paused and player.is_free and player in self._lines:
+            line = min(filter(_can_start, self._lines[player]), key=_Line.place, default=None)
+            if line is None:
+                return
+            line.last_served = next(self._numbers)
+            self._start(self._take(line))
+
+    def fill_all(self, players: Iterable[Player]) -> None:
+        """Whoever has the most urgent booking chooses first."""
+        waiting = [player for player in players if player in self._lines]
+        waiting.sort(key=lambda player: min(map(_Line.place, self._lines[player])))
+        for player in waiting:
+            self.fill(player)
+
+    def pause(self, paused: bool) -> None:
+        was_paused, self._paused = self._paused, paused
+        if was_paused and not paused:
+            self.fill_all(list(self._lines))
+
+    def withdraw_owned(self, peer: Peer) -> list[Booking]:
+        if peer not in self._owned:
+            return []
+        lines = {line for lines in self._lines.values() for line in lines if line.owner is peer}
+        return self._empty(lines)
+
+    def withdraw_for(self, player: Player, *sources: Source) -> list[Booking]:
+        return self._empty([line for line in self._lines.get(player, ()) if line.source in sources])
+
+    def _empty(self, lines: Iterable[_Line]) -> list[Booking]:
+        return [self._take(line) for line in lines for _ in range(len(line.bookings))]
+
+    def _line_for(self, booking: Booking) -> _Line:
+        first, second = booking.players
+        for line in self._lines.get(first, ()):
+            if second in line.players and (line.source, line.owner) == (
+                booking.source,
+                booking.owner,
+            ):
+                return line
+        line = _Line(booking.source, booking.owner, booking.players)
+        for player in booking.players:
+            self._lines.setdefault(player, []).append(line)
+        return line
+
+    def _take(self, line: _Line) -> Booking:
+        self._owned[line.owner] -= 1
+        if not self._owned[line.owner]:
+            del self._owned[line.owner]
+        if len(line.bookings) == 1:
+            for player in line.players:
+                self._lines[player].remove(line)
+                if not self._lines[player]:
+                    del self._lines[player]
+        return line.bookings.popleft()
+
+
+def _can_start(line: _Line) -> bool:
+    first, second = line.players
+    if not (first.is_free and second.is_free):
+        return False
+    if line.source is not Source.BOT:
+        return True
+    # One challenger must not be able to take a bot off the ladder by sitting in all its slots.
+    opponent = second if line.owner is first.peer else first
+    return not opponent.seeking or 2 * len(first.games & second.games) < opponent.slots

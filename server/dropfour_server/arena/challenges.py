@@ -1,0 +1,125 @@
+"""Challenges. A bot takes every one; a human is asked first."""
+
+from collections.abc import Callable
+
+from dropfour_protocol import Seat
+from dropfour_protocol.board import SEATS
+from dropfour_protocol.messages import Accept, Challenge, Decline, Error, Offer, Withdrawn
+from dropfour_server import limits
+from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.people import Peer, Player, Roster
+from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
+from dropfour_server.refusal import Refusal
+
+
+class Challenges:
+    def __init__(
+        self, roster: Roster, bookings: Bookings, is_registered: Callable[[str], bool]
+    ) -> None:
+        self._roster = roster
+        self._bookings = bookings
+        self._is_registered = is_registered
+        # By challenger, then by the human who was asked.
+        self._offers: dict[Player, dict[Player, Booking]] = {}
+
+    def challenge(self, peer: Peer, challenge: Challenge) -> None:
+        challenger = peer.playing()
+        opponent = self._opponent(challenger, challenge.opponent)
+        offers = self._offers.get(challenger, {})
+        if self._bookings.owned_by(peer) + len(offers) >= limits.OPEN_CHALLENGES:
+            raise Refusal("limit", f"you may have {limits.OPEN_CHALLENGES} challenges open")
+        booking = _booking(peer, challenger, opponent, challenge)
+        counter_offer = self._offers.get(opponent, {}).get(challenger)
+        if counter_offer and _agrees(counter_offer, booking, any_seat=challenge.seat is None):
+            challenger.send(Withdrawn(opponent.name))
+            self.book(self._take_offer(opponent, challenger))
+        elif not opponent.is_human:
+            self.book(booking)
+        elif opponent not in offers or not _agrees(offers[opponent], booking, any_seat=False):
+            self._offers.setdefault(challenger, {})[opponent] = booking
+            opponent.send(_offer(booking, challenger, opponent))
+
+    def accept(self, peer: Peer, accept: Accept) -> None:
+        self.book(self._take_offer(self._roster.find(accept.challenger), peer.playing()))
+
+    def decline(self, peer: Peer, decline: Decline) -> None:
+        human = peer.playing()
+        booking = self._take_offer(self._roster.find(decline.challenger), human)
+        tell_owner(booking, "declined", f"{human.name} declined your challenge")
+
+    def book(self, booking: Booking) -> None:
+        first, second = booking.players
+        first.last_seat_against[second], second.last_seat_against[first] = SEATS
+        self._bookings.add(booking)
+
+    def withdraw_offers_by(self, challenger: Player) -> None:
+        for human in self._offers.pop(challenger, ()):
+            human.send(Withdrawn(challenger.name))
+
+    def withdraw_offers_to(self, human: Player) -> list[Booking]:
+        challengers = [player for player, offers in self._offers.items() if human in offers]
+        return [self._take_offer(challenger, human) for challenger in challengers]
+
+    def _opponent(self, challenger: Player, name: str) -> Player:
+        opponent = self._roster.find(name)
+        if opponent is challenger:
+            raise Refusal("bad_opponent", "you cannot challenge yourself")
+        if opponent is not None and opponent.peer is not None:
+            return opponent
+        if self._is_registered(name):
+            raise Refusal("offline", f"{name} is not online")
+        raise unknown_player(name)
+
+    def _take_offer(self, challenger: Player | None, human: Player) -> Booking:
+        if challenger is None or human not in self._offers.get(challenger, ()):
+            raise Refusal("no_offer", "that challenge no longer stands")
+        return self._offers[challenger].pop(human)
+
+
+def next_seats(player: Player, opponent: Player) -> tuple[Player, Player]:
+    """Seats alternate between the same two, and `player` is first in their first game."""
+    was_first = player.last_seat_against.get(opponent) is Seat.FIRST
+    return (opponent, player) if was_first else (player, opponent)
+
+
+def requested_control(move_ms: int | None, bank_ms: int | None) -> TimeControl | None:
+    if move_ms is None and bank_ms is None:
+        return None
+    if not move_ms and not bank_ms:
+        raise Refusal("bad_clock", "a clock needs some time in move_ms or in bank_ms")
+    return TimeControl(move_ms or 0, bank_ms or 0)
+
+
+def unknown_player(name: str) -> Refusal:
+    return Refusal("unknown_player", f"there is no player called {name[:40]!r}")
+
+
+def tell_owner(booking: Booking, code: str, message: str) -> None:
+    if booking.owner is not None:
+        booking.owner.send(Error(code, message))
+
+
+def _booking(peer: Peer, challenger: Player, opponent: Player, challenge: Challenge) -> Booking:
+    control = requested_control(challenge.move_ms, challenge.bank_ms)
+    if control and control.move_ms + control.bank_ms > limits.CHALLENGE_CLOCK_MS:
+        raise Refusal("bad_clock", "a challenge's move_ms and bank_ms may add up to one hour")
+    if challenge.seat is None:
+        players = next_seats(challenger, opponent)
+    else:
+        players = (opponent, challenger) if challenge.seat else (challenger, opponent)
+    on_ladder_clocks = control in (None, HUMAN_LADDER if opponent.is_human else BOT_LADDER)
+    rated = challenger.is_human and on_ladder_clocks and challenge.rated is not False
+    source = Source.HUMAN if challenger.is_human else Source.BOT
+    return Booking(players, source, peer, rated, control)
+
+
+def _agrees(one: Booking, other: Booking, *, any_seat: bool) -> bool:
+    same_terms = (one.rated, one.control) == (other.rated, other.control)
+    return same_terms and (any_seat or one.players == other.players)
+
+
+def _offer(booking: Booking, challenger: Player, human: Player) -> Offer:
+    seat, control = booking.players.index(human), booking.control_for(human)
+    if control is None:
+        return Offer(challenger.name, seat, booking.rated)
+    return Offer(challenger.name, seat, booking.rated, control.move_ms, control.bank_ms)

@@ -1,0 +1,131 @@
+"""Finds games for players who seek. `ladder.matchmaking` says who suits whom, and how often."""
+
+from collections.abc import Callable
+from random import Random
+
+from dropfour_protocol import Board, Reason
+from dropfour_protocol.board import FORFEITS
+from dropfour_protocol.messages import Error, GameRecord, Seek
+from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.challenges import Challenges, next_seats
+from dropfour_server.arena.people import Peer, Player
+from dropfour_server.ladder import matchmaking
+from dropfour_server.ladder.fit import Ratings
+
+HUMAN_WAIT_MS = 3_000
+FORFEITS_TO_BENCH = 3
+# A bot's other slots are kept for challenges.
+_LADDER_GAMES_AT_ONCE = 4
+# These two bound the work of one round, however many bots there are.
+_PAIRINGS_PER_ROUND = 20
+_OPPONENTS_CONSIDERED = 100
+
+
+class Matchmaker:
+    def __init__(
+        self, bookings: Bookings, challenges: Challenges, now_ms: Callable[[], float], rng: Random
+    ) -> None:
+        self._now_ms = now_ms
+        self._bookings = bookings
+        self._challenges = challenges
+        self._rng = rng
+        self.ratings = Ratings(players={}, first_move=0.0)
+        self._bots_due_ms: dict[Player, float] = {}
+        # When each human may be given a bot: None for one who wants humans only.
+        self._humans_due_ms: dict[Player, float | None] = {}
+
+    def seek(self, peer: Peer, seek: Seek) -> None:
+        player, now_ms = peer.playing(), self._now_ms()
+        if player.forfeits_in_a_row >= FORFEITS_TO_BENCH:
+            player.send(_benched("it has forfeited three games in a row"))
+        elif player.is_human:
+            self._humans_due_ms[player] = None if seek.humans_only else now_ms + HUMAN_WAIT_MS
+        else:
+            player.seeking = True
+            self._bots_due_ms.setdefault(player, now_ms)
+
+    def withdraw(self, player: Player) -> None:
+        player.seeking = False
+        self._bots_due_ms.pop(player, None)
+        self._humans_due_ms.pop(player, None)
+        self._bookings.withdraw_for(player, Source.LADDER)
+
+    def note_result(self, bot: Player, seat: int, record: GameRecord) -> None:
+        forfeited = record.reason in FORFEITS and record.winner != seat
+        if not forfeited:
+            if bot.forfeits_in_a_row < FORFEITS_TO_BENCH:
+                bot.forfeits_in_a_row = 0
+        # A challenger picks the clock, and must not bench a bot with an impossible one.
+        elif record.rated or record.reason != Reason.TIMEOUT:
+            bot.forfeits_in_a_row += 1
+            if bot.forfeits_in_a_row == FORFEITS_TO_BENCH:
+                self.withdraw(bot)
+                bot.send(
+                    _benched(f"it forfeited three games in a row, the last as {record.reason}")
+                )
+
+    def pair(self, now_ms: float) -> None:
+        self._pair_humans(now_ms)
+        self._pair_bots(now_ms)
+
+    def _pair_humans(self, now_ms: float) -> None:
+        humans = [human for human in self._humans_due_ms if human.is_free]
+        while len(humans) > 1:
+            human = humans.pop(0)
+            humans.remove(opponent := self._nearest(human, humans))
+            self._book_human(human, opponent)
+        for human in humans:
+            due_ms = self._humans_due_ms[human]
+            if due_ms is not None and due_ms <= now_ms:
+                # A bot that is between two ladder games is free again soon, and humans go first.
+                bots = [bot for bot in self._bots_due_ms if bot.is_free]
+                if bots := bots or list(self._bots_due_ms):
+                    self._book_human(human, self._nearest(human, bots))
+
+    def _book_human(self, human: Player, opponent: Player) -> None:
+        self._humans_due_ms.pop(human)
+        self._humans_due_ms.pop(opponent, None)
+        players = next_seats(human, opponent)
+        self._challenges.book(Booking(players, Source.HUMAN, human.peer, rated=True))
+
+    def _pair_bots(self, now_ms: float) -> None:
+        due = [bot for bot, due_ms in self._bots_due_ms.items() if due_ms <= now_ms]
+        if not due:
+            return
+        free = {bot.name: bot for bot in self._bots_due_ms if self._has_room(bot)}
+        due = sorted((bot for bot in due if bot.name in free), key=self._bots_due_ms.__getitem__)
+        for bot in due[:_PAIRINGS_PER_ROUND]:
+            if free.pop(bot.name, None) and free:
+                others = self._rng.sample(
+                    list(free.values()), min(len(free), _OPPONENTS_CONSIDERED)
+                )
+                candidate = self._candidate(bot)
+                chosen = matchmaking.choose_opponent(
+                    candidate, [self._candidate(other) for other in others], self._rng
+                )
+                rest = matchmaking.rest_seconds(candidate, bot.last_thinking_ms / 1000)
+                self._bots_due_ms[bot] = now_ms + 1000 * rest
+                self._book_pair(bot, free.pop(chosen.name))
+
+    def _book_pair(self, one: Player, other: Player) -> None:
+        opening = Board.after(matchmaking.random_opening(self._rng))
+        for players in ((one, other), (other, one)):
+            self._bookings.add(Booking(players, Source.LADDER, rated=True, opening=opening))
+
+    def _has_room(self, bot: Player) -> bool:
+        return (
+            bot.is_free
+            and bot.ladder_games < _LADDER_GAMES_AT_ONCE
+            and not self._bookings.has_any(bot, Source.LADDER)
+        )
+
+    def _nearest(self, player: Player, others: list[Player]) -> Player:
+        candidates = [self._candidate(other) for other in others]
+        return others[candidates.index(matchmaking.nearest(self._candidate(player), candidates))]
+
+    def _candidate(self, player: Player) -> matchmaking.Candidate:
+        return matchmaking.candidate(player.name, player.version, self.ratings)
+
+
+def _benched(why: str) -> Error:
+    return Error("benched", f"this bot is no longer paired, because {why}; mend it and reconnect")

@@ -1,0 +1,91 @@
+"""One running game, and how it is shown to those at it."""
+
+import hashlib
+import struct
+from collections.abc import Set
+from dataclasses import dataclass, field
+from math import inf
+
+from dropfour_protocol import Seat
+from dropfour_protocol.board import CELLS
+from dropfour_protocol.messages import GameRecord, Position, Start, Turn
+from dropfour_server.arena.people import Peer, Player
+from dropfour_server.records import SavedGame, Terms
+from dropfour_server.referee import Game
+from dropfour_server.refusal import Refusal
+
+_SEEDS = struct.Struct(f"<{CELLS}I")
+
+
+@dataclass(eq=False, slots=True)
+class Table:
+    game: Game
+    terms: Terms
+    players: tuple[Player, Player]
+    from_ladder: bool = False
+    deadline_ms: float = inf
+    watchers: set[Peer] = field(default_factory=set)
+    # Players who have not been back since the server restarted. Their clocks wait.
+    awaited: Set[Player] = frozenset()
+    seeds: tuple[int, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        # Hashed, so that a player cannot work out the opponent's seeds from its own.
+        digest = hashlib.shake_128(b"%d" % self.terms.seed).digest(_SEEDS.size)
+        self.seeds = _SEEDS.unpack(digest)
+
+    @property
+    def mover(self) -> Player:
+        return self.players[self.game.board.to_move]
+
+    def seat_of(self, player: Player | None) -> Seat:
+        if player is self.players[0]:
+            return Seat.FIRST
+        if player is self.players[1]:
+            return Seat.SECOND
+        raise Refusal("not_your_game", "you are not playing in that game", self.game.id)
+
+    def start(self, seat: Seat) -> Start:
+        opponent = self.terms.players[1 - seat]
+        return Start(self.game.id, int(seat), opponent, self.game.board.moves, self.terms.rated)
+
+    def turn(self, now_ms: float) -> Turn:
+        game = self.game
+        moves = game.board.moves
+        move_ms, bank_ms = game.clocks[len(moves) & 1].left(now_ms - game.turn_began_ms)
+        return Turn(game.id, moves, move_ms, bank_ms, self.seeds[len(moves)])
+
+    def position(self, now_ms: float) -> Position:
+        game = self.game
+        ticking = game.outcome is None and self.mover not in self.awaited
+        first, second = (
+            clock.left(now_ms - game.turn_began_ms if ticking and seat == game.board.to_move else 0)
+            for seat, clock in enumerate(game.clocks)
+        )
+        return Position(
+            game.id,
+            self.terms.players,
+            game.board.moves,
+            self.terms.rated,
+            move_ms=(first[0], second[0]),
+            bank_ms=(first[1], second[1]),
+        )
+
+    def saved(self) -> SavedGame:
+        return SavedGame(self.game.id, self.terms, self.game.board.moves, self.game.clocks)
+
+    def record(self, ended_at: float) -> GameRecord:
+        game = self.game
+        assert game.outcome is not None
+        winner, reason = game.outcome
+        return GameRecord(
+            game.id,
+            self.terms.players,
+            game.board.moves,
+            None if winner is None else int(winner),
+            str(reason),
+            self.terms.rated,
+            self.terms.opening,
+            (game.clocks[0].used_ms, game.clocks[1].used_ms),
+            ended_at,
+        )

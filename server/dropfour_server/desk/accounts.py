@@ -1,0 +1,144 @@
+"""Names, tokens and who may come in."""
+
+import asyncio
+import hashlib
+import hmac
+import logging
+import time
+from collections import Counter
+from collections.abc import Set
+
+from msgspec.structs import replace
+
+from dropfour_protocol.messages import PROTOCOL, Hello, Kind
+from dropfour_protocol.names import BadName, check_name, name_key
+from dropfour_server import limits
+from dropfour_server.arena.challenges import unknown_player
+from dropfour_server.records import Account
+from dropfour_server.refusal import Refusal
+from dropfour_server.store import notes, players
+from dropfour_server.store.database import Database
+
+log = logging.getLogger(__name__)
+
+_REGISTRATION = "registration"
+_HOUR = 3600
+
+
+class Accounts:
+    """All of them are in memory, so a known player gets in even while storage is down."""
+
+    def __init__(self, database: Database, *, operator_token: str, house_names: Set[str]) -> None:
+        self._database = database
+        self._operator_hash = _hash(operator_token)
+        self._house_keys = {name_key(name) for name in house_names}
+        self._accounts: dict[str, Account] = {}
+        self._open = True
+        self._changing = asyncio.Lock()
+        self._new_names: Counter[str] = Counter()
+        self._new_names_since = time.monotonic()
+
+    async def load(self) -> None:
+        accounts = await self._database.read(players.load_accounts)
+        self._accounts = {name_key(account.name): account for account in accounts}
+        self._open = await self._database.read(notes.load, _REGISTRATION) != b"closed"
+
+    def find(self, name: str) -> Account | None:
+        return self._accounts.get(name_key(name))
+
+    def named(self, name: str) -> Account:
+        if account := self.find(name):
+            return account
+        raise unknown_player(name)
+
+    def is_operator(self, token: str | None) -> bool:
+        return token is not None and hmac.compare_digest(_hash(token), self._operator_hash)
+
+    async def admit(self, hello: Hello, address: str | None) -> Account | None:
+        """Return the account, or None for a spectator. `address` is None for this machine."""
+        if hello.protocol != PROTOCOL:
+            raise Refusal("unsupported_protocol", f"this server speaks protocol {PROTOCOL} only")
+        if hello.name is None:
+            return None
+        name, token = _checked(hello.name, hello.token or "")
+        if hello.kind is None:
+            raise Refusal("malformed", "a hello with a name needs a `kind`: bot or human")
+        is_house = name_key(name) in self._house_keys
+        if is_house and not self.is_operator(token):
+            raise Refusal("bad_token", f"the name {name} is kept for a house bot; choose another")
+        account = self.find(name) or await self._register(name, hello.kind, token, address)
+        if not is_house and not hmac.compare_digest(_hash(token), account.token_hash):
+            raise Refusal(
+                "bad_token", f"the name {name} is taken; choose another, or use its token"
+            )
+        if account.banned:
+            raise Refusal("banned", f"{account.name} is banned from this server")
+        if account.kind != hello.kind:
+            raise Refusal("bad_name", f"{account.name} is a {account.kind}'s name; choose another")
+        return account
+
+    async def set_registration(self, is_open: bool) -> None:
+        await self._database.write(notes.save, _REGISTRATION, b"open" if is_open else b"closed")
+        self._open = is_open
+
+    async def issue(self, name: str, token: str, kind: Kind) -> None:
+        name, token = _checked(name, token)
+        async with self._changing:
+            known = self.find(name)
+            if name_key(name) in self._house_keys or (known and known.token_hash != _hash(token)):
+                raise Refusal("name_taken", f"the name {name} is taken")
+            await self._save(known or Account(name, kind, _hash(token)))
+
+    async def reset_token(self, name: str, token: str) -> None:
+        name, token = _checked(name, token)
+        if name_key(name) in self._house_keys:
+            raise Refusal("name_taken", f"{name} is a house bot, and uses the operator's token")
+        async with self._changing:
+            await self._save(replace(self.named(name), token_hash=_hash(token)))
+
+    async def set_banned(self, name: str, banned: bool) -> None:
+        async with self._changing:
+            await self._save(replace(self.named(name), banned=banned))
+
+    async def _register(self, name: str, kind: Kind, token: str, address: str | None) -> Account:
+        async with self._changing:
+            # Someone may have taken the name while we waited.
+            if account := self.find(name):
+                return account
+            if not self.is_operator(token):
+                self._require_welcome_for_new_name(address)
+            await self._save(account := Account(name, kind, _hash(token)))
+            log.info("Registered the %s %s", kind, name)
+            return account
+
+    def _require_welcome_for_new_name(self, address: str | None) -> None:
+        if not self._open:
+            raise Refusal(
+                "registration_closed",
+                "this server takes no new names; ask its operator for a token",
+            )
+        if time.monotonic() - self._new_names_since > _HOUR:
+            self._new_names, self._new_names_since = Counter(), time.monotonic()
+        if address is not None:
+            if self._new_names[address] >= limits.NEW_NAMES_PER_ADDRESS_HOUR:
+                raise Refusal("limit", "too many new names from your address; try in an hour")
+            self._new_names[address] += 1
+
+    async def _save(self, account: Account) -> None:
+        await self._database.write(players.save_account, account)
+        self._accounts[name_key(account.name)] = account
+
+
+def _checked(name: str, token: str) -> tuple[str, str]:
+    try:
+        name = check_name(name)
+    except BadName as error:
+        raise Refusal("bad_name", str(error)) from error
+    if len(token) < limits.SHORTEST_TOKEN:
+        raise Refusal("bad_token", f"a token has at least {limits.SHORTEST_TOKEN} characters")
+    return name, token
+
+
+def _hash(token: str) -> str:
+    # Tokens are long and random, so a slow hash would add nothing but a way to load the server.
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""The sockets: limits, outboxes and the HTTP routes."""

@@ -1,0 +1,129 @@
+"""A connection's life: hello, then read, check and dispatch until it closes."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
+
+from dropfour_protocol import codec
+from dropfour_protocol import messages as wire
+from dropfour_server import limits
+from dropfour_server.arena import Arena
+from dropfour_server.desk.desk import Desk
+from dropfour_server.gateway.door import Door
+from dropfour_server.gateway.guarded_socket import GuardedSocket
+from dropfour_server.gateway.socket_peer import Outboxes, SocketPeer
+from dropfour_server.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+# A move answers a turn, so the server itself sets the pace of good ones.
+_POINTS = {wire.Move: 0, wire.Ready: 1, wire.Challenge: 1}
+
+
+class Gateway:
+    def __init__(self, arena: Arena, desk: Desk, door: Door) -> None:
+        self._desk = desk
+        self._door = door
+        self._outboxes = Outboxes()
+        handlers = dict(arena.handlers)
+        handlers[wire.Schedule] = desk.admin.schedule
+        self._at_once = {
+            kind: (handler, _POINTS.get(kind, limits.MESSAGE_POINTS))
+            for kind, handler in handlers.items()
+        }
+        self._stopped = False
+
+    def stop_reading(self) -> None:
+        self._stopped = True
+
+    def flush(self) -> None:
+        self._outboxes.flush()
+
+    async def serve(self, socket: ServerConnection) -> None:
+        assert isinstance(socket, GuardedSocket)
+        peer = SocketPeer(socket, self._door.address_of(socket), self._outboxes)
+        with self._door.counted(peer.address), suppress(ConnectionClosed):
+            try:
+                async with asyncio.timeout(limits.HELLO_SECONDS):
+                    following = await self._greet(socket, peer)
+            except TimeoutError:
+                peer.send(wire.Error("no_hello", f"say hello within {limits.HELLO_SECONDS} s"))
+                peer.close("no_hello")
+            else:
+                await self._converse(socket, peer, following)
+            if peer.closing is not None:
+                await peer.closing
+
+    async def _greet(self, socket: GuardedSocket, peer: SocketPeer) -> Sequence[object]:
+        """Log the peer in, or start closing. Return what followed the hello in its batch."""
+        while peer.closing is None:
+            batch = await self._receive(socket, peer)
+            for index, fields in enumerate(batch):
+                if peer.points < 0:
+                    await peer.earn_points()
+                try:
+                    hello = codec.read_to_server(fields)
+                    if not isinstance(hello, wire.Hello):
+                        raise Refusal("no_hello", "the first message must be hello")
+                    await self._desk.log_in(peer, hello)
+                    return batch[index + 1 :]
+                except Exception as error:
+                    peer.refuse(error)
+                    if peer.closing is not None:
+                        break
+        return ()
+
+    async def _converse(
+        self, socket: GuardedSocket, peer: SocketPeer, batch: Sequence[object]
+    ) -> None:
+        name = peer.player.name if peer.player else None
+        if name:
+            log.info("%s joined from %s", name, peer.address or "this machine")
+        try:
+            while peer.closing is None:
+                for fields in batch:
+                    if peer.points < 0:
+                        await peer.earn_points()
+                    if self._stopped or peer.closing is not None:
+                        break
+                    try:
+                        self._dispatch(peer, codec.read_to_server(fields))
+                    except Exception as error:
+                        peer.refuse(error)
+                batch = await self._receive(socket, peer)
+        finally:
+            peer.stop_answering()
+            self._desk.log_out(peer)
+            if name:
+                log.info("%s left", name)
+
+    def _dispatch(self, peer: SocketPeer, message: wire.ToServer) -> None:
+        kind = type(message)
+        if kind in self._at_once:
+            handler, points = self._at_once[kind]
+            peer.points -= points
+            handler(peer, message)
+        elif kind in self._desk.handlers:
+            peer.points -= limits.REQUEST_POINTS
+            peer.queue(partial(self._desk.handlers[kind], peer, message))
+        else:
+            raise Refusal("repeated_hello", "this connection has said hello already")
+
+    async def _receive(self, socket: GuardedSocket, peer: SocketPeer) -> Sequence[object]:
+        if peer.points < 0:
+            await peer.earn_points()
+        frame = await socket.recv()
+        try:
+            batch = codec.unpack(frame)
+        except codec.Malformed as error:
+            batch = ()
+            peer.refuse(error)
+        excess = len(frame) - limits.FREE_BYTES_PER_MESSAGE * len(batch)
+        if excess > 0:
+            peer.points -= limits.MESSAGE_POINTS + excess / limits.BYTES_PER_POINT
+        return batch

@@ -1,0 +1,55 @@
+"""A websocket that cannot be made to hoard memory."""
+
+import logging
+import time
+from collections.abc import Iterable
+
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import Frame, Opcode
+from websockets.protocol import Event, State
+
+from dropfour_server import limits
+
+log = logging.getLogger(__name__)
+
+# The event loop keeps about this much beside each write that has to wait.
+_BYTES_PER_WAITING_WRITE = 1024
+_MESSAGE_OPCODES = (Opcode.BINARY, Opcode.TEXT)
+
+
+class GuardedSocket(ServerConnection):
+    """The library would buffer without bound for a peer that stops reading, and never drop it."""
+
+    _waiting_writes = 0
+    _control_frames = 0
+    _counting_since = 0.0
+
+    def write_frames(self, frames: Iterable[bytes]) -> None:
+        """Send now, in one system call, without waiting for the peer."""
+        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+            for frame in frames:
+                self.protocol.send_binary(frame)
+            self.transport.write(b"".join(self.protocol.data_to_send()))
+            self._check_backlog()
+
+    def process_event(self, event: Event) -> None:
+        super().process_event(event)
+        # The library answers pings and joins fragments by itself, beyond the reach of our points.
+        if type(event) is Frame and event.opcode not in _MESSAGE_OPCODES:
+            if (now := time.monotonic()) - self._counting_since > 1:
+                self._control_frames, self._counting_since = 0, now
+            self._control_frames += 1
+            if self._control_frames > limits.CONTROL_FRAMES_PER_SECOND:
+                self._drop("it floods pings or fragments")
+            self._check_backlog()
+
+    def _check_backlog(self) -> None:
+        unread = self.transport.get_write_buffer_size()
+        self._waiting_writes = self._waiting_writes + 1 if unread else 0
+        if unread + self._waiting_writes * _BYTES_PER_WAITING_WRITE > limits.UNREAD_BYTES:
+            self._drop("it has stopped reading")
+
+    def _drop(self, why: str) -> None:
+        if not self.transport.is_closing():
+            log.warning("Dropped a connection from %s: %s", self.remote_address[0], why)
+            self.transport.abort()

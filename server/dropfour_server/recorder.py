@@ -1,0 +1,74 @@
+"""Commits games in groups, and only then lets the arena announce them."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from dropfour_server.arena import Arena
+from dropfour_server.records import FinishedGame, SavedGame
+from dropfour_server.store import games, notes
+from dropfour_server.store.database import Database
+from dropfour_server.store.engines import StorageError
+
+# With the commit itself, this keeps running games under 250 ms behind the play.
+_SAVE_SECONDS = 0.15
+_RETRY_SECONDS = 0.5
+_PROBE_SECONDS = 2
+_HEARTBEAT = "heartbeat"
+
+
+class Recorder:
+    def __init__(
+        self,
+        arena: Arena,
+        database: Database,
+        on_committed: Callable[[Sequence[FinishedGame]], None],
+    ) -> None:
+        self._arena = arena
+        self._database = database
+        self._on_committed = on_committed
+        self._finished: list[FinishedGame] = []
+        self._running: dict[str, SavedGame] = {}
+        self._saved_at = self._written_at = time.monotonic()
+        self._wake = asyncio.Event()
+        arena.tables.on_finished = self._wake.set
+
+    def tick(self) -> None:
+        if time.monotonic() - self._saved_at > _SAVE_SECONDS:
+            self._wake.set()
+        self._arena.bookings.pause(self._database.trouble is not None)
+
+    async def run(self) -> None:
+        while True:
+            await self._wake.wait()
+            self._wake.clear()
+            try:
+                await self.flush(running_too=time.monotonic() - self._saved_at > _SAVE_SECONDS)
+                await self._probe()
+            except StorageError:
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def flush(self, *, running_too: bool) -> None:
+        """What fails to commit is kept, and goes with the next group."""
+        tables = self._arena.tables
+        self._finished += tables.take_finished()
+        if running_too:
+            self._saved_at = time.monotonic()
+            self._running |= {saved.game: saved for saved in tables.take_changed()}
+        if not (self._finished or self._running):
+            return
+        await self._database.write(games.save, [*self._finished], [*self._running.values()])
+        self._written_at = time.monotonic()
+        finished, self._finished, self._running = self._finished, [], {}
+        self._on_committed(finished)
+        self._arena.announce(finished)
+
+    async def _probe(self) -> None:
+        """An idle server must still notice storage going, and coming back."""
+        if self._database.trouble is not None:
+            await self._database.write(notes.save, _HEARTBEAT, b"%f" % time.time())
+        elif time.monotonic() - self._written_at > _PROBE_SECONDS:
+            self._written_at = time.monotonic()
+            with suppress(StorageError):
+                await self._database.write(notes.load, _HEARTBEAT)

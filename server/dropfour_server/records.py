@@ -1,0 +1,39 @@
+"""What the arena hands to the store, and gets back from it."""
+
+from msgspec import Struct
+
+from dropfour_protocol.messages import GameRecord, Kind
+from dropfour_server.clock import Clock
+
+
+class Account(Struct, frozen=True, gc=False):
+    name: str
+    kind: Kind
+    token_hash: str
+    banned: bool = False
+
+
+class Terms(Struct, frozen=True, gc=False):
+    """What is settled when a game starts. Saved with a running game: only add fields."""
+
+    players: tuple[str, str]
+    versions: tuple[str, str]
+    fading: tuple[bool, bool]
+    rated: bool
+    scheduled: bool
+    opening: int
+    seed: int
+
+
+class SavedGame(Struct, frozen=True, gc=False):
+    """A running game, as of its last move."""
+
+    game: str
+    terms: Terms
+    moves: tuple[int, ...]
+    clocks: tuple[Clock, Clock]
+
+
+class FinishedGame(Struct, frozen=True, gc=False):
+    record: GameRecord
+    terms: Terms

@@ -1,0 +1,60 @@
+"""The rulings: (game, event, now) -> game. No I/O and no real time."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dropfour_protocol import Board, IllegalMove, Outcome, Reason, Seat
+from dropfour_server.clock import Clock
+from dropfour_server.refusal import Refusal
+
+
+class Game(Struct, frozen=True, gc=False):
+    id: str
+    board: Board
+    clocks: tuple[Clock, Clock]
+    turn_began_ms: float
+    outcome: Outcome | None = None
+
+
+def play(
+    game: Game, seat: Seat, ply: int, column: int, now_ms: float, *, forgiving: bool = False
+) -> Game:
+    """Return the game after `seat` drops a disc, or raise a Refusal.
+
+    An illegal column loses, unless `forgiving` lets the player try again.
+    """
+    discs = len(game.board.moves)
+    if game.outcome is not None:
+        raise game_over(game.id)
+    if ply != discs:
+        raise Refusal("stale_move", f"the game is at ply {discs}, not {ply}", game.id)
+    if seat != discs & 1:
+        raise Refusal("not_your_turn", "it is your opponent's turn", game.id)
+    # Time comes first, so a late move loses whether or not the timer has fired.
+    clocks = _charged(game, seat, now_ms)
+    if clocks[seat].bank_ms < 0:
+        return end(game, Outcome(seat.other, Reason.TIMEOUT), now_ms)
+    try:
+        board = game.board.drop(column)
+    except IllegalMove as error:
+        if forgiving:
+            raise Refusal("illegal_move", str(error), game.id) from error
+        return end(game, Outcome(seat.other, Reason.ILLEGAL), now_ms)
+    return Game(game.id, board, clocks, now_ms, board.outcome())
+
+
+def end(game: Game, outcome: Outcome, now_ms: float) -> Game:
+    """Return the game ended away from the board: by resignation, time or absence."""
+    if game.outcome is not None:
+        raise game_over(game.id)
+    return replace(game, clocks=_charged(game, game.board.to_move, now_ms), outcome=outcome)
+
+
+def game_over(game_id: str) -> Refusal:
+    return Refusal("game_over", f"no game {game_id!a} is running", game_id)
+
+
+def _charged(game: Game, seat: Seat, now_ms: float) -> tuple[Clock, Clock]:
+    first, second = game.clocks
+    elapsed_ms = now_ms - game.turn_began_ms
+    return (first, second.charge(elapsed_ms)) if seat else (first.charge(elapsed_ms), second)

@@ -1,0 +1,14 @@
+from dropfour_protocol import DropfourError
+from dropfour_protocol.messages import Error
+
+_FATAL = frozenset(
+    {"bad_token", "bad_name", "replaced", "banned", "registration_closed", "unsupported_protocol"}
+)
+
+
+class Refusal(DropfourError):
+    """A message is turned down, and has changed nothing."""
+
+    def __init__(self, code: str, message: str, game: str | None = None) -> None:
+        super().__init__(message)
+        self.error = Error(code, message, game, fatal=code in _FATAL)

@@ -1,0 +1,175 @@
+"""Starts the parts of the server, and stops them in an order that loses nothing."""
+
+import asyncio
+import logging
+import socket
+import ssl
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass, field
+from random import Random
+
+from websockets.asyncio import server as websockets
+
+from dropfour_protocol import DropfourError
+from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT
+from dropfour_server import limits
+from dropfour_server.arena import Arena
+from dropfour_server.desk.accounts import Accounts
+from dropfour_server.desk.desk import Desk
+from dropfour_server.fair_time import TICK_SECONDS, FairTime
+from dropfour_server.gateway.door import Door
+from dropfour_server.gateway.gateway import Gateway
+from dropfour_server.gateway.guarded_socket import GuardedSocket
+from dropfour_server.gateway.routes import Routes
+from dropfour_server.listening import BACKLOG, listen
+from dropfour_server.metrics import Metrics
+from dropfour_server.recorder import Recorder
+from dropfour_server.records import FinishedGame
+from dropfour_server.scorekeeper import Scorekeeper
+from dropfour_server.store import games
+from dropfour_server.store.database import Database, open_database
+
+log = logging.getLogger(__name__)
+
+OnListening = Callable[[int, int | None], None]
+
+_LAST_SAVE_SECONDS = 8
+_GOODBYE_SECONDS = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    database: str
+    operator_token: str = field(repr=False)
+    host: str = DEFAULT_HOST
+    port: int = DEFAULT_PORT
+    grace_ms: int = 100
+    ping_seconds: float = 15
+    house_names: Set[str] = frozenset()
+    anchor: str = ""
+    tls: ssl.SSLContext | None = None
+    origins: Sequence[str] = ()
+    behind_proxy: bool = False
+    # A second, plain port on loopback: our own bots could not match a certificate's name there.
+    local_port: bool = False
+
+
+async def serve(settings: Settings, on_listening: OnListening) -> None:
+    """Run until cancelled. `on_listening` is given the port, and the local port if there is one."""
+    if len(settings.operator_token) < limits.SHORTEST_TOKEN:
+        raise DropfourError(
+            f"the operator's token needs {limits.SHORTEST_TOKEN} characters or more"
+        )
+    with (
+        listen(settings.host, settings.port) as listener,
+        open_database(settings.database) as database,
+    ):
+        await _Server(settings, database).run(listener, on_listening)
+
+
+class _Server:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._settings = settings
+        self._database = database
+        self._time = FairTime()
+        self._accounts = Accounts(
+            database, operator_token=settings.operator_token, house_names=settings.house_names
+        )
+        self._arena = Arena(
+            self._time.now_ms,
+            grace_ms=settings.grace_ms,
+            is_registered=lambda name: self._accounts.find(name) is not None,
+            rng=Random(),
+        )
+        self._scorekeeper = Scorekeeper(self._arena, database, anchor=settings.anchor)
+        self._recorder = Recorder(self._arena, database, self._on_committed)
+        self._desk = Desk(self._arena, self._accounts, database, self._scorekeeper)
+        self._door = Door(origins=settings.origins, behind_proxy=settings.behind_proxy)
+        self._gateway = Gateway(self._arena, self._desk, self._door)
+        self._metrics = self._measured()
+
+    async def run(self, listener: socket.socket, on_listening: OnListening) -> None:
+        await self._accounts.load()
+        await self._scorekeeper.load()
+        self._arena.restore(await self._database.read(games.load_running))
+        log.info("Opened %s; %d games resume", self._database.engines.title, self._running_games())
+        port, local_port = listener.getsockname()[1], None
+        servers = [await self._accept_on(listener, self._settings.tls)]
+        if self._settings.local_port:
+            servers.append(await self._accept_on(local := listen(DEFAULT_HOST, 0), None))
+            local_port = local.getsockname()[1]
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._keep_time())
+                tasks.create_task(self._recorder.run())
+                tasks.create_task(self._scorekeeper.run())
+                tasks.create_task(self._desk.lobby.run())
+                tasks.create_task(self._desk.admin.confirm_orders())
+                on_listening(port, local_port)
+        finally:
+            await self._stop(servers)
+
+    async def _accept_on(
+        self, listener: socket.socket, tls: ssl.SSLContext | None
+    ) -> websockets.Server:
+        return await websockets.serve(
+            self._gateway.serve,
+            sock=listener,
+            backlog=BACKLOG,
+            ssl=tls,
+            create_connection=GuardedSocket,
+            process_request=Routes(self._door, self._desk, self._database, self._metrics).answer,
+            server_header=None,
+            compression=None,
+            open_timeout=limits.HELLO_SECONDS,
+            close_timeout=1,
+            ping_interval=self._settings.ping_seconds,
+            ping_timeout=self._settings.ping_seconds,
+            max_size=limits.FRAME_BYTES,
+            max_queue=4,
+            # Never reached: the library would wait for ever, so the socket drops the peer first.
+            write_limit=2 * limits.UNREAD_BYTES,
+        )
+
+    async def _keep_time(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            self._recorder.tick()
+            self._arena.tick(self._time.tick())
+
+    async def _stop(self, servers: list[websockets.Server]) -> None:
+        self._gateway.stop_reading()
+        self._arena.bookings.pause(True)
+        try:
+            async with asyncio.timeout(_LAST_SAVE_SECONDS):
+                await self._recorder.flush(running_too=True)
+                await self._scorekeeper.checkpoint()
+            log.info("Stopped; %d running games are saved", self._running_games())
+        except (DropfourError, TimeoutError):
+            log.error("Stopped while storage is down; games resume from their last save")
+        self._gateway.flush()
+        for server in servers:
+            server.close()
+        # A connection that has not begun its handshake would hold us up.
+        closing = [asyncio.create_task(server.wait_closed()) for server in servers]
+        await asyncio.wait(closing, timeout=_GOODBYE_SECONDS)
+
+    def _on_committed(self, finished: Sequence[FinishedGame]) -> None:
+        self._metrics.count(finished)
+        self._scorekeeper.note(finished)
+
+    def _running_games(self) -> int:
+        return len(self._arena.tables.by_id)
+
+    def _measured(self) -> Metrics:
+        metrics = Metrics()
+        metrics.gauge("connections", "Open websockets.", lambda: self._door.connections)
+        metrics.gauge("players_online", "Named players.", lambda: len(self._arena.roster.online))
+        metrics.gauge("games_running", "Games not yet announced.", self._running_games)
+        metrics.gauge("storage_up", "1 while writes work.", lambda: not self._database.trouble)
+        metrics.gauge(
+            "stalled_seconds",
+            "Time since start that the server stood still, charged to no clock.",
+            lambda: self._time.stalled_seconds,
+        )
+        return metrics

@@ -1,0 +1,132 @@
+"""An open database, used from the event loop without ever blocking it."""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from dropfour_server.store.engines import Engines, StorageError, engines_for
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Query = Callable[Concatenate[sa.Connection, P], T]
+
+_STUCK_SECONDS = 5
+
+
+class Database:
+    """Runs each query in a transaction: writes on one thread, in order, and reads on another."""
+
+    def __init__(self, engines: Engines) -> None:
+        self.engines = engines
+        self._writer = ThreadPoolExecutor(1, "writer")
+        shared = engines.reading is engines.writing
+        self._reader = self._writer if shared else ThreadPoolExecutor(1, "reader")
+        self._failure: str | None = None
+        self._writing_since: float | None = None
+
+    @property
+    def trouble(self) -> str | None:
+        """Why writing does not work at the moment, if it does not."""
+        since = self._writing_since
+        if since is not None and time.monotonic() - since > _STUCK_SECONDS:
+            return self._failure or f"{self.engines.title} does not answer"
+        return self._failure
+
+    async def read(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def read() -> T:
+            with _explained(self.engines.title), self.engines.reading.begin() as connection:
+                return query(connection, *args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._reader, read)
+
+    async def write(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Return once the change is committed."""
+
+        def write() -> T:
+            self._writing_since = time.monotonic()
+            try:
+                with _explained(self.engines.title), self.engines.writing.begin() as connection:
+                    result = query(connection, *args, **kwargs)
+            except StorageError as error:
+                if str(error) != self._failure:
+                    log.error("Storage has failed, so no game starts or ends: %s", error)
+                self._failure = str(error)
+                raise
+            finally:
+                self._writing_since = None
+            if self._failure is not None:
+                log.info("Storage works again")
+                self._failure = None
+            return result
+
+        return await asyncio.get_running_loop().run_in_executor(self._writer, write)
+
+    def close(self) -> None:
+        for thread in (self._reader, self._writer):
+            thread.shutdown(wait=self.trouble is None, cancel_futures=True)
+
+
+@contextmanager
+def open_database(location: str) -> Iterator[Database]:
+    """Open and upgrade the database, or raise StorageError with nothing touched."""
+    engines = engines_for(location)
+    with ExitStack() as stack:
+        release = stack.enter_context(ExitStack())
+        stack.callback(engines.writing.dispose)
+        stack.callback(engines.reading.dispose)
+        with _explained(engines.title, cure="; check it, or name another database with --db"):
+            with engines.reading.connect() as connection:
+                _refuse_strangers(connection, engines.title)
+            release.callback(engines.claim())
+            with engines.writing.begin() as connection:
+                migrate(connection)
+        database = Database(engines)
+        stack.callback(database.close)
+        yield database
+
+
+def migrate(connection: sa.Connection) -> None:
+    config = _alembic()
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
+
+
+def _alembic() -> Config:
+    config = Config()
+    folder = Path(__file__).parent / "migrations"
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    return config
+
+
+def _refuse_strangers(connection: sa.Connection, title: str) -> None:
+    tables = set(sa.inspect(connection).get_table_names())
+    if not tables:
+        return
+    if not {"alembic_version", "players", "games", "running_games"} <= tables:
+        raise StorageError(f"{title} belongs to some other program; name another with --db")
+    known = {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
+    if MigrationContext.configure(connection).get_current_revision() not in known:
+        raise StorageError(f"{title} is from a newer release of Dropfour; upgrade to open it")
+
+
+@contextmanager
+def _explained(title: str, cure: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (sa.exc.SQLAlchemyError, sqlite3.Error) as error:
+        cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
+        raise StorageError(f"cannot use {title} ({cause}){cure}") from error

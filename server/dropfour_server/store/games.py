@@ -1,0 +1,142 @@
+"""Queries on games, finished and running."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import msgpack
+import msgspec
+import sqlalchemy as sa
+
+from dropfour_protocol import Reason, format_moves
+from dropfour_protocol.messages import GameRecord, Games
+from dropfour_server.ladder.ledger import Entrant, RatedGame
+from dropfour_server.records import FinishedGame, SavedGame
+from dropfour_server.store.schema import games, running_games
+from dropfour_server.store.upsert import insert_new, upsert
+
+_COLUMNS_OF_DIGITS = bytes.maketrans(b"1234567", bytes(range(7)))
+_IDS_PER_QUERY = 1000
+_BY_IDS = games.select().where(games.c.id.in_(sa.bindparam("ids", expanding=True)))
+_FORGET = running_games.delete().where(running_games.c.id.in_(sa.bindparam("ids", expanding=True)))
+
+
+def save(
+    connection: sa.Connection, finished: Sequence[FinishedGame], running: Sequence[SavedGame]
+) -> None:
+    """Safe to repeat, as when a commit went through but its acknowledgement was lost."""
+    if running:
+        states = [{"id": saved.game, "state": _pack(saved)} for saved in running]
+        connection.execute(upsert(connection.dialect.name, running_games), states)
+    if finished:
+        rows = [_row(game) for game in finished]
+        connection.execute(insert_new(connection.dialect.name, games, "id"), rows)
+        for ids in _in_groups([game.record.game for game in finished]):
+            connection.execute(_FORGET, {"ids": ids})
+
+
+def load_running(connection: sa.Connection) -> list[SavedGame]:
+    states = connection.scalars(sa.select(running_games.c.state))
+    return [msgspec.convert(msgpack.unpackb(state), SavedGame) for state in states]
+
+
+def find(connection: sa.Connection, ids: Collection[str]) -> dict[str, GameRecord]:
+    # Ours are all printable, and PostgreSQL would refuse to look for a NUL.
+    possible = [game_id for game_id in ids if game_id.isprintable()]
+    return {
+        row.id: _record(row)
+        for group in _in_groups(possible)
+        for row in connection.execute(_BY_IDS, {"ids": group})
+    }
+
+
+def page(
+    connection: sa.Connection,
+    *,
+    player: str | None,
+    cursor: int | None,
+    limit: int,
+    oldest_first: bool,
+) -> Games:
+    number = games.c.number
+    query = games.select().where(games.c.reason != Reason.ABORTED.value)
+    query = query.order_by(number if oldest_first else number.desc()).limit(limit + 1)
+    if cursor is not None:
+        query = query.where(number > cursor if oldest_first else number < cursor)
+    # One query for each seat lets each walk its own index, and stop at the limit.
+    queries = [query.where(seat == player) for seat in (games.c.first, games.c.second)]
+    rows = [row for query in (queries if player else [query]) for row in connection.execute(query)]
+    rows.sort(key=lambda row: row.number, reverse=not oldest_first)
+    more = rows[limit - 1].number if len(rows) > limit else None
+    return Games(tuple(map(_record, rows[:limit])), cursor=more)
+
+
+def last_number(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.max(games.c.number))) or 0
+
+
+def rated_between(connection: sa.Connection, after: int, through: int) -> list[RatedGame]:
+    earlier, c = games.alias(), games.c
+    repeats = sa.exists().where(earlier.c.fingerprint == c.fingerprint, earlier.c.number < c.number)
+    query = (
+        sa.select(c.first, c.first_version, c.first_fades)
+        .add_columns(c.second, c.second_version, c.second_fades, c.winner, repeats)
+        .where(c.number > after, c.number <= through, c.fingerprint.is_not(None))
+        .order_by(c.number)
+    )
+    return [
+        RatedGame(Entrant(*row[:3]), Entrant(*row[3:6]), *row[6:])
+        for row in connection.execute(query)
+    ]
+
+
+def _row(game: FinishedGame) -> dict[str, Any]:
+    record, terms = game.record, game.terms
+    moves = format_moves(record.moves)
+    return {
+        "id": record.game,
+        "first": record.players[0],
+        "second": record.players[1],
+        "first_version": terms.versions[0],
+        "second_version": terms.versions[1],
+        "first_fades": terms.fading[0],
+        "second_fades": terms.fading[1],
+        "first_used_ms": record.used_ms[0],
+        "second_used_ms": record.used_ms[1],
+        "moves": moves,
+        "opening": record.opening,
+        "winner": record.winner,
+        "reason": record.reason,
+        "ended_at": record.ended_at,
+        "fingerprint": _fingerprint(game, moves),
+    }
+
+
+def _fingerprint(game: FinishedGame, moves: str) -> int | None:
+    if not game.record.rated or game.record.reason == Reason.ABORTED:
+        return None
+    parts = (*game.record.players, *game.terms.versions, moves, str(game.record.winner))
+    digest = hashlib.blake2b("\n".join(parts).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def _record(row: Any) -> GameRecord:
+    return GameRecord(
+        row.id,
+        (row.first, row.second),
+        tuple(row.moves.encode().translate(_COLUMNS_OF_DIGITS)),
+        row.winner,
+        row.reason,
+        rated=row.fingerprint is not None,
+        opening=row.opening,
+        used_ms=(row.first_used_ms, row.second_used_ms),
+        ended_at=row.ended_at,
+    )
+
+
+def _pack(saved: SavedGame) -> bytes:
+    return msgpack.packb(msgspec.to_builtins(saved))
+
+
+def _in_groups(ids: list[str]) -> list[list[str]]:
+    return [ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY)]
