@@ -51,8 +51,8 @@ def _prospects(discs: int, all_discs: int, own_rows: int) -> int:
     for step in (1, STRIDE - 1, STRIDE, STRIDE + 1):
         score += _discs_in_open_lines(discs, free, step)
     cells = threats(discs, all_discs)
-    score += _THREAT * (count_cells(cells) + count_cells(cells & own_rows))
-    return score
+    weight: int = count_cells(cells) + count_cells(cells & own_rows)
+    return score + _THREAT * weight
 
 
 @inlined

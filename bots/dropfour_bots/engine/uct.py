@@ -29,9 +29,11 @@ LOST, DRAWN, WON, UNPROVEN = -1, 0, 1, 2
 
 _NODE = np.dtype(
     [
-        # Kept ready, so that choosing among children needs no division and no square root.
+        # A child's bound is `mean + doubt * parent.reach`. All three are worked out on the way
+        # back up, where nothing has to wait for the square roots and the logarithm.
         ("mean", np.float32),
         ("doubt", np.float32),
+        ("reach", np.float32),
         ("total", np.int32),
         ("visits", np.int32),
         ("first_child", np.int32),
@@ -42,9 +44,10 @@ _NODE = np.dtype(
     align=True,
 )
 _EXPLORATION = 1.0
-_VISITS_BEFORE_EXPANDING = 4
+_VISITS_BEFORE_EXPANDING = 8
 _SIMULATIONS_BETWEEN_CLOCK_READS = 32
-_OUT_OF_REACH = 1e9
+# Beyond any bound: an untried move is tried first, and a lost one never again.
+_CERTAIN = 1e9
 
 
 def new_tree(nodes: int) -> Tree:
@@ -54,7 +57,7 @@ def new_tree(nodes: int) -> Tree:
 
 @inlined
 def _reset(node: Any, column: int) -> None:
-    node.mean, node.doubt = _OUT_OF_REACH, 0
+    node.mean, node.doubt, node.reach = _CERTAIN, 0, 0
     node.total = node.visits = node.first_child = node.child_count = 0
     node.column, node.proof = column, UNPROVEN
 
@@ -76,10 +79,9 @@ def _expand(tree: Tree, node: Any, size: int, mover_discs: int, all_discs: int) 
 
 @inlined
 def _most_promising_child(tree: Tree, node: Any) -> int:
-    reach = np.float32(_EXPLORATION * math.sqrt(math.log(node.visits + 1)))
     best, highest = 0, np.float32(-np.inf)
     for child in range(node.first_child, node.first_child + node.child_count):
-        bound = tree[child].mean + reach * tree[child].doubt
+        bound = tree[child].mean + tree[child].doubt * node.reach
         best = child if bound > highest else best
         highest = max(highest, bound)
     return best
@@ -99,11 +101,12 @@ def _proof_from_children(tree: Tree, node: Any) -> int:
 def _record(node: Any, result: int) -> None:
     node.visits += 1
     node.total += result
+    node.reach = _EXPLORATION * math.sqrt(math.log(np.float32(node.visits)))
     if node.proof == UNPROVEN:
         share = np.float32(1) / np.float32(node.visits)
         node.mean, node.doubt = node.total * share, math.sqrt(share)
     else:
-        node.mean, node.doubt = node.proof * _OUT_OF_REACH, 0
+        node.mean, node.doubt = node.proof * _CERTAIN, 0
 
 
 @kernel
@@ -129,7 +132,7 @@ def grow(
                 node = tree[path[depth]]
                 discs ^= filled
                 filled |= playable_cells(filled) & column_cells(node.column)
-            elif depth and node.visits < _VISITS_BEFORE_EXPANDING or size + COLUMNS > len(tree):
+            elif (depth and node.visits < _VISITS_BEFORE_EXPANDING) or size + COLUMNS > len(tree):
                 break
             else:
                 size = _expand(tree, node, size, discs, filled)

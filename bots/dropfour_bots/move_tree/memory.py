@@ -2,6 +2,7 @@
 
 import logging
 import os
+import stat
 import threading
 import time
 from contextlib import suppress
@@ -15,7 +16,7 @@ from dropfour_protocol.files import FileError, FileLock, replacing
 log = logging.getLogger(__name__)
 
 _CHECK_SECONDS = 1.0
-# After a save, the next waits this many times as long as that one took.
+# After a save, the next waits this many times the processor time that it took.
 _REST_FACTOR = 10
 # About a tenth of a millisecond's work, which is as long as a move waits for the saver.
 _LINES_AT_A_TIME = 128
@@ -25,6 +26,11 @@ _Stamp = tuple[int, int, int] | None
 
 class _ChangedMeanwhile(Exception):
     """Abandons a save."""
+
+
+def read_memory(path: Path) -> MoveTree:
+    """With no file, nothing has been learned yet."""
+    return read_tree(path) if _stamp_of(path) else MoveTree()
 
 
 class Memory:
@@ -37,7 +43,7 @@ class Memory:
         self._path = path
         self._closing = threading.Event()
         self._syncing = threading.Lock()
-        self._next_save = 0.0
+        _stamp_of(path)  # Refuses a folder or a device before a lock file is made beside it.
         self._lock = FileLock(path, holder="a learner")
         try:
             self._load()
@@ -68,30 +74,30 @@ class Memory:
             self._lock.release()
 
     def _keep_saving(self) -> None:
-        last_trouble, failed_on = "", None
+        last_trouble, next_save = "", 0.0
         while not self._closing.wait(_CHECK_SECONDS):
-            stamp = _stamp_of(self._path)
-            is_due = time.monotonic() >= self._next_save
-            # A damaged file is not read again until it changes.
-            if is_due if stamp == self._stamp else stamp is None or stamp != failed_on:
-                try:
-                    self.sync()
-                    last_trouble = ""
-                except FileError as error:
-                    if str(error) != last_trouble:
-                        log.error("The learner is not saving: %s", error)
-                    last_trouble, failed_on = str(error), stamp
+            if time.monotonic() < next_save and os.access(self._path, os.F_OK):
+                continue
+            started = time.thread_time()
+            try:
+                self.sync()
+                last_trouble = ""
+            except FileError as error:
+                if str(error) != last_trouble:
+                    log.error("The learner is not saving: %s", error)
+                last_trouble = str(error)
+            next_save = time.monotonic() + _REST_FACTOR * (time.thread_time() - started)
 
     def _load(self) -> None:
         stamp = _stamp_of(self._path)
-        self.tree = read_tree(self._path) if stamp else MoveTree()
+        self.tree = read_memory(self._path)
         self._stamp, self._saved_moves = stamp, len(self.tree)
         if stamp is None:
             with suppress(_ChangedMeanwhile):
                 self._save()
 
     def _save(self) -> None:
-        started, moves = time.monotonic(), len(self.tree)
+        moves = len(self.tree)
         lines = format_tree(self.tree)
         with replacing(self._path) as file:
             while chunk := b"".join(islice(lines, _LINES_AT_A_TIME)):
@@ -106,15 +112,16 @@ class Memory:
                 raise _ChangedMeanwhile
             written = _stamp_of(file.fileno())
         self._stamp, self._saved_moves = written, moves
-        self._next_save = time.monotonic() + _REST_FACTOR * (time.monotonic() - started)
 
 
 def _stamp_of(file: Path | int) -> _Stamp:
     """What changes when a file does; None if there is none."""
     try:
-        status = os.stat(file)  # noqa: PTH116
+        status = os.fstat(file) if isinstance(file, int) else file.stat()
     except FileNotFoundError:
         return None
     except OSError as error:
         raise FileError(f"cannot read {file}: {error.strerror}") from error
+    if not stat.S_ISREG(status.st_mode):
+        raise FileError(f"{file} is not a file; name one, as in learner:memory=mine.txt")
     return status.st_ino, status.st_size, status.st_mtime_ns

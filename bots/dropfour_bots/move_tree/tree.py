@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from threading import Lock
 
 from dropfour_protocol import Outcome, Seat
-from dropfour_protocol.board import COLUMNS
+from dropfour_protocol.board import CELLS, COLUMNS
 
 MOST_MOVES = 1_000_000
 ROOT = 0
@@ -33,6 +33,11 @@ class MoveTree:
     def __len__(self) -> int:
         """The number of moves. It changes whenever the tree does."""
         return len(self._values) - 1
+
+    @property
+    def is_full(self) -> bool:
+        """A game might not fit."""
+        return len(self) + CELLS > MOST_MOVES
 
     def child(self, node: int, column: int) -> int:
         return self._children[node * COLUMNS + column]

@@ -2,12 +2,10 @@ import logging
 from pathlib import Path
 
 from dropfour_bots.bot import Bot, Result, Turn
-from dropfour_bots.move_tree.memory import Memory
-from dropfour_bots.move_tree.text import read_tree
-from dropfour_bots.move_tree.tree import MOST_MOVES, MoveTree, leaf_value
+from dropfour_bots.move_tree.memory import Memory, read_memory
+from dropfour_bots.move_tree.tree import MoveTree, leaf_value
 from dropfour_bots.players.dumb import urgent_columns
 from dropfour_protocol import Board, Reason, Seat
-from dropfour_protocol.board import CELLS
 from dropfour_protocol.files import home
 
 log = logging.getLogger(__name__)
@@ -23,8 +21,11 @@ class LearnerBot(Bot):
     def __init__(self, *, memory: Path | None = None, learn: bool = True) -> None:
         self._path = memory or default_memory_path()
         self._memory = Memory(self._path) if learn else None
-        self._fixed_tree = MoveTree() if learn else _read_if_present(self._path)
-        self.learns = learn and self._has_room()
+        self._fixed_tree = MoveTree() if learn else read_memory(self._path)
+        if learn:
+            self._note_room()
+        elif not self.tree:
+            log.info("There are no games in %s, so the learner plays untrained", self._path)
 
     @property
     def tree(self) -> MoveTree:
@@ -41,32 +42,21 @@ class LearnerBot(Bot):
         return turn.rng.choice(columns if best > 0 else urgent_columns(board) or columns)
 
     def game_ended(self, result: Result) -> None:
-        if self._memory is None:
+        if self._memory is None or self.tree.is_full:
             return
         board = _played_out(result)
         if board is not None and (outcome := board.outcome()):
-            if len(self.tree) + CELLS <= MOST_MOVES:
-                self.tree.add_game(board.moves, leaf_value(outcome))
-                self.learns = self._has_room()
+            self.tree.add_game(board.moves, leaf_value(outcome))
+            self._note_room()
 
     def close(self) -> None:
         if self._memory:
             self._memory.close()
 
-    def _has_room(self) -> bool:
-        if len(self.tree) + CELLS <= MOST_MOVES:
-            return True
-        log.warning(
-            "%s is full, so the learner learns no more; delete it to start afresh", self._path
-        )
-        return False
-
-
-def _read_if_present(path: Path) -> MoveTree:
-    if path.exists():
-        return read_tree(path)
-    log.info("There is no %s, so the learner plays untrained", path)
-    return MoveTree()
+    def _note_room(self) -> None:
+        self.learns = not self.tree.is_full
+        if not self.learns:
+            log.warning("%s is full, so learning has stopped; delete it to start again", self._path)
 
 
 def _played_out(result: Result) -> Board | None:

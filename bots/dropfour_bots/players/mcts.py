@@ -7,7 +7,7 @@ from dropfour_bots.players.dumb import urgent_columns
 from dropfour_protocol import Board
 
 _MOST_SIMULATIONS = 2_000_000_000  # Visits are counted in 32 bits.
-_MOST_NODES = 4_000_000  # 96 MB
+_MOST_NODES = 3_000_000  # 84 MB
 
 
 class MctsBot(Bot):
