@@ -11,7 +11,7 @@ from dropfour_bots.bot import Forfeit
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.board import COLUMNS
 
-_OUR_FOLDER = str(Path(__file__).parent)
+_NOT_THE_AUTHORS = (str(Path(__file__).parent), "<frozen ")
 
 
 class LoadError(DropfourError):
@@ -46,5 +46,5 @@ def authors_traceback(error: BaseException) -> str:
 
 def authors_frames(stack: Iterable[traceback.FrameSummary]) -> traceback.StackSummary:
     return traceback.StackSummary.from_list(
-        [frame for frame in stack if not frame.filename.startswith(_OUR_FOLDER)]
+        [frame for frame in stack if not frame.filename.startswith(_NOT_THE_AUTHORS)]
     )

@@ -3,15 +3,16 @@
 import gc
 from collections.abc import Mapping
 from pathlib import Path
-from types import CodeType
+from types import CodeType, MethodType
 from typing import Any
 
 from dropfour_bots.adapters.faults import LoadError
 from dropfour_bots.bot import Bot, Result, Turn
 from dropfour_bots.spec import SpecError
-from dropfour_protocol.board import CELLS, COLUMNS, ROWS
+from dropfour_protocol.board import COLUMNS, ROWS
 
 AGENT_NAMES = ("agent", "my_agent", "act")
+_KAGGLE_STEPS = 1000
 _KAGGLE_RUN_SECONDS = 1200
 _KAGGLE_AGENT_SECONDS = 60
 
@@ -19,9 +20,12 @@ _KAGGLE_AGENT_SECONDS = 60
 class _Fields(dict[str, Any]):
     """A dict whose keys are attributes too."""
 
-    def __init__(self, **fields: Any) -> None:
-        super().__init__(fields)
+    def __init__(self, *mapping: Mapping[str, Any], **fields: Any) -> None:
+        super().__init__(*mapping, **fields)
         self.__dict__ = self
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        return _Fields, (dict(self),)  # A copy, too, must be its own __dict__.
 
 
 class KaggleBot(Bot):
@@ -46,7 +50,7 @@ class KaggleBot(Bot):
         )
         seconds = turn.move_ms / 1000 if turn.move_ms % 1000 else turn.move_ms // 1000
         configuration = _Fields(
-            episodeSteps=CELLS + 1,
+            episodeSteps=_KAGGLE_STEPS,
             actTimeout=seconds,
             runTimeout=_KAGGLE_RUN_SECONDS,
             columns=COLUMNS,
@@ -56,7 +60,7 @@ class KaggleBot(Bot):
             timeout=seconds,
             __raw_path__=str(self._path),
         )
-        count = getattr(getattr(self._agent, "__code__", None), "co_argcount", 2)
+        count = _argument_counts(self._agent)[1]
         column: int = self._agent(*(observation, configuration)[:count])
         return column
 
@@ -85,7 +89,7 @@ class KaggleBot(Bot):
             raise LoadError(f"{self._path.name} has no function; define agent(obs, config)")
         if self._wanted is None:
             named = [name for name in callables if name in AGENT_NAMES]
-            fitting = [name for name in callables if self._could_play(namespace[name])]
+            fitting = [name for name in callables if _could_play(namespace[name])]
             return ([name for name in named if name in fitting] or named or fitting or callables)[
                 -1
             ]
@@ -96,9 +100,15 @@ class KaggleBot(Bot):
             )
         return self._wanted
 
-    def _could_play(self, candidate: Any) -> bool:
-        """It is no class, and two arguments are enough for it."""
-        code = getattr(candidate, "__code__", None)
-        if not isinstance(code, CodeType):
-            return not isinstance(candidate, type)
-        return code.co_argcount - len(getattr(candidate, "__defaults__", None) or ()) <= 2
+
+def _could_play(candidate: object) -> bool:
+    return not isinstance(candidate, type) and _argument_counts(candidate)[0] <= 2
+
+
+def _argument_counts(function: Any) -> tuple[int, int]:
+    """How many arguments it needs, and how many it takes. A callable object takes both."""
+    code = getattr(function, "__code__", None)
+    if not isinstance(code, CodeType):
+        return 2, 2
+    takes = code.co_argcount - isinstance(function, MethodType)
+    return takes - len(getattr(function, "__defaults__", None) or ()), takes

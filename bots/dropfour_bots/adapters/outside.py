@@ -81,6 +81,9 @@ class OutsideBot(Bot):
             except Ended as ending:
                 self._stop()
                 forfeit = Forfeit("crashed", self._obituary(f"{ending} {position(turn.board)}"))
+            except KeyboardInterrupt:
+                self._stop()
+                raise
             self._why_down = str(forfeit)
             raise forfeit
 

@@ -6,7 +6,6 @@ import importlib.util
 import os
 import re
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,15 +18,18 @@ from dropfour_protocol.files import FileError, decode_text
 LARGEST_SOURCE_MB = 100
 _MOST_HELPERS = 1000
 
-_USES_DROPFOUR = re.compile(
-    r"^[ \t]*(from|import)\s+dropfour_|^def\s+choose\s*\(\s*turn\b", re.MULTILINE
+_IMPORT = re.compile(
+    r"(?:^|[;:])[ \t]*((?:from[ \t]+[\w.]+[ \t]+)?import\b(?:[ \t]*\([^()]*\)|(?:\\\n|[^;\n])*))",
+    re.MULTILINE,
 )
 _NAMES = "|".join(AGENT_NAMES)
-_HAS_AGENT = re.compile(
-    rf"^(def\s+({_NAMES})\b|({_NAMES})\s*=|from\s.*\simport\s.*\b({_NAMES})\b)"
-    r"|\bdef\s+\w+\s*\(\s*(self\s*,\s*)?obs|\binarow\b|\.mark\b|\[.mark.\]|kaggle_environments"
-    r"|^def\s+(?!choose\b)\w+\s*\(\s*\w+[^,()]*,\s*(conf|cfg)",
-    re.MULTILINE,
+# The first clue that a file shows decides its kind.
+_CLUES = (
+    ("python", r"^[ \t]*(from|import)\s+dropfour_|^def choose\s*\(\s*turn\b"),
+    ("kaggle", rf"^(def ({_NAMES})\b|({_NAMES})\s*=|def \w+\s*\(\s*obs(ervation)?\b)"),
+    ("python", r"^(def choose\b|choose\s*=|from .* import .*\bchoose\b)"),
+    ("kaggle", rf"^from .* import .*\b({_NAMES})\b|\binarow\b|\bobs(ervation)?[.\[]"),
+    ("kaggle", r"^def \w+\s*\([^,()]+,[^,()]+\)"),
 )
 
 
@@ -65,8 +67,8 @@ def detect_spec(path: Path) -> Spec:
         source = read_source(path)
     except FileError:
         source = ""
-    is_kaggle = not _USES_DROPFOUR.search(source) and _HAS_AGENT.search(source)
-    return Spec("kaggle" if is_kaggle else "python", str(path))
+    kinds = (kind for kind, clue in _CLUES if re.search(clue, source, re.MULTILINE))
+    return Spec(next(kinds, "python"), str(path))
 
 
 def with_helpers(path: Path) -> list[Path]:
@@ -89,12 +91,7 @@ def fingerprint(files: Iterable[Path], *words: str) -> str:
 
 
 def _imported_paths(file: Path, *, root: Path) -> Iterator[Path]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(read_source(file))
-    except (FileError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return
-    for node in ast.walk(tree):
+    for node in _imports(file):
         if isinstance(node, ast.Import):
             for alias in node.names:
                 yield from _module_paths(root, alias.name)
@@ -102,6 +99,14 @@ def _imported_paths(file: Path, *, root: Path) -> Iterator[Path]:
             folder = file.parents[node.level - 1] if node.level else root
             for alias in node.names:
                 yield from _module_paths(folder, f"{node.module or ''}.{alias.name}")
+
+
+def _imports(file: Path) -> Iterator[ast.stmt]:
+    # One statement at a time: the tree of a file that holds its weights would take gigabytes.
+    with suppress(FileError):
+        for statement in _IMPORT.findall(read_source(file)):
+            with suppress(SyntaxError):
+                yield from ast.parse(statement).body
 
 
 def _module_paths(folder: Path, dotted: str) -> Iterator[Path]:

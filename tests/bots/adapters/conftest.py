@@ -1,0 +1,34 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from dropfour_bots.adapters.nursery import NURSERY
+from dropfour_bots.loading import Limits, load_bot
+from dropfour_bots.spec import parse_spec
+from tests.bots.outside import write
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_nursery():
+    with NURSERY.in_use():
+        yield
+
+
+@pytest.fixture
+def log():
+    return []
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch, log):
+    """Load a SPEC in a folder of the test's own, after writing any source to bot.py."""
+    monkeypatch.chdir(tmp_path)
+    with ExitStack() as bots:
+
+        def load(source=None, spec="bot.py", *, folder=None, **limits):
+            if source is not None:
+                write(tmp_path / "bot.py", source)
+            bot = load_bot(parse_spec(spec), folder=folder, log=log.append, limits=Limits(**limits))
+            return bots.enter_context(closing(bot))
+
+        yield load

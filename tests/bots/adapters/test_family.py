@@ -1,0 +1,28 @@
+import subprocess
+import sys
+
+import psutil
+
+from tests.bots.outside import is_gone
+
+WITHOUT_LINUX = """
+import os, subprocess
+from dropfour_bots.adapters import family
+family._prctl = None
+ours = family.Family()
+subprocess.run("sleep 100 >&- 2>&- & echo $!", shell=True, start_new_session=True)
+input()
+ours.kill()
+"""
+
+
+def test_an_orphan_in_its_own_session_is_found_where_the_system_does_not_hand_it_over():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, "-c", WITHOUT_LINUX]
+    with subprocess.Popen(command, start_new_session=True, **pipes) as warden:
+        orphan = psutil.Process(int(warden.stdout.readline()))
+        assert not is_gone(orphan)
+
+        warden.communicate(b"\n")
+
+    assert is_gone(orphan)

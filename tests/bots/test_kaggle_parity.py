@@ -1,0 +1,66 @@
+"""A deterministic agent plays the same moves here as in kaggle-environments, if it is installed."""
+
+from contextlib import ExitStack, closing
+from itertools import permutations
+
+import pytest
+
+from dropfour_bots.loading import load_bot
+from dropfour_bots.spec import Spec
+from dropfour_protocol import Board
+from tests.bots.outside import ask, end_game, write
+from tests.support import ROOT
+
+kaggle_environments = pytest.importorskip("kaggle_environments")
+
+# Its move depends on every fixed part of the contract, so any difference changes the game.
+DIGEST = """
+    import zlib
+    from parity_helper import SALT
+    calls = 0
+    def play(obs, config):
+        global calls
+        calls += 1
+        assert 0 < obs.remainingOverageTime <= 60
+        seen = [SALT, calls, __name__, sorted(obs), obs.board, obs["mark"], obs.step]
+        seen += [item for item in sorted(config.items()) if item[0] != "__raw_path__"]
+        columns = [c for c in range(config.columns) if not obs.board[c]]
+        return columns[zlib.crc32(repr(seen).encode()) % len(columns)]
+"""
+SEEDED = """
+    import random
+    rng = random.Random(7)
+    def play(obs):
+        return rng.choice([c for c in range(7) if not obs["board"][c]])
+"""
+
+
+def game_on_kaggle(paths):
+    steps = kaggle_environments.make("connectx", debug=True).run([str(path) for path in paths])
+    assert [seat.status for seat in steps[-1]] == ["DONE", "DONE"]
+    return tuple(step[ply % 2].action for ply, step in enumerate(steps[1:]))
+
+
+def game_here(bots):
+    board = Board()
+    while board.outcome() is None:
+        board = board.drop(ask(bots[board.to_move], str(board), move_ms=2000, bank_ms=60_000))
+    for bot in bots:
+        end_game(bot)
+    return board.moves
+
+
+def test_deterministic_agents_play_the_same_games(tmp_path):
+    write(tmp_path / "parity_helper.py", "SALT = 11")
+    paths = [
+        ROOT / "examples" / "kaggle_agent.py",
+        write(tmp_path / "digest.py", DIGEST),
+        write(tmp_path / "seeded.py", SEEDED),
+    ]
+    with ExitStack() as stack:
+        bots = {
+            path: stack.enter_context(closing(load_bot(Spec("kaggle", str(path)))))
+            for path in paths
+        }
+        for pair in permutations(paths, 2):
+            assert game_here([bots[path] for path in pair]) == game_on_kaggle(pair)

@@ -1,0 +1,126 @@
+"""`new`, `check` and `think`, as an author runs them."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from dropfour_bots.adapters.nursery import NURSERY
+from dropfour_bots.spec import parse_spec
+from dropfour_client.checkup import check_up
+from dropfour_client.cli import new, think
+from dropfour_protocol import DropfourError
+from tests.bots import outside
+from tests.bots.outside import LONG_CLOCK_MS, returning, write
+from tests.support import dropfour
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_nursery():
+    with NURSERY.in_use():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def invoke(module, *arguments):
+    return CliRunner().invoke(module.command, arguments, catch_exceptions=False)
+
+
+def test_the_starter_bot_passes_its_check():
+    assert "dropfour check 'my bots/é.py'" in invoke(new, "my bots/é").output
+
+    checked = dropfour("check", "my bots/é.py", "--move-ms", LONG_CLOCK_MS)
+
+    assert checked.returncode == 0
+    assert [line[:19].rstrip() for line in checked.stdout.splitlines()] == [
+        "ok    loads",
+        "ok    plays legally",
+        "ok    takes wins",
+        "ok    blocks",
+        "ok    keeps time",
+    ]
+
+
+def test_new_never_overwrites(tmp_path):
+    mine = write(tmp_path / "my_bot.py", "my work")
+
+    with pytest.raises(DropfourError, match=r"my_bot\.py already exists; name another"):
+        invoke(new)
+    assert mine.read_text() == "my work"
+
+
+@pytest.mark.parametrize(
+    ("source", "move_ms", "verdicts", "detail"),
+    [
+        (outside.FAILS_ON_IMPORT, LONG_CLOCK_MS, "FAIL skip skip skip skip", "no_such_module"),
+        (outside.RAISES, LONG_CLOCK_MS, "ok FAIL skip skip skip", "ZeroDivisionError"),
+        (returning(3), LONG_CLOCK_MS, "ok FAIL skip skip skip", "that column is full"),
+        (outside.LOOPS, 10, "ok skip skip skip FAIL", "gave no answer in 10 ms"),
+        (
+            returning("(turn.board.winning_columns(turn.seat) or turn.board.open_columns)[0]"),
+            LONG_CLOCK_MS,
+            "ok ok ok warn ok",
+            "0 of 4: after 6246152744523 it played 1, where 3 blocks",
+        ),
+    ],
+)
+def test_check_finds_the_step_at_fault(tmp_path, source, move_ms, verdicts, detail):
+    spec = parse_spec(str(write(tmp_path / "bot.py", source)))
+
+    findings = list(check_up(spec, move_ms=move_ms, bank_ms=0))
+
+    assert [finding.verdict for finding in findings] == verdicts.split()
+    assert any(detail in finding.detail for finding in findings)
+
+
+def test_a_failed_check_has_status_1_and_shows_the_traceback(tmp_path):
+    checked = dropfour("check", write(tmp_path / "bot.py", outside.RAISES))
+
+    assert checked.returncode == 1
+    assert "return 1 // 0" in checked.stdout
+
+
+def test_a_flood_of_prints_leaves_the_json_whole(tmp_path):
+    bot = write(tmp_path / "bot.py", outside.PRINTS)
+
+    thought = dropfour("think", bot, "44", "--json", "--move-ms", LONG_CLOCK_MS)
+
+    assert json.loads(thought.stdout)["column"] == 6
+    assert 65_000 < len(thought.stderr) < 66_000
+
+
+def test_think_refuses_an_answer_that_the_server_would_find_late(tmp_path):
+    bot = write(tmp_path / "bot.py", "import time\n" + returning("time.sleep(0.15) or 1"))
+
+    with pytest.raises(DropfourError, match=r"ms of its 10|no answer in 10 ms"):
+        invoke(think, str(bot), "--move-ms=10")
+
+
+def test_debug_stops_at_a_breakpoint_and_has_no_clock(tmp_path):
+    source = """
+        import time
+        from dropfour_bots import Bot
+        class Mine(Bot):
+            def game_started(self, game): self.column = 5
+            def choose(self, turn):
+                time.sleep(0.4)
+                breakpoint()
+                return self.column
+    """
+    arguments = ["think", write(tmp_path / "bot.py", source), "44", "--debug", "--move-ms=1"]
+
+    thought = dropfour(*arguments, "--json", input="p turn.board\ncontinue\n")
+    left = dropfour(*arguments, input="quit\n")
+
+    assert json.loads(thought.stdout)["column"] == 5
+    assert "Board.after([3, 3])" in thought.stderr
+    assert (left.returncode, left.stderr.strip()) == (130, "")
+
+
+def test_debug_is_not_for_programs():
+    with pytest.raises(DropfourError, match="--debug is for Python bots"):
+        invoke(think, "exec:sh", "--debug")

@@ -1,0 +1,84 @@
+"""The bots in examples/, and those in docs/writing-a-bot.md."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+import dropfour_bots
+import dropfour_protocol
+from dropfour_bots.spec import parse_spec
+from dropfour_client.checkup import check_up
+from tests.bots.outside import LONG_CLOCK_MS, write
+from tests.support import ROOT, dropfour
+
+GUIDE = ROOT / "docs" / "writing-a-bot.md"
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", GUIDE.read_text(), re.DOTALL)
+
+
+def verdicts(spec):
+    findings = check_up(parse_spec(spec), move_ms=LONG_CLOCK_MS, bank_ms=0)
+    return {finding.verdict for finding in findings}
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "centre_bot.py",
+        "search_bot.py:depth=3",
+        "kaggle:kaggle_agent.py",
+        pytest.param("exec:node exec_bot.js", marks=needs("node")),
+    ],
+)
+def test_an_example_passes_every_step_of_the_check(spec, monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+
+    assert verdicts(spec) == {"ok"}
+
+
+def test_the_guides_python_bots_play(tmp_path):
+    function, subclass = blocks("python")
+
+    assert verdicts(str(write(tmp_path / "function.py", function))) == {"ok", "warn"}
+    assert verdicts(f"{write(tmp_path / 'copycat.py', subclass)}:curiosity=0.5") == {"ok", "warn"}
+
+
+@needs("cc")
+def test_the_guides_c_bot_plays(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "leftmost.c", *blocks("c"))
+    subprocess.run(["cc", "-o", "leftmost", "leftmost.c"], check=True)
+
+    assert verdicts("exec:./leftmost") == {"ok", "warn"}
+
+
+def test_the_guides_session_is_true():
+    failed, attempted = doctest.testfile(str(GUIDE), module_relative=False)
+
+    assert (failed, attempted) == (0, 4)
+
+
+def test_the_guides_commands_run(tmp_path):
+    for line in "".join(blocks("sh")).splitlines():
+        _, command, *arguments = shlex.split(line, comments=True)
+        # `bot` never ends, and a short clock would make this a test of the machine.
+        if command != "bot":
+            clock = [] if command == "new" else [f"--move-ms={LONG_CLOCK_MS}"]
+            assert dropfour(command, *arguments, *clock, cwd=tmp_path).returncode == 0, line
+
+
+def test_the_guide_names_the_whole_public_api():
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", GUIDE.read_text()))))
+    board = [name for name in dir(dropfour_protocol.Board) if not name.startswith("_")]
+
+    assert {*dropfour_bots.__all__, *dropfour_protocol.__all__, *board} - words == set()

@@ -1,0 +1,154 @@
+"""Authors' bots, sound and broken, through a real server."""
+
+import asyncio
+import json
+import signal
+import socket
+import sys
+from contextlib import AsyncExitStack
+
+import pytest
+
+from dropfour_bots.spec import parse_spec
+from dropfour_client.processes import bot_process, private_server
+from dropfour_protocol import messages as wire
+from tests.bots import outside
+from tests.bots.outside import LONG_CLOCK_MS, family_in, is_gone, wait_for, write
+from tests.support import ROOT, dropfour, eventually
+
+
+@pytest.fixture
+async def arena(tmp_path, monkeypatch):
+    """A server with one opponent. `join` adds a bot, and `play` gives it the first move."""
+    monkeypatch.setenv("DROPFOUR_BOT_MEMORY_MB", "150")
+    async with AsyncExitStack() as stack:
+        server = await stack.enter_async_context(private_server())
+        operator = await stack.enter_async_context(server.as_operator())
+
+        class Arena:
+            url = server.url
+            games = 0
+
+            async def join(self, name, source=None, *, spec=None, ladder=False):
+                spec = parse_spec(spec or str(write(tmp_path / f"{name}.py", source)))
+                options = {"log": tmp_path / f"{name}.log", "folder": tmp_path, "ladder": ladder}
+                child = await stack.enter_async_context(
+                    bot_process(spec, server.url, name=name, **options)
+                )
+                await child.ready()
+                return child
+
+            async def play(self, name, opening=(), move_ms=LONG_CLOCK_MS):
+                self.games += 1
+                order = wire.Schedule(f"g{self.games}", (name, "rival"), opening, move_ms, 0, 1)
+                return (await operator.ask(order, wire.Result)).record
+
+            async def has_logged(self, name, text):
+                return await eventually(lambda: text in (tmp_path / f"{name}.log").read_text())
+
+        await Arena().join("rival", spec="random", ladder=True)
+        yield Arena()
+
+
+async def test_each_fault_loses_one_game_for_its_own_reason(arena):
+    # The opening's first column picks the fault; from the empty board it plays well enough.
+    source = """
+        import os, time, numpy
+        def choose(turn):
+            moves = turn.board.moves
+            fault = moves[0] if moves[:2] and moves[0] != 6 else None
+            if fault == 0: return "3"
+            if fault == 1: return 0
+            if fault == 2: return 1 // 0
+            if fault == 3: os._exit(3)
+            if fault == 4: hoard = b"x" * 200_000_000; time.sleep(100)
+            while fault == 5: pass
+            print("x" * 1_000_000)
+            return numpy.int64(turn.board.open_columns[-1])
+    """
+    await arena.join("moody", source)
+    faults = [
+        ((0, 0), "illegal", "returned '3', but a column is an int from 0 to 6 (position 11)"),
+        ((1, 0, 0, 0, 0, 0, 0, 1), "illegal", "returned 0, but that column is full"),
+        ((2, 2), "crashed", "ZeroDivisionError"),
+        ((3, 3), "crashed", "exited with status 3 (position 44)"),
+        ((4, 4), "crashed", "went over its 150 MB of memory"),
+        ((5, 5), "timeout", "gave no answer in 50 ms (position 66)"),
+    ]
+    for opening, reason, explanation in faults:
+        lost = await arena.play("moody", opening, 50 if reason == "timeout" else LONG_CLOCK_MS)
+        played = await arena.play("moody")
+
+        assert (lost.winner, lost.reason, lost.moves) == (1, reason, opening)
+        assert played.reason in ("four", "full")
+        assert await arena.has_logged("moody", explanation)
+
+
+async def test_loading_is_off_the_clock_after_a_restart_too(arena):
+    source = """
+        import os, time
+        time.sleep(2.5)
+        def choose(turn):
+            return os._exit(1) if turn.board.moves == (0, 0) else turn.board.open_columns[-1]
+    """
+    await arena.join("slow", source)
+
+    assert (await arena.play("slow", (0, 0))).reason == "crashed"
+    assert (await arena.play("slow", move_ms=2000)).reason in ("four", "full")
+
+
+def test_a_failed_import_is_reported_before_connecting(tmp_path):
+    bot = write(tmp_path / "bot.py", outside.FAILS_ON_IMPORT)
+
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        ran = dropfour("bot", bot, f"--server=ws://127.0.0.1:{unused.getsockname()[1]}")
+
+    assert ran.returncode == 1
+    assert "line 1, in <module>\n    import no_such_module\nModuleNotFoundError" in ran.stderr
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+async def test_nothing_is_left_5_seconds_after_the_runner_ends(arena, tmp_path, ending):
+    runner = await arena.join("parent", outside.STARTS_CHILDREN)
+    game = asyncio.create_task(arena.play("parent"))
+    family = await asyncio.to_thread(family_in, tmp_path)
+    ours = family[0].parents()[:2]
+
+    runner.process.send_signal(ending)
+    await runner.process.wait()
+
+    wait_for(lambda: all(map(is_gone, family + ours)), seconds=5)
+    game.cancel()
+
+
+async def test_the_wire_bot_seeks_and_plays(arena):
+    example = ROOT / "examples" / "wire_bot.py"
+    bot = await asyncio.create_subprocess_exec(
+        sys.executable, example, arena.url, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        ending = await bot.stdout.readline()
+    finally:
+        bot.kill()
+        await bot.wait()
+
+    assert b"'reason': 'four'" in ending or b"'reason': 'full'" in ending
+    assert len(example.read_text().splitlines()) <= 30
+
+
+def test_a_match_takes_a_program_and_a_noisy_bot_with_a_helper(tmp_path):
+    write(tmp_path / "Zoë B" / "helper.py", outside.PRINTS)
+    bot = write(tmp_path / "Zoë B" / "my bot.py", "from helper import choose")
+    program = write(
+        tmp_path / "program.py",
+        """
+        import sys
+        for line in sys.stdin:
+            print("move", next(c for c in "1234567" if line.split()[0].count(c) < 6))
+        """,
+    )
+    clock = f"--move-ms={LONG_CLOCK_MS}"
+
+    match = dropfour("match", bot, f"exec:{sys.executable} {program}", "--games=2", clock, "--json")
+
+    assert json.loads(match.stdout)["endings"] == {"four": 2}
