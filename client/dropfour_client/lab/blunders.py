@@ -20,6 +20,10 @@ class Blunder:
     moves: tuple[int, ...]
     review: MoveReview
 
+    def shares_a_game(self, other: "Blunder") -> bool:
+        ours, theirs = (*self.moves, self.review.column), (*other.moves, other.review.column)
+        return ours[: len(theirs)] == theirs[: len(ours)]
+
 
 @dataclass
 class Blunders:
@@ -56,7 +60,12 @@ class Blunders:
             damage = result_of(move.best_score) - result_of(move.score)
             return horizon, -damage, -self.found[blunder]
 
-        return sorted(self.found, key=order)[:_POSITIONS_TO_STUDY]
+        chosen: list[Blunder] = []
+        for blunder in sorted(self.found, key=order):
+            # One chance missed on move after move is one lesson.
+            if len(chosen) < _POSITIONS_TO_STUDY and not any(map(blunder.shares_a_game, chosen)):
+                chosen.append(blunder)
+        return chosen
 
 
 def _plies_to_end(ply: int, score: int) -> int:

@@ -82,18 +82,20 @@ class Driver:
     ) -> AsyncGenerator[GameRecord, None]:
         """Yield each order's record in the order given, however the games finish.
 
-        `ahead` orders wait at the server, so that no slot waits for us: make it several times the
-        games that run at once. Ids must differ. Raises PlayerGone or ServerGone.
+        From `ahead` to twice as many orders wait at the server, so that no slot waits for us: make
+        it a few times the games that run at once. Ids must differ. Raises PlayerGone or ServerGone.
         """
         remaining = iter(orders)
-        window = deque(self._place(order) for order in islice(remaining, ahead))
+        window = deque(self._place(order) for order in islice(remaining, 2 * ahead))
         try:
             while window:
                 answer = await window[0][1]
                 if isinstance(answer, DropfourError):
                     raise answer
                 window.popleft()
-                window.extend(self._place(order) for order in islice(remaining, 1))
+                # In batches, since the server looks in its database once for each.
+                if len(window) <= ahead:
+                    window.extend(self._place(order) for order in islice(remaining, ahead))
                 yield answer
         finally:
             for game, _ in window:

@@ -29,6 +29,7 @@ MOST_GAMES = 1_000_000
 # Beyond this, waiting behind each other's moves costs instant bots a real part of the clock.
 _MOST_SLOTS = 256
 _ORDERS_PER_SLOT = 4
+_FEWEST_ORDERS = 32
 _LONGEST_TITLE = 40
 _SEED_BITS = 48
 
@@ -80,7 +81,7 @@ class Duel:
             specs = [_lend_memory(self.specs[s], Path(scratch, f"memory-{s}.txt")) for s in SIDES]
             lanes = [[self._player(specs[s], s, lane) for s in SIDES] for lane in range(self.lanes)]
             orders = self._orders(lanes, itertools.repeat(()) if openings is None else openings)
-            ahead = _ORDERS_PER_SLOT * self.slots * len(lanes)
+            ahead = max(_ORDERS_PER_SLOT * self.slots * len(lanes), _FEWEST_ORDERS)
             async with (
                 driver.players(*itertools.chain(*lanes)),
                 aclosing(driver.play(orders, ahead=ahead)) as records,

@@ -42,7 +42,9 @@ def as_text(match: Match) -> str:
         + (" (interrupted)" if match.stopped == "interrupted" else ""),
         "Result": f"{tally.wins:,} won, {tally.losses:,} lost, {tally.draws:,} drawn "
         f"by {titles[A]}: {tally.points / tally.games:.1%} of the points",
-        "Pairs": ", ".join(f"{tally.pairs[n]:,} at {n / 2:g}" for n in reversed(range(5))),
+        "Pairs": ", ".join(
+            f"{n / 2:g}-{2 - n / 2:g}: {tally.pairs[n]:,}" for n in range(4, -1, -1)
+        ),
         "Elo": _describe_elo(estimate),
         "Superiority": f"{_likelihood(estimate.superiority)} likely that {titles[A]} is stronger",
         "SPRT": _describe_sprt(match, match.sprt) if match.sprt else "",

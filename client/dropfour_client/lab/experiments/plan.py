@@ -7,7 +7,6 @@ _DUMB = "dumb"
 MINIMAX = "minimax:depth=4,ties=first,eval=off"
 _VARIED_MINIMAX = "minimax:depth=4,ties=random,eval=off"
 YARDSTICK = "minimax:depth=6"
-_TRAINING_GAMES = 5000
 _QUICK_DIVISOR = 50
 _QUICK_PLAYOUTS = 10_000
 
@@ -55,7 +54,7 @@ _TAUGHT_BY_DUMB: Course = (
     Trial(
         "minimax_before", _TESTED, MINIMAX, 100, "Untrained learner against minimax", "32-65", 0.32
     ),
-    Trial("training_on_dumb", "learner", _DUMB, _TRAINING_GAMES),
+    Trial("training_on_dumb", "learner", _DUMB, 5000),
     Trial("dumb_after", _TESTED, _DUMB, 1000, "Trained on dumb, against dumb", "481-466", 0.481),
     Trial("minimax_after", _TESTED, MINIMAX, 100, "Trained on dumb, against minimax", "98-2", 0.98),
     Trial(
@@ -69,7 +68,8 @@ _TAUGHT_BY_DUMB: Course = (
     Trial("learning_left_on", "learner", MINIMAX, 100, "The same, with learning left on"),
 )
 _TAUGHT_BY_MINIMAX: Course = (
-    Trial("training_on_minimax", "learner", MINIMAX, _TRAINING_GAMES),
+    # Once the learner repeats a win from each seat, more games would teach it nothing.
+    Trial("training_on_minimax", "learner", MINIMAX, 1000),
     Trial("overfitted", _TESTED, MINIMAX, 100, "Trained on minimax, against minimax"),
     Trial("overfitted_varied", _TESTED, _VARIED_MINIMAX, 100, "The same, against ties=random"),
 )
