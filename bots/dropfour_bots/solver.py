@@ -1,19 +1,25 @@
 """Exact scores of positions."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
-from threading import Event, Lock
+import ctypes
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import Any, cast
 
-from dropfour_bots.engine.solving.machine import deadline_after
-from dropfour_bots.engine.solving.search import BEST_SCORE, UNFINISHED, solve
-from dropfour_bots.engine.solving.workspace import DEADLINE, NEVER, NODES, Workspace
+from dropfour_bots.engine.deadline import deadline_after
+from dropfour_bots.engine.solving.budget import NEVER
+from dropfour_bots.engine.solving.search import BEST_SCORE, UNSOLVED, solve
+from dropfour_bots.engine.solving.workspace import TOTAL_NODES, Workspace
 from dropfour_bots.options import require_between
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.board import CELLS, COLUMNS
 
 _LARGEST_TABLE_MB = 16384
 # A search this short is over before anyone could want to interrupt it.
-_SHORT_SEARCH_NODES = 1 << 19
+_SHORT_SEARCH_NODES = 1 << 16
 _WATCH_SECONDS = 0.02
+
+# The compiled function itself: Numba's dispatcher takes as long as a whole endgame.
+_solve: Callable[..., int] = cast(Any, solve).get_overload(cast(Any, solve).signatures[0])
 
 
 class SearchStopped(DropfourError):
@@ -25,27 +31,32 @@ class Solver:
 
     0 is a draw. A win is 22 less the winner's discs at the end, and a loss is the negative.
     A search lets other threads run and answers Ctrl-C. It raises SearchStopped after `seconds`,
-    or once `stop` is set. Threads that share a solver take turns.
+    or once `stop` is set. Threads may share a solver.
     """
 
     def __init__(self, *, book: bool = True, table_mb: int = 64) -> None:
         require_between("the table's size in MB", table_mb, 1, _LARGEST_TABLE_MB)
-        self._workspace = Workspace(table_bytes=table_mb << 20, book=book)
-        self._lock = Lock()
+        self._workspace = Workspace(size=table_mb << 20, book=book)
+        self._address = self._workspace.address
 
     @property
     def nodes(self) -> int:
         """How many positions this solver has searched."""
-        return int(self._workspace.state[NODES])
+        return int(self._workspace.words[TOTAL_NODES])
 
     def clear(self) -> None:
         """Forget earlier searches. Only a measurement needs this."""
-        with self._lock:
-            self._workspace.clear()
+        self._workspace.clear()
 
     def score(
         self, board: Board, *, seconds: float | None = None, stop: Event | None = None
     ) -> int:
+        if seconds is None and stop is None:
+            # Most searches take less time than the Python calls of the general way.
+            mover, filled, best = board.mover_discs, board.all_discs, BEST_SCORE
+            score = _solve(self._address, mover, filled, -best, best, _SHORT_SEARCH_NODES, NEVER, 0)
+            if score != UNSOLVED:
+                return score
         _require_unfinished(board)
         return self._search(board, -BEST_SCORE, BEST_SCORE, _deadline(seconds), stop)
 
@@ -83,35 +94,35 @@ class Solver:
     def _search(self, board: Board, low: int, high: int, deadline: int, stop: Event | None) -> int:
         if stop and stop.is_set():
             raise SearchStopped("the search was stopped")
-        question = (self._workspace.address, board.mover_discs, board.all_discs, low, high)
-        with self._lock:
-            score = solve(*question, _SHORT_SEARCH_NODES, deadline)
-            if score == UNFINISHED and deadline_after(0) < deadline:
-                score = self._search_watched(question, deadline, stop or Event())
-        if score == UNFINISHED:
+        question = (board.mover_discs, board.all_discs, low, high)
+        score = _solve(self._address, *question, _SHORT_SEARCH_NODES, deadline, 0)
+        if score == UNSOLVED and deadline_after(0) < deadline:
+            score = self._search_watched(question, deadline, stop or Event())
+        if score == UNSOLVED:
             cause = "was stopped" if stop and stop.is_set() else "ran out of time"
             raise SearchStopped(f"the search {cause}")
         return score
 
-    def _search_watched(
-        self, question: tuple[int, int, int, int, int], deadline: int, stop: Event
-    ) -> int:
+    def _search_watched(self, question: tuple[int, ...], deadline: int, stop: Event) -> int:
         """Compiled code sees neither signals nor events, so it runs on a thread while we watch."""
-        with ThreadPoolExecutor(1, "solver") as thread:
-            search = thread.submit(solve, *question, NEVER, deadline)
-            try:
-                while not search.done() and not stop.is_set():
-                    wait([search], _WATCH_SECONDS)
-            finally:
-                # Repeated, because a search that is only now starting sets its own deadline.
-                while not search.done():
-                    self._workspace.state[DEADLINE] = 0
-                    wait([search], _WATCH_SECONDS)
-        return search.result()
+        score, done, stop_flag = UNSOLVED, Event(), ctypes.c_int64()
+
+        def search() -> None:
+            nonlocal score
+            score = _solve(self._address, *question, NEVER, deadline, ctypes.addressof(stop_flag))
+            done.set()
+
+        try:
+            Thread(target=search, name="solver", daemon=True).start()
+            while not done.wait(_WATCH_SECONDS):
+                stop_flag.value = stop.is_set()
+        finally:
+            stop_flag.value = True
+        return score
 
 
 def _deadline(seconds: float | None) -> int:
-    return NEVER if seconds is None else deadline_after(seconds)
+    return NEVER if seconds is None else deadline_after(seconds * 1000)
 
 
 def _require_unfinished(board: Board) -> None:

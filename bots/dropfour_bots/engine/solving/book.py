@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from dropfour_bots.engine.bitboard import STRIDE
 from dropfour_bots.engine.kernel import inlined, kernel
-from dropfour_bots.engine.solving.machine import bytes_at
+from dropfour_bots.engine.solving.memory import bytes_at
 from dropfour_protocol.board import CELLS, COLUMNS
 from dropfour_protocol.files import FileError
 

@@ -1,101 +1,173 @@
-"""Null-window alpha-beta to the end of the game."""
+"""Null-window alpha-beta to the end of the game, on all of a position's moves at once."""
 
 from numba import int64
 
-from dropfour_bots.engine.bitboard import (
-    CENTRE_FIRST,
-    column_cells,
-    count_cells,
-    playable_cells,
-    threats,
-)
+from dropfour_bots.engine.bitboard import STRIDE, count_cells, has_four, playable_cells, threats
 from dropfour_bots.engine.kernel import inlined, recursive_kernel
+from dropfour_bots.engine.solving import table
 from dropfour_bots.engine.solving.book import BOOK_PLY, NOT_IN_BOOK, book_score
-from dropfour_bots.engine.solving.machine import clock_ns, words_at
+from dropfour_bots.engine.solving.budget import NODES, spend_node
+from dropfour_bots.engine.solving.lanes import (
+    WIDTH,
+    Lanes,
+    any_lane,
+    highest,
+    lane,
+    lanes_of,
+    where,
+)
+from dropfour_bots.engine.solving.memory import on_stack, words_at
+from dropfour_bots.engine.solving.moves import NO_BOUND, make_moves, of_only
+from dropfour_bots.engine.solving.ordering import promise
+from dropfour_bots.engine.solving.parity import parity_bound
+from dropfour_bots.engine.solving.patterns import is_symmetric, win_at
 from dropfour_bots.engine.solving.workspace import (
     BOOK,
-    DEADLINE,
-    NEXT_CHECK,
-    NODE_LIMIT,
-    NODES,
-    SLOTS,
-    TABLE,
+    LARGE_TIER,
+    LARGE_TIER_SLOTS,
+    SMALL_TIER,
+    TOTAL_NODES,
 )
-from dropfour_protocol.board import CELLS
+from dropfour_bots.engine.tactics import safe_cells
+from dropfour_protocol.board import CELLS, COLUMNS
 
-UNFINISHED = 100
+UNSOLVED = 100
 BEST_SCORE = CELLS // 2
+
+_LANE_NUMBERS = tuple(range(WIDTH))
+_LEFT_HALF = (1 << (COLUMNS + 1) // 2 * STRIDE) - 1
+_TRIED = -(1 << 30)
+# Of the scores still possible, this many at each end are tried first, a few at a time.
+_QUICK_SCORES = 8
+_QUICK_STEP = 3
 
 
 @inlined
-def _win_at(ply: int) -> int:
-    return (CELLS + 2 - ply) >> 1
+def _from_book(workspace: int, mover: int, filled: int, ply: int) -> int:
+    book = words_at(workspace)[BOOK]
+    return book_score(book, mover, filled) if ply == BOOK_PLY and book else NOT_IN_BOOK
 
 
-@recursive_kernel(int64(int64, int64, int64, int64))
-def _search(workspace: int, mover: int, filled: int, target: int) -> int:
-    state = words_at(workspace)
-    state[NODES] += 1
-    if state[NODES] >= state[NEXT_CHECK]:
-        if state[NODES] >= state[NODE_LIMIT] or clock_ns() >= state[DEADLINE]:
-            return UNFINISHED
-        state[NEXT_CHECK] = state[NODES] + 256
-    ply = count_cells(filled)
-    if ply == CELLS:
+@inlined
+def _table_addresses(workspace: int, keys: Lanes, ply: int, target: int) -> Lanes:
+    horizon = CELLS + 2 - 2 * max(target, 1 - target)
+    if horizon - ply <= table.SMALL_TIER_PLIES:
+        return table.addresses_of(keys, workspace + 8 * SMALL_TIER, table.SMALL_TIER_SLOTS)
+    slots = words_at(workspace)[LARGE_TIER_SLOTS]
+    addresses = table.addresses_of(keys, workspace + 8 * LARGE_TIER, slots)
+    table.prefetch_each(addresses)
+    return addresses
+
+
+@recursive_kernel(int64(*[int64] * 7))
+def _search(
+    workspace: int, budget: int, mover: int, filled: int, dangers: int, safe: int, target: int
+) -> int:
+    """A lower bound on the score that reaches `target`, or an upper bound that falls short of it.
+
+    The mover cannot win at once, and has `safe` moves against the opponent's threats, `dangers`.
+    """
+    if not spend_node(budget):
+        return UNSOLVED
+    ply, opponent = count_cells(filled), mover ^ filled
+    if ply >= CELLS - 2:
         return 0
-    dangers = threats(mover ^ filled, filled)
-    moves = playable_cells(filled)
-    if moves & dangers:
-        moves &= dangers
-        if moves & moves - 1:
-            moves = 0
-    moves &= ~(dangers >> 1)
-    if not moves:
-        return -_win_at(ply + 2)
-    if ply == BOOK_PLY and state[BOOK]:
-        known = book_score(state[BOOK], mover, filled)
+    if ply <= BOOK_PLY:
+        known = _from_book(workspace, mover, filled, ply)
         if known != NOT_IN_BOOK:
             return known
-    lower, upper = -max(_win_at(ply + 4), 0), _win_at(ply + 3)
-    key = mover + filled
-    entry = words_at(state[TABLE] + 8 * (key % (state[SLOTS] - 1)))
-    if entry[0] >> 12 == key + 1:
-        lower, upper = (entry[0] >> 6 & 63) - 32, (entry[0] & 63) - 32
-    if lower >= target:
-        return lower
-    if upper < target:
-        return upper
-    best = -BEST_SCORE
-    while moves and best < target:
-        move, most = 0, -1
-        for column in CENTRE_FIRST:
-            cell = moves & column_cells(column)
-            if cell and count_cells(threats(mover | cell, filled | cell)) > most:
-                move, most = cell, count_cells(threats(mover | cell, filled | cell))
-        moves ^= move
-        reply = _search(workspace, mover ^ filled, filled | move, 1 - target)
-        if reply == UNFINISHED:
-            return UNFINISHED
+        if is_symmetric(mover + filled):
+            safe &= _LEFT_HALF
+
+    # Mate distance pruning: nobody wins sooner than can be seen from here.
+    if -win_at(ply + 4) >= target:
+        return -win_at(ply + 4)
+    moves = make_moves(mover, filled, safe)
+    if any_lane(moves.cell & (moves.replies == 0)):
+        return win_at(ply + 3)
+    if win_at(ply + 5) < target:
+        return win_at(ply + 5)
+
+    # The parity bound, worked out while the table's entries are on their way from memory.
+    keys = moves.discs + moves.all_discs
+    addresses = _table_addresses(workspace, keys, ply, target)
+    sure = parity_bound(moves, ply % 2 == 0)
+    if any_lane(sure >= target):
+        return int(highest(sure))
+
+    # A forced move needs no ordering, and no place in the table.
+    if safe & safe - 1 == 0:
+        made, replies = of_only(moves, moves.threats), of_only(moves, moves.replies)
+        reply = _search(workspace, budget, opponent, filled | safe, made, replies, 1 - target)
+        return UNSOLVED if reply == UNSOLVED else -reply
+
+    # Enhanced transposition cut-off: every move is looked up before any is searched.
+    order = promise(moves, dangers, ply % 2 == 0, target > 0)
+    lower, upper = table.recall(addresses, keys)
+    if any_lane(moves.cell & (lower >= target)):
+        return int(highest(where(moves.cell, lower, NO_BOUND)))
+    best: int = highest(where(moves.cell & (upper < target), upper, NO_BOUND))
+
+    # The moves still in doubt, by promise. The low bits of a rank say whose it is.
+    numbers = lanes_of(_LANE_NUMBERS)
+    ranks = where(moves.cell & (upper >= target), order * WIDTH - numbers, _TRIED)
+    while any_lane(ranks != _TRIED):
+        move = -highest(ranks) & WIDTH - 1
+        ranks = where(numbers == move, _TRIED, ranks)
+        after = lane(moves.all_discs, move)
+        made, replies = lane(moves.threats, move), lane(moves.replies, move)
+        reply = _search(workspace, budget, opponent, after, made, replies, 1 - target)
+        if reply == UNSOLVED:
+            return UNSOLVED
+        if -reply >= target:
+            table.remember(lane(addresses, move), lane(keys, move), -reply, lane(upper, move))
+            return -reply
+        table.remember(lane(addresses, move), lane(keys, move), lane(lower, move), -reply)
         best = max(best, -reply)
-    lower, upper = (best, upper) if best >= target else (lower, best)
-    entry[0] = (key + 1) << 12 | (lower + 32) << 6 | upper + 32
     return best
 
 
-@recursive_kernel(int64(int64, int64, int64, int64, int64, int64, int64))
+@inlined
+def _next_target(low: int, high: int, ply: int) -> int:
+    """Try quick endings first, since their searches are shallow; then the result; then bisect."""
+    if low > 0 or high < 0:
+        return (low + high + 1) >> 1
+    quick = max(high, -low) + 1 - _QUICK_STEP
+    if quick < max(1, win_at(ply + 3) - _QUICK_SCORES):
+        return 1 if high > 0 else 0
+    return quick if high >= -low else 1 - quick
+
+
+@recursive_kernel(int64(*[int64] * 8))
 def solve(
-    workspace: int, mover: int, filled: int, low: int, high: int, nodes: int, deadline: int
+    workspace: int,
+    mover: int,
+    filled: int,
+    low: int,
+    high: int,
+    node_limit: int,
+    deadline: int,
+    stop_flag: int,
 ) -> int:
-    """The score, held between `low` and `high`; or UNFINISHED, if a limit comes first."""
-    state = words_at(workspace)
-    state[NODE_LIMIT], state[DEADLINE], state[NEXT_CHECK] = state[NODES] + nodes, deadline, 0
+    """The score, held between `low` and `high`; UNSOLVED if the game or the budget is over."""
+    ply, opponent = count_cells(filled), mover ^ filled
+    if ply == CELLS or has_four(opponent):
+        return UNSOLVED
     if threats(mover, filled) & playable_cells(filled):
-        return max(low, min(high, _win_at(count_cells(filled) + 1)))
+        return max(low, min(high, win_at(ply + 1)))
+    dangers = threats(opponent, filled)
+    safe = safe_cells(filled, dangers)
+    if not safe:
+        return max(low, min(high, -win_at(ply + 2)))
+    budget = on_stack((0, node_limit, deadline, stop_flag))
     while low < high:
-        target = (low + high + 1) >> 1
-        target = min(target, low // 2 + 1) if target <= 0 else max(target, high // 2)
-        bound = _search(workspace, mover, filled, target)
-        if bound == UNFINISHED:
-            return UNFINISHED
-        low, high = (min(bound, high), high) if bound >= target else (low, max(bound, low))
+        target = _next_target(low, high, ply)
+        bound = _search(workspace, budget, mover, filled, dangers, safe, target)
+        if bound == UNSOLVED:
+            low = high = UNSOLVED
+        elif bound >= target:
+            low = min(bound, high)
+        else:
+            high = max(bound, low)
+    words_at(workspace)[TOTAL_NODES] += words_at(budget)[NODES]
     return low

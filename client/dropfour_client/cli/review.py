@@ -1,0 +1,97 @@
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from dropfour_bots.review import review_game
+from dropfour_client.cli.common import server_option
+from dropfour_client.review_report import describe_review, review_as_json
+from dropfour_client.running import run
+from dropfour_client.saved_games import SavedGame, read_games
+from dropfour_protocol import DropfourError, parse_moves
+from dropfour_protocol.connection import Unreachable, connected
+from dropfour_protocol.files import read_text
+from dropfour_protocol.messages import Games, GetGames
+
+_FILE_LIMIT_MB = 64
+_LONGEST_ID = 64
+_MOVES = re.compile(r"[0-9\s,;]*|[a-g\s,;]*", re.IGNORECASE)
+_FILE_NAME = re.compile(r".*(/|\.(jsonl?|ndjson|csv|tsv|txt)$)", re.IGNORECASE)
+_EXAMPLES = """\b
+Examples:
+  dropfour review 4455667
+  dropfour review episode.json
+  dropfour review games.csv --game ID
+  dropfour games --json | dropfour review - --json
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("source", metavar="MOVES_OR_GAME", required=False)
+@click.option("--game", "game_id", metavar="ID", help="Only this game, of a file or the server.")
+@server_option
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print a line for each game; columns are 0-6."
+)
+def command(source: str | None, game_id: str | None, url: str, as_json: bool) -> None:
+    """Show what every column was worth at each move, and which moves changed the result.
+
+    MOVES_OR_GAME is a move string, the id of a game on the server, a file from `dropfour games`,
+    a Kaggle episode file, or - for standard input.
+    """
+    games = _find_games(source, game_id, url)
+    from dropfour_bots.solver import Solver
+
+    solver = Solver()
+    for index, game in enumerate(games):
+        review = review_game(game.moves, solver)
+        if as_json:
+            click.echo(json.dumps(review_as_json(game, review)))
+        else:
+            click.echo(("\n" if index else "") + describe_review(game, review))
+
+
+def _find_games(source: str | None, game_id: str | None, url: str) -> list[SavedGame]:
+    if source is None:
+        if game_id is None:
+            raise click.UsageError("name a game: its moves, such as 4455667, its id, or a file")
+        return [run(_fetch(game_id, url))]
+    if source == "-" and sys.stdin is not None and not sys.stdin.isatty():
+        return _read(Path("/dev/stdin"), "standard input", game_id)
+    # Unlike Path.exists, this takes text that is too long to be a file's name.
+    if game_id is not None or os.path.lexists(source) or _FILE_NAME.match(source):
+        return _read(Path(source), source, game_id)
+    if source == "-" or _MOVES.fullmatch(source):
+        return [SavedGame(parse_moves(source).moves)]
+    return [run(_fetch(source, url))]
+
+
+def _read(path: Path, name: str, game_id: str | None) -> list[SavedGame]:
+    games = read_games(read_text(path, limit_mb=_FILE_LIMIT_MB), name)
+    chosen = [game for game in games if game_id in (None, game.game)]
+    if not chosen:
+        raise DropfourError(f"{name} has no game {game_id!r}; leave out --game to review them all")
+    return chosen
+
+
+async def _fetch(game_id: str, url: str) -> SavedGame:
+    if not (0 < len(game_id) <= _LONGEST_ID and game_id.isprintable()):
+        raise DropfourError(
+            f"{game_id[:_LONGEST_ID]!r} is not a move string, a file or a game's id"
+        )
+    taken_as_id = f"{game_id!r} is neither a file nor moves (1-7 or a-g)"
+    try:
+        async with connected(url) as connection:
+            page = await connection.ask(GetGames(game=game_id), Games)
+    except Unreachable as error:
+        raise Unreachable(f"{taken_as_id}, and to look it up as a game's id: {error}") from error
+    if not page.games:
+        raise DropfourError(
+            f"{url} has no finished game {game_id!r}; `dropfour games` lists the ids, "
+            "and moves are written 1-7 or a-g"
+        )
+    record = page.games[0]
+    return SavedGame(record.moves, record.game, record.players)
