@@ -19,6 +19,7 @@ from dropfour_protocol.board import COLUMNS
 _COLUMNS = {str(column + 1): column for column in range(COLUMNS)}
 _TRIAL = b"- 20"
 _GLANCE_SECONDS = 0.05
+_HINT_SECONDS = 3
 _EXIT_SECONDS = 1
 _FLUSH_HINT = "; a program must print a whole line `move N`, and flush its output"
 
@@ -59,10 +60,14 @@ class ProgramBot(OutsideBot):
             self._answers_by(child, min(began + 2 * self._start_seconds, deadline))
             return
         child.send(_TRIAL)
+        hinted = False
         try:
             while not self._answers_by(child, min(time.monotonic() + _GLANCE_SECONDS, deadline)):
                 if not child.has_read_everything():
                     self._start_seconds = time.monotonic() - began
+                elif not hinted and time.monotonic() - began > self._start_seconds + _HINT_SECONDS:
+                    hinted = True
+                    self._output.note(f"Waiting for a trial move from {self._name}{_FLUSH_HINT}")
                 if time.monotonic() >= deadline:
                     raise TimeoutError
         except (TimeoutError, Ended) as fault:
@@ -72,7 +77,7 @@ class ProgramBot(OutsideBot):
             self._stop()
             self._fails_trials = True
             self._start_seconds += _GLANCE_SECONDS
-            how = str(fault) or f"was silent{_FLUSH_HINT}"
+            how = str(fault) or "never answered"
             self._output.note(f"Asked for a trial move, {self._name} {how}")
             self._output.next_game()
 

@@ -122,3 +122,12 @@ def test_words_are_split_without_a_shell_and_files_are_found_from_another_folder
 
     assert ask(bot) == 4
     assert log == ["$HOME ;*"]
+
+
+def test_a_program_that_never_flushes_is_told_so_and_loses_on_time(load, log, monkeypatch):
+    monkeypatch.setattr("dropfour_bots.adapters.program._HINT_SECONDS", 0)
+
+    bot = load(spec="exec:sh -c 'read line; sleep 100'", start_seconds=2)
+
+    assert log[0].endswith("and flush its output")
+    assert forfeit(bot, move_ms=10)[0] == "timeout"
