@@ -31,7 +31,7 @@ class DropfourApp(App[DropfourError]):
     ]
     VERTICAL_BREAKPOINTS = [(0, "-too-short"), (TIGHTEST.height, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark,f1", "help", "Help", key_display="?"),
+        Binding("question_mark", "help", "Help"),
         Binding("q", "quit", "Quit"),
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
         Binding("t", "switch_theme", show=False),

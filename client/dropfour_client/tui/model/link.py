@@ -55,10 +55,12 @@ class Link:
 
     def ask_for_game(self, request: Request) -> None:
         self.request = request
-        if isinstance(request, wire.Challenge) and request.opponent in self.offers:
-            self.answer(request.opponent, accept=True)
-        else:
-            self.send(request)
+        if isinstance(request, wire.Challenge):
+            offer = self.offers.get(request.opponent)
+            if offer and offer.rated == (request.rated is not False):
+                self.answer(offer.challenger, accept=True)
+                return
+        self.send(request)
 
     def cancel_request(self) -> None:
         self.request = None

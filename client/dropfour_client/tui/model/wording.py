@@ -65,7 +65,7 @@ def describe_clock(seconds: float) -> str:
 
 
 def describe_offer(offer: wire.Offer) -> str:
-    terms = ["rated" if offer.rated else "unrated", f"you move {SEATS[offer.seat].name.lower()}"]
+    terms = ["rated" if offer.rated else "unrated", f"as {MARKS[offer.seat]}"]
     if offer.move_ms is not None:
         bank = f" + {describe_clock(offer.bank_ms / 1000)}" if offer.bank_ms else ""
         terms.append(f"{offer.move_ms / 1000:g} s{bank}")

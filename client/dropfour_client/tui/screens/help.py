@@ -10,13 +10,13 @@ from textual.widgets import Label
 
 from dropfour_client.tui.screens.dialogs import Dialog
 
-_RULES = "Drop discs in turn. Four in a row, in any direction, wins. X moves first."
+_RULES = "Four in a row wins: across, down or diagonally. X moves first."
 _LEFT = {
     "Playing": {
-        "1-7": "drop a disc, or click",
+        "1-7": "drop; or click",
         "← → enter": "aim, then drop",
         "h": "hint, if unrated",
-        "r": "resign; later, rematch",
+        "r": "resign, or rematch",
         "n v": "new game, review",
     },
     "Watching and replays": {
@@ -25,20 +25,20 @@ _LEFT = {
         "v n": "review, next mistake",
     },
     "On the board": {
-        "[X] ★X★": "last move, winning four",
-        "W3 L3": "wins, loses in 3 moves",
+        "[X] ★X★": "last move, the four",
+        "W3 L3": "win, loss in 3",
     },
 }
 _RIGHT = {
     "Lobby": {
         "tab": "next panel",
-        "enter": "open a player or a game",
-        "c u": "challenge: rated, unrated",
+        "enter": "open a player or game",
+        "c u": "challenge; u is unrated",
         "/": "find a player",
         "i n": "your page, change name",
     },
     "Anywhere": {
-        "a d": "accept, decline a challenge",
+        "a d": "accept, decline",
         "t": "light or dark theme",
         "m": "animation on or off",
         "esc": "back",
@@ -49,7 +49,7 @@ _RIGHT = {
 
 class HelpScreen(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark,f1,q,enter", "close"),
+        Binding("question_mark,q,enter", "close"),
         Binding("t", "app.switch_theme"),
         Binding("m", "app.switch_animation"),
     ]

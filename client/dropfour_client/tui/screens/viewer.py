@@ -142,7 +142,8 @@ class ViewerScreen(BoardScreen):
         except DropfourError as error:
             self._reviewing = False
             self.notify(wording.sentence(str(error)), severity="error", markup=False)
-        self._go_to(next(iter(self._mistakes()), self.ply))
+        # The last mistake is the one that decided the game.
+        self._go_to(max(self._mistakes(), default=self.ply))
 
     def _go_to(self, ply: int, *, playing: bool = False) -> None:
         self.ply = max(0, min(ply, len(self.game.board.moves)))

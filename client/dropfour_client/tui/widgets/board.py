@@ -164,9 +164,9 @@ class BoardView(Widget):
                     continue
                 colour, mark = colours[seat], MARKS[seat]
                 if (row, column) in winning:
-                    slots[row][column] = disc(colour, f"★{mark}★")
+                    slots[row][column] = disc(colour, f"★{mark}★", BLACK)
                 elif winning:
-                    slots[row][column] = disc(colour.blend(hole, 0.5), f" {mark} ")
+                    slots[row][column] = disc(colour.blend(hole, 0.45), f" {mark} ")
                 elif (row, column) == last:
                     slots[row][column] = disc(colour, f"[{mark}]", BLACK)
                 else:
@@ -175,7 +175,7 @@ class BoardView(Widget):
         if self._falling_row is not None:
             slots[self._falling_row][self._goal.moves[len(board.moves)]] = disc(colour, f" {mark} ")
         elif self.pointer is not None and self.pointer in board.open_columns:
-            ghost = disc(hole.blend(colour, 0.3), " ▼ ", colour)
+            ghost = disc(hole.blend(colour, 0.35), " ▼ ", self.colors[3])
             slots[self._landing_row(self.pointer)][self.pointer] = ghost
         return slots
 
@@ -186,7 +186,7 @@ class BoardView(Widget):
         best = score == max(other for other in self.scores if other is not None)
         style = self.rich_style + Style(color=self._colour(result).rich_color)
         text = describe_score(score, len(self.board.moves))
-        return Segment(text.center(width - 1) + " ", style + Style(bold=best))
+        return Segment(text.center(width - 1).ljust(width), style + Style(bold=best))
 
     def _colour(self, part: str) -> Color:
         return self.get_component_styles(f"board--{part}").color

@@ -21,7 +21,8 @@ _BLOCKS = {
         for n, glyph in enumerate("▘▝▖▗")
     },
 }
-_RADIUS_PER_ROW = 0.85
+_RADIUS_PER_ROW = 0.83
+_ROOM_FOR_A_RING = 5
 
 
 def tile_width(height: int) -> int:
@@ -31,16 +32,20 @@ def tile_width(height: int) -> int:
 
 @cache
 def tile(height: int, *, disc: Color, board: Color, ink: Color, label: str) -> list[list[Segment]]:
-    """The lines of one slot, with a `label` of three characters in the middle of its disc."""
+    """The lines of one slot. `label` is three characters; on a large disc, brackets grow."""
     upright = Style(color=disc.rich_color, bgcolor=board.rich_color)
     inverse = Style(color=board.rich_color, bgcolor=disc.rich_color)
     lines = [
         [Segment(glyph, inverse if inverted else upright) for glyph, inverted in row]
         for row in _circle(height)
     ]
-    middle = lines[len(lines) // 2]
     lettering = Style(color=ink.rich_color, bgcolor=disc.rich_color, bold=True)
-    middle[height - 2 : height + 1] = [Segment(label, lettering)]
+    marks = [label]
+    if height >= _ROOM_FOR_A_RING and label.startswith("["):
+        marks = ["╭───╮", f"│ {label[1]} │", "╰───╯"]
+    for line, mark in zip(lines[(len(lines) - len(marks)) // 2 :], marks, strict=False):
+        margin = (len(line) - len(mark)) // 2
+        line[margin : margin + len(mark)] = [Segment(mark, lettering)]
     lines += [[Segment(" " * (tile_width(height) - 1), upright)]] * (height - len(lines))
     return [list(Segment.simplify([*line, Segment(" ", upright)])) for line in lines]
 

@@ -12,6 +12,10 @@ from dropfour_client.words import describe_ending, describe_rating
 from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
 
 
+_SCALE = "   0        1000      2000      3000"
+_SCALE_ZERO, _POINTS_PER_CELL = _SCALE.index("0"), 100
+
+
 class Listed(NamedTuple):
     summary: GameSummary
     running: bool
@@ -27,8 +31,9 @@ def standings_table(own_name: str) -> Table[Standing]:
         Column("#", lambda row: _quiet(str(row.rank) if row.games else ""), 4, right=True),
         Column("Player", player),
         Column("", lambda row: _quiet(row.kind), 5),
-        Column("Rating", describe_rating, 10, right=True),
-        Column("W-L-D", _record, 14, right=True, optional=True),
+        Column("Rating", describe_rating, 11, right=True),
+        Column("W-L-D", _record, 13, right=True, optional=True),
+        Column(_SCALE, _interval_bar, len(_SCALE), optional=True),
     ]
     return Table(
         "Standings", columns, key=lambda row: row.name, empty="Nobody found.", id="standings"
@@ -61,7 +66,7 @@ def opponents_table() -> Table[HeadToHead]:
 
     columns: list[Column[HeadToHead]] = [
         Column("Opponent", lambda row: row.opponent),
-        Column("W-L-D", _record, 14, right=True),
+        Column("W-L-D", _record, 13, right=True),
         Column("Score", score, 5, right=True, optional=True),
     ]
     return Table("Record", columns, key=lambda row: row.opponent, empty="None yet.", id="opponents")
@@ -87,6 +92,17 @@ def history_table(name: str) -> Table[GameRecord]:
         Column("When", when, 12),
     ]
     return Table("Games", columns, key=lambda game: game.game, empty="None yet.", id="history")
+
+
+def _interval_bar(row: Standing) -> Content:
+    """Bars that overlap show at a glance whom the ladder cannot yet tell apart."""
+    if not row.games:
+        return Content()
+    low, middle, high = (
+        min(max(_SCALE_ZERO + round(rating / _POINTS_PER_CELL), 1), len(_SCALE) - 1)
+        for rating in (row.rating - row.interval, row.rating, row.rating + row.interval)
+    )
+    return Content.styled(f"{' ' * low}{'─' * (middle - low)}●{'─' * (high - middle)}", "$primary")
 
 
 def _record(row: Standing | HeadToHead) -> str:

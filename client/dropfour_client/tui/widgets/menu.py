@@ -24,9 +24,9 @@ ENTRIES = (
     ("medium", "2", "Medium", "A rated game against a bot that looks ahead."),
     ("hard", "3", "Hard", "A rated game against a bot that rarely slips."),
     None,
-    ("keyboard", "4", "Two at this keyboard", "Take turns with a friend. Unrated and untimed."),
+    ("keyboard", "4", "Two at one keyboard", "Take turns with a friend. Unrated and untimed."),
     ("learner", "5", "Teach the learner", "It remembers every game you play. Unrated, with hints."),
-    ("spec", "6", "Minimax, or any bot", "Choose a depth, or your own bot. Unrated, with hints."),
+    ("spec", "6", "Minimax or any bot", "Choose a depth, or your own bot. Unrated, with hints."),
     None,
     ("follow", "w", "Watch the best game", "Follow the strongest players, game after game."),
 )

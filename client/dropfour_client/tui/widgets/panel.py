@@ -1,5 +1,6 @@
 """What stands beside the board: the players, their clocks, the moves and the news."""
 
+import math
 import time
 from collections.abc import Collection
 
@@ -13,6 +14,7 @@ from dropfour_client.tui.model.game import Game
 from dropfour_client.tui.model.wording import MARKS, describe_clock, one_line
 from dropfour_client.tui.widgets.bars import put
 from dropfour_protocol import Seat
+from dropfour_protocol.board import CELLS
 
 _SEAT_COLOURS = ("$first-text", "$second-text")
 _LOW_SECONDS = 10
@@ -60,7 +62,7 @@ class MoveList(Widget):
     def render(self) -> Content:
         height = max(1, self.size.height)
         pairs = [self._pair(ply) for ply in range(0, len(self.moves), 2)]
-        across = max(1, self.size.width // _PAIR_WIDTH)
+        across = max(1, min(self.size.width // _PAIR_WIDTH, math.ceil(CELLS / 2 / height)))
         lines = [Content.assemble(*pairs[n : n + across]) for n in range(0, len(pairs), across)]
         first = max(0, (self._ply - 1) // 2 // across + 1 - height)
         return Content("\n").join(lines[first : first + height])

@@ -17,12 +17,12 @@ from dropfour_client.tui.model.wording import one_line
 
 Row = TypeVar("Row")
 
-_NARROWEST_FLEXIBLE = 10
+_NARROWEST_FLEXIBLE = 12
 
 
 @dataclass(frozen=True)
 class Column(Generic[Row]):
-    """Columns with no `width` share what is left. `optional` ones give way when space is short."""
+    """Columns with no `width` share what is left. `optional` ones go, last first, to make room."""
 
     title: str
     cell: Callable[[Row], str | Content]
@@ -31,7 +31,7 @@ class Column(Generic[Row]):
     optional: bool = False
 
 
-class Table(ScrollView, Generic[Row], can_focus=True):
+class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"table--heading", "table--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False),
@@ -103,7 +103,7 @@ class Table(ScrollView, Generic[Row], can_focus=True):
     def render_line(self, y: int) -> Strip:
         index, style = self.scroll_offset.y + y - 1, self.visual_style
         if y == 0:
-            line = self._line(lambda column: column.title)
+            line = self._line(lambda column: Content(column.title))
             style = self.get_visual_style("table--heading")
         elif index < len(self.rows):
             line = self._line(lambda column: column.cell(self.rows[index]))
@@ -126,9 +126,11 @@ class Table(ScrollView, Generic[Row], can_focus=True):
         return Content.assemble(*parts)
 
     def _layout(self) -> list[tuple[Column[Row], int]]:
-        for columns in (self._columns, [c for c in self._columns if not c.optional]):
+        columns = list(self._columns)
+        while True:
             spare = self.scrollable_content_region.width - 1 - sum(c.width + 1 for c in columns)
             share = spare // sum(not column.width for column in columns)
-            if share >= _NARROWEST_FLEXIBLE:
-                break
-        return [(column, column.width or max(1, share)) for column in columns]
+            optional = [column for column in columns if column.optional]
+            if share >= _NARROWEST_FLEXIBLE or not optional:
+                return [(column, column.width or max(1, share)) for column in columns]
+            columns.remove(optional[-1])
