@@ -40,13 +40,14 @@ _NODE = np.dtype(
         ("child_count", np.int8),
         ("column", np.int8),
         ("proof", np.int8),
+        ("has_drawn_child", np.int8),
     ],
     align=True,
 )
 _EXPLORATION = 1.0
 _VISITS_BEFORE_EXPANDING = 8
 _SIMULATIONS_BETWEEN_CLOCK_READS = 32
-# Beyond any bound: an untried move is tried first, and a lost one never again.
+# Beyond any bound: an untried move is tried first, and a proven one never again.
 _CERTAIN = 1e9
 
 
@@ -58,7 +59,7 @@ def new_tree(nodes: int) -> Tree:
 @inlined
 def _reset(node: Any, column: int) -> None:
     node.mean, node.doubt, node.reach = _CERTAIN, 0, 0
-    node.total = node.visits = node.first_child = node.child_count = 0
+    node.total = node.visits = node.first_child = node.child_count = node.has_drawn_child = 0
     node.column, node.proof = column, UNPROVEN
 
 
@@ -106,7 +107,7 @@ def _record(node: Any, result: int) -> None:
         share = np.float32(1) / np.float32(node.visits)
         node.mean, node.doubt = node.total * share, math.sqrt(share)
     else:
-        node.mean, node.doubt = node.proof * _CERTAIN, 0
+        node.mean, node.doubt = -_CERTAIN, 0
 
 
 @kernel
@@ -138,18 +139,24 @@ def grow(
                 size = _expand(tree, node, size, discs, filled)
 
         # Simulation.
-        result, is_proven = node.proof, node.proof != UNPROVEN
-        if not is_proven:
+        result = node.proof
+        if node.proof == UNPROVEN:
             result, dice = careful_game(discs, filled, dice)
 
         # Backing up the result and, as far as it decides anything, the proof.
-        for level in range(depth, -1, -1):
-            node = tree[path[level]]
-            if is_proven and level < depth:
+        _record(node, result)
+        for level in range(depth - 1, -1, -1):
+            child, node = node, tree[path[level]]
+            if node.has_drawn_child and child.has_drawn_child and child.proof == UNPROVEN:
+                # It can do no better than the draw in hand, so it is dismissed as if lost.
+                child.proof, child.mean = LOST, -_CERTAIN
+            if child.proof != UNPROVEN:
+                node.has_drawn_child |= child.proof == DRAWN
                 node.proof = _proof_from_children(tree, node)
-                is_proven = node.proof != UNPROVEN
+            # A move that looks worse than a sure draw is tried only to prove it; the draw counts.
+            takes_draw = node.has_drawn_child and child.mean < 0 and child.proof != WON
+            result = 0 if takes_draw else -result
             _record(node, result)
-            result = -result
 
         if root.visits % _SIMULATIONS_BETWEEN_CLOCK_READS == 0 and now() > deadline:
             break

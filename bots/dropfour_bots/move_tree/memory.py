@@ -56,7 +56,7 @@ class Memory:
     def sync(self) -> None:
         """Follow the file if someone else has touched it; otherwise save what is new."""
         with self._syncing:
-            if self._stamp == _stamp_of(self._path) and len(self.tree) != self._saved_moves:
+            if len(self.tree) != self._saved_moves:
                 with suppress(_ChangedMeanwhile):
                     self._save()
             if (stamp := _stamp_of(self._path)) != self._stamp:
@@ -102,16 +102,20 @@ class Memory:
         with replacing(self._path) as file:
             while chunk := b"".join(islice(lines, _LINES_AT_A_TIME)):
                 file.write(chunk)
+                self._require_untouched()
                 if not self._closing.is_set():
                     # Python would otherwise make a move wait 5 ms for this thread.
                     time.sleep(0)
             # The slow part comes before the last look, so a deletion is not undone by the swap.
             file.flush()
             os.fsync(file.fileno())
-            if _stamp_of(self._path) != self._stamp:
-                raise _ChangedMeanwhile
+            self._require_untouched()
             written = _stamp_of(file.fileno())
         self._stamp, self._saved_moves = written, moves
+
+    def _require_untouched(self) -> None:
+        if _stamp_of(self._path) != self._stamp:
+            raise _ChangedMeanwhile
 
 
 def _stamp_of(file: Path | int) -> _Stamp:

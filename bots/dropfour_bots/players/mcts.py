@@ -1,7 +1,7 @@
 from dropfour_bots.bot import Bot, Turn
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.dice import new_dice
-from dropfour_bots.engine.uct import LOST, ROOT, WON, Tree, grow, new_tree
+from dropfour_bots.engine.uct import DRAWN, ROOT, UNPROVEN, WON, Tree, grow, new_tree
 from dropfour_bots.options import require_between
 from dropfour_bots.players.dumb import urgent_columns
 from dropfour_protocol import Board
@@ -39,15 +39,12 @@ def _forced_columns(board: Board) -> list[int]:
 
 
 def best_column(tree: Tree) -> int:
-    """A proven win, or the most tried move not proven lost, or the loss hardest to prove."""
+    """A proven win, or else the most tried open move, unless it looks worse than a proven draw."""
     first, count = tree[ROOT]["first_child"], int(tree[ROOT]["child_count"])
-    best = max(
-        tree[first : first + count],
-        key=lambda child: (
-            child["proof"] == WON,
-            child["proof"] != LOST,
-            child["visits"],
-            child["total"],
-        ),
+    children = sorted(tree[first : first + count], key=lambda child: -child["visits"])
+    won, drawn, unproven = (
+        [child for child in children if child["proof"] == proof] for proof in (WON, DRAWN, UNPROVEN)
     )
-    return int(best["column"])
+    hopeful = unproven if unproven and unproven[0]["total"] >= 0 else []
+    # When every move loses, the most tried one took the longest to refute.
+    return int((won or hopeful or drawn or unproven or children)[0]["column"])

@@ -1,0 +1,120 @@
+"""`montecarlo` beside OpenSpiel's C++ random playouts, and the built-in bots on a short clock.
+
+Rates are games per CPU-second from the empty board, on one thread: the median of five rounds that
+take turns. Ours is the whole of the bot's `choose`. OpenSpiel's is its `RandomRolloutEvaluator`,
+driven by an `MCTSBot` with two simulations of many rollouts each, so that no Python is timed.
+
+The clock rows give each bot more work than it can do, or the learner a full memory that is being
+saved, and a limit of 10 ms. They count the moves that took longer by the wall clock.
+"""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from statistics import median
+
+import pyspiel
+
+from benchmarks import Row
+from dropfour_bots import Bot, Result
+from dropfour_bots.loading import load_bot
+from dropfour_bots.move_tree.text import format_tree
+from dropfour_bots.move_tree.tree import MOST_MOVES, MoveTree, leaf_value
+from dropfour_bots.players.learner import LearnerBot
+from dropfour_bots.spec import parse_spec
+from dropfour_bots.thinking import LADDER_MOVE_MS, make_turn
+from dropfour_protocol import Board, Seat
+
+ROUNDS = 5
+LIMIT_MS = 10
+ENDLESS = ("montecarlo:playouts=1000000000", "minimax:depth=42", "mcts")
+
+
+def measure() -> Iterator[Row]:
+    yield from _playout_rows()
+    for spec in ENDLESS:
+        bot, rng = load_bot(parse_spec(spec)), Random(1)
+        boards = [Board.after(_random_game(rng).moves[:-3]) for _ in range(500)]
+        yield _clock_row(f"`{spec}`", [_move_ms(bot, board) for board in boards])
+    yield from _learner_rows()
+
+
+def _playout_rows() -> Iterator[Row]:
+    bot = load_bot(parse_spec("montecarlo:playouts=1000000"))
+    rounds = [(_our_rate(bot, seed), _open_spiels_rate(seed)) for seed in range(ROUNDS)]
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    yield Row(
+        "`montecarlo` playouts a second, against OpenSpiel's",
+        f"{ours / theirs:.0f}x ({ours:,.0f} against {theirs:,.0f})",
+        "150x",
+        ours >= 150 * theirs,
+    )
+    milliseconds = 1e9 / ours
+    yield Row(
+        "`montecarlo`, 1,000,000 games a move",
+        f"{milliseconds:.0f} ms",
+        f"within {LADDER_MOVE_MS:,} ms",
+        milliseconds <= LADDER_MOVE_MS,
+    )
+
+
+def _our_rate(bot: Bot, seed: int) -> float:
+    turn = make_turn(Board(), move_ms=LADDER_MOVE_MS, seed=seed)
+    started = time.process_time()
+    bot.choose(turn)
+    return turn.work / (time.process_time() - started)
+
+
+def _open_spiels_rate(seed: int) -> float:
+    game, rollouts = pyspiel.load_game("connect_four"), 50_000
+    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, seed)
+    bot = pyspiel.MCTSBot(game, evaluator, 2.0, 2, 1000, False, seed, False)
+    started = time.process_time()
+    root = bot.mcts_search(game.new_initial_state())
+    return root.explore_count * rollouts / (time.process_time() - started)
+
+
+def _learner_rows() -> Iterator[Row]:
+    rng, tree = Random(1), MoveTree()
+    # Room is left for one more game, to set off a save.
+    while len(tree) < MOST_MOVES - 100:
+        board = _random_game(rng)
+        tree.add_game(board.moves, leaf_value(board.outcome()))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "memory.txt")
+        path.write_bytes(b"".join(format_tree(tree)))
+        size, started = path.stat().st_size, time.process_time()
+        with closing(LearnerBot(memory=path)) as learner:
+            seconds = time.process_time() - started
+            yield Row("`learner`, loading a full memory", f"{seconds:.1f} s", "5 s", seconds <= 5)
+
+            board, times = _random_game(rng), []
+            learner.game_ended(Result("", Seat.FIRST, "", board, *board.outcome()))
+            while path.stat().st_size == size:
+                # Waking is timed too: that is when a move would wait for the saver's thread.
+                due = time.perf_counter() + 0.001
+                time.sleep(0.001)
+                times.append((time.perf_counter() - due) * 1000 + _move_ms(learner, Board()))
+            yield _clock_row("`learner` while saving a full memory", times)
+
+
+def _random_game(rng: Random) -> Board:
+    board = Board()
+    while not board.outcome():
+        board = board.drop(rng.choice(board.open_columns))
+    return board
+
+
+def _move_ms(bot: Bot, board: Board) -> float:
+    started = time.perf_counter()
+    bot.choose(make_turn(board, move_ms=LIMIT_MS))
+    return (time.perf_counter() - started) * 1000
+
+
+def _clock_row(subject: str, times: list[float]) -> Row:
+    late = sum(milliseconds > LIMIT_MS for milliseconds in times)
+    result = f"{late} of {len(times):,} (slowest {max(times):.1f} ms)"
+    return Row(f"{subject}, moves over {LIMIT_MS} ms", result, "0", late == 0)
