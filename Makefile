@@ -35,10 +35,10 @@ screenshot: install ## Retake the README's picture
 	.tools/bin/pip install --quiet --disable-pip-version-check uv
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --frozen --all-extras --python $(PYTHON)
+	$(UV) sync --frozen --compile-bytecode --all-extras --python $(PYTHON)
 	@touch $@
 
 .venv-bench/.installed: pyproject.toml uv.lock benchmarks/peers.txt | $(UV)
-	UV_PROJECT_ENVIRONMENT=.venv-bench $(UV) sync --frozen --inexact --all-extras --python $(PYTHON)
+	UV_PROJECT_ENVIRONMENT=.venv-bench $(UV) sync --frozen --compile-bytecode --inexact --all-extras --python $(PYTHON)
 	$(UV) pip install --quiet --python $(PEERS)/python -r benchmarks/peers.txt
 	@touch $@

@@ -1,4 +1,6 @@
 import os
+import secrets
+from urllib.parse import urlsplit
 
 import pytest
 from hypothesis import settings
@@ -18,3 +20,31 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("DROPFOUR_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def full(request):
+    """Whether to run at full length."""
+    return request.config.getoption("--full")
+
+
+@pytest.fixture
+def postgres():
+    """The URL of a new, empty PostgreSQL database."""
+    if not (server := os.environ.get("TEST_POSTGRES_URL")):
+        pytest.skip("set TEST_POSTGRES_URL to a PostgreSQL server where tests may create databases")
+    import psycopg
+
+    name = f"dropfour_test_{secrets.token_hex(6)}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request, tmp_path):
+    """A place for `--db`, of each kind."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres")
+    return str(tmp_path / "arena.db")

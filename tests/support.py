@@ -18,9 +18,9 @@ def dropfour(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
 
 
-async def eventually(condition):
+async def eventually(condition, seconds=PATIENCE):
     """Wait until `condition()`, which may be a coroutine, is true, and return its value."""
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(seconds):
         while True:
             value = condition()
             if value := (await value if inspect.isawaitable(value) else value):

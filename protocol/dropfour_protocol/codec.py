@@ -46,10 +46,11 @@ class Reader(Generic[Message]):
     """Checks the messages that travel in one direction."""
 
     def __init__(self, direction: type[Message]) -> None:
-        self._types: dict[object, type[Message]] = {
-            kind.__struct_config__.tag: kind for kind in direction.__subclasses__()
-        }
-        self._fields = {tag: {"type", *kind.__struct_fields__} for tag, kind in self._types.items()}
+        self._types: dict[object, type[Message]] = {}
+        self._fields: dict[object, set[str]] = {}
+        for kind in direction.__subclasses__():
+            self._types[kind.__struct_config__.tag] = kind
+            self._fields[kind.__struct_config__.tag] = {"type", *kind.__struct_fields__}
 
     def read(self, fields: Any) -> Message:
         tag = fields.get("type") if type(fields) is dict else None

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any
 
 from dropfour_protocol import messages as wire
-from dropfour_server import limits
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenges import Challenges, tell_owner
 from dropfour_server.arena.matchmaker import Matchmaker
@@ -73,7 +72,7 @@ class Arena:
         player.name, player.kind = account.name, account.kind
         player.version = "" if player.is_human else ascii(hello.version or "")[1:-1]
         player.learns = hello.learns or player.is_human
-        player.slots = min(hello.slots, limits.HUMAN_SLOTS) if player.is_human else hello.slots
+        player.slots = hello.slots
         player.sends_ready = hello.sends_ready
         player.forfeits_in_a_row = 0
         self.roster.attach(player, peer)

@@ -143,7 +143,7 @@ def _can_start(line: _Line) -> bool:
     first, second = line.players
     if not (first.is_free and second.is_free):
         return False
-    if line.source is not Source.BOT:
+    if line.source in (Source.OPERATOR, Source.LADDER):
         return True
     # One challenger must not be able to take a bot off the ladder by sitting in all its slots.
     opponent = second if line.owner is first.peer else first

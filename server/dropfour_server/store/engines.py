@@ -77,6 +77,9 @@ def _sqlite(path: Path) -> Engines:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StorageError(f"cannot make the folder {path.parent}: {error.strerror}") from error
+    # SQLite would take a file of one byte for an empty database, and overwrite it.
+    if path.is_file() and path.stat().st_size == 1:
+        raise StorageError(f"{path} is not a database; name another with --db")
     engine = sqlite_engine(str(path))
 
     def claim() -> Callable[[], None]:

@@ -1,0 +1,36 @@
+import pytest
+
+from dropfour_protocol import NotationError, draw_board, format_moves, parse_moves
+
+
+@pytest.mark.parametrize("text", ["4453", " 4 4 5 3\r\n", "4,4, 5,3", "4;4;5;3", "ddec", "DDEC"])
+def test_moves_read_however_they_are_typed(text):
+    assert parse_moves(text).moves == (3, 3, 4, 2)
+
+
+def test_columns_count_from_zero_only_on_request():
+    assert parse_moves("3306", base=0).moves == (3, 3, 0, 6)
+    assert format_moves((3, 3, 0, 6)) == "4417"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("440", "move 3 .* counting from 1"),
+        ("448", "move 3 .* 1-7"),
+        ("4444444", "move 7 .* column 4, which is full"),
+        ("12121212", "move 8 .* after the end"),
+        ("4\x1b", r"move 2 of '4\\x1b'"),
+    ],
+)
+def test_a_bad_move_is_named(text, complaint):
+    with pytest.raises(NotationError, match=complaint):
+        parse_moves(text)
+
+
+def test_the_text_board():
+    assert draw_board(parse_moves("1122374")).splitlines()[-3:] == [
+        "| OO      |",
+        "| XXXX  O |",
+        "+-1234567-+",
+    ]
