@@ -1,0 +1,118 @@
+import signal
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dropfour_bots.adapters.limits import MEMORY_VARIABLE, START_VARIABLE, Limits
+from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP
+from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
+from dropfour_client.lab.progress import note
+from dropfour_protocol import DropfourError
+
+_MOST_GAMES_A_PAIRING = 10_000
+_LARGEST_LIMIT = 1_000_000
+
+
+@click.command(epilog=SPEC_HELP)
+@click.argument("entrants", metavar="FOLDER_OR_SPECS...", nargs=-1, required=True)
+@click.option(
+    "--gauntlet",
+    metavar="SPEC",
+    multiple=True,
+    help="Everyone plays only this bot. Repeat it for several.  [default: a round robin]",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(2, _MOST_GAMES_A_PAIRING),
+    metavar="N",
+    default=2,
+    show_default=True,
+    help="Games in each pairing: two from each opening.",
+)
+@click.option(
+    "--move-ms",
+    type=MILLISECONDS,
+    metavar="MS",
+    default=100,
+    show_default=True,
+    help="The time for each move.",
+)
+@click.option(
+    "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(-(2**63), 2**63 - 1),
+    metavar="S",
+    help="Play the same games again.  [default: random, and kept on resuming]",
+)
+@click.option("--main", metavar="NAME", help="The file that plays, in a folder with several bots.")
+@click.option(
+    "--start-seconds",
+    type=click.IntRange(1, _LARGEST_LIMIT),
+    metavar="S",
+    help=f"The time to load.  [default: {START_VARIABLE}, or {Limits.start_seconds}]",
+)
+@click.option(
+    "--memory-mb",
+    type=click.IntRange(1, _LARGEST_LIMIT),
+    metavar="MB",
+    help=f"Each bot's memory.  [default: {MEMORY_VARIABLE}, or {Limits.memory_mb}]",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="FOLDER",
+    help="Where the results go.  [default: FOLDER-results, or tournament-results]",
+)
+@click.option(
+    "--parallel",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most games at once.  [default and limit: one for each core]",
+)
+@click.option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+@click.option(
+    "--update",
+    is_flag=True,
+    help="Accept new, edited and removed entries, and try broken ones again. Other games stand.",
+)
+@click.option("--restart", is_flag=True, help="Set the saved games aside, and play them all again.")
+@click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
+def command(
+    *, openings: str, start_seconds: int | None, memory_mb: int | None, as_json: bool, **rest: Any
+) -> None:
+    """Play bots against each other, and write standings, a gradebook and a report.
+
+    Give a folder or a zip, of bot files or of one folder for each student; or SPECs; or both.
+    A broken entry keeps its row and stops nobody. If it is interrupted, the same command resumes.
+
+    Entries are programs, and run with your own rights. Confine any that you do not trust.
+    """
+    from dropfour_client.lab.tournament import outputs
+    from dropfour_client.lab.tournament.event import Event
+
+    limits = Limits.from_environment()
+    limits = replace(
+        limits,
+        start_seconds=start_seconds or limits.start_seconds,
+        memory_mb=memory_mb or limits.memory_mb,
+    )
+    event = Event(openings=parse_openings(openings), limits=limits, **rest)
+    if event.games % 2:
+        raise click.UsageError(
+            f"--games must be even, so that both bots get each seat; try {event.games + 1}"
+        )
+    if event.update and event.restart:
+        raise click.UsageError("--update and --restart exclude each other; give one")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    standings = event.run()
+    if as_json:
+        click.echo(outputs.as_json(standings, event.folder))
+    else:
+        outputs.print_table(standings)
+    note(f"Gradebook: {event.folder / outputs.GRADEBOOK}\nReport: {event.folder / outputs.REPORT}")
+    if not standings.games:
+        raise DropfourError(f"no two entrants could play; see the logs in {event.folder / 'logs'}")

@@ -1,0 +1,72 @@
+"""The few bots that a lane keeps loaded."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from tempfile import mkdtemp
+
+import psutil
+
+from dropfour_client.lab.tournament.lane.contestant import BuiltIn, Contestant, Outsider
+from dropfour_client.lab.tournament.lane.referee import Referee
+from dropfour_client.lab.tournament.lane.talk import HOSTS, Job
+from dropfour_client.lab.tournament.model import Entry
+from dropfour_protocol.names import nearest_name
+
+_HANDLE_LETTERS = 24
+
+
+class Bench:
+    def __init__(
+        self, referee: Referee, folder: Path, fetch: Callable[[str], Awaitable[bytes]]
+    ) -> None:
+        self._referee = referee
+        self._folder = folder
+        self._fetch = fetch
+        self._run = ""
+        self._loaded: dict[str, Contestant] = {}
+        self._handles: dict[str, str] = {}
+
+    async def ready(self, job: Job, names: tuple[str, str]) -> list[Contestant]:
+        """Have these two awake and online, and the rest paused; or raise CannotLoad."""
+        if job.run != self._run:
+            await self.aclose()
+            self._run = job.run
+        for name, contestant in self._loaded.items():
+            if name not in names:
+                contestant.pause()
+        for name in names:
+            if name not in self._loaded:
+                await self._make_room(job, names)
+                self._loaded[name] = await self.load(job, job.entries[name])
+                await self._loaded[name].connect()
+            # The latest to play come last.
+            self._loaded[name] = self._loaded.pop(name)
+            self._loaded[name].resume()
+        return [self._loaded[name] for name in names]
+
+    async def load(self, job: Job, entry: Entry) -> Contestant:
+        """Start the entry in a fresh copy of its files. The caller closes it."""
+        # The number keeps apart two names that the server would take for one, or for its own.
+        numbered = f"{nearest_name(entry.name)[:_HANDLE_LETTERS]} {len(self._handles) + 1}"
+        handle = self._handles.setdefault(entry.name, nearest_name(numbered))
+        kind = Outsider if entry.target else BuiltIn
+        contestant = kind(entry, handle, Path(mkdtemp(dir=self._folder)), self._referee)
+        try:
+            await contestant.load(await self._fetch(entry.digest), job.settings)
+        except BaseException:
+            await contestant.aclose()
+            raise
+        return contestant
+
+    async def aclose(self) -> None:
+        while self._loaded:
+            await self._loaded.popitem()[1].aclose()
+
+    async def _make_room(self, job: Job, playing: tuple[str, str]) -> None:
+        spare = [name for name in self._loaded if name not in playing]
+        # The longest idle goes first, unless this job still needs it.
+        for name in sorted(spare, key=job.entries.__contains__):
+            has_memory = psutil.virtual_memory().available >> 20 > job.settings.memory_mb
+            if len(self._loaded) <= HOSTS and has_memory:
+                return
+            await self._loaded.pop(name).aclose()

@@ -1,0 +1,94 @@
+"""The results, as files and as text."""
+
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from dropfour_client.lab.tournament.journal import Journal
+from dropfour_client.lab.tournament.report.page import write_page
+from dropfour_client.lab.tournament.standings import Row, Standings
+from dropfour_client.spreadsheet import write_rows
+from dropfour_protocol.files import replacing
+
+REPORT = "report.html"
+GRADEBOOK = "standings.csv"
+
+_CROSSTABLE = "crosstable.csv"
+_GAMES = "games.jsonl"
+_NAME_WIDTH = 32
+_PIPE_WIDTH = 1000
+
+
+def remove_outputs(folder: Path) -> None:
+    """Old results must not pass for those of a tournament that is still being played."""
+    for name in (REPORT, GRADEBOOK, _CROSSTABLE, _GAMES):
+        (folder / name).unlink(missing_ok=True)
+
+
+def write_outputs(standings: Standings, journal: Journal, title: str) -> None:
+    folder = journal.folder
+    rows = map(msgspec.structs.astuple, standings.rows)
+    _write_csv(folder / GRADEBOOK, [Row.__struct_fields__, *rows])
+    _write_csv(folder / _CROSSTABLE, _crosstable(standings))
+    with replacing(folder / _GAMES) as file:
+        for number, game in enumerate(journal.games(), 1):
+            fields = {"game": str(number)} | msgspec.structs.asdict(game)
+            file.write(msgspec.json.encode(fields) + b"\n")
+    with replacing(folder / REPORT) as file:
+        write_page(file, standings, journal.games(), title)
+
+
+def as_json(standings: Standings, folder: Path) -> bytes:
+    return msgspec.json.encode(
+        {
+            "folder": str(folder.absolute()).encode(errors="replace").decode(),
+            "seed": standings.plan.settings.seed,
+            "games": standings.games,
+            "endings": dict(standings.endings),
+            "standings": standings.rows,
+        }
+    )
+
+
+def print_table(standings: Standings) -> None:
+    console = Console()
+    if not console.is_terminal:
+        console.width = _PIPE_WIDTH
+    numbers = ("Points", "Score", "W-L-D", "Rating")
+    table = Table(
+        Column("#", justify="right", no_wrap=True),
+        Column("Entrant", max_width=_NAME_WIDTH * (1 if console.is_terminal else 2), no_wrap=True),
+        *(Column(title, justify="right", no_wrap=True) for title in numbers),
+        Column("Note", overflow="fold"),
+        box=None,
+        pad_edge=False,
+    )
+    for row in standings.rows:
+        remark = ": ".join(filter(None, (row.status if row.status != "ok" else "", row.note)))
+        cells = f"{row.points:g}", f"{row.score:.1%}", f"{row.wins}-{row.losses}-{row.draws}"
+        table.add_row(*map(Text, (str(row.rank or "-"), row.name, *cells, row.rating_text, remark)))
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def _crosstable(standings: Standings) -> Iterator[list[object]]:
+    numbers = {entry.name: number for number, entry in enumerate(standings.plan.entries)}
+    names = [row.name for row in standings.rows]
+    yield ["name", *names]
+    for name in names:
+        points = (standings.points[name][numbers[other]] for other in names)
+        yield [name, *("" if value < 0 else f"{value:g}" for value in points)]
+
+
+def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    with replacing(path) as file:
+        # Without the byte-order mark, Excel misreads accents.
+        text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+        write_rows(text, rows)
+        text.detach()

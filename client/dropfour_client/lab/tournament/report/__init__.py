@@ -1,0 +1,1 @@
+"""The report to hand to a class: one HTML file that needs nothing else."""
