@@ -115,6 +115,8 @@ class _Conversation:
             return
         click.echo(draw_board(game.board))
         click.echo("{}. {}.".format(*wording.describe_result(game, game.end)))
+        if pointer := wording.point_to_log(game.end, self._link.opponent_log):
+            click.echo(pointer, err=True)
         with suppress(TimeoutError):
             async with asyncio.timeout(_RATING_SECONDS):
                 while game.rated and game.end.reason != "aborted" and game.rating is None:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import aclosing
+from pathlib import Path
 
 from dropfour_client.tui.model.game import Game
 from dropfour_protocol import Seat
@@ -19,6 +20,8 @@ _REFUSED_MOVES = frozenset({"illegal_move", "not_your_turn", "stale_move"})
 
 class Link:
     """Its state is up to date by the time that `listeners` hear of an event."""
+
+    opponent_log: Path | None = None
 
     def __init__(self, url: str, name: str, token: str, *, place: str = "") -> None:
         self.name = name

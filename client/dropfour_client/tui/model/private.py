@@ -35,10 +35,12 @@ async def private_game(
             server.url,
             name=bot_name,
             token=server.operator_token,
-            log=log_path("opponent"),
+            log=(log := log_path("opponent")),
         ) as bot:
             await bot.ready()
-            yield _AgainstBot(server, name, bot_name, move_ms)
+            link = _AgainstBot(server, name, bot_name, move_ms)
+            link.opponent_log = log
+            yield link
 
 
 def _bot_name(spec: Spec, *, besides: str) -> str:

@@ -1,12 +1,13 @@
 """The client's sentences about games."""
 
 import math
+from pathlib import Path
 
 from dropfour_bots.review import MoveReview, result_of
 from dropfour_client.tui.model.game import Game
 from dropfour_client.words import describe_ending, printable
 from dropfour_protocol import messages as wire
-from dropfour_protocol.board import CELLS, SEATS
+from dropfour_protocol.board import CELLS, FORFEITS, SEATS
 
 MARKS = "XO"
 
@@ -49,6 +50,11 @@ def describe_result(game: Game, end: wire.End) -> tuple[str, str]:
         loser = "You" if game.seats == (winner.other,) else one_line(game.players[winner.other])
         why = f"{loser} {_LOSSES[end.reason]}"
     return "You win" if game.seats == (winner,) else f"{one_line(game.players[winner])} wins", why
+
+
+def point_to_log(end: wire.End, log: Path | None) -> str:
+    """Whoever plays their own bot wants to know why it broke."""
+    return f"The bot's log is {log}" if log and end.reason in FORFEITS else ""
 
 
 def describe_rating_change(rating: wire.Rating) -> str:

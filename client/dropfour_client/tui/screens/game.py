@@ -126,6 +126,8 @@ class GameScreen(BoardScreen):
             self._over = True
             self.add_class("-over")
             self.refresh_bindings()
+            if pointer := wording.point_to_log(end, self.link.opponent_log):
+                self.notify(pointer, markup=False, timeout=15)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "hint" and self.game.rated:

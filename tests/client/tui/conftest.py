@@ -1,0 +1,21 @@
+import pytest
+import pytest_asyncio
+
+from dropfour_client.processes import private_server
+from dropfour_client.tui.model.account import remember
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def server(tmp_path_factory):
+    """One real server for many tests. Each test brings players with names of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DROPFOUR_HOME", str(tmp_path_factory.mktemp("server")))
+        async with private_server() as running:
+            patch.undo()
+            yield running
+
+
+@pytest.fixture(autouse=True)
+def still_discs(home, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    remember(animation=False)
