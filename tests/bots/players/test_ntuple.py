@@ -1,0 +1,60 @@
+import subprocess
+import sys
+
+import pytest
+
+from dropfour_bots.engine.ntuple.learning import learn_from_game
+from dropfour_bots.engine.ntuple.network import Network, default_weights_path, save_network
+from dropfour_bots.players.dumb import DumbBot
+from dropfour_bots.players.ntuple import NTupleBot
+from dropfour_bots.thinking import make_turn
+from dropfour_protocol import Board, DropfourError
+
+
+def bot_after(games):
+    network = Network.untrained(1)
+    for _ in range(games):
+        learn_from_game(network)
+    save_network(network, default_weights_path())
+    return NTupleBot()
+
+
+def wins_against_dumb(bot):
+    wins = 0
+    for game in range(200):
+        board, seat = Board(), game % 2
+        while not (outcome := board.outcome()):
+            mover = bot if board.to_move == seat else DumbBot()
+            turn = make_turn(board, move_ms=100, seed=100 * game + len(board.moves))
+            board = board.drop(mover.choose(turn))
+        wins += outcome.winner == seat
+    return wins
+
+
+def test_self_play_teaches_it_to_beat_a_bot_that_it_has_never_met():
+    assert wins_against_dumb(bot_after(0)) < 40
+    assert wins_against_dumb(bot_after(5000)) > 150
+
+
+def test_it_takes_a_win_without_being_taught():
+    turn = make_turn(Board.after([6, 0, 6, 0, 6, 1]), move_ms=100)
+
+    assert bot_after(0).choose(turn) == 6
+    assert turn.work == 7
+
+
+def test_without_weights_it_says_how_to_train(tmp_path):
+    with pytest.raises(DropfourError, match="dropfour train ntuple --games"):
+        NTupleBot()
+    with pytest.raises(DropfourError, match=r"dropfour train 'ntuple:weights=.*my net' --games"):
+        NTupleBot(weights=tmp_path / "my net")
+
+
+def test_training_and_play_load_no_solver_and_no_book():
+    code = (
+        "import sys, dropfour_bots.players.ntuple, dropfour_bots.engine.ntuple.learning;"
+        "print([name for name in sys.modules if 'solv' in name and 'dropfour' in name"
+        " or 'bitbully' in name])"
+    )
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
