@@ -97,7 +97,7 @@ def command(
         distinct = _play(match, Forfeits(logs, note), save=save, keep=review)
         if review:
             with progress("games reviewed", len(distinct)) as meter:
-                match.review(distinct, meter.advance)
+                run(match.review(distinct, meter.advance))
     except DropfourError:
         if match.tally.games:
             _print(match, as_json)

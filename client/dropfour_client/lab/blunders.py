@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from threading import Event
 from typing import TYPE_CHECKING
 
 from dropfour_bots.review import MoveReview, result_of, review_move
@@ -33,11 +34,11 @@ class Blunders:
     moves: int = 0
     found: Counter[Blunder] = field(default_factory=Counter)
 
-    def add(self, game: Played, solver: "Solver") -> None:
+    def add(self, game: Played, solver: "Solver", stop: Event | None = None) -> None:
         played = game.record.moves
         # From the end, so that each search finds the later positions in the table.
         reviews = [
-            review_move(Board.after(played[:ply]), played[ply], solver)
+            review_move(Board.after(played[:ply]), played[ply], solver, stop=stop)
             for ply in reversed(game.plies(self.side))
         ]
         self.moves += len(reviews)

@@ -1,6 +1,8 @@
 """Playing a match to its end, which may come early."""
 
+import asyncio
 import itertools
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -41,16 +43,19 @@ class Match:
                     self.stopped = stop
                     return
 
-    def review(self, games: list[Played], on_reviewed: Callable[[], None]) -> None:
+    async def review(self, games: list[Played], on_reviewed: Callable[[], None]) -> None:
         """Run this after the games, when the solver takes no time from the bots."""
         from dropfour_bots.solver import Solver
 
-        solver = Solver()
+        solver, stop = Solver(), threading.Event()
         self.blunders = [Blunders(side) for side in SIDES]
-        for game in games:
-            for blunders in self.blunders:
-                blunders.add(game, solver)
-            on_reviewed()
+        try:
+            for game in games:
+                for blunders in self.blunders:
+                    await asyncio.to_thread(blunders.add, game, solver, stop)
+                on_reviewed()
+        finally:
+            stop.set()
 
     def _ready_openings(self) -> Iterator[Opening]:
         """The first may have to compile the solver, for longer than a connection can wait."""
