@@ -12,7 +12,7 @@ from dropfour_client.review_report import describe_review, review_as_json
 from dropfour_client.running import run
 from dropfour_client.saved_games import SavedGame, read_games
 from dropfour_protocol import DropfourError, parse_moves
-from dropfour_protocol.connection import Unreachable, connected
+from dropfour_protocol.connection import Refused, Unreachable, connected
 from dropfour_protocol.files import read_text
 from dropfour_protocol.messages import Games, GetGames
 
@@ -82,16 +82,17 @@ async def _fetch(game_id: str, url: str) -> SavedGame:
         raise DropfourError(
             f"{game_id[:_LONGEST_ID]!r} is not a move string, a file or a game's id"
         )
-    taken_as_id = f"{game_id!r} is neither a file nor moves (1-7 or a-g)"
     try:
         async with connected(url) as connection:
             page = await connection.ask(GetGames(game=game_id), Games)
     except Unreachable as error:
-        raise Unreachable(f"{taken_as_id}, and to look it up as a game's id: {error}") from error
-    if not page.games:
+        raise Unreachable(f"{game_id!r} was taken for a game's id, but {error}") from error
+    except Refused as error:
+        if error.code != "unknown_game":
+            raise
         raise DropfourError(
             f"{url} has no finished game {game_id!r}; `dropfour games` lists the ids, "
             "and moves are written 1-7 or a-g"
-        )
+        ) from error
     record = page.games[0]
     return SavedGame(record.moves, record.game, record.players)

@@ -1,0 +1,61 @@
+from random import Random
+from threading import Event
+
+import pytest
+
+from dropfour_bots import SearchStopped, Solver
+from dropfour_bots.review import balanced_opening, review_game, review_move
+from dropfour_protocol import Board, DropfourError, IllegalMove, Seat, parse_moves
+
+
+@pytest.fixture(scope="module")
+def solver():
+    return Solver(table_mb=16)
+
+
+def test_only_moves_that_change_the_result_are_blunders(solver):
+    review = review_game(parse_moves("1212121").moves, solver)
+
+    first = review.moves[0]
+    assert (first.ply, first.seat, first.column) == (0, Seat.FIRST, 0)
+    assert (first.scores, first.best_columns) == ((-2, -1, 0, 1, 0, -1, -2), [3])
+    assert [move.ply for move in review.moves if move.is_blunder] == [0, 5]
+    assert (review.moves[5].best_columns, review.moves[6].score) == ([0], 18)
+
+
+def test_a_slower_win_is_no_blunder(solver):
+    move = review_move(parse_moves("4455"), 3, solver)
+    assert 0 < move.score < move.best_score
+    assert not move.is_blunder
+
+
+def test_accuracy_leaves_out_moves_that_could_spoil_nothing(solver):
+    review = review_game(parse_moves("4441").moves, solver)
+    assert (review.accuracy(Seat.FIRST), review.accuracy(Seat.SECOND)) == (1, 1)
+    review = review_game(parse_moves("441").moves, solver)
+    assert review.accuracy(Seat.FIRST) == 0.5
+
+
+def test_an_illegal_move_is_refused(solver):
+    with pytest.raises(IllegalMove):
+        review_move(parse_moves("444444"), 3, solver)
+
+
+def test_a_review_can_be_stopped(solver):
+    stop = Event()
+    stop.set()
+    with pytest.raises(SearchStopped):
+        review_game([3, 3], solver, stop=stop)
+
+
+@pytest.mark.parametrize("plies", [1, 2, 5, 8, 14])
+def test_balanced_openings_are_drawn_and_repeat(solver, plies):
+    opening = balanced_opening(Random(plies), plies, solver)
+    assert len(opening) == plies
+    assert solver.score(Board.after(opening)) == 0
+    assert balanced_opening(Random(plies), plies, solver) == opening
+
+
+def test_the_empty_board_is_not_balanced(solver):
+    with pytest.raises(DropfourError, match="1 to"):
+        balanced_opening(Random(0), 0, solver)

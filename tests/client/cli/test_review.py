@@ -1,0 +1,78 @@
+import asyncio
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from dropfour_client.cli import dropfour as commands
+from dropfour_client.processes import private_server
+from dropfour_protocol import DropfourError
+from dropfour_protocol.connection import connected
+from dropfour_protocol.messages import PROTOCOL, End, Hello, Move, Schedule, Turn
+from tests.support import dropfour
+
+EXPORT = (
+    '{"game": "g-1", "players": ["ann", "bob"], "moves": [3, 3]}\n'
+    '{"game": "g-2", "players": ["\\u001b[2Jann", "bob"], "moves": [0]}\n'
+)
+
+
+def review(*arguments):
+    return CliRunner().invoke(commands, ["review", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_json_counts_columns_from_zero():
+    move = {"ply": 0, "seat": 0, "column": 2, "scores": [-2, -1, 0, 1, 0, -1, -2]}
+    assert json.loads(review("3", "--json").stdout) == {
+        "game": None,
+        "players": None,
+        "accuracy": [0, 1],
+        "moves": [move | {"best_columns": [3], "is_blunder": True}],
+    }
+
+
+def test_reviews_every_game_of_a_file_or_just_one(tmp_path):
+    file = tmp_path / "games.jsonl"
+    file.write_text(EXPORT)
+
+    lines = review(file, "--json").stdout.splitlines()
+    assert [json.loads(line)["game"] for line in lines] == ["g-1", "g-2"]
+    text = review(file, "--game", "g-2").stdout
+    assert "win to loss; best was 4" in text
+    assert "g-1" not in text and "\x1b" not in text
+
+
+def test_reads_standard_input():
+    result = dropfour("review", "-", "--json", "--game=g-1", input=EXPORT)
+    assert json.loads(result.stdout)["players"] == ["ann", "bob"]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [("4408", "counting from 1"), ("missing.json", "cannot read"), ("x" * 5000, "is not a move")],
+    ids=["moves", "file", "long"],
+)
+def test_mistakes_are_explained(source, cause):
+    with pytest.raises(DropfourError, match=cause):
+        review(source)
+
+
+async def test_fetches_a_game_by_its_id():
+    async with (
+        private_server() as server,
+        server.as_operator() as operator,
+        connected(server.url, Hello(PROTOCOL, "ann", "a" * 16, "bot")) as ann,
+        connected(server.url, Hello(PROTOCOL, "bob", "b" * 16, "bot")),
+    ):
+        operator.send(Schedule("final", ("ann", "bob"), (0, 1) * 3, move_ms=100_000))
+        async for message in ann:
+            if isinstance(message, Turn):
+                ann.send(Move("final", 6, 0))
+            elif isinstance(message, End):
+                break
+        found = await asyncio.to_thread(dropfour, "review", "final", "--server", server.url)
+        missing = await asyncio.to_thread(dropfour, "review", "semi", "--server", server.url)
+
+    assert found.stdout.startswith("Game final: 1212121\n")
+    assert missing.returncode == 1
+    assert "has no finished game 'semi'" in missing.stderr
