@@ -37,7 +37,7 @@ def measure() -> Iterator[Row]:
     yield from _playout_rows()
     for spec in ENDLESS:
         bot, rng = load_bot(parse_spec(spec)), Random(1)
-        boards = [Board.after(_random_game(rng).moves[:-3]) for _ in range(500)]
+        boards = [Board.after(_random_game(rng).moves[: rng.randrange(7)]) for _ in range(500)]
         yield _clock_row(f"`{spec}`", [_move_ms(bot, board) for board in boards])
     yield from _learner_rows()
 
