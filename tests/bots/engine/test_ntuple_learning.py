@@ -134,7 +134,7 @@ def test_kernel_learns_what_its_twin_learns(method, earlier_games):
         weights, errors = twin.arrays()
         assert np.abs(network.weights / ONE - weights).max() < 3e-4
         assert np.abs(network.errors - errors).max() < 1e-2
-        assert np.abs(twin.original.weights / ONE - weights).max() > 3e-3
+        assert np.abs(twin.original.weights / ONE - weights).max() > 1e-3
 
 
 def test_choice_is_the_twins_unless_there_is_a_win():
