@@ -60,7 +60,7 @@ class Submission:
 def find_submissions(
     argument: str, *, main: str | None, is_alone: bool, say: Callable[[str], None]
 ) -> list[Submission]:
-    """`main` is the name that a student's bot has, if laid down. `is_alone`: it is the only path."""
+    """`main` is the value of `--main`, and `is_alone` says that no other argument is a path."""
     if not os.path.exists(argument):  # noqa: PTH110
         return [_from_spec(argument)]
     path = Path(argument)

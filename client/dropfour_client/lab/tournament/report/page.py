@@ -29,7 +29,7 @@ def write_page(file: IO[bytes], standings: Standings, games: Iterable[Game], tit
         title=escape(title),
         rules=escape(rules(standings.plan)),
         games=counted(standings.games, "game"),
-        podium="".join(_medal(row) for row in rows[:_MEDALS] if row.rank),
+        podium="".join(map(_medal, [row for row in rows if row.rank][:_MEDALS])),
         rows="\n".join(_row(row, scale) for row in rows),
         style=_asset("report.css"),
         script=script,

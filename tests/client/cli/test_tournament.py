@@ -1,0 +1,143 @@
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+from dropfour_client.cli.tournament import command
+from dropfour_client.lab.tournament.standings import Row
+from tests.client.lab.tournament.classes import KAGGLE, RANDOM, games_in, write
+from tests.support import ROOT, dropfour
+
+PATIENT = ["--move-ms=20000", "--parallel=1"]
+MANUAL = (ROOT / "docs" / "tournaments.md").read_text()
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_a_class_becomes_a_gradebook(tmp_path):
+    scribbler = "import helper, os\nassert not os.path.exists('mark')\nopen('mark', 'w')\n"
+    files = {
+        "Zoë, 12:30/bot.py": scribbler + "print('hello')\n" + RANDOM,
+        "Zoë, 12:30/helper.py": "",
+        "=cmd.py": KAGGLE,
+        "random.py": "def choose(turn):\n    return 1 / 0\n",
+        "shell/run": "#!/bin/sh\nwhile read moves rest; do echo move 9; done\n",
+        "typo.py": "import no_such_module\n" + RANDOM,
+        "essay.pdf": "",
+    }
+    before = snapshot(write(tmp_path / "class", files))
+    results = tmp_path / "class-results"
+
+    done = dropfour("tournament", "class", "random", "--json", *PATIENT, cwd=tmp_path)
+
+    assert done.returncode == 0, done.stderr
+    summary = json.loads(done.stdout)
+    rows = {row["name"]: row for row in summary["standings"]}
+    assert {name: (row["status"], row["kind"], row["games"]) for name, row in rows.items()} == {
+        "Zoë, 12:30": ("ok", "python", 8),
+        "=cmd": ("ok", "kaggle", 8),
+        "random": ("ok", "random", 8),
+        "random.py": ("ok", "python", 8),
+        "shell": ("ok", "exec", 8),
+        "typo": ("broken", "python", 0),
+        "essay": ("broken", "", 0),
+    }
+    assert (rows["random.py"]["note"], rows["shell"]["note"]) == ("crashed ×7", "illegal move ×7")
+    assert rows["typo"]["note"].endswith("No module named 'no_such_module'")
+    assert sum(row["points"] for row in rows.values()) == summary["games"] == 20
+    assert len({tuple(game["players"]) for game in games_in(results)}) == 20
+    logs = {name: (results / row["log"]).read_text() for name, row in rows.items()}
+    assert "    hello\n" in logs["Zoë, 12:30"]
+    assert 'File "random.py", line 2' in logs["random.py"]
+    assert 'File "typo.py", line 1' in logs["typo"]
+    assert done.stderr.index("Estimate: up to 30 games") < done.stderr.index("typo is broken")
+    assert snapshot(tmp_path / "class") == before
+
+    # From inside the submissions, the results are still found beside them.
+    again = dropfour("tournament", ".", "random", *PATIENT, cwd=tmp_path / "class")
+
+    assert "Resuming with 20 games" in again.stderr
+    assert re.search(r"^ *- +essay .* broken: it holds no bot", again.stdout, re.MULTILINE)
+    assert snapshot(tmp_path / "class") == before
+
+
+def test_a_bot_that_never_answers_is_retired(tmp_path):
+    write(tmp_path, {"stuck.py": "import time\ndef choose(turn):\n    time.sleep(999)\n"})
+    write(tmp_path, {"empty": "", "ann.py": RANDOM})
+    # After one move from the empty board, only the stuck bot's clock is ever near its end.
+    options = ["--games=40", "--move-ms=300", "--parallel=1", "--openings=empty", "--json"]
+
+    done = dropfour("tournament", "stuck.py", "--gauntlet=ann.py", *options, cwd=tmp_path)
+
+    summary = json.loads(done.stdout)
+    stuck = summary["standings"][-1]
+    assert (stuck["name"], stuck["status"], stuck["games"]) == ("stuck", "retired", 40)
+    assert summary["endings"]["unplayed"] >= 20
+    assert "stuck is retired" in done.stderr
+
+
+def test_a_bot_that_hangs_on_import_is_broken(tmp_path):
+    write(tmp_path, {"c/hang.py": "import time\ntime.sleep(999)\n" + RANDOM, "c/essay.pdf": ""})
+
+    done = dropfour("tournament", "c", "--start-seconds=1", cwd=tmp_path)
+
+    assert "hang.py was not ready in 1 s, which --start-seconds sets" in done.stdout
+    assert done.returncode == 1
+    assert "Error: no two entrants could play" in done.stderr
+
+
+def test_only_the_two_who_play_are_awake_and_few_are_loaded(tmp_path):
+    census = """
+import os, psutil
+
+def choose(turn):
+    nursery = psutil.Process().parent().parent()
+    bots = [bot for warden in nursery.children() for bot in warden.children()]
+    awake = sum(bot.status() != "stopped" for bot in bots)
+    print("census", len(bots), awake, len({bot.cwd() for bot in bots}))
+    return turn.board.open_columns[0]
+"""
+    write(tmp_path / "c", {f"{n}.py": RANDOM for n in range(11)} | {"census.py": census})
+
+    dropfour("tournament", "c", "--gauntlet=c/census.py", *PATIENT, cwd=tmp_path)
+
+    log = (tmp_path / "c-results" / "logs" / "census.log").read_text()
+    last_counts = [game.split("census ")[-1].split() for game in log.split("against")[1:]]
+    assert max(int(counts[0]) for counts in last_counts) == 9
+    assert last_counts[-1] == ["9", "2", "9"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--games=3"], "--games must be even"),
+        (["--update", "--restart"], "exclude each other"),
+        (["--out=/dev/null/x"], "cannot write"),
+        (["--games=10000", *["dumb"] * 20], "the limit is 2,000,000"),
+    ],
+)
+def test_a_mistake_gets_one_sentence(tmp_path, options, message):
+    done = dropfour("tournament", "random", "dumb", *options, cwd=tmp_path)
+
+    assert done.returncode != 0
+    assert message in done.stderr
+    assert done.stderr.count("\n") == 1
+
+
+def test_the_manual_names_every_option_and_column():
+    flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
+
+    assert [word for word in (*flags, *Row.__struct_fields__) if f"`{word}" not in MANUAL] == []
+
+
+def test_the_manuals_first_example_runs(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    example = re.search(r"^dropfour (tournament examples.*?)(#|$)", MANUAL, re.MULTILINE)[1]
+
+    done = dropfour(*shlex.split(example), "--json", *PATIENT, cwd=tmp_path)
+
+    assert json.loads(done.stdout)["games"] == 6
