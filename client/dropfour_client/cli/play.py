@@ -1,3 +1,5 @@
+import sys
+
 import click
 from click.core import ParameterSource
 
@@ -65,6 +67,8 @@ def command(
         raise click.UsageError("--move-ms limits a bot; name one with --vs SPEC")
     if opponent is not None and (vs is not None or not plain):
         raise click.UsageError("--opponent is for --plain on a server; use the lobby, or --vs")
+    if sys.stdin is None:
+        raise click.UsageError("standard input is closed; play from a terminal or a pipe")
     if vs is None:
         run(_play_plainly_on(url, name, opponent) if plain else _open_lobby(url, name))
     elif context.get_parameter_source("url") is ParameterSource.COMMANDLINE:

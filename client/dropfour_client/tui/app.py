@@ -1,7 +1,6 @@
 """The application: themes, settings, and the keys that work on every screen."""
 
 import asyncio
-import sys
 from typing import ClassVar
 
 from textual.app import App
@@ -13,6 +12,7 @@ from dropfour_client.tui.screens.base import TIGHTEST
 from dropfour_client.tui.screens.dialogs import Confirm
 from dropfour_client.tui.screens.game import GameScreen
 from dropfour_client.tui.screens.help import HelpScreen
+from dropfour_client.tui.terminal import terminal
 from dropfour_client.tui.themes import DARK, LIGHT
 from dropfour_protocol import DropfourError
 
@@ -50,15 +50,14 @@ class DropfourApp(App[DropfourError]):
 
     async def show(self) -> None:
         """Run until the user quits. If cancelled, leave games and the terminal in good order."""
-        if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-            raise DropfourError("the full screen needs a terminal; use `dropfour play --plain`")
-        running = asyncio.create_task(self.run_async())
-        try:
-            failure = await asyncio.shield(running)
-        except asyncio.CancelledError:
-            self.exit()
-            await running
-            raise
+        with terminal():
+            running = asyncio.create_task(self.run_async())
+            try:
+                failure = await asyncio.shield(running)
+            except asyncio.CancelledError:
+                self.exit()
+                await running
+                raise
         if failure:
             raise failure
         if self.return_code:

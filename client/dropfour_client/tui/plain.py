@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 import threading
 import time
 from concurrent.futures import Future
@@ -24,7 +23,7 @@ _COLUMNS = {symbol: n for symbols in ("1234567", "abcdefg") for n, symbol in enu
 _LEAVING = ("q", "quit", "exit", "resign")
 _LONGEST_LINE = 4096
 _MOST_BAD_LINES = 100
-_RATING_SECONDS = 3
+_RATING_SECONDS = 10
 
 
 async def play_plainly(link: Link) -> None:
@@ -66,8 +65,9 @@ class _Conversation:
             match await self._hear():
                 case wire.Offer(challenger=name):
                     self._link.answer(name, accept=rival in (None, name_key(name)))
-                case wire.Error(code="offline") if os.isatty(0):
-                    click.echo("They are offline. Waiting for their challenge; Ctrl-C stops.")
+                case wire.Error(code="offline" | "unknown_player") as error if os.isatty(0):
+                    click.echo(wording.sentence(error.message))
+                    click.echo("Waiting for their challenge instead; Ctrl-C stops.")
                 case wire.Error(game=None) as error:
                     raise DropfourError(wording.one_line(error.message))
         return next(iter(self._link.games.values()))
@@ -163,7 +163,7 @@ def _read_line() -> Future[str | None]:
         data = b""
         # Unbuffered, since a thread left waiting on sys.stdin would abort the interpreter's exit.
         with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stream:
-            data = stream.readline(_LONGEST_LINE) if sys.stdin else b""
+            data = stream.readline(_LONGEST_LINE)
         line.set_result(decode_text(data).strip().lower() if data else None)
 
     threading.Thread(target=read, name="input", daemon=True).start()

@@ -8,7 +8,9 @@ import signal
 import socket
 import termios
 from asyncio.subprocess import PIPE
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from dropfour_protocol import messages as wire
@@ -115,6 +117,26 @@ async def test_a_signal_resigns_the_game_and_restores_the_terminal(server):
     loop.remove_reader(ours)
     os.close(ours)
     os.close(theirs)
+
+
+async def test_closing_the_window_leaves_no_process_behind():
+    shown, loop = bytearray(), asyncio.get_running_loop()
+    ours, theirs = pty.openpty()
+    loop.add_reader(ours, lambda: shown.extend(os.read(ours, 1 << 16)))
+    play = await start("--vs", "human", stream=theirs)
+    try:
+        await eventually(lambda: b"to move" in shown)
+        (server,) = psutil.Process(play.pid).children()
+        loop.remove_reader(ours)
+        os.close(ours)
+        os.close(theirs)
+        play.send_signal(signal.SIGHUP)
+
+        await eventually(lambda: play.returncode is not None)
+        assert not server.is_running()
+    finally:
+        with suppress(ProcessLookupError):
+            play.kill()
 
 
 def test_an_unreachable_server_is_one_sentence():

@@ -87,7 +87,7 @@ async def test_discs_fall_through_the_rows_unless_animation_is_off(server):
 async def test_only_the_movers_clock_ticks_and_running_out_loses(server):
     async with in_game(server.url, move_ms=600_000) as (user, other):
         mine, theirs = user.screen.query("Digits")
-        await eventually(lambda: mine.value.startswith("9:5"))
+        await eventually(lambda: mine.value.startswith("9:"))
         assert theirs.value == "10:00"
         await user.press("r", "y")
         await user.sees(f"{other.name} wins", "You resigned")

@@ -115,7 +115,7 @@ async def test_a_crowded_ladder_formats_only_what_is_in_view(server, monkeypatch
         tell = in_place_of_the_server(user.screen.link)
         tell(wire.Standings(tuple(rows), 5000))
         await user.press("tab", "end", "up")
-        await user.sees("5,000 players", "▸4999 ○ bot-4998")
+        await user.sees("5,000 players", "▸4999 ○ bot-4998", "3-1-1")
         assert len(formatted) < 40
 
         rows[-2:] = [replace(rows[-1], rank=4999), replace(rows[-2], rank=5000)]

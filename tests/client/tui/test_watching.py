@@ -1,5 +1,6 @@
 import pytest
 
+from dropfour_client.processes import private_server
 from dropfour_client.tui.screens import player, viewer
 from dropfour_protocol import messages as wire
 from tests.client.tui.driving import finished_game, in_lobby, play_out, rival
@@ -35,8 +36,9 @@ async def test_a_live_game_is_joined_where_it_stands_and_followed_to_its_end(ser
         await user.sees(f"{one.name} wins", "★X★", "Review")
 
 
-async def test_following_paces_one_finished_game_after_another(server):
+async def test_following_paces_one_finished_game_after_another():
     async with (
+        private_server() as server,
         rival(server.url) as one,
         rival(server.url, "bot") as two,
         in_lobby(server.url) as user,
@@ -47,18 +49,13 @@ async def test_following_paces_one_finished_game_after_another(server):
         await user.press("w")
         await user.sees("Following the best game")
         screen, first = user.screen, user.screen.game
-        await eventually(lambda: first.position)
+        await eventually(lambda: first.end)
 
         plies = []
         while screen.game is first and len(plies) < 60:
             plies.append(screen.ply)
             screen.beat()
-            if first.end is None:  # An earlier test's game is still running.
-                screen.action_skip()
-                first, plies = screen.game, []
-                await eventually(lambda: screen.game.position)
-        last = len(first.board.moves)
-        assert plies[: last + 1] == list(range(last + 1))
+        assert plies == [0, 1, 2, 3, 4, 5, 6, 7, 7, 7, 7, 7]
         assert screen.game.id != first.id
 
 

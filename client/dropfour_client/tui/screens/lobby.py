@@ -50,6 +50,7 @@ class LobbyScreen(LinkedScreen):
         self._standings = standings_table(link.name)
         self._live = live_table()
         self._finder = Input(placeholder="Find a player", compact=True, id="finder")
+        self._status = Label(id="status")
 
     @property
     def heading(self) -> str:
@@ -61,11 +62,11 @@ class LobbyScreen(LinkedScreen):
                 yield Label(LOGO, classes="logo")
                 yield PlayMenu()
                 yield Label(id="explanation")
-                yield Label(id="status")
             with Vertical():
                 yield self._finder
                 yield self._standings
                 yield self._live
+        yield self._status
 
     def on_mount(self) -> None:
         self.link.follow_arena()
@@ -102,8 +103,9 @@ class LobbyScreen(LinkedScreen):
         table.border_subtitle = f"{live.total:,} in progress"
 
     def _draw_status(self) -> None:
-        for label in self.query("#status").results(Label):
-            put(label, Content(one_line(self._arena.status())))
+        status = one_line(self._arena.status())
+        self._status.display = bool(status)
+        put(self._status, Content(status))
 
     def _levels(self) -> dict[str, wire.Standing]:
         return opponents_by_level(self.link.standings.values(), house_only=self._arena.is_local)

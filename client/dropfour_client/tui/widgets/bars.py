@@ -12,7 +12,7 @@ from dropfour_protocol.messages import Offer
 
 BRAND = Content.assemble(("●", "$first"), ("●", "$second"), (" Dropfour", "bold"))
 LOGO = Content("\n").join(
-    Content.assemble((drop, "$first"), (four, "$second-text"))
+    Content.assemble((drop, "$first"), (four, "$second"))
     for drop, four in (
         ("█▀▀▄ █▀▀▄ ▄▀▀▄ █▀▀▄ ", "█▀▀▀ ▄▀▀▄ █  █ █▀▀▄"),
         ("█  █ █▄▄▀ █  █ █▄▄▀ ", "█▄▄  █  █ █  █ █▄▄▀"),

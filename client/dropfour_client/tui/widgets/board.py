@@ -94,11 +94,14 @@ class BoardView(Widget):
         column = self._goal.moves[len(self.board.moves)]
         if self._falling_row + 1 < self._landing_row(column):
             self._falling_row += 1
+            # One column only, so that a slow link to the terminal keeps up.
+            width = tile_width(self._tile_height)
+            self.refresh(Region(self._left + 2 + column * width, 0, width, self.size.height))
         else:
             self.board = self.board.drop(column)
             self._falling_row = None if self.is_settled else 0
             self.post_message(self.Landed())
-        self.refresh()
+            self.refresh()
 
     def _landing_row(self, column: int) -> int:
         return ROWS - 1 - self.board.moves.count(column)
@@ -165,7 +168,7 @@ class BoardView(Widget):
                 colour, mark = colours[seat], MARKS[seat]
                 if (row, column) in winning:
                     slots[row][column] = disc(colour, f"★{mark}★", BLACK)
-                elif winning:
+                elif winning and not self.app.no_color:  # A dimmed side would pass for the other.
                     slots[row][column] = disc(colour.blend(hole, 0.45), f" {mark} ")
                 elif (row, column) == last:
                     slots[row][column] = disc(colour, f"[{mark}]", BLACK)

@@ -12,6 +12,7 @@ from dropfour_client.words import describe_ending, describe_rating
 from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
 
 
+_RECORD_WIDTH = 11
 _SCALE = "   0        1000      2000      3000"
 _SCALE_ZERO, _POINTS_PER_CELL = _SCALE.index("0"), 100
 
@@ -31,8 +32,8 @@ def standings_table(own_name: str) -> Table[Standing]:
         Column("#", lambda row: _quiet(str(row.rank) if row.games else ""), 4, right=True),
         Column("Player", player),
         Column("", lambda row: _quiet(row.kind), 5),
-        Column("Rating", describe_rating, 11, right=True),
-        Column("W-L-D", _record, 13, right=True, optional=True),
+        Column("Rating", describe_rating, 10, right=True),
+        Column("W-L-D", _record, _RECORD_WIDTH, right=True, optional=True),
         Column(_SCALE, _interval_bar, len(_SCALE), optional=True),
     ]
     return Table(
@@ -66,7 +67,7 @@ def opponents_table() -> Table[HeadToHead]:
 
     columns: list[Column[HeadToHead]] = [
         Column("Opponent", lambda row: row.opponent),
-        Column("W-L-D", _record, 13, right=True),
+        Column("W-L-D", _record, _RECORD_WIDTH, right=True),
         Column("Score", score, 5, right=True, optional=True),
     ]
     return Table("Record", columns, key=lambda row: row.opponent, empty="None yet.", id="opponents")
@@ -106,10 +107,10 @@ def _interval_bar(row: Standing) -> Content:
 
 
 def _record(row: Standing | HeadToHead) -> str:
-    return "-".join(
-        f"{count // 1000}k" if count >= 10_000 else str(count)
-        for count in (row.wins, row.losses, row.draws)
-    )
+    counts = (row.wins, row.losses, row.draws)
+    if len(exact := "-".join(map(str, counts))) <= _RECORD_WIDTH:
+        return exact
+    return "-".join(f"{count / 1000:.0f}k" if count >= 1000 else str(count) for count in counts)
 
 
 def _quiet(text: str) -> Content:
