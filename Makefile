@@ -3,6 +3,8 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 PEERS := .venv-bench/bin
+# Tests start hundreds of processes, and each would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run install test check faults bench screenshot
 

@@ -15,10 +15,15 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 def run(main: Coroutine[Any, Any, T]) -> T:
     """Ctrl-C or SIGTERM cancels `main`, lets it clean up, and raises KeyboardInterrupt."""
+    handlers = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
     try:
         return uvloop.run(_cancelled_by_signals(main))
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+    finally:
+        # uvloop leaves its own in place, which would swallow every later signal.
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def run_until_stopped(main: Coroutine[Any, Any, None]) -> None:

@@ -108,7 +108,7 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
         after = before | before + _BOTTOM_CELL[column]
         waiting = before ^ self.mover_discs
         return Board(
-            moves=(*self.moves, column),
+            moves=self.moves + (column,),  # noqa: RUF005 (unpacking is slower)
             mover_discs=waiting,
             all_discs=after,
             _won=_has_four(after ^ waiting),
@@ -171,8 +171,9 @@ def _cell(row: int, column: int) -> int:
 
 
 def _has_four(discs: int) -> bool:
-    for step in _DIRECTIONS:
-        pairs = discs & discs >> step
-        if pairs & pairs >> 2 * step:
-            return True
-    return False
+    # `_DIRECTIONS` written out, since the referee comes here on every move.
+    up, across = discs & discs >> 1, discs & discs >> 7
+    falling, rising = discs & discs >> 6, discs & discs >> 8
+    return (
+        up & up >> 2 or across & across >> 14 or falling & falling >> 12 or rising & rising >> 16
+    ) != 0

@@ -11,6 +11,8 @@ from dropfour_protocol.messages import MAX_BATCH, ToPlayer, ToServer
 
 MAX_NESTING = 8
 
+_pack = msgpack.Packer().pack
+
 Message = TypeVar("Message", ToServer, ToPlayer)
 
 
@@ -24,7 +26,7 @@ class UnknownType(Malformed):
 
 def encode(content: ToServer | ToPlayer | Sequence[ToServer] | Sequence[ToPlayer]) -> bytes:
     """Make the frame for one message, or for a batch."""
-    return msgpack.packb(msgspec.to_builtins(content, builtin_types=(bytes,)))
+    return _pack(msgspec.to_builtins(content, builtin_types=(bytes,)))
 
 
 def unpack(frame: str | bytes) -> Sequence[object]:

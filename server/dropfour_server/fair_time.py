@@ -21,7 +21,9 @@ class FairTime:
 
     def now_ms(self) -> float:
         step = self._real_seconds() - self._ticked_at
-        return self._counted_ms + 1000 * min(step, _LONGEST_STEP_SECONDS)
+        if step > _LONGEST_STEP_SECONDS:
+            step = _LONGEST_STEP_SECONDS
+        return self._counted_ms + 1000 * step
 
     def tick(self) -> float:
         """Count the time since the last tick, and return `now_ms`."""

@@ -32,10 +32,10 @@ class Recorder:
         self._running: dict[str, SavedGame] = {}
         self._saved_at = self._written_at = time.monotonic()
         self._wake = asyncio.Event()
-        arena.tables.on_finished = self._wake.set
+        arena.tables.on_enough_finished = self._wake.set
 
     def tick(self) -> None:
-        if time.monotonic() - self._saved_at > _SAVE_SECONDS:
+        if self._arena.tables.any_finished or self._save_is_due():
             self._wake.set()
         self._arena.bookings.pause(self._database.trouble is not None)
 
@@ -44,7 +44,7 @@ class Recorder:
             await self._wake.wait()
             self._wake.clear()
             try:
-                await self.flush(running_too=time.monotonic() - self._saved_at > _SAVE_SECONDS)
+                await self.flush(running_too=self._save_is_due())
                 await self._probe()
             except StorageError:
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -63,6 +63,9 @@ class Recorder:
         finished, self._finished, self._running = self._finished, [], {}
         self._on_committed(finished)
         self._arena.announce(finished)
+
+    def _save_is_due(self) -> bool:
+        return time.monotonic() - self._saved_at > _SAVE_SECONDS
 
     async def _probe(self) -> None:
         """An idle server must still notice storage going, and coming back."""

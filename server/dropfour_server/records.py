@@ -37,3 +37,4 @@ class SavedGame(Struct, frozen=True, gc=False):
 class FinishedGame(Struct, frozen=True, gc=False):
     record: GameRecord
     terms: Terms
+    was_saved: bool = True  # Quick games end before they are ever saved as running.

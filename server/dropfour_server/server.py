@@ -134,8 +134,8 @@ class _Server:
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(TICK_SECONDS)
-            self._recorder.tick()
             self._arena.tick(self._time.tick())
+            self._recorder.tick()
 
     async def _stop(self, servers: list[websockets.Server]) -> None:
         self._gateway.stop_reading()

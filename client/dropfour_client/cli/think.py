@@ -13,6 +13,7 @@ from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
 from dropfour_client.practice import practice_clock, require_in_time, start_game, timed_decision
 from dropfour_client.words import printable
 from dropfour_protocol import DropfourError, draw_board, parse_moves
+from dropfour_protocol.files import FileInUse
 
 
 @click.command(epilog=SPEC_HELP)
@@ -44,7 +45,7 @@ def command(
     # In this process, a bot's prints would land in the JSON.
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),
-        closing(_load_here(spec) if debug else load_bot(spec)) as bot,
+        closing(_load(spec, debug)) as bot,
     ):
         start_game(bot, turn.game, turn.seat, board)
         column, seconds = timed_decision(bot, turn)
@@ -59,9 +60,15 @@ def command(
         click.echo(f"{label} plays column {column + 1} ({seconds * 1000:.1f} ms{work})")
 
 
-def _load_here(spec: Spec) -> Bot:
-    from dropfour_bots.adapters.in_process import InProcessBot
+def _load(spec: Spec, debug: bool) -> Bot:
+    if debug and not spec.is_built_in:
+        from dropfour_bots.adapters.in_process import InProcessBot
 
-    if spec.kind == "exec":
-        raise DropfourError("--debug is for Python bots; run a program in its own debugger")
-    return load_bot(spec) if spec.is_built_in else InProcessBot(spec)
+        if spec.kind == "exec":
+            raise DropfourError("--debug is for Python bots; run a program in its own debugger")
+        return InProcessBot(spec)
+    try:
+        return load_bot(spec)
+    except FileInUse:
+        # One move teaches nothing, so reading a memory that another learner holds will do.
+        return load_bot(spec.with_options(learn="off"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from dropfour_protocol import Seat
-from dropfour_protocol.board import CELLS
+from dropfour_protocol.board import CELLS, SEATS
 from dropfour_protocol.messages import GameRecord, Position, Start, Turn
 from dropfour_server.arena.people import Peer, Player
 from dropfour_server.records import SavedGame, Terms
@@ -23,6 +23,7 @@ class Table:
     terms: Terms
     players: tuple[Player, Player]
     from_ladder: bool = False
+    was_saved: bool = False
     deadline_ms: float = inf
     watchers: set[Peer] = field(default_factory=set)
     # Players who have not been back since the server restarted. Their clocks wait.
@@ -39,11 +40,9 @@ class Table:
         return self.players[self.game.board.to_move]
 
     def seat_of(self, player: Player | None) -> Seat:
-        if player is self.players[0]:
-            return Seat.FIRST
-        if player is self.players[1]:
-            return Seat.SECOND
-        raise Refusal("not_your_game", "you are not playing in that game", self.game.id)
+        if player not in self.players:
+            raise Refusal("not_your_game", "you are not playing in that game", self.game.id)
+        return SEATS[player is self.players[1]]
 
     def start(self, seat: Seat) -> Start:
         opponent = self.terms.players[1 - seat]

@@ -18,13 +18,15 @@ from dropfour_server.refusal import Refusal
 
 RESTART_WAIT_MS = 30_000
 UNTIMED_ABSENCE_MS = 60_000
+# A commit costs as much as dozens of moves, so results wait for company, though only for a tick.
+_COMMIT_SHARE = 1 / 3
 
 
 class Tables:
     def __init__(self, now_ms: Callable[[], float]) -> None:
         self._now_ms = now_ms
         self.by_id: dict[str, Table] = {}
-        self.on_finished: Callable[[], None] = lambda: None
+        self.on_enough_finished: Callable[[], None] = lambda: None
         self._finished: list[FinishedGame] = []
         self._changed: set[Table] = set()
 
@@ -79,8 +81,10 @@ class Tables:
             # Nobody sees the last move until it is committed, since it would announce the result.
             table.deadline_ms = inf
             self._changed.discard(table)
-            self._finished.append(FinishedGame(table.record(time.time()), table.terms))
-            self.on_finished()
+            record = table.record(time.time())
+            self._finished.append(FinishedGame(record, table.terms, table.was_saved))
+            if len(self._finished) >= _COMMIT_SHARE * len(self.by_id):
+                self.on_enough_finished()
 
     def _ask_mover(self, table: Table, now_ms: float) -> None:
         game = table.game
@@ -98,7 +102,7 @@ class Tables:
 
     def restore(self, saved: SavedGame, players: tuple[Player, Player]) -> None:
         game = Game(saved.game, Board.after(saved.moves), saved.clocks, self._now_ms())
-        self.open(Table(game, saved.terms, players, awaited=frozenset(players)))
+        self.open(Table(game, saved.terms, players, was_saved=True, awaited=frozenset(players)))
 
     def welcome_back(self, player: Player) -> None:
         now_ms = self._now_ms()
@@ -138,12 +142,18 @@ class Tables:
 
     # Saving
 
+    @property
+    def any_finished(self) -> bool:
+        return bool(self._finished)
+
     def take_finished(self) -> list[FinishedGame]:
         finished, self._finished = self._finished, []
         return finished
 
     def take_changed(self) -> list[SavedGame]:
         changed, self._changed = self._changed, set()
+        for table in changed:
+            table.was_saved = True
         return [table.saved() for table in changed]
 
     def announce(self, record: GameRecord) -> Table:

@@ -26,13 +26,11 @@ def save(
 ) -> None:
     """Safe to repeat, as when a commit went through but its acknowledgement was lost."""
     if running:
-        states = [{"id": saved.game, "state": _pack(saved)} for saved in running]
-        connection.execute(upsert(connection.dialect.name, running_games), states)
+        upsert(connection, running_games, [{"id": s.game, "state": _pack(s)} for s in running])
     if finished:
-        rows = [_row(game) for game in finished]
-        connection.execute(insert_new(connection.dialect.name, games, "id"), rows)
-        for ids in _in_groups([game.record.game for game in finished]):
-            connection.execute(_FORGET, {"ids": ids})
+        insert_new(connection, games, [_row(game) for game in finished], unique="id")
+    for ids in _in_groups([game.record.game for game in finished if game.was_saved]):
+        connection.execute(_FORGET, {"ids": ids})
 
 
 def load_running(connection: sa.Connection) -> list[SavedGame]:

@@ -12,4 +12,4 @@ def load(connection: sa.Connection, name: str) -> bytes | None:
 
 
 def save(connection: sa.Connection, name: str, value: bytes) -> None:
-    connection.execute(upsert(connection.dialect.name, notes), {"name": name, "value": value})
+    upsert(connection, notes, [{"name": name, "value": value}])

@@ -18,12 +18,12 @@ def load_accounts(connection: sa.Connection) -> list[Account]:
 
 
 def save_account(connection: sa.Connection, account: Account) -> None:
-    connection.execute(upsert(connection.dialect.name, players), asdict(account))
+    upsert(connection, players, [asdict(account)])
 
 
 def save_ratings(connection: sa.Connection, at: float, ratings: Mapping[str, int]) -> None:
     rows = [{"name": name, "at": at, "rating": rating} for name, rating in ratings.items()]
-    connection.execute(upsert(connection.dialect.name, rating_history), rows)
+    upsert(connection, rating_history, rows)
 
 
 def rating_chart(connection: sa.Connection, name: str) -> list[tuple[float, int]]:

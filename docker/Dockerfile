@@ -1,0 +1,23 @@
+# Build from the project's root: docker build -f docker/Dockerfile .
+FROM python:3.12-slim AS build
+RUN pip install --no-cache-dir uv
+WORKDIR /source
+COPY . .
+RUN UV_PROJECT_ENVIRONMENT=/opt/dropfour \
+    uv sync --frozen --no-dev --no-editable --extra postgres --compile-bytecode --no-cache
+
+FROM python:3.12-slim
+COPY --from=build /opt/dropfour /opt/dropfour
+RUN useradd --uid 10001 --home-dir /data dropfour && install -d -o dropfour /data
+USER 10001
+ENV PATH=/opt/dropfour/bin:$PATH \
+    DROPFOUR_HOME=/data \
+    DROPFOUR_HOST=0.0.0.0 \
+    DROPFOUR_PORT=7604 \
+    NUMBA_CACHE_DIR=/data/kernels
+VOLUME /data
+EXPOSE 7604
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
+    CMD ["python", "-m", "dropfour_client.health"]
+ENTRYPOINT ["dropfour"]
+CMD ["serve"]
