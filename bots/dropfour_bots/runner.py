@@ -79,6 +79,9 @@ class Runner:
             case wire.End() if event.game in self._games:
                 self._due.pop(event.game, None)
                 self._call(self._conclude, self._games.pop(event.game), event)
+            case wire.End() if self._sends_ready:
+                # An earlier process played this game, and its slot is now ours to free.
+                self._session.send(wire.Ready(event.game))
             case wire.Welcome():
                 log.info("Connected to %s as %s", self._url, event.name)
                 self._last_trouble = ""

@@ -13,7 +13,7 @@ MAX_NESTING = 8
 
 _pack = msgpack.Packer().pack
 
-Message = TypeVar("Message", ToServer, ToPlayer)
+Message = TypeVar("Message", bound=ToServer | ToPlayer)
 
 
 class Malformed(DropfourError):

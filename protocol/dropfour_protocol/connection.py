@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import random
 import ssl
+from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -85,11 +86,14 @@ class Connection:
         self._url = url
         self._outbox: list[ToServer] = []
         self._incoming = self._receive()
+        self._round_trips = deque([0.0], maxlen=2)
 
     @property
     def lag_ms(self) -> float:
-        """The latest round trip."""
-        return self._socket.latency * 1000
+        """The quicker of two recent round trips, so that one hiccup does not hurry a bot."""
+        if self._socket.latency != self._round_trips[-1]:
+            self._round_trips.append(self._socket.latency)
+        return min(self._round_trips) * 1000
 
     def send(self, message: ToServer) -> None:
         """Queue a message. Those of one loop turn leave in one frame."""
@@ -146,7 +150,8 @@ async def connected(url: str, hello: Hello | None = None) -> AsyncIterator[Conne
         try:
             async with asyncio.timeout(_OPEN_SECONDS):
                 # The first move must already allow for lag.
-                await (await socket.ping())
+                for _ in range(2):
+                    connection._round_trips.append(await (await socket.ping()))
                 await socket.send(codec.encode(replace(hello or Hello(PROTOCOL), batch=True)))
                 connection.welcome = await connection._expect(Welcome)
         except (TimeoutError, ConnectionClosed) as error:

@@ -1,6 +1,7 @@
 """The `dropfour` command. Each subcommand is a module here with a `command`, imported on use."""
 
 import importlib
+import io
 import logging
 import os
 import sys
@@ -82,6 +83,9 @@ def main() -> None:
     # Our matrices are small, and idle BLAS threads would spin on cores that bots need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     lifeline.attach()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the locale cannot spell must not cost the rest of the output.
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     for package in ("dropfour_bots", "dropfour_client", "dropfour_server"):
         logging.getLogger(package).setLevel(logging.INFO)

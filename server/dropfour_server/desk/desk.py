@@ -1,6 +1,7 @@
 """Logging in, and answering requests about the past."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
@@ -101,6 +102,8 @@ class Desk:
         chart = await self._database.read(players.rating_chart, account.name)
         opponents = await self._scorekeeper.opponents(account.name)
         standing = self.lobby.rows().get(account.name)
+        if standing and standing.games and (not chart or chart[-1][1] != standing.rating):
+            chart.append((time.time(), standing.rating))
         peer.send(wire.Profile(account.name, account.kind, (*chart,), (*opponents,), standing))
 
     async def _get_games(self, peer: SocketPeer, request: wire.GetGames) -> None:
