@@ -5,6 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from dropfour_client.lab.experiments.findings import Finding
+from dropfour_client.lab.experiments.plan import YARDSTICK
 from dropfour_client.lab.statistics import Share
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 760, 330, 730, 70, 26
@@ -34,7 +35,7 @@ def charts(findings: Sequence[Finding]) -> dict[str, str]:
     return {
         "learner.svg": _chart("The learner's share of games won", "ours", "published", learner),
         "montecarlo.svg": _chart(
-            "Monte Carlo against minimax at depth 6",
+            f"Monte Carlo against {YARDSTICK}",
             "games won",
             "immediate threats missed",
             scaling,

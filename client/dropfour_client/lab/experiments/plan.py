@@ -6,7 +6,8 @@ _DUMB = "dumb"
 # The learning write-up gives no depth or evaluation, so this is the plainest reading of it.
 MINIMAX = "minimax:depth=4,ties=first,eval=off"
 _VARIED_MINIMAX = "minimax:depth=4,ties=random,eval=off"
-YARDSTICK = "minimax:depth=6"
+# With no evaluation it has many ties to vary its play, as a steady Monte Carlo does not.
+YARDSTICK = "minimax:depth=6,ties=random,eval=off"
 _QUICK_DIVISOR = 50
 _QUICK_PLAYOUTS = 10_000
 

@@ -9,25 +9,13 @@ from dropfour_client.lab.statistics import Share
 
 
 def as_text(findings: Sequence[Finding]) -> str:
-    main = [
-        [
-            f.trial.title,
-            f.trial.published,
-            _records(f),
-            _percent(f.won),
-            f"{f.distinct_games:,}/{f.games:,}",
-        ]
-        for f in findings
-        if not f.trial.playouts
-    ]
+    main = [[f.trial.title, *_cells(f)] for f in findings if not f.trial.playouts]
     scaling = [
-        [f"{f.trial.playouts:,}", f.trial.published, _records(f), _percent(f.won), _threats(f)]
-        for f in findings
-        if f.trial.playouts
+        [f"{f.trial.playouts:,}", *_cells(f), _threats(f)] for f in findings if f.trial.playouts
     ]
-    columns = ["Published", "Won-lost, each seed", "Won (95%)"]
+    columns = ["Published", "Won-lost, each seed", "Won (95%)", "Distinct"]
     parts = [
-        _table(["Experiment", *columns, "Distinct"], main),
+        _table(["Experiment", *columns], main),
         f"Minimax is {MINIMAX}.",
         _table(["Games a move", *columns, "Threats missed (95%)"], scaling),
         f"That is montecarlo against {YARDSTICK}.",
@@ -61,8 +49,13 @@ def _bounds(share: Share) -> dict[str, float]:
     return {name: round(value, 4) for name, value in share._asdict().items()}
 
 
-def _records(finding: Finding) -> str:
-    return ", ".join(f"{wins}-{losses}" for wins, losses, _ in finding.records)
+def _cells(finding: Finding) -> list[str]:
+    return [
+        finding.trial.published,
+        ", ".join(f"{wins}-{losses}" for wins, losses, _ in finding.records),
+        _percent(finding.won),
+        f"{finding.distinct_games:,}/{finding.games:,}",
+    ]
 
 
 def _threats(finding: Finding) -> str:
