@@ -4,7 +4,7 @@ Each entrant is a Python file of its own that plays at random. Time per game run
 the first game to the end of the last, so it includes every load of a bot on the way, and leaves
 out the start-up that would flatter the larger run. The small one is run before and after the large
 one, and averaged. Memory is the largest sum of proportional set sizes over the whole process tree,
-from the command's start to its exit.
+from the command's start to its exit. The large run takes several minutes.
 """
 
 import json

@@ -82,7 +82,13 @@ _LARGEST_LIMIT = 1_000_000
 @click.option("--restart", is_flag=True, help="Set the saved games aside, and play them all again.")
 @click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
 def command(
-    *, openings: str, start_seconds: int | None, memory_mb: int | None, as_json: bool, **rest: Any
+    entrants: tuple[str, ...],
+    *,
+    openings: str,
+    start_seconds: int | None,
+    memory_mb: int | None,
+    as_json: bool,
+    **rest: Any,
 ) -> None:
     """Play bots against each other, and write standings, a gradebook and a report.
 
@@ -93,6 +99,7 @@ def command(
     """
     from dropfour_client.lab.tournament import outputs
     from dropfour_client.lab.tournament.event import Event
+    from dropfour_client.lab.tournament.intake.items import is_foreign
 
     limits = Limits.from_environment()
     limits = replace(
@@ -100,7 +107,9 @@ def command(
         start_seconds=start_seconds or limits.start_seconds,
         memory_mb=memory_mb or limits.memory_mb,
     )
-    event = Event(openings=parse_openings(openings), limits=limits, **rest)
+    # The second time, a shell's `*` names the first time's results too.
+    entrants = tuple(text for text in entrants if not is_foreign(Path(text)))
+    event = Event(entrants=entrants, openings=parse_openings(openings), limits=limits, **rest)
     if event.games % 2:
         raise click.UsageError(
             f"--games must be even, so that both bots get each seat; try {event.games + 1}"

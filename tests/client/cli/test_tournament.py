@@ -61,14 +61,14 @@ def test_a_class_becomes_a_gradebook(tmp_path):
     again = dropfour("tournament", ".", "random", *PATIENT, cwd=tmp_path / "class")
 
     assert "Resuming with 20 games" in again.stderr
-    assert re.search(r"^ *- +essay .* broken: it holds no bot", again.stdout, re.MULTILINE)
+    assert re.search(r"^ *- +essay .* broken$", again.stdout, re.MULTILINE)
+    assert "essay: it holds no bot, only essay.pdf" in again.stdout
     assert snapshot(tmp_path / "class") == before
 
 
 def test_a_bot_that_never_answers_is_retired(tmp_path):
     write(tmp_path, {"stuck.py": "import time\ndef choose(turn):\n    time.sleep(999)\n"})
-    write(tmp_path, {"empty": "", "ann.py": RANDOM})
-    # After one move from the empty board, only the stuck bot's clock is ever near its end.
+    write(tmp_path, {"ann.py": RANDOM})
     options = ["--games=40", "--move-ms=300", "--parallel=1", "--openings=empty", "--json"]
 
     done = dropfour("tournament", "stuck.py", "--gauntlet=ann.py", *options, cwd=tmp_path)
@@ -88,6 +88,22 @@ def test_a_bot_that_hangs_on_import_is_broken(tmp_path):
     assert "hang.py was not ready in 1 s, which --start-seconds sets" in done.stdout
     assert done.returncode == 1
     assert "Error: no two entrants could play" in done.stderr
+
+    # As `*` would, this names the results too.
+    again = dropfour("tournament", "c", "c-results", "--start-seconds=1", cwd=tmp_path)
+
+    assert again.stdout == done.stdout
+
+
+def test_a_bot_that_later_fails_to_load_forfeits(tmp_path):
+    once = f"open({str(tmp_path / 'mark')!r}, 'x')\n"
+    write(tmp_path, {"c/once.py": once + RANDOM, "c/ann.py": RANDOM})
+
+    done = dropfour("tournament", "c", "--json", *PATIENT, cwd=tmp_path)
+
+    rows = json.loads(done.stdout)["standings"]
+    assert [(row["points"], row["note"]) for row in rows] == [(2, ""), (0, "crashed ×2")]
+    assert "FileExistsError" in (tmp_path / "c-results" / rows[1]["log"]).read_text()
 
 
 def test_only_the_two_who_play_are_awake_and_few_are_loaded(tmp_path):
@@ -126,6 +142,12 @@ def test_a_mistake_gets_one_sentence(tmp_path, options, message):
     assert done.returncode != 0
     assert message in done.stderr
     assert done.stderr.count("\n") == 1
+
+
+def test_a_malformed_cluster_address_is_explained(tmp_path):
+    done = dropfour("tournament", "random", "dumb", "--cluster=tpc://127.0.0.1", cwd=tmp_path)
+
+    assert done.stderr.endswith("write its address like tcp://host:8786\n")
 
 
 def test_the_manual_names_every_option_and_column():

@@ -111,15 +111,19 @@ class Cluster:
 def _connect(address: str) -> Any:
     try:
         import distributed
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise TournamentError(
             "--cluster needs Dask; install it with: pip install 'dropfour[cluster]'"
         ) from None
     # We explain failures ourselves, and an entry is as large as it is.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     client: Any = distributed.Client
     try:
+        # A client that fails on a malformed address would hang as Python exits.
+        get_address_host_port(address)
         return client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise TournamentError(

@@ -2,6 +2,7 @@
 
 import itertools
 import secrets
+import sys
 from collections.abc import Iterable, Iterator, Set
 from operator import itemgetter
 
@@ -66,7 +67,8 @@ class Director:
         names = sorted(self._working(), key=lambda n: -(self.checks[n].load_ms // _LOAD_STEP_MS))
         forecast = Forecast(self.checks, map(itemgetter(1), self._schedule.waiting(names)))
         note(wording.estimate(total, forecast.lane_seconds / min(venue.lanes(), total)))
-        with progress("games", total, forecast.time_left) as meter:
+        # A terminal's bar has a countdown of its own.
+        with progress("games", total, str if sys.stderr.isatty() else forecast.time_left) as meter:
             for news in run_jobs(venue, self._jobs(names, total, venue), self._rest_of):
                 assert isinstance(news, Played)
                 if self._record_game(news):

@@ -61,9 +61,8 @@ class Event:
         if self.out:
             return self.out
         here = Path.cwd()
-        around = [
-            p for text in self.entrants if here.is_relative_to(p := Path(os.path.realpath(text)))
-        ]
+        paths = (Path(os.path.realpath(text)) for text in self.entrants)
+        around = [path for path in paths if here.is_relative_to(path)]
         return (min(around).parent if around else Path()) / f"{self.title}-results"
 
     def run(self) -> Standings:

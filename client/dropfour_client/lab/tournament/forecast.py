@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dropfour_client.lab.tournament.model import Check
 
 _MOVES_EACH = 12
-_REFEREE_MS = 15
+_REFEREE_MS = 20
 
 
 def game_seconds(first_move_ms: float, second_move_ms: float) -> float:

@@ -20,8 +20,8 @@ GRADEBOOK = "standings.csv"
 
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
-_NAME_WIDTH = 32
-_PIPE_WIDTH = 1000
+_FIGURES_WIDTH = 56
+_PIPE_WIDTH = 160
 
 
 def remove_outputs(folder: Path) -> None:
@@ -56,25 +56,29 @@ def as_json(standings: Standings, folder: Path) -> bytes:
 
 
 def print_table(standings: Standings) -> None:
+    """Notes go below, where a narrow terminal has room for them."""
     console = Console()
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
     numbers = ("Points", "Score", "W-L-D", "Rating")
     table = Table(
-        Column("#", justify="right", no_wrap=True),
-        Column("Entrant", max_width=_NAME_WIDTH * (1 if console.is_terminal else 2), no_wrap=True),
+        Column("#", justify="right"),
+        Column("Entrant", max_width=max(console.width - _FIGURES_WIDTH, 12), no_wrap=True),
         *(Column(title, justify="right", no_wrap=True) for title in numbers),
-        Column("Note", overflow="fold"),
+        Column(no_wrap=True),
         box=None,
         pad_edge=False,
     )
     for row in standings.rows:
-        remark = ": ".join(filter(None, (row.status if row.status != "ok" else "", row.note)))
-        cells = f"{row.points:g}", f"{row.score:.1%}", f"{row.wins}-{row.losses}-{row.draws}"
-        table.add_row(*map(Text, (str(row.rank or "-"), row.name, *cells, row.rating_text, remark)))
+        figures = f"{row.points:g}", f"{row.score:.1%}", f"{row.wins}-{row.losses}-{row.draws}"
+        status = "" if row.status == "ok" else row.status
+        cells = str(row.rank or "-"), row.name, *figures, row.rating_text, status
+        table.add_row(*map(Text, cells))
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    if notes := [f"{row.name}: {row.note}" for row in standings.rows if row.note]:
+        print("", *notes, sep="\n")
 
 
 def _crosstable(standings: Standings) -> Iterator[list[object]]:

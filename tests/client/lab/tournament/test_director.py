@@ -194,9 +194,7 @@ def test_only_ten_losses_in_a_row_without_a_move_retire_a_bot():
 
 
 def test_time_left_allows_for_the_slow_games_coming_first(monkeypatch):
-    checks = {
-        name: Check(name, move_ms=ms) for name, ms in {"a": 0, "b": 0, "slow": 123.75}.items()
-    }
+    checks = {name: Check(name, move_ms=ms) for name, ms in {"a": 0, "b": 0, "slow": 165}.items()}
     times = iter([0, 3])
     monkeypatch.setattr("time.monotonic", lambda: next(times))
     forecast = Forecast(checks, [("slow", "a"), *[("a", "b")] * 200])

@@ -109,7 +109,7 @@ def test_the_bot_is_found_among_a_students_files(student, files, target):
 def test_a_choice_between_equals_is_left_to_the_instructor(student):
     files = {"v1.py": RANDOM, "v2.py": RANDOM}
 
-    assert student(files).problem.startswith("it holds several bots (v1.py, v2.py)")
+    assert student(files).problem.startswith("several files may be the bot (v1.py, v2.py)")
     chosen = student(files, main="V2.py")
     assert chosen.target == "v2.py"
     assert student({"bot.py": RANDOM}).remark == "bot.py plays, and not v1.py, v2.py"
@@ -141,6 +141,13 @@ def test_students_given_one_by_one_are_named_after_their_folders(gather, tmp_pat
     found = gather("ann", "bob", "cy.pdf")
 
     assert {name: bool(e.problem) for name, e in found.items()} == {"ann": 0, "bob": 1, "cy": 1}
+
+
+def test_files_given_one_by_one_leave_out_helpers_and_paperwork(gather, tmp_path):
+    files = {"ann.py": "import aid\n" + RANDOM, "aid.py": "", "bob.py": "oops", "README.md": ""}
+    write(tmp_path, files)
+
+    assert list(gather(*files)) == ["ann", "bob"]
 
 
 def test_specs_bring_the_files_that_they_name(gather, tmp_path):
@@ -221,6 +228,9 @@ def test_the_whole_class_has_limits(gather, tmp_path, monkeypatch):
     monkeypatch.setattr(parcels, "ALL_ENTRIES_MB", 1)
 
     with pytest.raises(DropfourError, match="limit of 1 MB in all"):
+        gather("big.zip")
+    monkeypatch.setattr(items, "ALL_ENTRIES_MB", 1)
+    with pytest.raises(DropfourError, match="zip unpacks to more than the limit of 1 MB"):
         gather("big.zip")
     with pytest.raises(DropfourError, match="1,001 entrants, and the limit is 1,000"):
         gather("many.zip")

@@ -6,9 +6,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from dropfour_client.lab.tournament.intake.folders import find_submissions
 from dropfour_client.lab.tournament.intake.items import Unusable
 from dropfour_client.lab.tournament.intake.parcels import Parcels
-from dropfour_client.lab.tournament.intake.submissions import Submission, find_submissions
+from dropfour_client.lab.tournament.intake.submission import Submission
 from dropfour_client.lab.tournament.model import Entry, TournamentError
 from dropfour_client.words import printable
 

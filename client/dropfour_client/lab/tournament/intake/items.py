@@ -17,6 +17,7 @@ from dropfour_protocol import DropfourError
 ENTRY_MB = 200
 ENTRY_FILES = 2_000
 ZIP_FILES = 200_000
+ALL_ENTRIES_MB = 4096
 DEEPEST = 32
 
 _CLUTTER = frozenset({"__macosx", "__pycache__", "thumbs.db", "desktop.ini"})
@@ -76,7 +77,7 @@ Item = File | Folder
 def on_disk(path: Path) -> Item:
     name = Path(os.path.abspath(path)).name  # noqa: PTH100
     if os.path.isdir(path):  # noqa: PTH112
-        return Folder(name, lambda: [on_disk(p) for p in path.iterdir() if not _is_foreign(p)])
+        return Folder(name, lambda: [on_disk(p) for p in path.iterdir() if not is_foreign(p)])
     # Opening a pipe would wait for ever.
     if os.path.isfile(path):  # noqa: PTH113
         return File(name, path.stat().st_size, lambda: path.open("rb"))
@@ -97,8 +98,18 @@ def opened(item: Item, *, in_place: bool = False) -> Folder:
         raise Unusable(f"{item.name} is damaged, or is not a zip; zip it again") from error
     if len(archive.filelist) > ZIP_FILES:
         raise Unusable(f"{item.name} holds more than the limit of {ZIP_FILES:,} files")
+    # No member is read past the size that it declares.
+    if sum(info.file_size for info in archive.filelist) > ALL_ENTRIES_MB << 20:
+        raise Unusable(f"{item.name} unpacks to more than the limit of {ALL_ENTRIES_MB:,} MB")
     members = [(_parts(item.name, info), info) for info in archive.filelist]
     return Folder(item.name, partial(_zip_items, archive, members))
+
+
+def beside(path: Path) -> list[Item]:
+    """What shares its folder, as far as that can be read."""
+    with suppress(Unusable):
+        return opened(on_disk(path.parent)).items
+    return []
 
 
 def files_in(items: Iterable[Item]) -> dict[str, File]:
@@ -124,7 +135,7 @@ def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _CLUTTER
 
 
-def _is_foreign(path: Path) -> bool:
+def is_foreign(path: Path) -> bool:
     return any(os.path.exists(path / mark) for mark in _FOREIGN_MARKS)  # noqa: PTH110
 
 

@@ -8,11 +8,9 @@ from typing import IO
 
 import msgspec
 
-from dropfour_client.lab.tournament.intake.items import File
+from dropfour_client.lab.tournament.intake.items import ALL_ENTRIES_MB, File
 from dropfour_client.lab.tournament.intake.recognising import is_program
 from dropfour_client.lab.tournament.model import TournamentError
-
-ALL_ENTRIES_MB = 4096
 
 _LONGEST_NAME_BYTES = 200
 

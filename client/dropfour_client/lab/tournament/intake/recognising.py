@@ -78,7 +78,7 @@ def choose_main(files: Mapping[str, File], wanted: str | None) -> tuple[str, str
     chosen, *rivals = [path for path in paths if _preference(path) == best]
     if rivals:
         raise Unusable(
-            f"it holds several bots ({_listed([chosen, *rivals])}); "
+            f"several files may be the bot ({_listed([chosen, *rivals])}); "
             "call one submission.py, or name it with --main"
         )
     others = [path for path in paths if path != chosen]

@@ -13,6 +13,7 @@ from dropfour_client.lab.tournament.model import Entry
 from dropfour_protocol.names import nearest_name
 
 _HANDLE_LETTERS = 24
+_SPARE_MB = 512
 
 
 class Bench:
@@ -24,7 +25,7 @@ class Bench:
         self._fetch = fetch
         self._run = ""
         self._loaded: dict[str, Contestant] = {}
-        self._handles: dict[str, str] = {}
+        self._handles: dict[tuple[str, str], str] = {}
 
     async def ready(self, job: Job, names: tuple[str, str]) -> list[Contestant]:
         """Have these two awake and online, and the rest paused; or raise CannotLoad."""
@@ -48,7 +49,7 @@ class Bench:
         """Start the entry in a fresh copy of its files. The caller closes it."""
         # The number keeps apart two names that the server would take for one, or for its own.
         numbered = f"{nearest_name(entry.name)[:_HANDLE_LETTERS]} {len(self._handles) + 1}"
-        handle = self._handles.setdefault(entry.name, nearest_name(numbered))
+        handle = self._handles.setdefault((job.run, entry.name), nearest_name(numbered))
         kind = Outsider if entry.target else BuiltIn
         contestant = kind(entry, handle, Path(mkdtemp(dir=self._folder)), self._referee)
         try:
@@ -66,7 +67,7 @@ class Bench:
         spare = [name for name in self._loaded if name not in playing]
         # The longest idle goes first, unless this job still needs it.
         for name in sorted(spare, key=job.entries.__contains__):
-            has_memory = psutil.virtual_memory().available >> 20 > job.settings.memory_mb
+            has_memory = psutil.virtual_memory().available >> 20 > _SPARE_MB
             if len(self._loaded) <= HOSTS and has_memory:
                 return
             await self._loaded.pop(name).aclose()

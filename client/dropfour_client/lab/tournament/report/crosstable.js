@@ -12,7 +12,7 @@ function summary(entrant, opponent) {
   const games = gamesBetween(entrant, opponent);
   const [ours, theirs] = [entrant, opponent].map((one) => asFraction(pointsOf(one, games)));
   const named = (one) => `\u2068${one.name}\u2069`;
-  return `${named(entrant)}  ${games.length ? `${ours} – ${theirs}` : "did not play"}  ${named(opponent)}`;
+  return `${named(entrant)}\u2003${games.length ? `${ours} – ${theirs}` : "did not play"}\u2003${named(opponent)}`;
 }
 
 function asTable(rows, columns, choose) {
@@ -51,7 +51,7 @@ function asMap(rows, columns, choose) {
     pick(rows, event.offsetY / canvas.clientHeight),
     pick(columns, event.offsetX / canvas.clientWidth),
   ];
-  canvas.onmousemove = (event) => (byId("pointer").textContent = summary(...under(event)));
+  canvas.onmousemove = (event) => (byId("pointer").textContent = canvas.title = summary(...under(event)));
   canvas.onclick = (event) => choose(...under(event));
   const axis = (name, list) => {
     const ticks = [0, 0.25, 0.5, 0.75, 1].map((at) => element("span", {}, pick(list, at).rank));

@@ -1,19 +1,15 @@
-"""What each argument holds: a class's folder or zip, one student's, or a SPEC."""
+"""The submissions in an argument: a class's folder or zip, one student's, or one file."""
 
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 
-from dropfour_bots.adapters.program import split_command
-from dropfour_bots.adapters.sources import bot_file
-from dropfour_bots.players.learner import default_memory_path
-from dropfour_bots.spec import Spec, SpecError, parse_spec
+from dropfour_bots.spec import Spec
 from dropfour_client.lab.tournament.intake import recognising
 from dropfour_client.lab.tournament.intake.items import (
     DEEPEST,
@@ -21,13 +17,15 @@ from dropfour_client.lab.tournament.intake.items import (
     Folder,
     Item,
     Unusable,
+    beside,
     files_in,
     is_zip,
     on_disk,
     opened,
 )
 from dropfour_client.lab.tournament.intake.parcels import portable
-from dropfour_client.lab.tournament.model import TournamentError
+from dropfour_client.lab.tournament.intake.specs import from_spec
+from dropfour_client.lab.tournament.intake.submission import Contents, Submission
 
 DEEPEST_ZIP = 3
 
@@ -38,36 +36,25 @@ _PAPERWORK = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Contents:
-    """`spec` runs the bot from a folder that holds `files`."""
-
-    spec: Spec
-    files: dict[str, File]
-    remark: str = ""
-
-
-@dataclass(frozen=True)
-class Submission:
-    """`names` go from short to long. `open` may raise Unusable, and `path` tells repeats."""
-
-    names: tuple[str, ...]
-    source: str
-    open: Callable[[], Contents]
-    path: str = ""
-
-
 def find_submissions(
     argument: str, *, main: str | None, is_alone: bool, say: Callable[[str], None]
 ) -> list[Submission]:
     """`main` is the value of `--main`, and `is_alone` says that no other argument is a path."""
     if not os.path.exists(argument):  # noqa: PTH110
-        return [_from_spec(argument)]
+        return [from_spec(argument)]
     path = Path(argument)
     item = on_disk(path)
     whole = _submission(item, argument, partial(_one_student, item, main))
     if isinstance(item, File) and not is_zip(item):
-        whole = replace(whole, open=partial(_loose_file, item, _beside(path)))
+        neighbours = beside(path)
+        # A shell's `class/*` names the helpers and the paperwork too.
+        if (
+            not is_alone
+            and not _may_be_bot(item)
+            and _is_left_out(item, argument, _helpers(neighbours), say)
+        ):
+            return []
+        whole = replace(whole, open=partial(_loose_file, item, neighbours))
         return [replace(whole, path=os.path.realpath(path))]
     try:
         found = list(_class_of(opened(item, in_place=True), str(path), main, say))
@@ -90,11 +77,9 @@ def _class_of(
     shared = _helpers(folder.items)
     for item in folder.items:
         where = f"{source}/{item.name}"
-        if item.name in shared:
-            say(f"{where} is no entrant: {shared[item.name]} uses it")
-        elif _is_paperwork(item):
-            say(f"{where} is no entrant, and is left out")
-        elif isinstance(item, Folder) or is_zip(item):
+        if _is_left_out(item, where, shared, say):
+            continue
+        if isinstance(item, Folder) or is_zip(item):
             yield _submission(item, where, partial(_one_student, item, main))
         else:
             found = _submission(item, where, partial(_loose_file, item, folder.items))
@@ -104,6 +89,22 @@ def _class_of(
 def _submission(item: Item, source: str, open: Callable[[], Contents]) -> Submission:
     short = item.name if isinstance(item, Folder) else PurePath(item.name).stem
     return Submission((short, item.name, source), source, open)
+
+
+def _is_left_out(
+    item: Item, where: str, helpers: dict[str, str], say: Callable[[str], None]
+) -> bool:
+    if item.name in helpers:
+        say(f"{where} is no entrant: {helpers[item.name]} uses it")
+    elif _is_paperwork(item):
+        say(f"{where} is no entrant, and is left out")
+    return item.name in helpers or _is_paperwork(item)
+
+
+def _may_be_bot(file: File) -> bool:
+    with suppress(Unusable):
+        return recognising.defines_bot(file)
+    return True
 
 
 def _is_paperwork(item: Item) -> bool:
@@ -130,8 +131,8 @@ def _helpers(items: list[Item]) -> dict[str, str]:
     return users
 
 
-def _loose_file(file: File, beside: list[Item]) -> Contents:
-    return Contents(_spec_for(file.name, file), files_in(recognising.with_needs(file, beside)))
+def _loose_file(file: File, neighbours: list[Item]) -> Contents:
+    return Contents(_spec_for(file.name, file), files_in(recognising.with_needs(file, neighbours)))
 
 
 def _one_student(item: Item, main: str | None) -> Contents:
@@ -157,57 +158,3 @@ def _unzipped(file: File) -> list[Item]:
 def _spec_for(path: str, file: File) -> Spec:
     kind, target = recognising.kind_of(file), portable(path)
     return Spec(kind, shlex.quote(f"./{target}") if kind == "exec" else target)
-
-
-def _from_spec(text: str) -> Submission:
-    try:
-        spec = parse_spec(text)
-    except SpecError as error:
-        if ":" in text or "did you mean" in str(error):
-            raise
-        raise TournamentError(
-            f"there is no folder, zip or built-in bot called {text!r}; check the name"
-        ) from None
-    is_file = spec.kind in ("python", "kaggle")
-    if is_file and not os.path.isfile(bot_file(spec)):  # noqa: PTH113
-        raise TournamentError(f"there is no file {spec.target}; check the name")
-    options = str(Spec("python", options=spec.options))
-    short = ":".join(filter(None, (spec.label, options)))
-    path = os.path.realpath(bot_file(spec)) if is_file and not options else ""
-    return Submission((short, str(spec)), text, partial(_spec_contents, spec), path)
-
-
-def _spec_contents(spec: Spec) -> Contents:
-    """The files that the SPEC names come along, and it is rewritten to name their copies."""
-    files: dict[str, File] = {}
-
-    def bring(word: str) -> str:
-        path = Path(os.path.expanduser(word))  # noqa: PTH111
-        if not word or not os.path.exists(path):  # noqa: PTH110
-            return word
-        item = on_disk(path)
-        needs = recognising.with_needs(item, _beside(path)) if isinstance(item, File) else [item]
-        files.update(files_in(needs))
-        return f"./{portable(item.name)}"
-
-    options = dict(spec.options)
-    if spec.kind == "learner":
-        options = {"memory": str(default_memory_path()), "learn": "off"} | options
-    options = {
-        name: bring(value) if os.path.isfile(os.path.expanduser(value)) else value  # noqa: PTH111, PTH113
-        for name, value in options.items()
-    }
-    if spec.kind != "exec":
-        return Contents(Spec(spec.kind, bring(spec.target).removeprefix("./"), options), files)
-    program, *arguments = split_command(spec.target)
-    # An interpreter is no part of the bot, and would not work away from its home.
-    if "/" in program:
-        is_installed = shutil.which(PurePath(program).name) or re.search(r"/python[\d.]*$", program)
-        program = str(Path(program).absolute()) if is_installed else bring(program)
-    return Contents(Spec("exec", shlex.join([program, *map(bring, arguments)])), files)
-
-
-def _beside(path: Path) -> list[Item]:
-    with suppress(Unusable):
-        return opened(on_disk(path.parent)).items
-    return []
