@@ -1,7 +1,7 @@
 """The application: themes, settings, and the keys that work on every screen."""
 
 import asyncio
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -65,6 +65,10 @@ class DropfourApp(App[DropfourError]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first_screen)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """A key may arrive between a screen's opening and its having any widgets."""
+        return self.screen.is_mounted and await super().run_action(*arguments, **options)
 
     async def action_quit(self) -> None:
         playing = any(

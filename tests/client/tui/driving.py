@@ -89,9 +89,7 @@ class Rival:
 
     async def hears(self, kind):
         async with asyncio.timeout(PATIENCE):
-            async for message in self.connection:
-                if isinstance(message, kind):
-                    return message
+            return await anext(heard async for heard in self.connection if isinstance(heard, kind))
 
     async def drops(self, column):
         turn = await self.hears(wire.Turn)

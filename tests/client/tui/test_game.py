@@ -1,6 +1,7 @@
 import pytest
 
 from dropfour_client.tui.model.account import load_settings, remember
+from dropfour_client.tui.screens.game import GameScreen
 from dropfour_protocol import messages as wire
 from tests.client.tui.driving import in_game, in_lobby, play_out, rival, start_game
 from tests.support import eventually
@@ -54,6 +55,17 @@ async def test_arrows_play_but_nothing_does_on_the_opponents_turn(server):
 
         await user.sees("[O]")
         assert user.board()[4:] == [". . . . ▼ . .", ". . . . X . [O]"]
+
+
+async def test_a_key_pressed_while_the_game_opens_is_dropped(server):
+    async with in_game(server.url) as (user, other):
+        opening = GameScreen(user.screen.link, user.screen.game)
+        mounting = user.app.push_screen(opening)
+        await user.app.run_action("drop(0)", opening)
+        await mounting
+
+        await user.drops(2)
+        assert (await other.hears(wire.Turn)).moves == (1,)
 
 
 async def test_a_full_column_is_refused_and_a_rated_game_gives_no_hint(server):

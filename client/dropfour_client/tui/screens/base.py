@@ -36,6 +36,11 @@ class TooSmall(Widget):
 
 
 class BaseScreen(Screen[None]):
+    def open(self, screen: Screen[None]) -> None:
+        """Only from the front, so that a double click or key press opens one screen."""
+        if self.is_active:
+            self.app.push_screen(screen)
+
     def close_screens_above(self) -> None:
         while self in self.app.screen_stack[:-1]:
             self.app.pop_screen()

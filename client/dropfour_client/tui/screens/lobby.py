@@ -127,19 +127,19 @@ class LobbyScreen(LinkedScreen):
             case "learner":
                 self._play_privately(Spec("learner"))
             case "spec":
-                self.app.push_screen(ChooseBot(self._play_privately))
+                self.open(ChooseBot(self._play_privately))
             case "follow":
-                self.app.push_screen(FollowScreen(self.link))
+                self.open(FollowScreen(self.link))
             case level if bot := self._levels().get(level):
                 self._ask(wire.Challenge(bot.name))
             case level:
                 self.notify(f"No {level} bot is online just now.", severity="warning")
 
     def _ask(self, request: Request) -> None:
-        self.app.push_screen(Waiting(self.link, request))
+        self.open(Waiting(self.link, request))
 
     def _play_privately(self, opponent: Spec | None) -> None:
-        self.app.push_screen(PrivateScreen(opponent, name=self.link.name))
+        self.open(PrivateScreen(opponent, name=self.link.name))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "challenge" or self.focused is self._standings
@@ -149,7 +149,7 @@ class LobbyScreen(LinkedScreen):
             self._ask(wire.Challenge(row.name, rated=rated))
 
     def action_own_page(self) -> None:
-        self.app.push_screen(PlayerScreen(self.link, self.link.name))
+        self.open(PlayerScreen(self.link, self.link.name))
 
     def action_find(self) -> None:
         self._finder.display = True
@@ -169,8 +169,9 @@ class LobbyScreen(LinkedScreen):
 
     @on(Table.Selected, "#standings")
     def _open_player(self, selected: Table.Selected) -> None:
-        self.app.push_screen(PlayerScreen(self.link, selected.row.name))
+        self.open(PlayerScreen(self.link, selected.row.name))
 
     @on(Table.Selected, "#live")
     def _watch(self, selected: Table.Selected) -> None:
-        self.app.push_screen(ViewerScreen(self.link, self.link.watch(selected.row.summary)))
+        if self.is_active:
+            self.open(ViewerScreen(self.link, self.link.watch(selected.row.summary)))

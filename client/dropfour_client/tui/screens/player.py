@@ -90,7 +90,7 @@ class PlayerScreen(LinkedScreen):
         return action != "challenge" or self._player != self.link.name
 
     def action_challenge(self, rated: bool) -> None:
-        self.app.push_screen(Waiting(self.link, wire.Challenge(self._player, rated=rated)))
+        self.open(Waiting(self.link, wire.Challenge(self._player, rated=rated)))
 
     def action_older(self) -> None:
         self._cursors.append(self._next_cursor)
@@ -102,11 +102,11 @@ class PlayerScreen(LinkedScreen):
 
     @on(Table.Selected, "#history")
     def _replay(self, selected: Table.Selected) -> None:
-        self.app.push_screen(ViewerScreen(self.link, Game.from_record(selected.row)))
+        self.open(ViewerScreen(self.link, Game.from_record(selected.row)))
 
     @on(Table.Selected, "#opponents")
     def _open_opponent(self, selected: Table.Selected) -> None:
-        self.app.push_screen(PlayerScreen(self.link, selected.row.opponent))
+        self.open(PlayerScreen(self.link, selected.row.opponent))
 
     def _load(self) -> None:
         self.link.send(wire.GetProfile(self._player))

@@ -11,7 +11,6 @@ from dropfour_client.tui.widgets.table import Column, Table
 from dropfour_client.words import describe_ending, describe_rating
 from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
 
-
 _RECORD_WIDTH = 11
 _SCALE = "   0        1000      2000      3000"
 _SCALE_ZERO, _POINTS_PER_CELL = _SCALE.index("0"), 100
