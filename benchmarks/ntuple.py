@@ -5,7 +5,7 @@ Each seed trains a new network, which is tested every 50,000 games until it scor
 A win scores 1, a draw 1/2 and a loss 0. The defender picks at random among its best-scoring moves.
 When it is lost with fewer than 12 discs on the board, it picks among the moves after which perfect
 play needs 12 more plies, that move included, if there are any. A result is the median over the
-seeds of the first test to reach the mark. The seeds are not those that the settings were chosen on.
+seeds of the first test to reach the mark. The settings were tuned on seeds 1 and 2.
 """
 
 import math

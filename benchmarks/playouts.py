@@ -25,8 +25,9 @@ from dropfour_bots.move_tree.text import format_tree
 from dropfour_bots.move_tree.tree import MOST_MOVES, MoveTree, leaf_value
 from dropfour_bots.players.learner import LearnerBot
 from dropfour_bots.spec import parse_spec
-from dropfour_bots.thinking import LADDER_MOVE_MS, make_turn
+from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, Seat
+from dropfour_protocol.messages import LADDER_MOVE_MS
 
 ROUNDS = 5
 LIMIT_MS = 10

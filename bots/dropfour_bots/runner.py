@@ -10,7 +10,7 @@ from functools import partial
 from queue import SimpleQueue
 
 from dropfour_bots.bot import Bot, Forfeit, Game, Result
-from dropfour_bots.thinking import LADDER_MOVE_MS, decide, make_turn
+from dropfour_bots.thinking import decide, make_turn
 from dropfour_protocol import Board
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
@@ -113,7 +113,7 @@ class Runner:
             return
         turn = make_turn(
             self._board(asked.game, asked.moves),
-            move_ms=LADDER_MOVE_MS if asked.move_ms is None else asked.move_ms,
+            move_ms=wire.LADDER_MOVE_MS if asked.move_ms is None else asked.move_ms,
             bank_ms=asked.bank_ms or 0,
             seed=asked.seed,
             game=asked.game,

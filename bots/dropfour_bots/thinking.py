@@ -6,7 +6,6 @@ from dropfour_bots.bot import Bot, Forfeit, Turn
 from dropfour_protocol import Board
 from dropfour_protocol.board import CELLS
 
-LADDER_MOVE_MS = 2000
 # The margin is for our own delays: a fifth of a short clock, and no more than this of a long one.
 _LARGEST_MARGIN_MS = 100
 _LAG_SWING = 1.5

@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-import os
 import time
 from contextlib import AsyncExitStack
 
 from dropfour_bots.spec import BUILT_IN, parse_spec
+from dropfour_client.cores import usable_cores
 from dropfour_client.processes import ChildFailed, bot_process, log_path
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class House:
         self._starting = [parse_spec(text).kind for text in HOUSE_SPECS]
         self._failures: dict[str, str] = {}
         # Compiling all at once would keep the first opponents waiting for the last.
-        self._turns_to_start = asyncio.Semaphore(os.cpu_count() or 1)
+        self._turns_to_start = asyncio.Semaphore(usable_cores())
 
     def status(self) -> str:
         """What a person is waiting for; empty once every bot is in."""

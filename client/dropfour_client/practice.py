@@ -5,18 +5,16 @@ import time
 from dropfour_bots import Bot, Game, Turn
 from dropfour_bots.bot import Forfeit
 from dropfour_bots.spec import Spec
-from dropfour_bots.thinking import LADDER_MOVE_MS, decide
+from dropfour_bots.thinking import decide
 from dropfour_protocol import Board, Seat
-
-_GRACE_MS = 100
-_KAGGLE_BANK_MS = 60_000
+from dropfour_protocol.messages import GRACE_MS, LADDER_BANK_MS, LADDER_MOVE_MS
 
 
 def practice_clock(spec: Spec, move_ms: int | None) -> tuple[int, int]:
     """Return `move_ms` and `bank_ms`. Kaggle agents overrun on purpose, and count on a bank."""
     if move_ms is not None:
         return move_ms, 0
-    return LADDER_MOVE_MS, _KAGGLE_BANK_MS if spec.kind == "kaggle" else 0
+    return LADDER_MOVE_MS, LADDER_BANK_MS if spec.kind == "kaggle" else 0
 
 
 def start_game(bot: Bot, game: str, seat: Seat, board: Board) -> None:
@@ -32,7 +30,7 @@ def timed_decision(bot: Bot, turn: Turn) -> tuple[int, float]:
 
 def require_in_time(label: str, turn: Turn, seconds: float) -> None:
     allowed_ms = turn.move_ms + turn.bank_ms
-    if seconds * 1000 > allowed_ms + _GRACE_MS:
+    if seconds * 1000 > allowed_ms + GRACE_MS:
         raise Forfeit(
             "timeout",
             f"{label} took {seconds * 1000:,.0f} ms of its {allowed_ms:,} "

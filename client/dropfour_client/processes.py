@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from dropfour_protocol import DropfourError
 from dropfour_protocol.connection import Connection, connected
 from dropfour_protocol.files import home
 from dropfour_protocol.messages import PROTOCOL, Hello
+from dropfour_protocol.safety import child_environment
 
 _STOP_SECONDS = 10
 _LONGEST_REPORT = 1 << 20
@@ -94,7 +94,12 @@ async def child_process(
             process = await asyncio.create_subprocess_exec(
                 # -P keeps a user's own random.py, in the working folder, off our import path.
                 *(sys.executable, "-P", "-m", "dropfour_client", *arguments),
-                env={**_inherited(), **variables, lifeline.VARIABLE: str(theirs.fileno())},
+                env={
+                    **child_environment(),
+                    "DROPFOUR_HOME": str(home()),
+                    lifeline.VARIABLE: str(theirs.fileno()),
+                    **variables,
+                },
                 pass_fds=[theirs.fileno()],
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
@@ -152,13 +157,3 @@ def bot_process(
         log=log,
         folder=folder,
     )
-
-
-def _inherited() -> dict[str, str]:
-    """Our environment, less the settings and secrets meant for some other server."""
-    variables = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("DROPFOUR_") or name.startswith("DROPFOUR_BOT_")
-    }
-    return variables | {"DROPFOUR_HOME": str(home())}

@@ -2,9 +2,9 @@
 
 from dropfour_bots.review import MoveReview, Review, result_of
 from dropfour_client.saved_games import SavedGame
-from dropfour_client.words import printable
 from dropfour_protocol import Board, Seat, draw_board
 from dropfour_protocol.board import COLUMNS, SEATS
+from dropfour_protocol.safety import printable
 
 _MARKS = "XO"
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}

@@ -7,9 +7,10 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from dropfour_client.words import describe_rating, printable
+from dropfour_client.words import describe_rating
 from dropfour_protocol.connection import Disconnected, Session, connected
 from dropfour_protocol.messages import PROTOCOL, GetStandings, Hello, Standing, Standings, Welcome
+from dropfour_protocol.safety import printable
 
 
 async def fetch_standings(url: str) -> list[Standing]:

@@ -1,6 +1,7 @@
 """How results and ratings are put to people, in every command and screen."""
 
-from dropfour_protocol.messages import Standing
+from dropfour_protocol.messages import Rating, Standing
+from dropfour_protocol.safety import printable
 
 _ENDINGS = {
     "four": "four in a row",
@@ -18,14 +19,10 @@ def describe_ending(reason: str) -> str:
     return _ENDINGS.get(reason) or printable(reason)
 
 
-def describe_rating(standing: Standing) -> str:
-    if not standing.games:
+def describe_rating(rated: Standing | Rating) -> str:
+    if isinstance(rated, Standing) and not rated.games:
         return "new"
-    if standing.at_least is not None:
-        return f"≥ {standing.at_least}"
-    return f"{standing.rating} ± {standing.interval}"
-
-
-def printable(text: str) -> str:
-    """Make someone else's text unable to drive a terminal. Lines and tabs are kept."""
-    return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
+    if rated.at_least is not None:
+        return f"≥ {rated.at_least}"
+    rating = rated.rating if isinstance(rated, Standing) else rated.after
+    return f"{rating} ± {rated.interval}"

@@ -50,7 +50,8 @@ class Reader(Generic[Message]):
     def __init__(self, direction: type[Message]) -> None:
         self._types: dict[object, type[Message]] = {}
         self._fields: dict[object, set[str]] = {}
-        for kind in direction.__subclasses__():
+        kinds: list[Any] = direction.__subclasses__()
+        for kind in kinds:
             self._types[kind.__struct_config__.tag] = kind
             self._fields[kind.__struct_config__.tag] = {"type", *kind.__struct_fields__}
 

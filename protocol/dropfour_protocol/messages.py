@@ -12,6 +12,11 @@ DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 7604
 DEFAULT_URL = f"ws://{DEFAULT_HOST}:{DEFAULT_PORT}"
 
+# The bots' clock on the ladder, and what a server adds to each move unless it is told otherwise.
+LADDER_MOVE_MS = 2_000
+LADDER_BANK_MS = 60_000
+GRACE_MS = 100
+
 MAX_BATCH = 1024
 MAX_SLOTS = 1024
 MAX_PAGE = 1000
@@ -143,6 +148,7 @@ class Rating(ToPlayer, tag="rating"):
     after: int
     interval: int
     before: int | None = None
+    at_least: int | None = None
 
 
 class Error(ToPlayer, tag="error"):

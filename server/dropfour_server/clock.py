@@ -4,6 +4,8 @@ from math import inf
 
 from msgspec import Struct
 
+from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS
+
 
 class TimeControl(Struct, frozen=True, gc=False):
     """`move_ms` is free on every move; time beyond it comes out of the game's `bank_ms`."""
@@ -12,7 +14,7 @@ class TimeControl(Struct, frozen=True, gc=False):
     bank_ms: int
 
 
-BOT_LADDER = TimeControl(2_000, 60_000)
+BOT_LADDER = TimeControl(LADDER_MOVE_MS, LADDER_BANK_MS)
 HUMAN_LADDER = TimeControl(30_000, 300_000)
 
 

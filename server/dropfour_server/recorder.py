@@ -12,7 +12,9 @@ from dropfour_server.store.database import Database
 from dropfour_server.store.engines import StorageError
 
 # With the commit itself, this keeps running games under 250 ms behind the play.
-_SAVE_SECONDS = 0.15
+_SAVE_SECONDS = 0.2
+# A commit costs as much as dozens of moves, so on a busy server results wait for company.
+_GROUP_SECONDS = 0.04
 _RETRY_SECONDS = 0.5
 _PROBE_SECONDS = 2
 _HEARTBEAT = "heartbeat"
@@ -35,7 +37,8 @@ class Recorder:
         arena.tables.on_enough_finished = self._wake.set
 
     def tick(self) -> None:
-        if self._arena.tables.any_finished or self._save_is_due():
+        group_is_due = time.monotonic() - self._written_at > _GROUP_SECONDS
+        if (group_is_due and self._arena.tables.any_finished) or self._save_is_due():
             self._wake.set()
         self._arena.bookings.pause(self._database.trouble is not None)
 

@@ -26,8 +26,8 @@ _CHECKPOINT_GAMES = 10_000
 _GAMES_AT_ONCE = 2_000
 _NUMBER_BYTES = 8
 _LEAST_REST_SECONDS = 0.5
-# Resting this many times as long as a refit took keeps a large ladder to a fifth of a core.
-_REST_FACTOR = 4
+# Resting this many times as long as a refit took keeps a large ladder to a twentieth of a core.
+_REST_FACTOR = 20
 _PATIENCE_SECONDS = 2
 # A chart gets a point when a player's games have grown by a twentieth, or after ten minutes.
 _SNAPSHOT_GROWTH = 1.05
@@ -45,6 +45,7 @@ class Scorekeeper:
         self._ledger = Ledger()
         self._counted_through = self._checkpoint_through = 0
         self._unfitted = False
+        self._fit_seconds = 0.0
         self._snapshots: dict[str, tuple[float, int]] = {}
         self._to_tell: list[tuple[str, str]] = []
         self._wake = asyncio.Event()
@@ -88,7 +89,6 @@ class Scorekeeper:
         while True:
             await self._wake.wait()
             self._wake.clear()
-            began = time.monotonic()
             try:
                 await self._refresh()
                 await self._snapshot()
@@ -96,8 +96,7 @@ class Scorekeeper:
                     await self.checkpoint()
             except StorageError:
                 self._wake.set()
-                began = time.monotonic()
-            await asyncio.sleep(max(_LEAST_REST_SECONDS, _REST_FACTOR * (time.monotonic() - began)))
+            await asyncio.sleep(max(_LEAST_REST_SECONDS, _REST_FACTOR * self._fit_seconds))
 
     async def checkpoint(self) -> None:
         through, data = await self._on_thread(
@@ -116,7 +115,7 @@ class Scorekeeper:
             through = min(last, after + _GAMES_AT_ONCE)
             rated = await self._database.read(games.rated_between, after, through)
             await self._on_thread(self._count, rated, through)
-        before = self.ratings
+        before, self._fit_seconds = self.ratings, 0.0
         if self._unfitted:
             self.ratings, self.tallies = await self._on_thread(self._fit)
             self._arena.matchmaker.ratings = self.ratings
@@ -129,7 +128,8 @@ class Scorekeeper:
     def _tell(self, name: str, game_id: str, before: Ratings) -> None:
         now = self.ratings.players[name]
         was = round(before.players[name].rating) if name in before.players else None
-        rating = Rating(game_id, round(now.rating), round(now.interval), was)
+        at_least = None if now.at_least is None else round(now.at_least)
+        rating = Rating(game_id, round(now.rating), round(now.interval), was, at_least)
         self._arena.roster.named(name).send(rating)
 
     async def _snapshot(self) -> None:
@@ -156,5 +156,7 @@ class Scorekeeper:
 
     def _fit(self) -> tuple[Ratings, dict[str, Tally]]:
         self._unfitted = False
+        began = time.thread_time()
         ratings = fit(self._ledger, anchor=self._anchor)
+        self._fit_seconds = time.thread_time() - began
         return ratings, {name: self._ledger.tally(name) for name in ratings.players}

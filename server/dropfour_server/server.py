@@ -11,7 +11,7 @@ from random import Random
 from websockets.asyncio import server as websockets
 
 from dropfour_protocol import DropfourError
-from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT
+from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 from dropfour_server import limits
 from dropfour_server.arena import Arena
 from dropfour_server.desk.accounts import Accounts
@@ -43,7 +43,7 @@ class Settings:
     operator_token: str = field(repr=False)
     host: str = DEFAULT_HOST
     port: int = DEFAULT_PORT
-    grace_ms: int = 100
+    grace_ms: int = GRACE_MS
     ping_seconds: float = 15
     house_names: Set[str] = frozenset()
     anchor: str = ""

@@ -123,11 +123,23 @@ async def test_a_client_in_debt_is_not_read_while_others_play(url, monkeypatch):
     monkeypatch.setattr(limits, "SAVED_POINTS", 10 * limits.MESSAGE_POINTS)
     flooder, a, b = [await join(url, name, batch=True) for name in ("flooder", "a", "b")]
 
-    await flooder.socket.send(msgpack.packb([7] * 100))
-    await flooder.expect("error")
+    for _ in range(100):
+        await flooder.send("nonsense")
 
     assert (await play_game(a, b, "b"))["reason"] == "four"
-    assert len(flooder.unread) == 10
+    await join(url, "flooder")  # Its `replaced` marks the end of what the first was sent.
+    codes = [(await flooder.next())["code"] for _ in range(12)]
+    assert codes == ["unknown_type"] * 11 + ["replaced"]
+
+
+async def test_whole_and_fragmented_frames_keep_their_order(url):
+    client = await join(url, "a")
+    frames = [msgpack.packb({"type": "resign", "game": str(number)}) for number in range(6)]
+
+    for number, frame in enumerate(frames):
+        await client.socket.send([frame[:4], frame[4:]] if number % 3 == 1 else frame)
+
+    assert [(await client.next())["game"] for _ in frames] == list("012345")
 
 
 async def test_a_flood_of_pings_is_dropped(url):

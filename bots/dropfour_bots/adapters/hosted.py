@@ -13,11 +13,11 @@ from typing import Any
 from dropfour_bots.adapters.child import Child, Ended
 from dropfour_bots.adapters.faults import LoadError
 from dropfour_bots.adapters.limits import START_VARIABLE, Limits
-from dropfour_bots.adapters.output import harmless
 from dropfour_bots.adapters.outside import OutsideBot
 from dropfour_bots.adapters.sources import bot_file, read_source
 from dropfour_bots.bot import Forfeit, Game, Result, Turn
 from dropfour_bots.spec import Spec
+from dropfour_protocol.safety import printable
 
 _CLOSE_SECONDS = 2
 _STACK_SECONDS = 0.1
@@ -54,7 +54,7 @@ class HostedBot(OutsideBot):
         self._process_id = _receive(child, deadline)["process"]
         reply = _receive(child, deadline)
         if "failure" in reply:
-            raise LoadError(harmless(reply["failure"]))
+            raise LoadError(printable(reply["failure"]))
         self.learns = reply["learns"]
         if reply["remark"] and not self._introduced:
             self._output.note(reply["remark"])
@@ -72,7 +72,7 @@ class HostedBot(OutsideBot):
         _send(child, "choose", fields)
         reply = _receive(child, deadline)
         if "failure" in reply:
-            raise Forfeit(reply["cause"], harmless(reply["failure"]))
+            raise Forfeit(reply["cause"], printable(reply["failure"]))
         turn.work = reply["work"]
         return int(reply["column"])
 
@@ -104,7 +104,7 @@ class HostedBot(OutsideBot):
             if self._process_id:
                 os.kill(self._process_id, signal.SIGUSR1)
                 if stack := _receive(child, time.monotonic() + _STACK_SECONDS).get("stack"):
-                    return f"; it was here:\n{harmless(stack)}"
+                    return f"; it was here:\n{printable(stack)}"
         return ""
 
 

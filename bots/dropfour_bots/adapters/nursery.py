@@ -15,6 +15,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from dropfour_protocol.safety import child_environment
+
 _DESCRIPTORS = 4
 _FORK_SECONDS = 120
 _STOP_SECONDS = 5
@@ -22,13 +24,8 @@ _PATROL_SECONDS = 0.5
 
 
 def environment() -> dict[str, str]:
-    """Ours, less the tokens. A Python program's prints arrive even if it is then killed."""
-    variables = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("DROPFOUR_") or name.startswith(("DROPFOUR_HOME", "DROPFOUR_BOT_"))
-    }
-    return variables | {"PYTHONUNBUFFERED": "1"}
+    # So that a Python program's prints arrive even if it is then killed.
+    return child_environment() | {"PYTHONUNBUFFERED": "1"}
 
 
 class _Nursery:

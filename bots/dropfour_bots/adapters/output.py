@@ -4,14 +4,11 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from dropfour_protocol.safety import printable
+
 GAME_LOG_BYTES = 64 * 1024
 WHOLE_LOG_BYTES = 1024 * 1024
 _LAST_WORDS_BYTES = 4096
-
-
-def harmless(text: str) -> str:
-    """Make a bot's text unable to drive a terminal. Lines and tabs are kept."""
-    return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
 
 
 def to_standard_error(line: str) -> None:
@@ -49,7 +46,7 @@ class Output:
     def note(self, text: str) -> None:
         """Log words of our own, which the caps don't stop."""
         self.flush()
-        for line in harmless(text).split("\n"):
+        for line in printable(text).split("\n"):
             self._log(line)
 
     def flush(self) -> None:
@@ -68,4 +65,4 @@ class Output:
 
 
 def _as_text(data: bytes) -> str:
-    return harmless(data.decode(errors="replace").replace("\r\n", "\n").removesuffix("\r"))
+    return printable(data.decode(errors="replace").replace("\r\n", "\n").removesuffix("\r"))

@@ -12,8 +12,9 @@ from dropfour_bots.adapters.child import Child, Ended
 from dropfour_bots.adapters.faults import LoadError, position
 from dropfour_bots.adapters.limits import START_VARIABLE, Limits
 from dropfour_bots.adapters.nursery import NURSERY
-from dropfour_bots.adapters.output import Output, harmless
+from dropfour_bots.adapters.output import Output
 from dropfour_bots.bot import Bot, Forfeit, Result, Turn
+from dropfour_protocol.safety import printable
 
 # The server rules on time. We wait a little longer than it does, and then take the process back.
 _OVERRUN_MS = 250
@@ -155,4 +156,4 @@ class OutsideBot(Bot):
 
     def _obituary(self, ending: str) -> str:
         words = self._output.last_words()
-        return harmless(f"{self._name} {ending}" + (f"; its last output:\n{words}" * bool(words)))
+        return printable(f"{self._name} {ending}" + (f"; its last output:\n{words}" * bool(words)))

@@ -17,7 +17,7 @@ class NTupleBot(Bot):
             spec = shlex.quote(f"ntuple:weights={weights}") if weights else "ntuple"
             raise FileError(
                 f"ntuple has no weights at {path}; "
-                f"make them with: dropfour train {spec} --games 200000"
+                f"make them with: dropfour train {spec} --games 150000"
             )
         self._network = network
         network.choose(Board())  # Compiles, off the clock.

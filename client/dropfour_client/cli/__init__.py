@@ -36,6 +36,7 @@ _SECTIONS = {
     },
 }
 _INTERRUPTED = 130
+_LAST_STANDARD_STREAM = 2
 
 
 class _Commands(click.Group):
@@ -82,6 +83,10 @@ def dropfour(context: click.Context, port: int) -> None:
 def main() -> None:
     # Our matrices are small, and idle BLAS threads would spin on cores that bots need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # With a standard stream closed, a socket would take its number, and libuv would abort.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= _LAST_STANDARD_STREAM:
+        os.set_inheritable(spare, True)
+    os.close(spare)
     lifeline.attach()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the locale cannot spell must not cost the rest of the output.

@@ -9,10 +9,11 @@ import msgspec
 from dropfour_client.cli.common import one_format, server_option
 from dropfour_client.running import run
 from dropfour_client.spreadsheet import write_rows
-from dropfour_client.words import describe_ending, printable
+from dropfour_client.words import describe_ending
 from dropfour_protocol import format_moves
 from dropfour_protocol.connection import connected
 from dropfour_protocol.messages import MAX_PAGE, GameRecord, Games, GetGames
+from dropfour_protocol.safety import printable
 
 _CSV_HEADINGS = ("game", "first", "second", "moves", "winner", "reason", "rated", "ended_at")
 _SCORES = {0: "1-0", 1: "0-1", None: "½-½"}

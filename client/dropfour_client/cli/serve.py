@@ -10,7 +10,7 @@ import click
 from dropfour_client import lifeline
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import home
-from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT
+from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 
 if TYPE_CHECKING:
     from dropfour_server.server import Settings
@@ -41,7 +41,7 @@ def _option(flag: str, **details: Any) -> Callable[[_Command], _Command]:
     "--grace-ms",
     type=click.IntRange(0, 60_000),
     metavar="MS",
-    default=100,
+    default=GRACE_MS,
     help="Extra time on every move, for the network's delays.",
 )
 @_option(

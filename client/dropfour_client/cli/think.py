@@ -8,12 +8,13 @@ import click
 from dropfour_bots import Bot
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
-from dropfour_bots.thinking import LADDER_MOVE_MS, make_turn
+from dropfour_bots.thinking import make_turn
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
 from dropfour_client.practice import practice_clock, require_in_time, start_game, timed_decision
-from dropfour_client.words import printable
 from dropfour_protocol import DropfourError, draw_board, parse_moves
 from dropfour_protocol.files import FileInUse
+from dropfour_protocol.messages import LADDER_MOVE_MS
+from dropfour_protocol.safety import printable
 
 
 @click.command(epilog=SPEC_HELP)

@@ -56,7 +56,7 @@ class Driver:
     """The operator of one server. Several `players` blocks and `play`s may be open at once."""
 
     def __init__(self, url: str, operator_token: str, operator: Connection) -> None:
-        self._url = url
+        self.url = url
         self._operator_token = operator_token
         self._operator = operator
         self._open: dict[str, tuple[Schedule, _Answer]] = {}
@@ -122,7 +122,7 @@ class Driver:
     def _start(self, player: Player) -> AbstractAsyncContextManager[Child]:
         return bot_process(
             player.spec,
-            self._url,
+            self.url,
             name=player.name,
             token=self._token(player),
             slots=player.slots,

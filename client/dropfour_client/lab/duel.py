@@ -14,14 +14,14 @@ from msgspec.structs import replace
 
 from dropfour_bots.players.learner import default_memory_path
 from dropfour_bots.spec import Spec
-from dropfour_client.lab.cores import usable_cores
+from dropfour_client.cores import usable_cores
 from dropfour_client.lab.driver import Driver, Player
 from dropfour_client.lab.openings import Opening
 from dropfour_client.lab.tally import SIDES, A, B, Played, Tally
-from dropfour_client.words import printable
 from dropfour_protocol.files import FileError
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
+from dropfour_protocol.safety import printable
 
 DEFAULT_MOVE_MS = 100
 MOST_GAMES = 1_000_000

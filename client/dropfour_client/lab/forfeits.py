@@ -8,9 +8,10 @@ from pathlib import Path
 from dropfour_bots.spec import Spec
 from dropfour_client.lab.tally import Played
 from dropfour_client.processes import log_path
-from dropfour_client.words import describe_ending, printable
+from dropfour_client.words import describe_ending
 from dropfour_protocol import Reason, format_moves
 from dropfour_protocol.names import nearest_name
+from dropfour_protocol.safety import printable
 
 _MOST_LINES = 25
 _LONGEST_LINE = 200

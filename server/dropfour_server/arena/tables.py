@@ -18,7 +18,7 @@ from dropfour_server.refusal import Refusal
 
 RESTART_WAIT_MS = 30_000
 UNTIMED_ABSENCE_MS = 60_000
-# A commit costs as much as dozens of moves, so results wait for company, though only for a tick.
+# With this share of the tables waiting for a commit, it is not worth waiting for more.
 _COMMIT_SHARE = 1 / 3
 
 

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
@@ -21,6 +22,8 @@ from dropfour_server.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
+_Handler = Callable[[SocketPeer, Any], None]
+
 # A move answers a turn, so the server itself sets the pace of good ones.
 _POINTS = {wire.Move: 0, wire.Ready: 1, wire.Challenge: 1}
 
@@ -30,11 +33,14 @@ class Gateway:
         self._desk = desk
         self._door = door
         self._outboxes = Outboxes()
-        handlers = dict(arena.handlers)
-        handlers[wire.Schedule] = desk.admin.schedule
-        self._at_once = {
-            kind: (handler, _POINTS.get(kind, limits.MESSAGE_POINTS))
-            for kind, handler in handlers.items()
+        at_once: dict[type[wire.ToServer], _Handler] = {
+            wire.Hello: _refuse_hello,
+            wire.Schedule: desk.admin.schedule,
+        }
+        at_once.update(arena.handlers)
+        self._handlers: dict[type[wire.ToServer], tuple[_Handler, int]] = {
+            **{kind: (at_once[kind], _POINTS.get(kind, limits.MESSAGE_POINTS)) for kind in at_once},
+            **dict.fromkeys(desk.handlers, (self._queue, limits.REQUEST_POINTS)),
         }
         self._stopped = False
 
@@ -62,10 +68,9 @@ class Gateway:
     async def _greet(self, socket: GuardedSocket, peer: SocketPeer) -> Sequence[object]:
         """Log the peer in, or start closing. Return what followed the hello in its batch."""
         while peer.closing is None:
-            batch = await self._receive(socket, peer)
+            await peer.pay_debt()
+            batch = _unpack(peer, await socket.recv())
             for index, fields in enumerate(batch):
-                if peer.points < 0:
-                    await peer.earn_points()
                 try:
                     hello = codec.read_to_server(fields)
                     if not isinstance(hello, wire.Hello):
@@ -81,49 +86,54 @@ class Gateway:
     async def _converse(
         self, socket: GuardedSocket, peer: SocketPeer, batch: Sequence[object]
     ) -> None:
+        def read_unless_in_debt(frame: bytes) -> bool:
+            if peer.points < 0:
+                return False
+            self._dispatch(peer, _unpack(peer, frame))
+            return True
+
         name = peer.player.name if peer.player else None
         if name:
             log.info("%s joined from %s", name, peer.address or "this machine")
         try:
             while peer.closing is None:
-                for fields in batch:
-                    if peer.points < 0:
-                        await peer.earn_points()
-                    if self._stopped or peer.closing is not None:
-                        break
-                    try:
-                        self._dispatch(peer, codec.read_to_server(fields))
-                    except Exception as error:
-                        peer.refuse(error)
-                batch = await self._receive(socket, peer)
+                self._dispatch(peer, batch)
+                frame = await socket.offer_frames(read_unless_in_debt)
+                await peer.pay_debt()
+                batch = _unpack(peer, frame)
         finally:
             peer.stop_answering()
             self._desk.log_out(peer)
             if name:
                 log.info("%s left", name)
 
-    def _dispatch(self, peer: SocketPeer, message: wire.ToServer) -> None:
-        kind = type(message)
-        if kind in self._at_once:
-            handler, points = self._at_once[kind]
-            peer.points -= points
-            handler(peer, message)
-        elif kind in self._desk.handlers:
-            peer.points -= limits.REQUEST_POINTS
-            peer.queue(partial(self._desk.handlers[kind], peer, message))
-        else:
-            raise Refusal("repeated_hello", "this connection has said hello already")
+    def _dispatch(self, peer: SocketPeer, batch: Sequence[object]) -> None:
+        for fields in batch:
+            if self._stopped or peer.closing is not None:
+                return
+            try:
+                message = codec.read_to_server(fields)
+                handler, points = self._handlers[type(message)]
+                peer.points -= points
+                handler(peer, message)
+            except Exception as error:
+                peer.refuse(error)
 
-    async def _receive(self, socket: GuardedSocket, peer: SocketPeer) -> Sequence[object]:
-        if peer.points < 0:
-            await peer.earn_points()
-        frame = await socket.recv()
-        try:
-            batch = codec.unpack(frame)
-        except codec.Malformed as error:
-            batch = ()
-            peer.refuse(error)
-        excess = len(frame) - limits.FREE_BYTES_PER_MESSAGE * len(batch)
-        if excess > 0:
-            peer.points -= limits.MESSAGE_POINTS + excess / limits.BYTES_PER_POINT
-        return batch
+    def _queue(self, peer: SocketPeer, request: wire.ToServer) -> None:
+        peer.queue(partial(self._desk.handlers[type(request)], peer, request))
+
+
+def _refuse_hello(peer: SocketPeer, hello: wire.Hello) -> None:
+    raise Refusal("repeated_hello", "this connection has said hello already")
+
+
+def _unpack(peer: SocketPeer, frame: str | bytes) -> Sequence[object]:
+    try:
+        batch = codec.unpack(frame)
+    except codec.Malformed as error:
+        batch = ()
+        peer.refuse(error)
+    excess = len(frame) - limits.FREE_BYTES_PER_MESSAGE * len(batch)
+    if excess > 0:
+        peer.points -= limits.MESSAGE_POINTS + excess / limits.BYTES_PER_POINT
+    return batch

@@ -1,12 +1,12 @@
-"""A websocket that cannot be made to hoard memory."""
+"""A websocket that never waits, and cannot be made to hoard memory."""
 
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import Frame, Opcode
-from websockets.protocol import Event, State
+from websockets.frames import DATA_OPCODES, Frame, Opcode
+from websockets.protocol import OPEN, Event
 
 from dropfour_server import limits
 
@@ -14,25 +14,43 @@ log = logging.getLogger(__name__)
 
 # The event loop keeps about this much beside each write that has to wait.
 _BYTES_PER_WAITING_WRITE = 1024
+_BINARY = Opcode.BINARY
 _MESSAGE_OPCODES = (Opcode.BINARY, Opcode.TEXT)
 
 
 class GuardedSocket(ServerConnection):
     """The library would buffer without bound for a peer that stops reading, and never drop it."""
 
+    _reader: Callable[[bytes], bool] | None = None
     _waiting_writes = 0
     _control_frames = 0
     _counting_since = 0.0
 
     def write_frames(self, frames: Iterable[bytes]) -> None:
         """Send now, in one system call, without waiting for the peer."""
-        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+        if self.protocol.state is OPEN and not self.transport.is_closing():
             for frame in frames:
                 self.protocol.send_binary(frame)
             self.transport.write(b"".join(self.protocol.data_to_send()))
             self._check_backlog()
 
+    async def offer_frames(self, reader: Callable[[bytes], bool]) -> str | bytes:
+        """Give `reader` each frame as it arrives, and return the first that it does not take.
+
+        Waking a task for every frame would cost more than refereeing the move in it.
+        """
+        self._reader = reader
+        try:
+            return await self.recv()
+        finally:
+            self._reader = None
+
     def process_event(self, event: Event) -> None:
+        if self._reader is not None and type(event) is Frame:
+            if event.opcode is _BINARY and event.fin and self._reader(bytes(event.data)):
+                return
+            if event.opcode in DATA_OPCODES:
+                self._reader = None  # Later frames must not overtake this one.
         super().process_event(event)
         # The library answers pings and joins fragments by itself, beyond the reach of our points.
         if type(event) is Frame and event.opcode not in _MESSAGE_OPCODES:

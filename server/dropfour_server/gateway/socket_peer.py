@@ -95,8 +95,10 @@ class SocketPeer(Peer):
             log.error("A message could not be handled", exc_info=error)
             self.send(Error("internal", "the server failed on that message"))
 
-    async def earn_points(self) -> None:
-        """Wait until the debt is paid. The operator owes nothing."""
+    async def pay_debt(self) -> None:
+        """Wait until the points are earned back. The operator owes nothing."""
+        if self.points >= 0:
+            return
         now = time.monotonic()
         earned = (now - self._points_at) * limits.POINTS_PER_SECOND
         self.points = min(self.points + earned, limits.SAVED_POINTS)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dropfour_bots.spec import Spec, parse_spec
-from dropfour_client.lab.cores import usable_cores
+from dropfour_client.cores import usable_cores
 from dropfour_client.lab.driver import Driver, private_driver
 from dropfour_client.lab.duel import Duel
 from dropfour_client.lab.experiments.plan import Course, Trial

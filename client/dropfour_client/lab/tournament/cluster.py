@@ -11,7 +11,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
-from dropfour_client.lab.cores import usable_cores
+from dropfour_client.cores import usable_cores
 from dropfour_client.lab.tournament.intake.parcels import Parcels
 from dropfour_client.lab.tournament.lane.pool import LaneLost, Pool
 from dropfour_client.lab.tournament.lane.talk import Job, News

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from dropfour_bots.loading import Limits
-from dropfour_client.lab.cores import usable_cores
+from dropfour_client.cores import usable_cores
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.progress import note
 from dropfour_client.lab.tournament import outputs, wording
@@ -22,7 +22,7 @@ from dropfour_client.lab.tournament.model import Entry, Plan, Settings, Tourname
 from dropfour_client.lab.tournament.resuming import carried_over, describe_changes
 from dropfour_client.lab.tournament.standings import Standings, tabulate
 from dropfour_client.lab.tournament.venues import ThisMachine, Venue
-from dropfour_client.words import printable
+from dropfour_protocol.safety import printable
 
 MOST_GAMES = 2_000_000
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from dropfour_client.lab.tournament.lane.talk import Checked, Played
 from dropfour_client.lab.tournament.model import UNPLAYED, Entry
-from dropfour_client.words import describe_ending, printable
+from dropfour_client.words import describe_ending
 from dropfour_protocol import format_moves
 from dropfour_protocol.names import name_key, nearest_name
+from dropfour_protocol.safety import printable
 
 LOG_MB = 1
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from dropfour_bots.review import MoveReview, result_of
 from dropfour_client.tui.model.game import Game
-from dropfour_client.words import describe_ending, printable
+from dropfour_client.words import describe_ending, describe_rating
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, FORFEITS, SEATS
+from dropfour_protocol.safety import printable
 
 MARKS = "XO"
 
@@ -59,8 +60,8 @@ def point_to_log(end: wire.End, log: Path | None) -> str:
 
 def describe_rating_change(rating: wire.Rating) -> str:
     if rating.before is None:
-        return f"First rating {rating.after} ± {rating.interval}"
-    return f"Rating {rating.after} ± {rating.interval} ({rating.after - rating.before:+})"
+        return f"First rating {describe_rating(rating)}"
+    return f"Rating {describe_rating(rating)} ({rating.after - rating.before:+})"
 
 
 def describe_clock(seconds: float) -> str:

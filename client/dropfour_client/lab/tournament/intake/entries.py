@@ -11,7 +11,7 @@ from dropfour_client.lab.tournament.intake.items import Unusable
 from dropfour_client.lab.tournament.intake.parcels import Parcels
 from dropfour_client.lab.tournament.intake.submission import Submission
 from dropfour_client.lab.tournament.model import Entry, TournamentError
-from dropfour_client.words import printable
+from dropfour_protocol.safety import printable
 
 MOST_ENTRANTS = 1_000
 

@@ -134,7 +134,7 @@ class Outsider(Contestant, Bot):
     async def connect(self) -> None:
         hello = Hello(PROTOCOL, name=self.handle, token=_TOKEN, kind="bot", sends_ready=True)
         self._running = asyncio.create_task(
-            Runner(self, self._referee.url, hello, seek=False).run()
+            Runner(self, self._referee.driver.url, hello, seek=False).run()
         )
         self._stack.push_async_callback(asyncio.wait, [self._running])
         self._stack.callback(self._running.cancel)

@@ -13,10 +13,11 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from dropfour_bots.adapters.nursery import NURSERY
+from dropfour_client.lab.driver import private_driver
 from dropfour_client.lab.tournament.lane import talk
 from dropfour_client.lab.tournament.lane.bench import Bench
 from dropfour_client.lab.tournament.lane.contestant import CannotLoad
-from dropfour_client.lab.tournament.lane.referee import Referee, private_referee
+from dropfour_client.lab.tournament.lane.referee import Referee
 from dropfour_client.lab.tournament.model import UNPLAYED, Check, Entry, Game
 from dropfour_client.running import run
 from dropfour_protocol import DropfourError, Reason
@@ -42,8 +43,8 @@ class _Lane:
     async def work(self, folder: Path) -> None:
         try:
             async with (
-                private_referee() as referee,
-                aclosing(Bench(referee, folder, self._fetch)) as bench,
+                private_driver() as driver,
+                aclosing(Bench(referee := Referee(driver), folder, self._fetch)) as bench,
             ):
                 while job := await self._next_job():
                     for entry in () if job.fixtures else job.entries.values():

@@ -1,20 +1,15 @@
 """A lane's private server."""
 
-import asyncio
 import itertools
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 
 from dropfour_client.lab.driver import Driver
 from dropfour_client.lab.tournament.lane.talk import Fixture
 from dropfour_client.lab.tournament.model import Game
-from dropfour_client.processes import private_server
 from dropfour_protocol.messages import Schedule
 
 
 class Referee:
-    def __init__(self, url: str, driver: Driver) -> None:
-        self.url = url
+    def __init__(self, driver: Driver) -> None:
         self.driver = driver
         self._numbers = itertools.count(1)
 
@@ -33,14 +28,3 @@ class Referee:
             used_ms=(round(record.used_ms[0], 1), round(record.used_ms[1], 1)),
             ended_at=round(record.ended_at, 3),
         )
-
-
-@asynccontextmanager
-async def private_referee() -> AsyncIterator[Referee]:
-    async with private_server() as server, server.as_operator() as operator:
-        referee = Referee(server.url, Driver(server.url, server.operator_token, operator))
-        listening = asyncio.create_task(referee.driver.listen())
-        try:
-            yield referee
-        finally:
-            listening.cancel()
