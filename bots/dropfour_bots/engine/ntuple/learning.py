@@ -11,8 +11,9 @@ from dropfour_bots.engine.dice import face, new_dice, roll
 from dropfour_bots.engine.kernel import inlined, kernel
 from dropfour_bots.engine.ntuple.method import (
     EXPLORATION_ODDS,
+    LAST_REVIEWED_PLY,
     NEGLIGIBLE_ERROR,
-    REVIEW_HINDSIGHT,
+    REVIEW_MARGIN,
     REVIEWED,
     TRACE_DECAY,
     TRACE_LENGTH,
@@ -73,16 +74,16 @@ def _learn(
     game = _Game(indices, np.zeros(CELLS, np.int64), np.zeros(CELLS, np.int64), np.zeros(CELLS))
     for reading in range(READINGS):
         indices[0, reading] = start[reading]
-    last_ply, result = _play(weights, errors, steps, method, game, dice)
+    last_ply = _play(weights, errors, steps, method, game, dice)
     if reviews:
-        _review(weights, errors, steps, method, game, last_ply, result)
+        _review(weights, errors, steps, method, game, last_ply)
 
 
 @inlined
 def _play(
     weights: Weights, errors: Errors, steps: Indices, method: Method, game: _Game, dice: int
-) -> tuple[int, float]:
-    """Return the ply before the last disc, and the result for the first player."""
+) -> int:
+    """Return the ply before the last disc."""
     ply = 0
     while True:
         indices, mover_discs = game.indices[ply], game.mover_discs[ply]
@@ -94,7 +95,7 @@ def _play(
         if wins or ply == CELLS - 1:
             result = float(side(all_discs)) if wins else 0.0
             _correct_trace(weights, errors, method, game, ply, result - guess)
-            return ply, result
+            return ply
         if method.careful:
             cells = _safe_moves(mover_discs, all_discs) or cells
         dice = roll(dice)
@@ -126,45 +127,52 @@ def _correct_trace(
 
 @inlined
 def _review(
+    weights: Weights, errors: Errors, steps: Indices, method: Method, game: _Game, last_ply: int
+) -> None:
+    """From the end backwards, correct each move that was played or nearly was, by its reply."""
+    after = np.empty(READINGS, np.uint32)
+    for ply in range(min(last_ply - 1, LAST_REVIEWED_PLY), -1, -1):
+        indices, mover_discs = game.indices[ply], game.mover_discs[ply]
+        all_discs = game.all_discs[ply]
+        sign, played = side(all_discs), game.all_discs[ply + 1] ^ all_discs
+        least = sign * _outlook(weights, steps, indices, mover_discs, all_discs, 1) - REVIEW_MARGIN
+        cells = playable_cells(all_discs)
+        while cells:
+            cell = cells & -cells
+            cells ^= cell
+            advance(indices, step_for(steps, all_discs, cell), after)
+            guess = value(weights, after)
+            if cell == played or sign * guess >= least:
+                target = _outlook(
+                    weights,
+                    steps,
+                    after,
+                    mover_discs ^ all_discs,
+                    all_discs | cell,
+                    method.discount,
+                )
+                error = (target - guess) * (1 - guess * guess)
+                if abs(error) > NEGLIGIBLE_ERROR:
+                    move_weights(weights, errors, after, method.step_size * error)
+                    record_error(errors, after, error)
+
+
+@inlined
+def _outlook(
     weights: Weights,
-    errors: Errors,
     steps: Indices,
-    method: Method,
-    game: _Game,
-    last_ply: int,
-    target: float,
-) -> None:
-    """Value the positions again from last to first, so that the end can teach the opening."""
-    aside = np.empty(READINGS, np.uint32)
-    _teach(weights, errors, method, game.indices[last_ply], target)
-    for ply in range(last_ply - 1, 0, -1):
-        indices, all_discs = game.indices[ply], game.all_discs[ply]
-        played, loss = game.all_discs[ply + 1] ^ all_discs, float(-side(all_discs))
-        safe = _safe_moves(game.mover_discs[ply], all_discs)
-        best, worth = best_move(weights, steps, indices, all_discs, playable_cells(all_discs))
-        if not safe:
-            worth = loss
-        if not best & (safe | played):
-            # Careful players never make this blunder, but the bot, which has only values, would.
-            advance(indices, step_for(steps, all_discs, best), aside)
-            _teach(weights, errors, method, aside, loss)
-            if safe:
-                best, worth = best_move(weights, steps, indices, all_discs, safe)
-        if best == played:
-            worth += REVIEW_HINDSIGHT * (target - worth)
-        target = method.discount * worth
-        _teach(weights, errors, method, indices, target)
-
-
-@kernel
-def _teach(
-    weights: Weights, errors: Errors, method: Method, indices: Indices, target: float
-) -> None:
-    guess = value(weights, indices)
-    error = (target - guess) * (1 - guess * guess)
-    if abs(error) > NEGLIGIBLE_ERROR:
-        move_weights(weights, errors, indices, method.step_size * error)
-        record_error(errors, indices, error)
+    indices: Indices,
+    mover_discs: int,
+    all_discs: int,
+    discount: float,
+) -> float:
+    """The result if it is plain to see, or else the value after the mover's best safe move."""
+    if threats(mover_discs, all_discs) & playable_cells(all_discs):
+        return float(side(all_discs))
+    safe = _safe_moves(mover_discs, all_discs)
+    if not safe:
+        return float(-side(all_discs))
+    return discount * best_move(weights, steps, indices, all_discs, safe)[1]
 
 
 @inlined

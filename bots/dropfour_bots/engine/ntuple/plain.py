@@ -8,8 +8,9 @@ from dropfour_bots.engine.dice import face, roll
 from dropfour_bots.engine.ntuple.method import (
     COHERENCE_SLOPE,
     EXPLORATION_ODDS,
+    LAST_REVIEWED_PLY,
     NEGLIGIBLE_ERROR,
-    REVIEW_HINDSIGHT,
+    REVIEW_MARGIN,
     TRACE_DECAY,
     TRACE_LENGTH,
     Method,
@@ -52,7 +53,7 @@ class PlainNetwork:
     def learn_from_game(self, dice: int) -> Board:
         board = Board()
         trace: list[tuple[Board, float]] = []
-        while not (outcome := board.outcome()):
+        while not board.outcome():
             column, is_random, dice = self._choose(board, dice)
             guess, after = self.value(board), board.drop(column)
             if board.moves:
@@ -63,7 +64,7 @@ class PlainNetwork:
                 self._correct(trace, self.method.discount * self.value(after) - guess)
             board = after
         if self.method.reviews:
-            self._review(board.moves, _RESULTS[outcome.winner])
+            self._review(board.moves)
         return board
 
     def _choose(self, board: Board, dice: int) -> tuple[int, bool, int]:
@@ -76,20 +77,22 @@ class PlainNetwork:
         dice = roll(dice)
         return columns[face(dice, len(columns))], True, dice
 
-    def _review(self, moves: tuple[int, ...], target: float) -> None:
-        self._teach(Board.after(moves[:-1]), target)
-        for ply in range(len(moves) - 2, 0, -1):
+    def _review(self, moves: tuple[int, ...]) -> None:
+        for ply in range(min(len(moves) - 2, LAST_REVIEWED_PLY), -1, -1):
             board = Board.after(moves[:ply])
-            safe, loss = _safe_columns(board), _RESULTS[board.to_move.other]
-            best = self.best(board, board.open_columns)
-            if best not in (*safe, moves[ply]):
-                self._teach(board.drop(best), loss)
-                best = self.best(board, safe or [best])
-            worth = self.value(board.drop(best)) if safe else loss
-            if best == moves[ply]:
-                worth += REVIEW_HINDSIGHT * (target - worth)
-            target = self.method.discount * worth
-            self._teach(board, target)
+            sign = _RESULTS[board.to_move]
+            least = sign * self._outlook(board, discount=1) - REVIEW_MARGIN
+            for column in board.open_columns:
+                after = board.drop(column)
+                if column == moves[ply] or sign * self.value(after) >= least:
+                    self._teach(after, self._outlook(after, self.method.discount))
+
+    def _outlook(self, board: Board, discount: float) -> float:
+        if board.winning_columns(board.to_move):
+            return _RESULTS[board.to_move]
+        if safe := _safe_columns(board):
+            return discount * self.value(board.drop(self.best(board, safe)))
+        return _RESULTS[board.to_move.other]
 
     def _teach(self, board: Board, target: float) -> None:
         guess = self.value(board)

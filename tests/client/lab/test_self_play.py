@@ -1,0 +1,95 @@
+import json
+import re
+import shlex
+import signal
+import subprocess
+
+import pytest
+
+from dropfour_bots.engine.ntuple.network import load_network
+from dropfour_bots.spec import parse_spec
+from dropfour_client.lab.self_play import train_ntuple
+from dropfour_protocol.files import FileError, FileInUse, FileLock
+from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour
+
+
+def train(path, games, seed=None, as_json=True):
+    train_ntuple(parse_spec(f"ntuple:weights={path}"), games=games, seed=seed, as_json=as_json)
+
+
+def test_resumed_run_ends_as_an_unbroken_one_does(tmp_path):
+    train(tmp_path / "whole", 90, seed=7)
+    train(tmp_path / "parts", 40, seed=7)
+    train(tmp_path / "parts", 30)
+    train(tmp_path / "parts", 20, seed=7)
+
+    assert (tmp_path / "parts").read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+def test_new_seed_changes_the_games_and_keeps_what_was_learned(tmp_path):
+    train(tmp_path / "net", 10, seed=1)
+    before = load_network(tmp_path / "net")
+    train(tmp_path / "net", 10, seed=2)
+    after = load_network(tmp_path / "net")
+
+    assert (after.seed, after.games, after.tuples) == (2, 20, before.tuples)
+
+
+def test_curve_runs_from_the_first_game_to_the_last(tmp_path, capsys):
+    train(tmp_path / "net", 1700, seed=1)
+    report = json.loads(capsys.readouterr().out)
+
+    assert (report["games"], report["seed"]) == (1700, 1)
+    assert [point["games"] for point in report["curve"]] == [0, 500, 1000, 1500, 1700]
+    first, *_, last = report["curve"]
+    assert first["score"] == 0
+    assert first["score_against_dumb"] + 0.3 < last["score_against_dumb"]
+
+
+def test_foreign_file_is_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("my thesis")
+
+    with pytest.raises(FileError, match="not a file of ntuple weights"):
+        train(tmp_path / "notes", 10)
+
+    assert (tmp_path / "notes").read_text() == "my thesis"
+
+
+def test_file_has_one_trainer_at_a_time(tmp_path):
+    lock = FileLock(tmp_path / "net", holder="dropfour train")
+
+    with pytest.raises(FileInUse, match="in use by dropfour train"):
+        train(tmp_path / "net", 10)
+
+    lock.release()
+    assert not (tmp_path / "net").exists()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_saves_every_game_and_prints_the_curve(home, tmp_path, stop):
+    command = [*DROPFOUR, "train", "ntuple", "--games", "100000000", "--seed", "3", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as trainer:
+        try:
+            next(line for line in trainer.stderr if line.startswith("After 0 games"))
+            trainer.send_signal(stop)
+            output, errors = trainer.communicate(timeout=PATIENCE)
+        finally:
+            trainer.kill()
+    games = json.loads(output)["games"]
+    train(tmp_path / "unbroken", games, seed=3)
+
+    assert (trainer.returncode, "Traceback" in errors) == (130, False)
+    assert games > 0
+    assert (home / "ntuple.weights").read_bytes() == (tmp_path / "unbroken").read_bytes()
+
+
+def test_examples_in_the_manual_run(tmp_path):
+    manual = (ROOT / "docs/ntuple.md").read_text()
+    examples = re.findall(r"^dropfour ((?:train|think) .*?) *(?:#.*)?$", manual, re.MULTILINE)
+    shortened = [re.sub(r"--games \d+", "--games 50", example) for example in examples]
+
+    results = [dropfour(*shlex.split(example), cwd=tmp_path) for example in shortened]
+
+    assert [result.returncode for result in results] == [0, 0, 0]
+    assert "has learned from 50 games" in results[0].stdout
