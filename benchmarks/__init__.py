@@ -6,5 +6,5 @@ from typing import NamedTuple
 class Row(NamedTuple):
     measure: str
     result: str
-    target: str
-    reached: bool
+    target: str = ""
+    reached: bool = True

@@ -12,7 +12,7 @@ def main(names: list[str]) -> None:
     print("| Measure | Result | Target | Reached |\n|---|---|---|---|")
     for name in names or BENCHMARKS:
         for row in importlib.import_module(f"benchmarks.{name}").measure():
-            reached = "yes" if row.reached else "**no**"
+            reached = row.target and ("yes" if row.reached else "**no**")
             print(f"| {row.measure} | {row.result} | {row.target} | {reached} |", flush=True)
 
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from statistics import median
 
 import uvloop
+from websockets.asyncio.client import ClientConnection
 
 from benchmarks import Row
 from benchmarks.load import (
@@ -36,8 +37,10 @@ def measure() -> Iterator[Row]:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 2 * IDLE_CONNECTIONS), most_files))
     runs = [uvloop.run(_rates()) for _ in range(RUNS)]
-    echo, apart, batched, crowded = map(median, zip(*runs, strict=True))
-    yield Row("E: echoes per CPU-second, 64 connections", f"{echo:,.0f}", "", True)
+    echo, apart, batched, many_apart, many_batched, many_echoes = map(
+        median, zip(*runs, strict=True)
+    )
+    yield Row("E: echoes per CPU-second, 64 connections", f"{echo:,.0f}")
     for title, rate, target in (("on 128", apart, 0.45), ("batched on 2", batched, 2)):
         yield Row(
             f"Moves per server CPU-second, 64 games {title} connections",
@@ -45,8 +48,14 @@ def measure() -> Iterator[Row]:
             f"{target} E",
             rate / echo >= target,
         )
-    share = crowded / apart
-    yield Row("1,000 games at once, against 64", f"{share:.2f} of the rate", "0.8", share >= 0.8)
+    for title, share in (
+        ("each on its own two connections", many_apart / apart),
+        ("batched on 2 connections", many_batched / batched),
+    ):
+        yield Row(
+            f"1,000 games against 64, {title}", f"{share:.2f} of the rate", "0.8", share >= 0.8
+        )
+    yield Row("Echoes on 2,000 connections, against 64", f"{many_echoes / echo:.2f} of the rate")
     kib = uvloop.run(_idle_bytes()) / 1024
     yield Row("10,000 idle players", f"{kib:.1f} KiB each", "25 KiB", kib <= 25)
     late = uvloop.run(_quick_endings())["timeout"]
@@ -58,18 +67,19 @@ def measure() -> Iterator[Row]:
     )
 
 
-async def _rates() -> tuple[float, float, float, float]:
+async def _rates() -> tuple[float, ...]:
     return (
-        await echo_rate(),
+        await echo_rate(64),
         await move_rate(pairs=64, slots=1),
         await move_rate(pairs=1, slots=64),
         await move_rate(pairs=1000, slots=1),
+        await move_rate(pairs=1, slots=1000),
+        await echo_rate(2000),
     )
 
 
-async def echo_rate() -> float:
-    async def bounce(url: str) -> None:
-        socket = await open_socket(url)
+async def echo_rate(connections: int) -> float:
+    async def bounce(socket: ClientConnection) -> None:
         try:
             while True:
                 await socket.send(bytes(48))  # The size of a move.
@@ -85,7 +95,8 @@ async def echo_rate() -> float:
         stderr=asyncio.subprocess.DEVNULL,
     )
     url = f"ws://127.0.0.1:{int(await server.stdout.readline())}"
-    clients = [asyncio.create_task(bounce(url)) for _ in range(64)]
+    sockets = [await open_socket(url) for _ in range(connections)]
+    clients = [asyncio.create_task(bounce(socket)) for socket in sockets]
     try:
         return await per_cpu_second(server.pid, lambda: traffic.messages)
     finally:

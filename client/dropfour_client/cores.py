@@ -1,8 +1,12 @@
-"""How many bots can think at once without taking time from each other."""
+"""Sharing the processor's cores among bots."""
 
 import os
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
@@ -15,3 +19,21 @@ def usable_cores() -> int:
         quota, period = _CPU_QUOTA.read_text().split()
         cores = min(cores, int(quota) // int(period))
     return max(1, cores)
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """Keep this thread, and the processes that it starts, on the core where it is now.
+
+    Processes that only take turns gain nothing from a second core, and lose a third of their speed
+    to waking it. Where the system has no such control, this does nothing.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {psutil.Process().cpu_num()})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)

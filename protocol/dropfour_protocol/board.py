@@ -24,6 +24,7 @@ COLUMNS = 7
 ROWS = 6
 CELLS = COLUMNS * ROWS
 
+_DISCS_BEFORE_A_WIN = 6
 _STRIDE = ROWS + 1
 _DIRECTIONS = (1, _STRIDE, _STRIDE - 1, _STRIDE + 1)
 _BOTTOM_CELL = tuple(1 << column * _STRIDE for column in range(COLUMNS))
@@ -111,7 +112,7 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
             moves=self.moves + (column,),  # noqa: RUF005 (unpacking is slower)
             mover_discs=waiting,
             all_discs=after,
-            _won=_has_four(after ^ waiting),
+            _won=len(self.moves) >= _DISCS_BEFORE_A_WIN and _has_four(after ^ waiting),
         )
 
     def winning_columns(self, seat: int) -> list[int]:

@@ -26,7 +26,7 @@ class UnknownType(Malformed):
 
 def encode(content: ToServer | ToPlayer | Sequence[ToServer] | Sequence[ToPlayer]) -> bytes:
     """Make the frame for one message, or for a batch."""
-    return _pack(msgspec.to_builtins(content, builtin_types=(bytes,)))
+    return _pack(msgspec.to_builtins(content))
 
 
 def unpack(frame: str | bytes) -> Sequence[object]:
@@ -48,27 +48,29 @@ class Reader(Generic[Message]):
     """Checks the messages that travel in one direction."""
 
     def __init__(self, direction: type[Message]) -> None:
-        self._types: dict[object, type[Message]] = {}
-        self._fields: dict[object, set[str]] = {}
+        self._types: dict[object, tuple[type[Message], set[str]]] = {}
         kinds: list[Any] = direction.__subclasses__()
         for kind in kinds:
-            self._types[kind.__struct_config__.tag] = kind
-            self._fields[kind.__struct_config__.tag] = {"type", *kind.__struct_fields__}
+            self._types[kind.__struct_config__.tag] = kind, {"type", *kind.__struct_fields__}
 
     def read(self, fields: Any) -> Message:
-        tag = fields.get("type") if type(fields) is dict else None
-        if type(tag) is not str:
-            raise Malformed("a message is a map with a text `type`")
-        if tag not in self._types:
-            raise UnknownType(f"there is no message of type {tag[:40]!a}")
-        kind = self._types[tag]
+        try:
+            kind, known = self._types[fields["type"]]
+        except (KeyError, TypeError):
+            raise _untyped(fields) from None
         # Known fields have known shapes, so only a message with others can be too deep.
-        if not self._fields[tag].issuperset(fields) and _deeper_than(MAX_NESTING, fields):
+        if not known.issuperset(fields) and _deeper_than(MAX_NESTING, fields):
             raise Malformed(f"a message nests at most {MAX_NESTING} deep")
         try:
             return msgspec.convert(fields, kind)
         except msgspec.ValidationError:
             return _convert_without_nils(fields, kind)
+
+
+def _untyped(fields: object) -> Malformed:
+    if isinstance(fields, dict) and isinstance(fields.get("type"), str):
+        return UnknownType(f"there is no message of type {fields['type'][:40]!a}")
+    return Malformed("a message is a map with a text `type`")
 
 
 def _convert_without_nils(fields: dict[Any, Any], kind: type[Message]) -> Message:

@@ -18,7 +18,7 @@ BOT_LADDER = TimeControl(LADDER_MOVE_MS, LADDER_BANK_MS)
 HUMAN_LADDER = TimeControl(30_000, 300_000)
 
 
-class Clock(Struct, frozen=True, gc=False):
+class Clock(Struct, frozen=True, gc=False, array_like=True):
     """One seat's clock, as it stands between its turns. An untimed seat has infinite `move_ms`."""
 
     move_ms: float

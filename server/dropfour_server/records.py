@@ -13,8 +13,8 @@ class Account(Struct, frozen=True, gc=False):
     banned: bool = False
 
 
-class Terms(Struct, frozen=True, gc=False):
-    """What is settled when a game starts. Saved with a running game: only add fields."""
+class Terms(Struct, frozen=True, gc=False, array_like=True):
+    """What is settled when a game starts. It is stored as part of a SavedGame."""
 
     players: tuple[str, str]
     versions: tuple[str, str]
@@ -25,8 +25,11 @@ class Terms(Struct, frozen=True, gc=False):
     seed: int
 
 
-class SavedGame(Struct, frozen=True, gc=False):
-    """A running game, as of its last move."""
+class SavedGame(Struct, frozen=True, gc=False, array_like=True):
+    """A running game, as of its last move.
+
+    It and its parts are stored by position, so a new field goes last and has a default.
+    """
 
     game: str
     terms: Terms

@@ -11,9 +11,24 @@ from dropfour_server.refusal import Refusal
 class Game(Struct, frozen=True, gc=False):
     id: str
     board: Board
-    clocks: tuple[Clock, Clock]
+    mover_clock: Clock
+    other_clock: Clock
     turn_began_ms: float
     outcome: Outcome | None = None
+
+    @classmethod
+    def begin(
+        cls, game_id: str, board: Board, clocks: tuple[Clock, Clock], now_ms: float
+    ) -> "Game":
+        mover = len(board.moves) & 1
+        return cls(game_id, board, clocks[mover], clocks[1 - mover], now_ms)
+
+    @property
+    def clocks(self) -> tuple[Clock, Clock]:
+        """By seat."""
+        if len(self.board.moves) & 1:
+            return self.other_clock, self.mover_clock
+        return self.mover_clock, self.other_clock
 
 
 def play(
@@ -31,8 +46,8 @@ def play(
     if seat != discs & 1:
         raise Refusal("not_your_turn", "it is your opponent's turn", game.id)
     # Time comes first, so a late move loses whether or not the timer has fired.
-    clocks = _charged(game, seat, now_ms)
-    if clocks[seat].bank_ms < 0:
+    clock = game.mover_clock.charge(now_ms - game.turn_began_ms)
+    if clock.bank_ms < 0:
         return end(game, Outcome(seat.other, Reason.TIMEOUT), now_ms)
     try:
         board = game.board.drop(column)
@@ -40,21 +55,16 @@ def play(
         if forgiving:
             raise Refusal("illegal_move", str(error), game.id) from error
         return end(game, Outcome(seat.other, Reason.ILLEGAL), now_ms)
-    return Game(game.id, board, clocks, now_ms, board.outcome())
+    return Game(game.id, board, game.other_clock, clock, now_ms, board.outcome())
 
 
 def end(game: Game, outcome: Outcome, now_ms: float) -> Game:
     """Return the game ended away from the board: by resignation, time or absence."""
     if game.outcome is not None:
         raise game_over(game.id)
-    return replace(game, clocks=_charged(game, game.board.to_move, now_ms), outcome=outcome)
+    clock = game.mover_clock.charge(now_ms - game.turn_began_ms)
+    return replace(game, mover_clock=clock, outcome=outcome)
 
 
 def game_over(game_id: str) -> Refusal:
     return Refusal("game_over", f"no game {game_id!a} is running", game_id)
-
-
-def _charged(game: Game, seat: Seat, now_ms: float) -> tuple[Clock, Clock]:
-    first, second = game.clocks
-    elapsed_ms = now_ms - game.turn_began_ms
-    return (first, second.charge(elapsed_ms)) if seat else (first.charge(elapsed_ms), second)

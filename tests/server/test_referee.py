@@ -9,7 +9,7 @@ from dropfour_server.refusal import Refusal
 
 def game_after(moves, move_ms=500, bank_ms=0, grace_ms=0):
     clock = Clock.start(TimeControl(move_ms, bank_ms), grace_ms)
-    return Game("g", parse_moves(moves), (clock, clock), turn_began_ms=0)
+    return Game.begin("g", parse_moves(moves), (clock, clock), now_ms=0)
 
 
 def test_a_winning_move_that_arrives_late_loses_on_time():

@@ -3,8 +3,8 @@
 import itertools
 import secrets
 import shutil
-from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
+from contextlib import aclosing, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from dropfour_bots.players.learner import default_memory_path
 from dropfour_bots.spec import Spec
-from dropfour_client.cores import usable_cores
-from dropfour_client.lab.driver import Driver, Player
+from dropfour_client.cores import on_one_core, usable_cores
+from dropfour_client.lab.driver import Driver, Player, private_driver
 from dropfour_client.lab.openings import Opening
 from dropfour_client.lab.tally import SIDES, A, B, Played, Tally
 from dropfour_protocol.files import FileError
@@ -71,6 +71,14 @@ class Duel:
     def has_learner(self) -> bool:
         """A learner's memory has one writer, so its process cannot be doubled."""
         return any(spec.kind == "learner" for spec in self.specs)
+
+    @asynccontextmanager
+    async def own_driver(self) -> AsyncIterator[Driver]:
+        """A private server for these two bots alone."""
+        takes_turns = self.parallel == 1 and all(spec.is_instant for spec in self.specs)
+        with on_one_core() if takes_turns else nullcontext():
+            async with private_driver() as driver:
+                yield driver
 
     async def play(
         self, driver: Driver, openings: Iterable[Opening] | None = None

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dropfour_client.lab.blunders import Blunders
-from dropfour_client.lab.driver import private_driver
 from dropfour_client.lab.duel import Duel
 from dropfour_client.lab.openings import Opening, Openings
 from dropfour_client.lab.sprt import Hypothesis, Sprt
@@ -35,7 +34,10 @@ class Match:
 
     async def play(self, on_game: Callable[[Played], None]) -> None:
         openings = self._ready_openings()
-        async with private_driver() as driver, aclosing(self.duel.play(driver, openings)) as games:
+        async with (
+            self.duel.own_driver() as driver,
+            aclosing(self.duel.play(driver, openings)) as games,
+        ):
             async for game in games:
                 self.tally.add(game)
                 on_game(game)

@@ -9,7 +9,7 @@ from dropfour_bots.move_tree.text import read_tree
 from dropfour_bots.options import convert_options
 from dropfour_bots.players.learner import LearnerBot, default_memory_path
 from dropfour_bots.spec import Spec
-from dropfour_client.lab.driver import Driver, private_driver
+from dropfour_client.lab.driver import Driver
 from dropfour_client.lab.duel import Duel
 from dropfour_client.lab.tally import Played, Tally
 from dropfour_protocol import DropfourError
@@ -58,7 +58,7 @@ class Training:
         return len(read_tree(self.memory)) if self.memory and self.memory.exists() else None
 
     async def run(self, on_game: Callable[[Played], None]) -> None:
-        async with private_driver() as driver:
+        async with self.duel.own_driver() as driver:
             self.before = await self._test(driver, "before", on_game)
             await self._train(driver, on_game)
             self.after = await self._test(driver, "after", on_game)

@@ -135,7 +135,9 @@ class Arena:
             Clock.start(booking.control_for(first), self._grace_ms),
             Clock.start(booking.control_for(second), self._grace_ms),
         )
-        game = Game(booking.game or next(self._game_ids), booking.opening, clocks, self._now_ms())
+        game = Game.begin(
+            booking.game or next(self._game_ids), booking.opening, clocks, self._now_ms()
+        )
         table = Table(game, terms, booking.players, from_ladder=booking.source is Source.LADDER)
         self.tables.open(table)
         for player in booking.players:

@@ -22,6 +22,9 @@ class Source(IntEnum):
     LADDER = 3
 
 
+_CHALLENGES = (Source.HUMAN, Source.BOT)
+
+
 @dataclass(eq=False, slots=True)
 class Booking:
     players: tuple[Player, Player]
@@ -40,7 +43,7 @@ class Booking:
             return self.control or BOT_LADDER
         if self.rated:
             return HUMAN_LADDER
-        if not all(player.is_human for player in self.players):
+        if not (self.players[0].is_human and self.players[1].is_human):
             return None
         return self.control or (None if self.source is Source.OPERATOR else HUMAN_LADDER)
 
@@ -70,16 +73,19 @@ class Bookings:
         self._paused = False
 
     def owned_by(self, peer: Peer) -> int:
-        return self._owned[peer]
+        return self._owned.get(peer, 0)
 
     def has_any(self, player: Player, source: Source) -> bool:
         return any(line.source is source for line in self._lines.get(player, ()))
 
     def add(self, booking: Booking) -> None:
-        booking.number = next(self._numbers)
-        self._line_for(booking).bookings.append(booking)
-        self._owned[booking.owner] += 1
-        self.fill(booking.players[0])
+        # Whatever could start has started, so a booking that can start overtakes nobody.
+        if not self._paused and _can_start(booking):
+            self._start(booking)
+        else:
+            booking.number = next(self._numbers)
+            self._line_for(booking).bookings.append(booking)
+            self._owned[booking.owner] += 1
 
     def fill(self, player: Player) -> None:
         """Start as many of the player's games as can start."""
@@ -139,11 +145,11 @@ class Bookings:
         return line.bookings.popleft()
 
 
-def _can_start(line: _Line) -> bool:
+def _can_start(line: _Line | Booking) -> bool:
     first, second = line.players
     if not (first.is_free and second.is_free):
         return False
-    if line.source in (Source.OPERATOR, Source.LADDER):
+    if line.source not in _CHALLENGES:
         return True
     # One challenger must not be able to take a bot off the ladder by sitting in all its slots.
     opponent = second if line.owner is first.peer else first

@@ -1,8 +1,8 @@
 """One running game, and how it is shown to those at it."""
 
 import hashlib
-import struct
-from collections.abc import Set
+from array import array
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from math import inf
 
@@ -14,8 +14,6 @@ from dropfour_server.records import SavedGame, Terms
 from dropfour_server.referee import Game
 from dropfour_server.refusal import Refusal
 
-_SEEDS = struct.Struct(f"<{CELLS}I")
-
 
 @dataclass(eq=False, slots=True)
 class Table:
@@ -23,17 +21,17 @@ class Table:
     terms: Terms
     players: tuple[Player, Player]
     from_ladder: bool = False
-    was_saved: bool = False
+    saved_ply: int | None = None
     deadline_ms: float = inf
-    watchers: set[Peer] = field(default_factory=set)
+    watchers: Set[Peer] = frozenset()
     # Players who have not been back since the server restarted. Their clocks wait.
     awaited: Set[Player] = frozenset()
-    seeds: tuple[int, ...] = field(init=False)
+    seeds: Sequence[int] = field(init=False)
 
     def __post_init__(self) -> None:
         # Hashed, so that a player cannot work out the opponent's seeds from its own.
-        digest = hashlib.shake_128(b"%d" % self.terms.seed).digest(_SEEDS.size)
-        self.seeds = _SEEDS.unpack(digest)
+        digest = hashlib.shake_128(b"%d" % self.terms.seed).digest(4 * CELLS)
+        self.seeds = array("I", digest)
 
     @property
     def mover(self) -> Player:
@@ -51,7 +49,7 @@ class Table:
     def turn(self, now_ms: float) -> Turn:
         game = self.game
         moves = game.board.moves
-        move_ms, bank_ms = game.clocks[len(moves) & 1].left(now_ms - game.turn_began_ms)
+        move_ms, bank_ms = game.mover_clock.left(now_ms - game.turn_began_ms)
         return Turn(game.id, moves, move_ms, bank_ms, self.seeds[len(moves)])
 
     def position(self, now_ms: float) -> Position:
@@ -77,6 +75,7 @@ class Table:
         game = self.game
         assert game.outcome is not None
         winner, reason = game.outcome
+        first, second = game.clocks
         return GameRecord(
             game.id,
             self.terms.players,
@@ -85,6 +84,6 @@ class Table:
             str(reason),
             self.terms.rated,
             self.terms.opening,
-            (game.clocks[0].used_ms, game.clocks[1].used_ms),
+            (first.used_ms, second.used_ms),
             ended_at,
         )

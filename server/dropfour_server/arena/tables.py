@@ -19,7 +19,7 @@ from dropfour_server.refusal import Refusal
 RESTART_WAIT_MS = 30_000
 UNTIMED_ABSENCE_MS = 60_000
 # With this share of the tables waiting for a commit, it is not worth waiting for more.
-_COMMIT_SHARE = 1 / 3
+_COMMIT_SHARE = 1 / 2
 
 
 class Tables:
@@ -28,7 +28,6 @@ class Tables:
         self.by_id: dict[str, Table] = {}
         self.on_enough_finished: Callable[[], None] = lambda: None
         self._finished: list[FinishedGame] = []
-        self._changed: set[Table] = set()
 
     # Playing
 
@@ -71,7 +70,6 @@ class Tables:
     def _advance(self, table: Table, game: Game) -> None:
         table.game = game
         if game.outcome is None:
-            self._changed.add(table)
             self._ask_mover(table, game.turn_began_ms)
             if table.watchers:
                 position = table.position(game.turn_began_ms)
@@ -80,17 +78,15 @@ class Tables:
         else:
             # Nobody sees the last move until it is committed, since it would announce the result.
             table.deadline_ms = inf
-            self._changed.discard(table)
             record = table.record(time.time())
-            self._finished.append(FinishedGame(record, table.terms, table.was_saved))
+            self._finished.append(FinishedGame(record, table.terms, table.saved_ply is not None))
             if len(self._finished) >= _COMMIT_SHARE * len(self.by_id):
                 self.on_enough_finished()
 
     def _ask_mover(self, table: Table, now_ms: float) -> None:
         game = table.game
-        seat = len(game.board.moves) & 1
-        mover = table.players[seat]
-        table.deadline_ms = game.turn_began_ms + game.clocks[seat].allowed_ms
+        mover = table.players[len(game.board.moves) & 1]
+        table.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
         if mover.peer is not None:
             mover.peer.send(table.turn(now_ms))
         elif mover in table.awaited:
@@ -101,8 +97,12 @@ class Tables:
     # Coming and going
 
     def restore(self, saved: SavedGame, players: tuple[Player, Player]) -> None:
-        game = Game(saved.game, Board.after(saved.moves), saved.clocks, self._now_ms())
-        self.open(Table(game, saved.terms, players, was_saved=True, awaited=frozenset(players)))
+        game = Game.begin(saved.game, Board.after(saved.moves), saved.clocks, self._now_ms())
+        self.open(
+            Table(
+                game, saved.terms, players, saved_ply=len(saved.moves), awaited=frozenset(players)
+            )
+        )
 
     def welcome_back(self, player: Player) -> None:
         now_ms = self._now_ms()
@@ -131,14 +131,14 @@ class Tables:
         if len(peer.watching) >= limits.WATCHED_GAMES:
             raise Refusal("limit", f"you may watch {limits.WATCHED_GAMES} games", table.game.id)
         peer.watching.add(table.game.id)
-        table.watchers.add(peer)
+        table.watchers |= {peer}
         if table.game.outcome is None:
             peer.send(table.position(self._now_ms()))
 
     def unwatch(self, peer: Peer, unwatch: Unwatch) -> None:
         if unwatch.game in peer.watching:
             peer.watching.remove(unwatch.game)
-            self.by_id[unwatch.game].watchers.remove(peer)
+            self.by_id[unwatch.game].watchers -= {peer}
 
     # Saving
 
@@ -151,10 +151,13 @@ class Tables:
         return finished
 
     def take_changed(self) -> list[SavedGame]:
-        changed, self._changed = self._changed, set()
-        for table in changed:
-            table.was_saved = True
-        return [table.saved() for table in changed]
+        changed = []
+        for table in self.by_id.values():
+            ply = len(table.game.board.moves)
+            if ply != table.saved_ply and table.game.outcome is None:
+                table.saved_ply = ply
+                changed.append(table.saved())
+        return changed
 
     def announce(self, record: GameRecord) -> Table:
         """Tell everyone at a committed game how it ended, and clear its table away."""

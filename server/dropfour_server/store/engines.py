@@ -56,7 +56,9 @@ def engines_for(location: str) -> Engines:
 
 def sqlite_engine(file: str, *, synchronous: str = "FULL") -> sa.Engine:
     def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(file, timeout=2, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            file, timeout=2, isolation_level=None, check_same_thread=False, cached_statements=256
+        )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute(f"PRAGMA synchronous = {synchronous}")
         return connection

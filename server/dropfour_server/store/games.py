@@ -26,7 +26,9 @@ def save(
 ) -> None:
     """Safe to repeat, as when a commit went through but its acknowledgement was lost."""
     if running:
-        upsert(connection, running_games, [{"id": s.game, "state": _pack(s)} for s in running])
+        states = map(msgpack.Packer().pack, msgspec.to_builtins(running))
+        rows = [{"id": s.game, "state": state} for s, state in zip(running, states, strict=True)]
+        upsert(connection, running_games, rows)
     if finished:
         insert_new(connection, games, [_row(game) for game in finished], unique="id")
     for ids in _in_groups([game.record.game for game in finished if game.was_saved]):
@@ -130,10 +132,6 @@ def _record(row: Any) -> GameRecord:
         used_ms=(row.first_used_ms, row.second_used_ms),
         ended_at=row.ended_at,
     )
-
-
-def _pack(saved: SavedGame) -> bytes:
-    return msgpack.packb(msgspec.to_builtins(saved))
 
 
 def _in_groups(ids: list[str]) -> list[list[str]]:

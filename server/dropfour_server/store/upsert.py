@@ -1,41 +1,40 @@
-"""`INSERT ... ON CONFLICT`, which both databases have but SQLAlchemy spells twice."""
+"""`INSERT ... ON CONFLICT` for many rows at once, in the SQL that both databases share."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from operator import itemgetter
+from itertools import chain
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 Rows = Sequence[Mapping[str, object]]
+
+_ROWS_AT_ONCE = 64
 
 
 def upsert(connection: sa.Connection, table: sa.Table, rows: Rows) -> None:
     """Insert rows, replacing those with the same primary key."""
-    _insert(connection, table, rows, None)
+    key = ", ".join(f'"{column.name}"' for column in table.primary_key)
+    rest = ", ".join(f'"{c.name}" = excluded."{c.name}"' for c in table.c if not c.primary_key)
+    _insert(connection, table, rows, f"({key}) DO UPDATE SET {rest}")
 
 
 def insert_new(connection: sa.Connection, table: sa.Table, rows: Rows, *, unique: str) -> None:
     """Insert rows, skipping those whose `unique` column is there already."""
-    _insert(connection, table, rows, unique)
+    _insert(connection, table, rows, f'("{unique}") DO NOTHING')
 
 
-def _insert(connection: sa.Connection, table: sa.Table, rows: Rows, unique: str | None) -> None:
-    sql, names = _compile(connection.dialect, table, tuple(rows[0]), unique)
-    # Our values need no conversion, and passing them straight to the driver halves the cost.
-    connection.exec_driver_sql(sql, list(map(itemgetter(*names), rows) if names else rows))
+def _insert(connection: sa.Connection, table: sa.Table, rows: Rows, on_conflict: str) -> None:
+    """The rows have the same keys, in the same order.
 
-
-@lru_cache(maxsize=32)
-def _compile(
-    dialect: sa.Dialect, table: sa.Table, columns: tuple[str, ...], unique: str | None
-) -> tuple[str, Sequence[str] | None]:
-    """The statement, with the order of its parameters if the driver wants them by position."""
-    insert = sqlite.insert(table) if dialect.name == "sqlite" else postgresql.insert(table)
-    if unique:
-        statement = insert.on_conflict_do_nothing(index_elements=[unique])
-    else:
-        values = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
-        statement = insert.on_conflict_do_update(index_elements=[*table.primary_key], set_=values)
-    compiled = statement.inline().compile(dialect=dialect, column_keys=list(columns))
-    return str(compiled), compiled.positiontup
+    The driver's `executemany` would give up the GIL for each row, and wait to win it back from a
+    busy event loop. One statement gives it up once.
+    """
+    columns = ", ".join(f'"{name}"' for name in rows[0])
+    marker = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    one_row = f"({', '.join([marker] * len(rows[0]))})"
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        group = rows[start : start + _ROWS_AT_ONCE]
+        values = ", ".join([one_row] * len(group))
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} ({columns}) VALUES {values} ON CONFLICT {on_conflict}",
+            tuple(chain.from_iterable(row.values() for row in group)),
+        )
