@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import NoneType, UnionType
@@ -46,7 +47,7 @@ def _convert(label: str, text: str, wanted: object) -> object:
     if wanted is str:
         return text
     if wanted is Path:
-        return Path(text).expanduser()
+        return Path(os.path.expanduser(text))
     if wanted is bool:
         return _choose(label, text, _SWITCH, "on or off")
     if get_origin(wanted) is Literal:

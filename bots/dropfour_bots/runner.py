@@ -19,6 +19,7 @@ from dropfour_protocol.connection import Disconnected, Session
 log = logging.getLogger(__name__)
 
 _LAST_THOUGHT_SECONDS = 2
+_LONGEST_SHARED_THOUGHT_MS = 5000
 
 
 class Runner:
@@ -42,6 +43,7 @@ class Runner:
         self._url = url
         self._session = Session(url, hello)
         self._seek = seek
+        self._shares_a_ladder = seek and hello.slots > 1
         self._instant = instant
         self._sends_ready = hello.sends_ready
         self._on_welcome = on_welcome
@@ -121,6 +123,9 @@ class Runner:
             waited_ms=(time.monotonic() - received) * 1000,
             shared_by=len(self._due) or 1,
         )
+        if self._shares_a_ladder:
+            # One challenger's generous clock must not cost us every other game.
+            turn.time_ms = min(turn.time_ms, _LONGEST_SHARED_THOUGHT_MS)
         answer: wire.ToServer
         try:
             answer = wire.Move(asked.game, len(asked.moves), decide(self._bot, turn))

@@ -73,7 +73,7 @@ class House:
                         )
                     )
                     await child.ready()
-            except ChildFailed as failure:
+            except (ChildFailed, OSError) as failure:
                 return str(failure)
             finally:
                 self._starting = [other for other in self._starting if other != name]

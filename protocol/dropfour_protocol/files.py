@@ -27,7 +27,7 @@ class FileInUse(FileError):
 def home() -> Path:
     """The folder for data, tokens, memories and logs, made on first use."""
     folder = Path(os.environ.get("DROPFOUR_HOME") or platformdirs.user_data_dir("dropfour"))
-    folder = folder.expanduser().absolute()
+    folder = Path(os.path.expanduser(folder)).absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

@@ -47,7 +47,7 @@ class Hello(ToServer, tag="hello"):
     name: str | None = None
     token: Text | None = None
     kind: Kind | None = None
-    version: Text | None = None
+    version: Text | int | float | None = None
     slots: Annotated[int, Meta(ge=1, le=MAX_SLOTS)] = 1
     batch: bool = False
     learns: bool = False

@@ -7,6 +7,7 @@ import os
 import sys
 
 import click
+from click.core import ParameterSource
 
 from dropfour_client import lifeline
 from dropfour_protocol import DropfourError
@@ -78,6 +79,11 @@ def dropfour(context: click.Context, port: int) -> None:
         from dropfour_client.cli.local import open_local_arena
 
         open_local_arena(port)
+    elif context.get_parameter_source("port") is ParameterSource.COMMANDLINE:
+        raise click.UsageError(
+            "--port before a command would do nothing; put --port after serve, "
+            "and give the others --server HOST:PORT"
+        )
 
 
 def main() -> None:
@@ -99,6 +105,8 @@ def main() -> None:
         sys.exit(dropfour(prog_name="dropfour", standalone_mode=False))
     except DropfourError as error:
         _fail(str(error), status=1)
+    except OSError as error:
+        _fail(f"cannot use {error.filename or 'the system'}: {error.strerror or error}", status=1)
     except click.ClickException as error:
         _fail(error.format_message(), status=error.exit_code)
     except click.Abort:

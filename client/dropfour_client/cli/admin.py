@@ -44,8 +44,8 @@ def registration(state: str, url: str) -> None:
 def issue(roster: Path, column: str | None, humans: bool, url: str) -> None:
     """Register the names in a CSV file, and print their tokens as CSV.
 
-    The server keeps only hashes, so save the output. A name that exists keeps its token, so a
-    roster can be run again when students join.
+    The server keeps only hashes, so save the output. When students join, run the roster again
+    into a new file: a name that exists keeps its token, which is not printed twice.
     """
     run(_issue(url, read_roster(roster, column), "human" if humans else "bot"))
 

@@ -1,4 +1,7 @@
 import logging
+import os
+import signal
+import sys
 from contextlib import closing
 
 import click
@@ -14,6 +17,7 @@ from dropfour_client.running import run_until_stopped
 from dropfour_client.words import describe_ending
 from dropfour_protocol.messages import MAX_SLOTS, PROTOCOL, Hello
 from dropfour_protocol.names import check_name
+from dropfour_protocol.safety import printable
 
 # Enough that slow humans never keep a built-in bot from everyone else.
 BUILT_IN_SLOTS = 256
@@ -69,7 +73,13 @@ def _print_result(result: Result) -> None:
         verb = "stopped" if result.reason == "aborted" else "drew"
     else:
         verb = "won" if result.winner == result.seat else "lost"
-    click.echo(
+    line = (
         f"{verb} against {result.opponent}, playing {result.seat.name.lower()}: "
         f"{describe_ending(result.reason)} (game {result.game}, moves {str(result.board) or '-'})"
     )
+    try:
+        click.echo(printable(line))
+    except BrokenPipeError:
+        # Whoever read our lines has gone, so end as any command in a pipeline would.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.kill(os.getpid(), signal.SIGTERM)

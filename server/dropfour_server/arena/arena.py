@@ -70,7 +70,7 @@ class Arena:
         self.expel(account.name, Refusal("replaced", f"{account.name} has logged in elsewhere"))
         player = self.roster.named(account.name)
         player.name, player.kind = account.name, account.kind
-        player.version = "" if player.is_human else ascii(hello.version or "")[1:-1]
+        player.version = "" if player.is_human else ascii(str(hello.version or ""))[1:-1]
         player.learns = hello.learns or player.is_human
         player.slots = hello.slots
         player.sends_ready = hello.sends_ready
@@ -80,6 +80,7 @@ class Arena:
         self.bookings.fill(player)
 
     def leave(self, peer: Peer) -> None:
+        peer.has_left = True
         self._cancel(peer, wire.Cancel())
         for game_id in list(peer.watching):
             self.tables.unwatch(peer, wire.Unwatch(game_id))
@@ -109,14 +110,15 @@ class Arena:
             record = finished.record
             table = self.tables.announce(record)
             self.schedule.report(record)
-            if record.reason != "aborted":
+            counts = record.reason != "aborted"
+            if counts:
                 self.recent.append(record)
             for seat, player in enumerate(table.players):
                 freed[player] = None
                 if table.from_ladder:
                     player.ladder_games -= 1
                     player.last_thinking_ms = sum(record.used_ms)
-                if not (player.is_human or finished.terms.scheduled):
+                if counts and not (player.is_human or finished.terms.scheduled):
                     self.matchmaker.note_result(player, seat, record)
         self.bookings.fill_all(freed)
 

@@ -70,17 +70,14 @@ class Bookings:
         self._lines: dict[Player, list[_Line]] = {}
         self._numbers = itertools.count(1)
         self._owned: Counter[Peer | None] = Counter()
-        self._paused = False
+        self.paused = False
 
     def owned_by(self, peer: Peer) -> int:
         return self._owned.get(peer, 0)
 
-    def has_any(self, player: Player, source: Source) -> bool:
-        return any(line.source is source for line in self._lines.get(player, ()))
-
     def add(self, booking: Booking) -> None:
         # Whatever could start has started, so a booking that can start overtakes nobody.
-        if not self._paused and _can_start(booking):
+        if not self.paused and _can_start(booking):
             self._start(booking)
         else:
             booking.number = next(self._numbers)
@@ -89,7 +86,7 @@ class Bookings:
 
     def fill(self, player: Player) -> None:
         """Start as many of the player's games as can start."""
-        while not self._paused and player.is_free and player in self._lines:
+        while not self.paused and player.is_free and player in self._lines:
             line = min(filter(_can_start, self._lines[player]), key=_Line.place, default=None)
             if line is None:
                 return
@@ -104,7 +101,7 @@ class Bookings:
             self.fill(player)
 
     def pause(self, paused: bool) -> None:
-        was_paused, self._paused = self._paused, paused
+        was_paused, self.paused = self.paused, paused
         if was_paused and not paused:
             self.fill_all(list(self._lines))
 

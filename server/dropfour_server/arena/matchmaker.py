@@ -52,7 +52,8 @@ class Matchmaker:
 
     def note_result(self, bot: Player, seat: int, record: GameRecord) -> None:
         forfeited = record.reason in FORFEITS and record.winner != seat
-        if not forfeited:
+        # Nobody is there to reconnect a house bot that a busy machine has made late.
+        if not forfeited or (bot.peer is not None and bot.peer.is_operator):
             if bot.forfeits_in_a_row < FORFEITS_TO_BENCH:
                 bot.forfeits_in_a_row = 0
         # A challenger picks the clock, and must not bench a bot with an impossible one.
@@ -65,8 +66,9 @@ class Matchmaker:
                 )
 
     def pair(self, now_ms: float) -> None:
-        self._pair_humans(now_ms)
-        self._pair_bots(now_ms)
+        if not self._bookings.paused:
+            self._pair_humans(now_ms)
+            self._pair_bots(now_ms)
 
     def _pair_humans(self, now_ms: float) -> None:
         humans = [human for human in self._humans_due_ms if human.is_free]
@@ -92,7 +94,7 @@ class Matchmaker:
         due = [bot for bot, due_ms in self._bots_due_ms.items() if due_ms <= now_ms]
         if not due:
             return
-        free = {bot.name: bot for bot in self._bots_due_ms if self._has_room(bot)}
+        free = {bot.name: bot for bot in self._bots_due_ms if _has_room(bot)}
         due = sorted((bot for bot in due if bot.name in free), key=self._bots_due_ms.__getitem__)
         for bot in due[:_PAIRINGS_PER_ROUND]:
             if free.pop(bot.name, None) and free:
@@ -112,19 +114,16 @@ class Matchmaker:
         for players in ((one, other), (other, one)):
             self._bookings.add(Booking(players, Source.LADDER, rated=True, opening=opening))
 
-    def _has_room(self, bot: Player) -> bool:
-        return (
-            bot.is_free
-            and bot.ladder_games < _LADDER_GAMES_AT_ONCE
-            and not self._bookings.has_any(bot, Source.LADDER)
-        )
-
     def _nearest(self, player: Player, others: list[Player]) -> Player:
         candidates = [self._candidate(other) for other in others]
         return others[candidates.index(matchmaking.nearest(self._candidate(player), candidates))]
 
     def _candidate(self, player: Player) -> matchmaking.Candidate:
         return matchmaking.candidate(player.name, player.version, self.ratings)
+
+
+def _has_room(bot: Player) -> bool:
+    return bot.is_free and bot.ladder_games < _LADDER_GAMES_AT_ONCE
 
 
 def _benched(why: str) -> Error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from dropfour_protocol import Seat
 from dropfour_protocol.messages import Kind, ToPlayer
 from dropfour_protocol.names import name_key
+from dropfour_server import limits
 from dropfour_server.refusal import Refusal
 
 
@@ -15,6 +16,8 @@ class Peer(ABC):
     def __init__(self) -> None:
         self.player: Player | None = None
         self.is_operator = False
+        self.has_left = False
+        self.points = float(limits.SAVED_POINTS)
         self.watching: set[str] = set()
 
     @abstractmethod

@@ -51,7 +51,7 @@ class Schedule:
                 self.unconfirmed.pop(booking.game, None)
                 listener = self._listeners.pop(booking.game)
                 # An operator who reconnected and repeated the order still wants the game.
-                if listener is not peer:
+                if listener is not peer and not listener.has_left:
                     booking.owner = self._listeners[booking.game] = listener
                     self.unconfirmed[booking.game] = booking
 

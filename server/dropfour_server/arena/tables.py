@@ -18,6 +18,8 @@ from dropfour_server.refusal import Refusal
 
 RESTART_WAIT_MS = 30_000
 UNTIMED_ABSENCE_MS = 60_000
+# How long an untimed player may sit on the last slot of a bot that wants ladder games.
+BLOCKING_MS = 600_000
 # With this share of the tables waiting for a commit, it is not worth waiting for more.
 _COMMIT_SHARE = 1 / 2
 
@@ -57,7 +59,8 @@ class Tables:
             if table.mover in table.awaited:
                 outcome = Outcome(None, Reason.ABORTED)
             else:
-                reason = Reason.TIMEOUT if table.mover.peer else Reason.ABANDONED
+                is_timed = table.game.mover_clock.move_ms != inf
+                reason = Reason.TIMEOUT if table.mover.peer and is_timed else Reason.ABANDONED
                 outcome = Outcome(table.game.board.to_move.other, reason)
             self._advance(table, referee.end(table.game, outcome, now_ms))
 
@@ -89,6 +92,8 @@ class Tables:
         table.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
         if mover.peer is not None:
             mover.peer.send(table.turn(now_ms))
+            if table.deadline_ms == inf and any(p.seeking and not p.is_free for p in table.players):
+                table.deadline_ms = game.turn_began_ms + BLOCKING_MS
         elif mover in table.awaited:
             table.deadline_ms = now_ms + RESTART_WAIT_MS
         elif table.deadline_ms == inf:

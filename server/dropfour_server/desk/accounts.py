@@ -6,7 +6,8 @@ import hmac
 import logging
 import time
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Coroutine, Set
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
@@ -21,8 +22,25 @@ from dropfour_server.store.database import Database
 
 log = logging.getLogger(__name__)
 
+P = ParamSpec("P")
+T = TypeVar("T")
+_Change = Callable[Concatenate["Accounts", P], Coroutine[Any, Any, T]]
+
 _REGISTRATION = "registration"
 _HOUR = 3600
+
+
+def _one_at_a_time(change: _Change[P, T]) -> _Change[P, T]:
+    """A change runs to its end even if its asker leaves, so that memory and disk always agree."""
+
+    async def shielded(accounts: "Accounts", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        async def in_turn() -> T:
+            async with accounts._changing:
+                return await change(accounts, *args, **kwargs)
+
+        return await asyncio.shield(in_turn())
+
+    return shielded
 
 
 class Accounts:
@@ -77,39 +95,40 @@ class Accounts:
             raise Refusal("bad_name", f"{account.name} is a {account.kind}'s name; choose another")
         return account
 
+    @_one_at_a_time
     async def set_registration(self, is_open: bool) -> None:
         await self._database.write(notes.save, _REGISTRATION, b"open" if is_open else b"closed")
         self._open = is_open
 
+    @_one_at_a_time
     async def issue(self, name: str, token: str, kind: Kind) -> None:
         name, token = _checked(name, token)
-        async with self._changing:
-            known = self.find(name)
-            if name_key(name) in self._house_keys or (known and known.token_hash != _hash(token)):
-                raise Refusal("name_taken", f"the name {name} is taken")
-            await self._save(known or Account(name, kind, _hash(token)))
+        known = self.find(name)
+        if name_key(name) in self._house_keys or (known and known.token_hash != _hash(token)):
+            raise Refusal("name_taken", f"the name {name} is taken")
+        await self._save(known or Account(name, kind, _hash(token)))
 
+    @_one_at_a_time
     async def reset_token(self, name: str, token: str) -> None:
         name, token = _checked(name, token)
         if name_key(name) in self._house_keys:
             raise Refusal("name_taken", f"{name} is a house bot, and uses the operator's token")
-        async with self._changing:
-            await self._save(replace(self.named(name), token_hash=_hash(token)))
+        await self._save(replace(self.named(name), token_hash=_hash(token)))
 
+    @_one_at_a_time
     async def set_banned(self, name: str, banned: bool) -> None:
-        async with self._changing:
-            await self._save(replace(self.named(name), banned=banned))
+        await self._save(replace(self.named(name), banned=banned))
 
+    @_one_at_a_time
     async def _register(self, name: str, kind: Kind, token: str, address: str | None) -> Account:
-        async with self._changing:
-            # Someone may have taken the name while we waited.
-            if account := self.find(name):
-                return account
-            if not self.is_operator(token):
-                self._require_welcome_for_new_name(address)
-            await self._save(account := Account(name, kind, _hash(token)))
-            log.info("Registered the %s %s", kind, name)
+        # Someone may have taken the name while we waited.
+        if account := self.find(name):
             return account
+        if not self.is_operator(token):
+            self._require_welcome_for_new_name(address)
+        await self._save(account := Account(name, kind, _hash(token)))
+        log.info("Registered the %s %s", kind, name)
+        return account
 
     def _require_welcome_for_new_name(self, address: str | None) -> None:
         if not self._open:

@@ -11,7 +11,7 @@ from dropfour_server.arena import Arena
 from dropfour_server.desk.accounts import Accounts
 from dropfour_server.desk.admin import Admin
 from dropfour_server.desk.lobby import Lobby
-from dropfour_server.gateway.socket_peer import SocketPeer
+from dropfour_server.desk.visitor import Visitor
 from dropfour_server.refusal import Refusal
 from dropfour_server.scorekeeper import Scorekeeper
 from dropfour_server.store import games, players
@@ -32,7 +32,7 @@ class Desk:
         self._scorekeeper = scorekeeper
         self.lobby = Lobby(arena, accounts, scorekeeper)
         self.admin = Admin(arena, accounts, database)
-        self.handlers: dict[type[wire.ToServer], Callable[[SocketPeer, Any], Awaitable[None]]] = {
+        self.handlers: dict[type[wire.ToServer], Callable[[Visitor, Any], Awaitable[None]]] = {
             wire.Watch: self._watch,
             wire.GetStandings: self._get_standings,
             wire.GetLiveGames: self._get_live_games,
@@ -44,7 +44,7 @@ class Desk:
             wire.Backup: self.admin.backup,
         }
 
-    async def log_in(self, peer: SocketPeer, hello: wire.Hello) -> None:
+    async def log_in(self, peer: Visitor, hello: wire.Hello) -> None:
         account = await self._accounts.admit(hello, peer.address)
         peer.is_operator = self._accounts.is_operator(hello.token)
         peer.batches = hello.batch
@@ -53,7 +53,7 @@ class Desk:
         if missed := [game_id for game_id in dict.fromkeys(hello.games) if game_id not in own]:
             peer.queue(lambda: self._tell_missed_ends(peer, missed))
 
-    def log_out(self, peer: SocketPeer) -> None:
+    def log_out(self, peer: Visitor) -> None:
         self._arena.leave(peer)
         self.lobby.standings.forget(peer)
         self.lobby.live_games.forget(peer)
@@ -63,7 +63,7 @@ class Desk:
         await self._scorekeeper.up_to_date()
         return list(self.lobby.rows().values())
 
-    async def _tell_missed_ends(self, peer: SocketPeer, game_ids: Collection[str]) -> None:
+    async def _tell_missed_ends(self, peer: Visitor, game_ids: Collection[str]) -> None:
         # Someone else's running game has not ended, and must not be called aborted.
         game_ids = [game_id for game_id in game_ids if game_id not in self._arena.tables.by_id]
         while True:
@@ -76,7 +76,7 @@ class Desk:
             record = records.get(game_id)
             peer.send(_end(record) if record else wire.End(game_id, (), Reason.ABORTED.value))
 
-    async def _watch(self, peer: SocketPeer, watch: wire.Watch) -> None:
+    async def _watch(self, peer: Visitor, watch: wire.Watch) -> None:
         if table := self._arena.tables.by_id.get(watch.game):
             self._arena.tables.watch(peer, table)
         else:
@@ -86,17 +86,17 @@ class Desk:
             )
             peer.send(_end(game))
 
-    async def _get_standings(self, peer: SocketPeer, request: wire.GetStandings) -> None:
+    async def _get_standings(self, peer: Visitor, request: wire.GetStandings) -> None:
         await self._scorekeeper.up_to_date()
         if request.skip:
             peer.send(self.lobby.standings_page(request.skip))
         else:
             self.lobby.standings.request(peer, follow=request.follow)
 
-    async def _get_live_games(self, peer: SocketPeer, request: wire.GetLiveGames) -> None:
+    async def _get_live_games(self, peer: Visitor, request: wire.GetLiveGames) -> None:
         self.lobby.live_games.request(peer, follow=request.follow)
 
-    async def _get_profile(self, peer: SocketPeer, request: wire.GetProfile) -> None:
+    async def _get_profile(self, peer: Visitor, request: wire.GetProfile) -> None:
         account = self._accounts.named(request.name)
         await self._scorekeeper.up_to_date()
         chart = await self._database.read(players.rating_chart, account.name)
@@ -106,7 +106,7 @@ class Desk:
             chart.append((time.time(), standing.rating))
         peer.send(wire.Profile(account.name, account.kind, (*chart,), (*opponents,), standing))
 
-    async def _get_games(self, peer: SocketPeer, request: wire.GetGames) -> None:
+    async def _get_games(self, peer: Visitor, request: wire.GetGames) -> None:
         if request.game is not None:
             peer.send(wire.Games((await self._finished_game(request.game),)))
             return

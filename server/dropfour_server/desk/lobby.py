@@ -10,7 +10,7 @@ from dropfour_protocol import messages as wire
 from dropfour_server import limits
 from dropfour_server.arena import Arena
 from dropfour_server.desk.accounts import Accounts
-from dropfour_server.gateway.socket_peer import SocketPeer
+from dropfour_server.desk.visitor import Visitor
 from dropfour_server.ladder import matchmaking
 from dropfour_server.scorekeeper import Scorekeeper
 
@@ -27,16 +27,16 @@ class Feed(Generic[News]):
         self._current = current
         self._news: News | None = None
         self._frame = b""
-        self._followers: dict[SocketPeer, bytes] = {}
+        self._followers: dict[Visitor, bytes] = {}
 
-    def request(self, peer: SocketPeer, *, follow: bool) -> None:
+    def request(self, peer: Visitor, *, follow: bool) -> None:
         peer.send_frame(self._latest_frame())
         if follow:
             self._followers[peer] = self._frame
         else:
             self.forget(peer)
 
-    def forget(self, peer: SocketPeer) -> None:
+    def forget(self, peer: Visitor) -> None:
         self._followers.pop(peer, None)
 
     def push(self) -> None:

@@ -14,6 +14,7 @@ from dropfour_protocol.connection import is_loopback
 from dropfour_server import limits
 
 _IPV6_SITE_BITS = 64
+_WRONG_ORIGIN = "Send no Origin header, or have the operator list yours with --allow-origin.\n"
 
 
 class Door:
@@ -43,7 +44,7 @@ class Door:
 
     def refusal(self, socket: ServerConnection, request: Request) -> Response | None:
         if not all(self._allows(origin, request) for origin in request.headers.get_all("Origin")):
-            return socket.respond(HTTPStatus.FORBIDDEN, "Pages of that origin may not connect.\n")
+            return socket.respond(HTTPStatus.FORBIDDEN, _WRONG_ORIGIN)
         address = self.address_of(socket)
         if address is not None and self._open[address] >= limits.CONNECTIONS_PER_ADDRESS:
             return socket.respond(HTTPStatus.TOO_MANY_REQUESTS, "Too many connections from you.\n")

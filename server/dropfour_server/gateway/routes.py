@@ -26,7 +26,7 @@ class Routes:
         """None lets the websocket handshake go on."""
         if request.method != "GET":
             return socket.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served.\n")
-        if "Upgrade" in request.headers:
+        if "websocket" in ",".join(request.headers.get_all("Upgrade")).lower():
             return self._door.refusal(socket, request)
         match request.path.partition("?")[0]:
             case "/healthz" if self._database.trouble is None:

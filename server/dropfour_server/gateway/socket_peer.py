@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from dropfour_protocol import codec
 from dropfour_protocol.messages import MAX_BATCH, Error, ToPlayer
 from dropfour_server import limits
-from dropfour_server.arena import Peer
+from dropfour_server.desk.visitor import Visitor
 from dropfour_server.gateway.guarded_socket import GuardedSocket
 from dropfour_server.refusal import Refusal
 from dropfour_server.store.engines import StorageError
@@ -37,12 +37,10 @@ class Outboxes:
             peer.flush()
 
 
-class SocketPeer(Peer):
+class SocketPeer(Visitor):
     def __init__(self, socket: GuardedSocket, address: str | None, outboxes: Outboxes) -> None:
         super().__init__()
         self.address = address
-        self.batches = False
-        self.points = float(limits.SAVED_POINTS)
         self._points_at = time.monotonic()
         self._socket = socket
         self._outboxes = outboxes
@@ -63,7 +61,6 @@ class SocketPeer(Peer):
             self.close(message.code)
 
     def send_frame(self, frame: bytes) -> None:
-        """Send a message that was encoded once for many peers."""
         self.flush()
         self._socket.write_frames([frame])
 
@@ -108,7 +105,6 @@ class SocketPeer(Peer):
         await asyncio.sleep(max(0, -self.points / limits.POINTS_PER_SECOND))
 
     def queue(self, request: Callable[[], Awaitable[None]]) -> None:
-        """Requests are answered in order, beside the play, so a slow store delays no move."""
         if self._requests is None:
             self._requests = deque()
             self._answering = asyncio.create_task(self._answer(self._requests))

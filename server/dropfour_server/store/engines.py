@@ -1,5 +1,6 @@
 """Connecting to SQLite or PostgreSQL, as the only server that writes there."""
 
+import os
 import re
 import sqlite3
 import time
@@ -51,7 +52,7 @@ def engines_for(location: str) -> Engines:
     if "://" in location and not location.startswith("sqlite:///"):
         scheme = location.partition("://")[0]
         raise StorageError(f"{scheme}:// is not supported; give a file or a postgresql:// URL")
-    return _sqlite(Path(location.removeprefix("sqlite:///")).expanduser().absolute())
+    return _sqlite(Path(os.path.expanduser(location.removeprefix("sqlite:///"))).absolute())
 
 
 def sqlite_engine(file: str, *, synchronous: str = "FULL") -> sa.Engine:

@@ -180,6 +180,8 @@ def test_every_serve_option_has_a_variable():
         (["bot", "random", "--name", "[bob]"], "a name cannot hold"),
         (["serve", "--port", "0", "--db", "mysql://x"], "not supported"),
         (["serve", "--port", "70000"], "--port"),
+        (["--port", "{port}", "ladder"], "after serve"),
+        (["serve", "--port", "0", "--db", "x" * 300], "too long"),
         (["think", "dumb", "40"], "counting from 1"),
     ],
 )

@@ -217,3 +217,61 @@ def test_an_impossible_order_is_refused(room, order):
     operator.says(order)
 
     assert operator.errors == ["bad_schedule"]
+
+
+def test_a_partner_held_by_a_slow_human_does_not_keep_a_bot_from_other_partners(room):
+    house, partner = room.join("house", slots=8), room.join("partner")
+    house.says(Seek())
+    partner.says(Seek())
+    room.wait(50)
+    room.join("slow", "human").says(Challenge("partner", rated=False))
+    give_up(room, partner)
+
+    room.join("other").says(Seek())
+    room.wait(50)
+
+    assert [start.opponent for start in house.heard(Start)] == ["partner", "other"]
+
+
+def test_an_untimed_human_cannot_sit_in_a_ladder_bots_last_slot_for_ever(room):
+    bot = room.join("bot")
+    bot.says(Seek())
+    room.join("idle", "human").says(Challenge("bot", rated=False))
+
+    room.wait(600_000)
+    assert not room.stored
+    room.wait(1)
+    assert [(game.winner, game.reason) for game in room.stored.values()] == [(1, "abandoned")]
+
+
+def test_a_house_bot_is_never_benched(room):
+    house, other = room.join("house"), room.join("other")
+    house.is_operator = True
+    for _ in range(4):
+        other.says(Challenge("house"))
+        give_up(room, house, "crashed")
+
+    assert (len(room.stored), house.errors) == (4, [])
+
+
+def test_pestering_a_human_with_offers_soon_runs_up_a_debt(room):
+    pest, _ = room.join("pest"), room.join("human", "human")
+    for number in range(21):
+        pest.says(Challenge("human", seat=number % 2))
+
+    assert pest.points < 0
+
+
+@pytest.mark.parametrize("repeater_stays", [True, False])
+def test_a_waiting_order_lives_as_long_as_an_operator_who_gave_it(room, repeater_stays):
+    first, repeater = room.join(), room.join()
+    for operator in (first, repeater):
+        operator.says(Schedule("g", ("a", "b")))
+    if not repeater_stays:
+        repeater.leaves()
+    first.leaves()
+
+    room.arena.schedule.confirm(dict(room.arena.schedule.unconfirmed), {})
+    a, _ = room.join("a"), room.join("b")
+
+    assert len(a.heard(Start)) == repeater_stays
