@@ -15,6 +15,10 @@ class NotationError(DropfourError, ValueError):
     """A move string is not a legal game."""
 
 
+class ColumnZero(NotationError):
+    """A move string has a 0, where columns count from 1."""
+
+
 def format_moves(moves: Iterable[int]) -> str:
     return bytes(iter(moves)).translate(_COLUMN_DIGITS).decode()
 
@@ -36,7 +40,8 @@ def parse_moves(text: str, *, base: int = 1) -> Board:
             shown = text.strip()
             shown = shown if len(shown) <= _QUOTED_LENGTH else shown[:_QUOTED_LENGTH] + "..."
             fault = _fault(board, symbol, column, digits)
-            raise NotationError(f"move {len(board.moves) + 1} of {shown!r} {fault}")
+            error = ColumnZero if symbol == "0" and column < 0 else NotationError
+            raise error(f"move {len(board.moves) + 1} of {shown!r} {fault}")
         board = board.drop(column)
     return board
 

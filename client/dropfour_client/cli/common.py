@@ -28,6 +28,11 @@ def _read_url(context: click.Context, parameter: click.Parameter, text: str) -> 
     return server_url(text)
 
 
+def _read_seed(context: click.Context, parameter: click.Parameter, seed: int | None) -> int | None:
+    # Not the option's type, which would spell the range out in the help.
+    return seed and click.IntRange(-(2**63), 2**63 - 1).convert(seed, parameter, context)
+
+
 SPEC = _SpecType()
 MILLISECONDS = click.IntRange(1, MAX_CLOCK_MS)
 
@@ -41,6 +46,13 @@ server_option = click.option(
     show_default=True,
     callback=_read_url,
     help="The server's address.",
+)
+seed_option = click.option(
+    "--seed",
+    type=int,
+    metavar="S",
+    callback=_read_seed,
+    help="Make the random choices repeat.  [default: random]",
 )
 
 
