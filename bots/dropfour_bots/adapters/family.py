@@ -16,6 +16,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 _MARK = "DROPFOUR_BOT_WARDEN"
 _KILL_SECONDS = 3
 _QUICK_ROUNDS = 10
+_EXEC_SECONDS = 1
 
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
@@ -29,13 +30,18 @@ class Family:
         os.environ[_MARK] = str(os.getpid())
         self._seen = set(psutil.pids())
         self._members: dict[int, psutil.Process] = {}
+        # In the middle of exec, a process shows no environment. Each is retried until its time.
+        self._unread: dict[int, float] = {}
 
     def take_census(self, *, afresh: bool = False) -> None:
-        alive = set(psutil.pids())
-        unknown = (alive if afresh else alive - self._seen) - {os.getpid()}
+        alive, now = set(psutil.pids()), time.monotonic()
+        new = dict.fromkeys(alive - self._seen, now + _EXEC_SECONDS) | self._unread
+        unknown = (alive if afresh else alive & new.keys()) - {os.getpid()}
         self._seen = alive
         self._members = {pid: one for pid, one in self._members.items() if pid in alive}
-        parents = dict(_with_parents(unknown))
+        blank: set[int] = set()
+        parents = dict(_with_parents(unknown, blank))
+        self._unread = {pid: until for pid, until in new.items() if pid in blank and now < until}
         while born := [
             process
             for process, parent in parents.items()
@@ -61,7 +67,8 @@ class Family:
                 with suppress(psutil.Error):
                     process.kill()
             time.sleep(0.001 * rounds)
-            if (not reap() and (_prctl or not self._members)) or time.monotonic() > give_up:
+            may_be_orphans = not _prctl and (self._members or self._unread)
+            if not (reap() or may_be_orphans) or time.monotonic() > give_up:
                 return
 
 
@@ -82,19 +89,22 @@ def die_with_parent() -> None:
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
-def _with_parents(pids: Iterable[int]) -> Iterator[tuple[psutil.Process, int]]:
+def _with_parents(pids: Iterable[int], blank: set[int]) -> Iterator[tuple[psutil.Process, int]]:
+    """Those that show no environment are added to `blank`."""
     me = os.getpid()
     for pid in pids:
         with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
             # Only Linux hands orphans to us. Elsewhere, a session or a variable gives them away.
-            is_ours = not _prctl and (os.getsid(pid) == me or _mark_on(process) == str(me))
+            is_ours = not _prctl and (os.getsid(pid) == me or _mark_on(process, blank) == str(me))
             yield process, me if is_ours else process.ppid()
 
 
-def _mark_on(process: psutil.Process) -> str | None:
+def _mark_on(process: psutil.Process, blank: set[int]) -> str | None:
     with suppress(psutil.AccessDenied):
-        return process.environ().get(_MARK)
+        if environment := process.environ():
+            return environment.get(_MARK)
+        blank.add(process.pid)
     return None
 
 

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 from tests.bots.outside import is_gone
 
@@ -14,11 +15,21 @@ subprocess.run("sleep 100 >&- 2>&- & echo $!", shell=True, start_new_session=Tru
 input()
 ours.kill()
 """
+# The first two looks at each process find it in the middle of exec.
+DURING_EXEC = """
+import psutil
+looks, environ = [], psutil.Process.environ
+def slow_to_show(process):
+    looks.append(process.pid)
+    return environ(process) if looks.count(process.pid) > 2 else {}
+psutil.Process.environ = slow_to_show
+"""
 
 
-def test_an_orphan_in_its_own_session_is_found_where_the_system_does_not_hand_it_over():
+@pytest.mark.parametrize("trouble", ["", DURING_EXEC], ids=["at rest", "during exec"])
+def test_an_orphan_in_its_own_session_is_found_where_the_system_does_not_hand_it_over(trouble):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    command = [sys.executable, "-c", WITHOUT_LINUX]
+    command = [sys.executable, "-c", trouble + WITHOUT_LINUX]
     with subprocess.Popen(command, start_new_session=True, **pipes) as warden:
         orphan = psutil.Process(int(warden.stdout.readline()))
         assert not is_gone(orphan)
