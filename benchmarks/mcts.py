@@ -87,8 +87,8 @@ def _speed() -> Row:
     ours, theirs = (player.work / player.seconds for player in players)
     return Row(
         "`mcts` simulations a second, against OpenSpiel's MCTSBot",
-        f"{ours / theirs:.1f}x ({ours:,.0f} against {theirs:,.0f})",
-        "8x",
+        f"{ours / theirs:.1f} times ({ours:,.0f} against {theirs:,.0f})",
+        "8 times",
         ours >= 8 * theirs,
     )
 

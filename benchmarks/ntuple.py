@@ -32,7 +32,11 @@ MOST_GAMES = 500_000
 # The most games allowed for each score. The second pair is Thill's published record.
 TRIALS = (
     ("Thill's recipe", THILL, {0.8: 150_000, 0.9: 400_000}),
-    ("as `train` does it", REVIEWED, {0.8: 115_000, 0.9: 265_000}),
+    (
+        "our method (about three times the CPU per game) against the published record",
+        REVIEWED,
+        {0.8: 115_000, 0.9: 265_000},
+    ),
 )
 
 

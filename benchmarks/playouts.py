@@ -49,8 +49,8 @@ def _playout_rows() -> Iterator[Row]:
     ours, theirs = map(median, zip(*rounds, strict=True))
     yield Row(
         "`montecarlo` playouts a second, against OpenSpiel's",
-        f"{ours / theirs:.0f}x ({ours:,.0f} against {theirs:,.0f})",
-        "150x",
+        f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f})",
+        "150 times",
         ours >= 150 * theirs,
     )
     milliseconds = 1e9 / ours

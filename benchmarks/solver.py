@@ -4,9 +4,9 @@ One thread and no book. For each position in turn, each solver's table is cleare
 one call through its Python API is timed. A row gives the ratio of the total times. Both must
 give the known score. Ours has its default table; BitBully's size is fixed.
 
-The sets are read from the folder that DROPFOUR_POSITIONS names, or from `shared/data` beside the
-checkout: `end-easy.txt` and so on, with lines `MOVES SCORE`. Where one is missing, positions of the
-same kind are generated from random games, and its row says so.
+The sets are read from the folder that DROPFOUR_POSITIONS names: `end-easy.txt` and so on, with
+lines `MOVES SCORE`. Without it, or where one is missing, positions of the same kind are generated
+from random games, and the row says so.
 """
 
 import os
@@ -25,7 +25,7 @@ from dropfour_bots import Solver
 from dropfour_protocol import Board, parse_moves
 from dropfour_protocol.board import CELLS
 
-_FOLDER = Path(os.environ.get("DROPFOUR_POSITIONS") or Path(__file__).parents[2] / "shared/data")
+_FOLDER = os.environ.get("DROPFOUR_POSITIONS", "")
 
 
 class PositionSet(NamedTuple):
@@ -49,8 +49,9 @@ SETS = (
 def measure() -> Iterator[Row]:
     ours, peer = Solver(book=False), bitbully.BitBully(opening_book=None)
     for kind in SETS:
-        file = _FOLDER / f"{kind.name}.txt"
-        positions = list(islice(_read(file) if file.exists() else _generate(kind), kind.size))
+        file = Path(_FOLDER, f"{kind.name}.txt")
+        is_given = bool(_FOLDER) and file.exists()
+        positions = list(islice(_read(file) if is_given else _generate(kind), kind.size))
         our_seconds = peer_seconds = 0.0
         for board, score in positions:
             peer_board = bitbully.Board(list(board.moves))
@@ -59,11 +60,11 @@ def measure() -> Iterator[Row]:
             ours.clear()
             our_seconds += _time(partial(ours.score, board), board, score)
         ratio, each = peer_seconds / our_seconds, 1000 / len(positions)
-        source = f"{len(positions)} {'' if file.exists() else 'generated '}positions"
+        source = f"{len(positions)} {'' if is_given else 'generated '}positions"
         yield Row(
             f"Solver against BitBully, {kind.name} ({source})",
-            f"{ratio:.1f}× ({our_seconds * each:.3f} ms against {peer_seconds * each:.3f} ms)",
-            f"{kind.target:g}×",
+            f"{ratio:.1f} times ({our_seconds * each:.3f} ms against {peer_seconds * each:.3f} ms)",
+            f"{kind.target:g} times",
             ratio >= kind.target,
         )
 
