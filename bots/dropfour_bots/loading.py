@@ -6,17 +6,14 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from dropfour_bots.adapters.faults import LoadError
 from dropfour_bots.adapters.hosted import HostedBot
 from dropfour_bots.adapters.limits import Limits
 from dropfour_bots.adapters.output import to_standard_error
 from dropfour_bots.adapters.program import ProgramBot, split_command
-from dropfour_bots.adapters.sources import bot_file, detect_spec, fingerprint, with_helpers
+from dropfour_bots.adapters.sources import bot_file, fingerprint, with_helpers
 from dropfour_bots.bot import Bot
 from dropfour_bots.options import convert_options
 from dropfour_bots.spec import BUILT_IN, Spec
-
-__all__ = ["Limits", "LoadError", "bot_version", "detect_spec", "load_bot"]
 
 
 def load_bot(
@@ -46,11 +43,10 @@ def load_bot(
 
 def bot_version(spec: Spec) -> str:
     """What changes when the bot's strength may have, so that the ladder rates it afresh."""
-    options = [f"{name}={value}" for name, value in sorted(spec.options.items())]
     if spec.is_built_in:
-        return ",".join(options)[:256]
+        return ",".join(_option_words(_without_paths(spec)))[:256]
     if spec.kind != "exec":
-        return fingerprint(with_helpers(bot_file(spec)), spec.kind, *options)
+        return fingerprint(with_helpers(bot_file(spec)), spec.kind, *_option_words(spec))
     program, *arguments = split_command(spec.target)
     scripts = [Path(word) for word in arguments if os.path.isfile(word)]  # noqa: PTH113
     files = [
@@ -60,3 +56,20 @@ def bot_version(spec: Spec) -> str:
     if "/" in program or not scripts:
         files.append(Path(shutil.which(program) or program))
     return fingerprint(files, *arguments)
+
+
+def _option_words(spec: Spec) -> list[str]:
+    return [f"{name}={value}" for name, value in sorted(spec.options.items())]
+
+
+def _without_paths(spec: Spec) -> Spec:
+    """A version is public, so a digest stands for each local file."""
+    if spec.kind == "ntuple":
+        from dropfour_bots.engine.ntuple.network import default_weights_path
+
+        weights = Path(spec.options.get("weights") or default_weights_path()).expanduser()
+        return spec.with_options(weights=fingerprint([weights]))
+    if memory := spec.options.get("memory"):
+        # Of its name, since its contents change with every game.
+        return spec.with_options(memory=fingerprint([], memory))
+    return spec

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from random import Random
 from threading import Event
 from typing import TYPE_CHECKING
 
-from dropfour_protocol import Board, DropfourError, Seat
+from dropfour_protocol import Board, Seat
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
-
-_LONGEST_BALANCED_OPENING = 41
 
 
 def result_of(score: int) -> int:
@@ -85,21 +82,3 @@ def review_game(moves: Iterable[int], solver: "Solver", *, stop: Event | None = 
         for ply in reversed(range(len(played)))
     ]
     return Review(tuple(reversed(backwards)))
-
-
-def balanced_opening(rng: Random, plies: int, solver: "Solver") -> tuple[int, ...]:
-    """A random opening of `plies` moves that is drawn with best play."""
-    if not 1 <= plies <= _LONGEST_BALANCED_OPENING:
-        raise DropfourError(
-            f"a balanced opening has 1 to {_LONGEST_BALANCED_OPENING} moves, not {plies}"
-        )
-    while True:
-        board = Board()
-        while board.outcome() is None:
-            column = rng.choice(board.open_columns)
-            if len(board.moves) < plies - 1:
-                board = board.drop(column)
-            elif solver.reaches(board, column, 0) and not solver.reaches(board, column, 1):
-                return (*board.moves, column)
-            else:
-                break

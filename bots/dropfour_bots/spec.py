@@ -27,6 +27,10 @@ class SpecError(DropfourError):
     """The SPEC names no bot, or gives it a bad option."""
 
 
+class UnknownBot(SpecError):
+    """The name is not even close to a bot's."""
+
+
 @dataclass(frozen=True)
 class Spec:
     """`kind` is a built-in's name, or `python`, `kaggle` or `exec` with a file or a command."""
@@ -77,7 +81,7 @@ def parse_spec(text: str) -> Spec:
         raise SpecError("kaggle: needs a Python file, as in kaggle:submission.py")
     if near := difflib.get_close_matches(kind, BUILT_IN, n=1):
         raise SpecError(f"there is no bot called {head!r}; did you mean {near[0]}?")
-    raise SpecError(
+    raise UnknownBot(
         f"there is no bot called {head!r}; "
         f"name one of {', '.join(BUILT_IN)}, or FILE.py, kaggle:FILE.py or exec:COMMAND"
     )

@@ -8,10 +8,9 @@ from typing import Literal, NamedTuple
 
 from dropfour_bots import Bot, Result
 from dropfour_bots.bot import Forfeit
-from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
-from dropfour_client.practice import require_in_time, start_game, timed_decision
+from dropfour_client.practice import load_for_practice, require_in_time, start_game, timed_decision
 from dropfour_protocol import Board, DropfourError, Reason, Seat, parse_moves
 
 LOADS, LEGAL, WINS, BLOCKS, TIME = STEPS = (
@@ -57,7 +56,7 @@ def check_up(spec: Spec, *, move_ms: int, bank_ms: int) -> Iterator[Finding]:
 
 def _findings(spec: Spec, move_ms: int, bank_ms: int) -> Iterator[Finding]:
     began = time.perf_counter()
-    with closing(load_bot(spec)) as bot:
+    with closing(load_for_practice(spec)) as bot:
         yield Finding(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")
         # Every move is made before legality is judged, since any of them might be illegal.
         examiner = _Examiner(bot, spec.label, move_ms, bank_ms)

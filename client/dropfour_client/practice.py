@@ -4,9 +4,11 @@ import time
 
 from dropfour_bots import Bot, Game, Turn
 from dropfour_bots.bot import Forfeit
+from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import decide
 from dropfour_protocol import Board, Seat
+from dropfour_protocol.files import FileInUse
 from dropfour_protocol.messages import GRACE_MS, LADDER_BANK_MS, LADDER_MOVE_MS
 
 
@@ -15,6 +17,14 @@ def practice_clock(spec: Spec, move_ms: int | None) -> tuple[int, int]:
     if move_ms is not None:
         return move_ms, 0
     return LADDER_MOVE_MS, LADDER_BANK_MS if spec.kind == "kaggle" else 0
+
+
+def load_for_practice(spec: Spec) -> Bot:
+    try:
+        return load_bot(spec)
+    except FileInUse:
+        # Practice teaches nothing, so reading a memory that another learner holds will do.
+        return load_bot(spec.with_options(learn="off"))
 
 
 def start_game(bot: Bot, game: str, seat: Seat, board: Board) -> None:

@@ -1,13 +1,10 @@
 """A game's review, for people and for programs."""
 
-from dropfour_bots.review import MoveReview, Review, result_of
+from dropfour_bots.review import MoveReview, Review
 from dropfour_client.saved_games import SavedGame
+from dropfour_client.words import MARKS, one_line, result_word
 from dropfour_protocol import Board, Seat, draw_board
 from dropfour_protocol.board import COLUMNS, SEATS
-from dropfour_protocol.safety import printable
-
-_MARKS = "XO"
-_RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
 
 def review_as_json(game: SavedGame, review: Review) -> dict[str, object]:
@@ -16,13 +13,13 @@ def review_as_json(game: SavedGame, review: Review) -> dict[str, object]:
         "game": game.game,
         "players": game.players,
         "accuracy": [review.accuracy(seat) for seat in SEATS],
-        "moves": [{key: getattr(move, key) for key in keys} for move in review.moves],
+        "plies": [{key: getattr(move, key) for key in keys} for move in review.moves],
     }
 
 
 def describe_review(game: SavedGame, review: Review) -> str:
     board = Board.after(game.moves)
-    title = f"Game {_on_one_line(game.game)}: " if game.game else ""
+    title = f"Game {one_line(game.game)}: " if game.game else ""
     columns = "".join(f"{column + 1:>4} " for column in range(COLUMNS))
     return "\n".join(
         [
@@ -44,24 +41,18 @@ def _describe_move(move: MoveReview) -> str:
         f"[{cell}]".rjust(5) if column == move.column else f"{cell:>4} "
         for column, cell in enumerate(cells)
     )
-    return f"{move.ply + 1:>3} {_MARKS[move.seat]}  {row}  {_verdict(move)}".rstrip()
+    return f"{move.ply + 1:>3} {MARKS[move.seat]}  {row}  {_verdict(move)}".rstrip()
 
 
 def _verdict(move: MoveReview) -> str:
     if not move.is_blunder:
         return ""
-    had, has = _RESULTS[result_of(move.best_score)], _RESULTS[result_of(move.score)]
+    had, has = result_word(move.best_score), result_word(move.score)
     return f"{had} to {has}; best was {' or '.join(str(c + 1) for c in move.best_columns)}"
 
 
 def _describe_side(game: SavedGame, review: Review, seat: Seat) -> str:
-    name = _on_one_line(game.players[seat]) if game.players else f"{seat.name.lower()} player"
+    name = one_line(game.players[seat]) if game.players else f"{seat.name.lower()} player"
     blunders = [str(m.ply + 1) for m in review.moves if m.seat is seat and m.is_blunder]
     where = f"move{'s' * (len(blunders) > 1)} {', '.join(blunders)}" if blunders else "no move"
-    return (
-        f"{_MARKS[seat]} {name}: accuracy {review.accuracy(seat):.0%}; {where} changed the result"
-    )
-
-
-def _on_one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
+    return f"{MARKS[seat]} {name}: accuracy {review.accuracy(seat):.0%}; {where} changed the result"

@@ -1,11 +1,10 @@
-from random import Random
 from threading import Event
 
 import pytest
 
 from dropfour_bots import SearchStopped, Solver
-from dropfour_bots.review import balanced_opening, review_game, review_move
-from dropfour_protocol import Board, DropfourError, IllegalMove, Seat, parse_moves
+from dropfour_bots.review import review_game, review_move
+from dropfour_protocol import IllegalMove, Seat, parse_moves
 
 
 @pytest.fixture(scope="module")
@@ -46,16 +45,3 @@ def test_a_review_can_be_stopped(solver):
     stop.set()
     with pytest.raises(SearchStopped):
         review_game([3, 3], solver, stop=stop)
-
-
-@pytest.mark.parametrize("plies", [1, 2, 5, 8, 14])
-def test_balanced_openings_are_drawn_and_repeat(solver, plies):
-    opening = balanced_opening(Random(plies), plies, solver)
-    assert len(opening) == plies
-    assert solver.score(Board.after(opening)) == 0
-    assert balanced_opening(Random(plies), plies, solver) == opening
-
-
-def test_the_empty_board_is_not_balanced(solver):
-    with pytest.raises(DropfourError, match="1 to"):
-        balanced_opening(Random(0), 0, solver)

@@ -4,6 +4,7 @@ import faulthandler
 import io
 import json
 import os
+import random
 import signal
 import sys
 import traceback
@@ -28,11 +29,29 @@ from dropfour_protocol.board import SEATS
 _LONGEST_TEXT = 4000
 
 
+class _SharedDice:
+    """Seeds the `random` module for each turn, unless the bot's author has ever seeded it."""
+
+    def __init__(self) -> None:
+        self._seed = random.seed
+        self._is_authors = False
+        vars(random)["seed"] = self._authors_seed
+
+    def prepare(self, turn: Turn) -> None:
+        if not self._is_authors:
+            self._seed(f"random {turn.seed}")  # Not the same stream as `turn.rng`.
+
+    def _authors_seed(self, *arguments: Any, **options: Any) -> None:
+        self._is_authors = True
+        self._seed(*arguments, **options)
+
+
 class _Host:
     def __init__(self, answers: int) -> None:
         self._answers = answers
         self._process_id = os.getpid()
         self._bad_start = ""
+        self._dice = _SharedDice()
 
     def load(self, kind: str, path: str, source: str, options: dict[str, str]) -> None:
         self._name = Path(path).name
@@ -54,6 +73,7 @@ class _Host:
     def choose(self, board: list[int], **fields: Any) -> None:
         asked = Board.after(board)
         turn = Turn(board=asked, **fields)
+        self._dice.prepare(turn)
         try:
             if self._bad_start:
                 raise Forfeit("crashed", self._bad_start)

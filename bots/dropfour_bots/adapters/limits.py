@@ -7,7 +7,7 @@ from dropfour_protocol import DropfourError
 
 START_VARIABLE = "DROPFOUR_BOT_START_SECONDS"
 MEMORY_VARIABLE = "DROPFOUR_BOT_MEMORY_MB"
-_LARGEST_SETTING = 1_000_000
+LARGEST_SETTING = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ def _setting(variable: str, default: float) -> float:
         value = float(text or default)
     except ValueError:
         value = 0
-    if not 0 < value <= _LARGEST_SETTING:
+    if not 0 < value <= LARGEST_SETTING:
         raise DropfourError(
-            f"{variable} must be a number above 0 and at most {_LARGEST_SETTING:,}, not {text!r}"
+            f"{variable} must be a number above 0 and at most {LARGEST_SETTING:,}, not {text!r}"
         )
     return value

@@ -1,18 +1,19 @@
 import json
-import secrets
+import os
 from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
+from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
 from dropfour_client.lab import match_report
 from dropfour_client.lab.duel import DEFAULT_MOVE_MS, MOST_GAMES, Duel
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match import Match
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
 from dropfour_client.lab.progress import note, progress
+from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.saving import saving_games
 from dropfour_client.lab.sprt import Sprt
 from dropfour_client.lab.tally import Played
@@ -50,7 +51,7 @@ _DEFAULT_GAMES = 100
     show_default=True,
     help="Games at once. Bots that think get no more than one game for each core.",
 )
-@click.option("--seed", type=int, metavar="S", help="Play the same games again.  [default: random]")
+@seed_option
 @click.option("--sprt", is_flag=True, help="Stop as soon as it is known whether A is stronger.")
 @click.option("--elo0", type=float, help=f"The SPRT fails this lead.  [default: {Sprt.elo0:g}]")
 @click.option("--elo1", type=float, help=f"The SPRT passes this lead.  [default: {Sprt.elo1:g}]")
@@ -82,12 +83,13 @@ def command(
     """
     given = {name: value for name, value in sprt_options.items() if value is not None}
     test = Sprt(**given) if sprt or given else None
+    os.environ.update(player_environment())
     logs = log_paths("match", a, b)
     duel = Duel(
         (a, b),
         games=games or (MOST_GAMES if test else _DEFAULT_GAMES),
         move_ms=move_ms,
-        seed=secrets.randbelow(10**6) if seed is None else seed,
+        seed=new_seed() if seed is None else seed,
         parallel=parallel,
         logs=logs,
     )

@@ -8,8 +8,8 @@ from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, server_option
 from dropfour_client.running import run
 from dropfour_client.tui.model.account import Arena, usual_name
 from dropfour_client.tui.model.private import private_game
-from dropfour_client.tui.model.wording import one_line
 from dropfour_client.tui.plain import play_plainly
+from dropfour_client.words import one_line
 from dropfour_protocol.connection import Refused, connected
 from dropfour_protocol.errors import DropfourError
 from dropfour_protocol.messages import Challenge, Seek

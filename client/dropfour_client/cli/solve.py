@@ -9,6 +9,7 @@ import click
 
 from dropfour_client.position_lines import LONGEST_LINE, read_lines, split_score
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
+from dropfour_protocol.notation import ColumnZero
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
@@ -93,10 +94,8 @@ def _read_position(text: str, base: int) -> Board:
         raise NotationError(f"it has over {LONGEST_LINE} characters; give one position at a time")
     try:
         board = parse_moves(text, base=base)
-    except NotationError as error:
-        if "is '0'" in str(error):
-            raise NotationError(f"{error}; if yours count from 0, add --base 0") from None
-        raise
+    except ColumnZero as error:
+        raise NotationError(f"{error}; if yours count from 0, add --base 0") from None
     if board.outcome() is not None:
         raise NotationError(f"move {len(board.moves)} of '{board}' ends the game; take it back")
     return board

@@ -1,18 +1,22 @@
 import json
-import secrets
 import sys
 from contextlib import closing, redirect_stdout
 
 import click
 
 from dropfour_bots import Bot
-from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
-from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
-from dropfour_client.practice import practice_clock, require_in_time, start_game, timed_decision
+from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
+from dropfour_client.lab.repeating import new_seed
+from dropfour_client.practice import (
+    load_for_practice,
+    practice_clock,
+    require_in_time,
+    start_game,
+    timed_decision,
+)
 from dropfour_protocol import DropfourError, draw_board, parse_moves
-from dropfour_protocol.files import FileInUse
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable
 
@@ -26,7 +30,7 @@ from dropfour_protocol.safety import printable
     metavar="MS",
     help=f"The time for the move.  [default: {LADDER_MOVE_MS}]",
 )
-@click.option("--seed", type=int, help="Make the bot's random choices repeat.")
+@seed_option
 @click.option(
     "--debug",
     is_flag=True,
@@ -41,7 +45,7 @@ def command(
     if board.outcome() is not None:
         raise DropfourError(f"the game {board} is over; take back its last move")
     move_ms, bank_ms = practice_clock(spec, move_ms)
-    seed = secrets.randbits(32) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     turn = make_turn(board, move_ms=move_ms, bank_ms=bank_ms, seed=seed, game="think")
     # In this process, a bot's prints would land in the JSON.
     with (
@@ -68,8 +72,4 @@ def _load(spec: Spec, debug: bool) -> Bot:
         if spec.kind == "exec":
             raise DropfourError("--debug is for Python bots; run a program in its own debugger")
         return InProcessBot(spec)
-    try:
-        return load_bot(spec)
-    except FileInUse:
-        # One move teaches nothing, so reading a memory that another learner holds will do.
-        return load_bot(spec.with_options(learn="off"))
+    return load_for_practice(spec)

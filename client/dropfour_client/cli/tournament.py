@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from dropfour_bots.adapters.limits import MEMORY_VARIABLE, START_VARIABLE, Limits
-from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP
+from dropfour_bots.adapters.limits import LARGEST_SETTING, MEMORY_VARIABLE, START_VARIABLE, Limits
+from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, seed_option
+from dropfour_client.lab.duel import DEFAULT_MOVE_MS
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
 from dropfour_client.lab.progress import note
 from dropfour_protocol import DropfourError
 
 _MOST_GAMES_A_PAIRING = 10_000
-_LARGEST_LIMIT = 1_000_000
 
 
 @click.command(epilog=SPEC_HELP)
@@ -35,29 +35,24 @@ _LARGEST_LIMIT = 1_000_000
     "--move-ms",
     type=MILLISECONDS,
     metavar="MS",
-    default=100,
+    default=DEFAULT_MOVE_MS,
     show_default=True,
     help="The time for each move.",
 )
 @click.option(
     "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
 )
-@click.option(
-    "--seed",
-    type=click.IntRange(-(2**63), 2**63 - 1),
-    metavar="S",
-    help="Play the same games again.  [default: random, and kept on resuming]",
-)
+@seed_option
 @click.option("--main", metavar="NAME", help="The file that plays, in a folder with several bots.")
 @click.option(
     "--start-seconds",
-    type=click.IntRange(1, _LARGEST_LIMIT),
+    type=click.IntRange(1, LARGEST_SETTING),
     metavar="S",
     help=f"The time to load.  [default: {START_VARIABLE}, or {Limits.start_seconds}]",
 )
 @click.option(
     "--memory-mb",
-    type=click.IntRange(1, _LARGEST_LIMIT),
+    type=click.IntRange(1, LARGEST_SETTING),
     metavar="MB",
     help=f"Each bot's memory.  [default: {MEMORY_VARIABLE}, or {Limits.memory_mb}]",
 )

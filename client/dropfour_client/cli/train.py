@@ -1,14 +1,14 @@
 import json
-import secrets
 
 import click
 
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
+from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
 from dropfour_client.lab import training_report
 from dropfour_client.lab.duel import DEFAULT_MOVE_MS, MOST_GAMES, Duel
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.progress import note, progress
+from dropfour_client.lab.repeating import new_seed
 from dropfour_client.lab.tally import Played
 from dropfour_client.lab.training import Training
 from dropfour_client.running import run
@@ -31,7 +31,7 @@ from dropfour_protocol import DropfourError
     metavar="MS",
     help=f"The time for each move.  [default: {DEFAULT_MOVE_MS}]",
 )
-@click.option("--seed", type=int, metavar="S", help="Play the same games again.  [default: random]")
+@seed_option
 @click.option("--json", "as_json", is_flag=True, help="Print the learning curve as JSON.")
 def command(
     spec: Spec,
@@ -58,7 +58,7 @@ def command(
         raise DropfourError(f"one run plays at most {MOST_GAMES:,} games; train again for more")
     against = against or Spec("dumb")
     logs = log_paths("train", spec, against)
-    seed = secrets.randbelow(10**6) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     duel = Duel((spec, against), games, move_ms or DEFAULT_MOVE_MS, seed, logs=logs)
     training = Training.plan(duel)
     note(f"Training {duel.titles[0]} against {duel.titles[1]}: {games:,} games, seed {seed}")

@@ -18,10 +18,10 @@ from dropfour_client.cores import on_one_core, usable_cores
 from dropfour_client.lab.driver import Driver, Player, private_driver
 from dropfour_client.lab.openings import Opening
 from dropfour_client.lab.tally import SIDES, A, B, Played, Tally
+from dropfour_client.words import one_line
 from dropfour_protocol.files import FileError
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
-from dropfour_protocol.safety import printable
 
 DEFAULT_MOVE_MS = 100
 MOST_GAMES = 1_000_000
@@ -142,5 +142,5 @@ def _lend_memory(spec: Spec, copy: Path) -> Spec:
 
 
 def _title(spec: Spec) -> str:
-    text = " ".join(printable(str(spec)).split())
-    return text if len(text) <= _LONGEST_TITLE else printable(spec.label[:_LONGEST_TITLE])
+    text = one_line(str(spec))
+    return text if len(text) <= _LONGEST_TITLE else one_line(spec.label[:_LONGEST_TITLE])

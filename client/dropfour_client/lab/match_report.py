@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from dropfour_bots.review import result_of
 from dropfour_client.lab.blunders import Blunder, Blunders
 from dropfour_client.lab.duel import Duel
 from dropfour_client.lab.match import Match
 from dropfour_client.lab.sprt import Sprt
 from dropfour_client.lab.statistics import LARGEST_ELO, Estimate
 from dropfour_client.lab.tally import SIDES, A, Tally
-from dropfour_client.words import describe_ending
+from dropfour_client.words import describe_ending, result_word
 from dropfour_protocol import format_moves
 
-_RESULTS = {1: "a win", 0: "a draw", -1: "a loss"}
 _LABEL_WIDTH = 15
 
 
@@ -179,14 +177,14 @@ def _describe_blunders(title: str, blunders: Blunders) -> str:
 def _describe_blunder(blunder: Blunder) -> str:
     move = blunder.review
     right = " or ".join(str(column + 1) for column in move.best_columns)
-    before, after = (_RESULTS[result_of(score)] for score in (move.best_score, move.score))
+    before, after = result_word(move.best_score), result_word(move.score)
     position = format_moves(blunder.moves) or "-"
-    return f"  {position}: played {move.column + 1}, {after}; {right} was {before}"
+    return f"  {position}: played {move.column + 1}, a {after}; {right} was a {before}"
 
 
 def _blunders_as_json(blunders: Blunders) -> dict[str, Any]:
     return {
-        "moves": blunders.moves,
+        "moves_judged": blunders.moves,
         "blunders": blunders.count,
         "blunder_rate": round(blunders.rate, 4),
         "positions": [

@@ -7,9 +7,14 @@ from functools import partial
 from itertools import cycle, repeat
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
+from dropfour_client.words import counted
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
 from dropfour_protocol.files import read_text
+
+if TYPE_CHECKING:
+    from dropfour_bots.solver import Solver
 
 Opening = tuple[int, ...]
 
@@ -21,6 +26,7 @@ OPENINGS_HELP = (
 
 _DEFAULT_PLIES = {"random": 4, "balanced": 6}
 _MOST_PLIES = {"random": 20, "balanced": 12}
+_LONGEST_BALANCED_OPENING = 41
 _FILE_LIMIT_MB = 2
 # After this many draws in a row that were all seen before, the openings have run out.
 _PATIENCE = 100
@@ -47,7 +53,6 @@ class Openings:
         if self.kind == "random":
             return _unrepeated(partial(random_opening, rng, self.plies))
         if self.kind == "balanced":
-            from dropfour_bots.review import balanced_opening
             from dropfour_bots.solver import Solver
 
             return _unrepeated(partial(balanced_opening, rng, self.plies, Solver(table_mb=16)))
@@ -55,7 +60,7 @@ class Openings:
 
     def __str__(self) -> str:
         if self.kind == "file":
-            return f"{len(self.lines):,} opening{'s' * (len(self.lines) != 1)} from a file"
+            return f"{counted(len(self.lines), 'opening')} from a file"
         if self.kind == "empty":
             return "the empty board"
         return f"{self.kind} {self.plies}-ply openings"
@@ -93,6 +98,24 @@ def random_opening(rng: Random, plies: int) -> Opening:
             board = board.drop(rng.choice(board.open_columns))
         if board.open_columns and not board.winning_columns(board.to_move):
             return board.moves
+
+
+def balanced_opening(rng: Random, plies: int, solver: "Solver") -> Opening:
+    """A random opening of `plies` moves that is drawn with best play."""
+    if not 1 <= plies <= _LONGEST_BALANCED_OPENING:
+        raise OpeningsError(
+            f"a balanced opening has 1 to {_LONGEST_BALANCED_OPENING} moves, not {plies}"
+        )
+    while True:
+        board = Board()
+        while board.outcome() is None:
+            column = rng.choice(board.open_columns)
+            if len(board.moves) < plies - 1:
+                board = board.drop(column)
+            elif solver.reaches(board, column, 0) and not solver.reaches(board, column, 1):
+                return (*board.moves, column)
+            else:
+                break
 
 
 def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +28,7 @@ from dropfour_client.lab.defender import (
     play_test,
 )
 from dropfour_client.lab.progress import note, progress
+from dropfour_client.lab.repeating import new_seed
 from dropfour_client.running import run
 from dropfour_protocol import Board
 from dropfour_protocol.files import FileLock
@@ -41,7 +41,7 @@ _BAR_WIDTH = 40
 
 class Point(NamedTuple):
     games: int
-    score: float
+    score_against_perfect: float
     score_against_dumb: float
 
 
@@ -50,6 +50,7 @@ class SelfPlay:
     network: Network
     path: Path
     curve: list[Point] = field(default_factory=list)
+    games: int = 0
 
     async def train(self, games: int) -> None:
         """Being cancelled stops it between games, and keeps them all."""
@@ -61,6 +62,7 @@ class SelfPlay:
                 await self._test(defender)
                 while network.games < last:
                     learn_from_game(network)
+                    self.games += 1
                     meter.advance()
                     await asyncio.sleep(0)
                     if network.games % GAMES_BETWEEN_TESTS == 0:
@@ -73,7 +75,8 @@ class SelfPlay:
     async def _test(self, defender: Opponent) -> None:
         point = Point(self.network.games, await self._score(defender), await self._score(_dumb))
         self.curve.append(point)
-        note(f"After {point.games:,} games it scores {point.score:.1%} against a perfect defender")
+        score = point.score_against_perfect
+        note(f"After {point.games:,} games it scores {score:.1%} against a perfect defender")
 
     async def _score(self, opponent: Opponent) -> float:
         points = 0.0
@@ -84,7 +87,14 @@ class SelfPlay:
 
     def as_json(self) -> str:
         curve = [point._asdict() for point in self.curve]
-        return json.dumps({"games": self.network.games, "curve": curve, "seed": self.network.seed})
+        return json.dumps(
+            {
+                "games": self.games,
+                "total_games": self.network.games,
+                "curve": curve,
+                "seed": self.network.seed,
+            }
+        )
 
     def as_text(self) -> str:
         lines = [f"{'Games':>9}  Against dumb  Against a perfect defender"]
@@ -106,7 +116,7 @@ def train_ntuple(spec: Spec, *, games: int, seed: int | None, as_json: bool) -> 
     try:
         network = load_network(path)
         if network is None:
-            network = Network.untrained(secrets.randbelow(10**6) if seed is None else seed)
+            network = Network.untrained(new_seed() if seed is None else seed)
         elif seed is not None:
             network.seed = seed
         earlier = f" after the {network.games:,} in {path}" if network.games else ""

@@ -37,7 +37,7 @@ class Training:
         """Refuse a pupil that cannot learn, before any game is spent on it."""
         pupil, teacher = duel.specs
         if pupil.kind != "learner":
-            if pupil.is_built_in or pupil.kind == "kaggle":
+            if pupil.kind != "python":
                 raise DropfourError(
                     f"{pupil.label} does not learn; train learner, ntuple or your own Bot"
                 )

@@ -13,6 +13,7 @@ import click
 from dropfour_client.tui.model import wording
 from dropfour_client.tui.model.game import Game
 from dropfour_client.tui.model.link import Event, Link, next_game
+from dropfour_client.words import MARKS, one_line
 from dropfour_protocol import Board, DropfourError, draw_board
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected
@@ -55,7 +56,7 @@ class _Conversation:
             self._link.forget(game)
             if not (wants_more and await self._wants_rematch()):
                 return
-            click.echo(f"Waiting for {wording.one_line(game.opponent)}.")
+            click.echo(f"Waiting for {one_line(game.opponent)}.")
             self._link.ask_for_game(next_game(game, swap_seats=True))
 
     async def _next_game(self) -> Game:
@@ -69,12 +70,12 @@ class _Conversation:
                     click.echo(wording.sentence(error.message))
                     click.echo("Waiting for their challenge instead; Ctrl-C stops.")
                 case wire.Error(game=None) as error:
-                    raise DropfourError(wording.one_line(error.message))
+                    raise DropfourError(one_line(error.message))
         return next(iter(self._link.games.values()))
 
     async def _play(self, game: Game) -> bool:
         """Return whether the user stayed to the end."""
-        first, second = map(wording.one_line, game.players)
+        first, second = map(one_line, game.players)
         click.echo(f"{'Rated' if game.rated else 'Unrated'} game: {first} is X, {second} is O.")
         click.echo("Type a column from 1 to 7, or quit to resign.")
         told, prompted, bad_lines = game.board, None, 0
@@ -173,8 +174,8 @@ def _read_line() -> Future[str | None]:
 def _tell_moves(game: Game, told: Board) -> Board:
     for ply, column in enumerate(game.board.moves):
         if ply >= len(told.moves):
-            name = wording.one_line(game.players[ply % 2])
-            click.echo(f"{name} ({wording.MARKS[ply % 2]}) plays {column + 1}.")
+            name = one_line(game.players[ply % 2])
+            click.echo(f"{name} ({MARKS[ply % 2]}) plays {column + 1}.")
     return game.board
 
 
@@ -182,7 +183,7 @@ def _prompt(game: Game) -> str:
     mover = game.board.to_move
     seconds = game.seconds_left(mover, time.monotonic())
     clock = "" if seconds is None else f", {wording.describe_clock(seconds)} left"
-    return f"{wording.describe_turn(game)} ({wording.MARKS[mover]}{clock}):"
+    return f"{wording.describe_turn(game)} ({MARKS[mover]}{clock}):"
 
 
 def _complaint(line: str, board: Board) -> str:

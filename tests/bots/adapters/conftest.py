@@ -2,8 +2,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from dropfour_bots.adapters.limits import Limits
 from dropfour_bots.adapters.nursery import NURSERY
-from dropfour_bots.loading import Limits, load_bot
+from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
 from tests.bots.outside import write
 

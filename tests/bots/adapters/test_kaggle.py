@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 
@@ -109,3 +110,21 @@ def test_an_agent_that_can_load_only_once_in_a_process_gets_a_new_process(load):
 
 def test_an_agent_is_held_to_the_same_rules(load):
     assert forfeit(load("def agent(obs): return 3.0", KAGGLE))[0] == "illegal"
+
+
+ROLLS = "import random\n{}\ndef agent(obs, config):\n    return random.randrange(7)\n"
+
+
+def test_the_random_module_follows_the_turns_seed(load):
+    bot = load(ROLLS.format(""), "kaggle:bot.py")
+
+    once, again = ([ask(bot, seed=seed) for seed in range(20)] for _ in range(2))
+
+    assert once == again
+    assert len(set(once)) > 1
+
+
+def test_an_authors_own_seed_is_left_alone(load):
+    bot, own = load(ROLLS.format("random.seed(5)"), "kaggle:bot.py"), Random(5)
+
+    assert [ask(bot, seed=1) for _ in range(20)] == [own.randrange(7) for _ in range(20)]

@@ -8,7 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dropfour_bots.loading import Limits, LoadError
+from dropfour_bots.adapters.faults import LoadError
+from dropfour_bots.adapters.limits import Limits
 from dropfour_protocol import DropfourError
 from tests.bots import outside
 from tests.bots.outside import ask, end_game, family_in, forfeit, is_gone, returning, wait_for

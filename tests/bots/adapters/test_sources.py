@@ -1,6 +1,7 @@
 import pytest
 
-from dropfour_bots.loading import bot_version, detect_spec
+from dropfour_bots.adapters.sources import detect_spec
+from dropfour_bots.loading import bot_version
 from dropfour_bots.spec import Spec, parse_spec
 from tests.bots.outside import write
 
@@ -68,3 +69,18 @@ def test_a_rebuilt_program_is_a_new_version(tmp_path):
     write(tmp_path / "bot", "two")
 
     assert bot_version(spec) != before
+
+
+def test_ntuples_version_follows_its_weights(home):
+    home.mkdir(exist_ok=True)
+    weights, versions = home / "ntuple.weights", []
+    for contents in (b"early", b"late"):
+        weights.write_bytes(contents)
+        versions.append(bot_version(parse_spec("ntuple")))
+
+    assert versions[0] != versions[1] == bot_version(parse_spec(f"ntuple:weights={weights}"))
+
+
+@pytest.mark.parametrize("spec", ["ntuple:weights=/private/w", "learner:memory=/private/m"])
+def test_a_version_names_no_local_path(spec):
+    assert "private" not in bot_version(parse_spec(spec))

@@ -1,11 +1,13 @@
 """`new`, `check` and `think`, as an author runs them."""
 
 import json
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
 
 from dropfour_bots.adapters.nursery import NURSERY
+from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
 from dropfour_client.checkup import check_up
 from dropfour_client.cli import new, think
@@ -124,3 +126,10 @@ def test_debug_stops_at_a_breakpoint_and_has_no_clock(tmp_path):
 def test_debug_is_not_for_programs():
     with pytest.raises(DropfourError, match="--debug is for Python bots"):
         invoke(think, "exec:sh", "--debug")
+
+
+def test_check_and_think_read_a_memory_that_another_learner_holds():
+    with closing(load_bot(parse_spec("learner"))):
+        for command in ("check", "think"):
+            done = dropfour(command, "learner", f"--move-ms={LONG_CLOCK_MS}")
+            assert done.returncode == 0, done.stdout + done.stderr

@@ -21,6 +21,8 @@ def test_a_quick_run_reports_every_experiment_and_leaves_the_users_data_alone(ho
     assert rows["minimax_after"]["published"] == "98-2"
     assert rows["frozen_dice"]["distinct_games"] == 2 < rows["minimax_after"]["distinct_games"]
     assert rows["montecarlo_dumb"]["won"]["value"] > 0.5
+    scaling = next(row for row in rows.values() if row.get("threats"))
+    assert scaling["missed"]["value"] == round(scaling["threats_missed"] / scaling["threats"], 4)
     assert [path.name for path in home.iterdir()] == ["connect4data.txt"]
     for name, dots in {"learner.svg": 8, "montecarlo.svg": 3}.items():
         chart = ElementTree.parse(tmp_path / "charts" / name)

@@ -133,3 +133,16 @@ def test_the_manuals_first_example_prints_what_it_shows():
         return [line for line in text.splitlines() if " ms" not in line]
 
     assert untimed(done.stdout) == untimed(shown)
+
+
+def test_players_get_a_fixed_hash_seed_and_one_thread_unless_told_otherwise(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setenv("MKL_NUM_THREADS", "3")
+    names = ("PYTHONHASHSEED", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+    telling = f"import os\nopen('seen', 'w').write(' '.join(map(os.getenv, {names})))\n"
+    (tmp_path / "mine.py").write_text(telling + LEFTMOST)
+
+    match("mine.py", "random", "--games=2", cwd=tmp_path)
+
+    assert (tmp_path / "seen").read_text() == "0 1 3"

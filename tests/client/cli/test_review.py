@@ -27,7 +27,7 @@ def test_json_counts_columns_from_zero():
         "game": None,
         "players": None,
         "accuracy": [0, 1],
-        "moves": [move | {"best_columns": [3], "is_blunder": True}],
+        "plies": [move | {"best_columns": [3], "is_blunder": True}],
     }
 
 

@@ -37,7 +37,7 @@ def test_a_class_becomes_a_gradebook(tmp_path):
     assert done.returncode == 0, done.stderr
     summary = json.loads(done.stdout)
     rows = {row["name"]: row for row in summary["standings"]}
-    assert {name: (row["status"], row["kind"], row["games"]) for name, row in rows.items()} == {
+    assert {name: (row["status"], row["runs_as"], row["games"]) for name, row in rows.items()} == {
         "Zoë, 12:30": ("ok", "python", 8),
         "=cmd": ("ok", "kaggle", 8),
         "random": ("ok", "random", 8),

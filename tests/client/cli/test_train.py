@@ -56,3 +56,10 @@ def test_training_that_could_teach_nothing_is_refused(home, arguments, complaint
     assert done.returncode == 1
     assert complaint in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+def test_a_program_cannot_be_trained():
+    done = dropfour("train", "exec:cat", "--games=2")
+
+    assert done.returncode == 1
+    assert "cat does not learn" in done.stderr

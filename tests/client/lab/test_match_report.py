@@ -123,7 +123,10 @@ def test_a_review_finds_the_block_that_was_missed():
         blunders.add(game, solver)
 
     first, second = as_json(match)["review"]
-    assert (first["moves"], first["blunders"], second["moves"], second["blunders"]) == (1, 0, 1, 1)
+    assert [(side["moves_judged"], side["blunders"]) for side in (first, second)] == [
+        (1, 0),
+        (1, 1),
+    ]
     assert "12121: played 3, a loss; 1 was a win" in as_text(match)
 
 

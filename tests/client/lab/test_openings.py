@@ -1,9 +1,10 @@
 from itertools import islice
+from random import Random
 
 import pytest
 
 from dropfour_bots.solver import Solver
-from dropfour_client.lab.openings import OpeningsError, parse_openings
+from dropfour_client.lab.openings import OpeningsError, balanced_opening, parse_openings
 from dropfour_protocol import Board
 
 
@@ -81,3 +82,21 @@ def test_a_wrong_file_is_refused_by_line(tmp_path, content, complaint):
 def test_a_wrong_kind_is_refused(text):
     with pytest.raises(OpeningsError):
         parse_openings(text)
+
+
+@pytest.fixture(scope="module")
+def solver():
+    return Solver()
+
+
+@pytest.mark.parametrize("plies", [1, 2, 5, 8, 14])
+def test_balanced_openings_are_drawn_and_repeat(solver, plies):
+    opening = balanced_opening(Random(plies), plies, solver)
+    assert len(opening) == plies
+    assert solver.score(Board.after(opening)) == 0
+    assert balanced_opening(Random(plies), plies, solver) == opening
+
+
+def test_the_empty_board_is_not_balanced(solver):
+    with pytest.raises(OpeningsError, match="1 to"):
+        balanced_opening(Random(0), 0, solver)

@@ -42,7 +42,7 @@ def test_curve_runs_from_the_first_game_to_the_last(tmp_path, capsys):
     assert (report["games"], report["seed"]) == (1700, 1)
     assert [point["games"] for point in report["curve"]] == [0, 500, 1000, 1500, 1700]
     first, *_, last = report["curve"]
-    assert first["score"] == 0
+    assert first["score_against_perfect"] == 0
     assert first["score_against_dumb"] + 0.3 < last["score_against_dumb"]
 
 
@@ -93,3 +93,11 @@ def test_examples_in_the_manual_run(tmp_path):
 
     assert [result.returncode for result in results] == [0, 0, 0]
     assert "has learned from 50 games" in results[0].stdout
+
+
+def test_json_tells_this_runs_games_from_the_files(tmp_path, capsys):
+    train(tmp_path / "net", 10)
+    train(tmp_path / "net", 5)
+    report = json.loads(capsys.readouterr().out.splitlines()[-1])
+
+    assert (report["games"], report["total_games"]) == (5, 15)

@@ -157,3 +157,17 @@ async def test_sides_differ_without_colour(server, monkeypatch):
         strips = user.screen._compositor.render_strips()
         papers = {segment.style.bgcolor.triplet for strip in strips for segment in strip}
         assert all(red == green == blue for red, green, blue in papers)
+
+
+async def test_a_new_game_keeps_to_humans_only(server):
+    async with in_lobby(server.url) as user, rival(server.url) as other:
+        link, seek = user.screen.link, wire.Seek(humans_only=True)
+        link.ask_for_game(seek)
+        other.send(seek)
+        other.send(wire.Resign((await other.hears(wire.Start)).game))
+        await user.sees("You win", "New game")
+
+        await user.press("n")
+
+        await eventually(lambda: link.request)
+        assert link.request == seek

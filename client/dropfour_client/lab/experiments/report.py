@@ -41,7 +41,7 @@ def _row(finding: Finding) -> dict[str, Any]:
     }
     if finding.trial.playouts:
         row |= {"playouts": finding.trial.playouts, "threats": finding.threats}
-        row |= {"threats_missed": _bounds(finding.missed)}
+        row |= {"threats_missed": finding.threats_missed, "missed": _bounds(finding.missed)}
     return row
 
 

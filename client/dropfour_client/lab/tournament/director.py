@@ -11,10 +11,10 @@ from dropfour_client.lab.progress import note, progress
 from dropfour_client.lab.tournament import wording
 from dropfour_client.lab.tournament.forecast import Forecast
 from dropfour_client.lab.tournament.journal import Journal
-from dropfour_client.lab.tournament.lane.talk import HOSTS, Checked, Fixture, Job, Played
+from dropfour_client.lab.tournament.lane.talk import HOSTS, Checked, Fixture, GameReport, Job
 from dropfour_client.lab.tournament.logs import Logs
 from dropfour_client.lab.tournament.model import Check, Game, Plan, Strikes
-from dropfour_client.lab.tournament.schedule import Schedule
+from dropfour_client.lab.tournament.timetable import Timetable
 from dropfour_client.lab.tournament.venues import Venue, run_jobs
 
 # Load times this close are noise, and must not decide the order of play.
@@ -37,7 +37,7 @@ class Director:
         self.strikes = Strikes()
         self.played = 0
         self._entries = {entry.name: entry for entry in plan.entries}
-        self._schedule = Schedule(plan, openings)
+        self._timetable = Timetable(plan, openings)
         self._journal = journal
         self._run = secrets.token_hex(8)
         journal.rewrite(plan, filter(self._accept, records))
@@ -46,7 +46,7 @@ class Director:
     @property
     def games_left(self) -> int:
         """An entry counts as working until its check says otherwise."""
-        return self._schedule.count(self._working()) - self.played
+        return self._timetable.count(self._working()) - self.played
 
     def check(self, venue: Venue) -> None:
         for entry in self.plan.entries:
@@ -65,12 +65,12 @@ class Director:
             return
         # The first hosts are loaded least often, so those are the slowest to load.
         names = sorted(self._working(), key=lambda n: -(self.checks[n].load_ms // _LOAD_STEP_MS))
-        forecast = Forecast(self.checks, map(itemgetter(1), self._schedule.waiting(names)))
+        forecast = Forecast(self.checks, map(itemgetter(1), self._timetable.waiting(names)))
         note(wording.estimate(total, forecast.lane_seconds / min(venue.lanes(), total)))
         # A terminal's bar has a countdown of its own.
         with progress("games", total, str if sys.stderr.isatty() else forecast.time_left) as meter:
             for news in run_jobs(venue, self._jobs(names, total, venue), self._rest_of):
-                assert isinstance(news, Played)
+                assert isinstance(news, GameReport)
                 if self._record_game(news):
                     forecast.add(news.game.players)
                     meter.advance()
@@ -80,8 +80,8 @@ class Director:
         return [e.name for e in self.plan.entries if not e.problem and e.name not in broken]
 
     def _jobs(self, names: list[str], left: int, venue: Venue) -> Iterator[Job]:
-        for _, visit in itertools.groupby(self._schedule.waiting(names), key=itemgetter(0)):
-            games = (self._schedule.fixture(players, round) for _, players, round in visit)
+        for _, visit in itertools.groupby(self._timetable.waiting(names), key=itemgetter(0)):
+            games = (self._timetable.fixture(players, round) for _, players, round in visit)
             # Jobs shrink towards the end, so that no lane is left with a long one.
             while fixtures := list(
                 itertools.islice(games, 2 * min(max(left // (4 * venue.lanes()), 1), HOSTS))
@@ -96,7 +96,7 @@ class Director:
     def _rest_of(self, job: Job) -> Job | None:
         if not job.fixtures:
             return None if job.entries.keys() <= self.checks.keys() else job
-        left = [one for one in job.fixtures if not self._schedule.is_done(one.players, one.round)]
+        left = [one for one in job.fixtures if not self._timetable.is_done(one.players, one.round)]
         return self._job(job.entries, left) if left else None
 
     def _accept(self, record: Check | Game) -> bool:
@@ -105,7 +105,7 @@ class Director:
             return self.checks.setdefault(record.name, record) is record
         # A check's line may have been damaged, and the entry may fail the next one.
         is_checked = all(name in self.checks for name in record.players)
-        if not (is_checked and self._schedule.mark(record)):
+        if not (is_checked and self._timetable.mark(record)):
             return False
         self.played += 1
         self.strikes.add(record)
@@ -121,7 +121,7 @@ class Director:
             elif entry.remark:
                 note(f"{entry.name}: {entry.remark}")
 
-    def _record_game(self, played: Played) -> bool:
+    def _record_game(self, played: GameReport) -> bool:
         active = [name for name in played.game.players if not self.strikes.is_retired(name)]
         if not self._accept(played.game):
             return False

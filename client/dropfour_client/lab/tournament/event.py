@@ -2,16 +2,16 @@
 
 import hashlib
 import os
-import secrets
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from dropfour_bots.loading import Limits
+from dropfour_bots.adapters.limits import Limits
 from dropfour_client.cores import usable_cores
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.progress import note
+from dropfour_client.lab.repeating import new_seed
 from dropfour_client.lab.tournament import outputs, wording
 from dropfour_client.lab.tournament.cluster import Cluster
 from dropfour_client.lab.tournament.director import Director
@@ -22,6 +22,7 @@ from dropfour_client.lab.tournament.model import Entry, Plan, Settings, Tourname
 from dropfour_client.lab.tournament.resuming import carried_over, describe_changes
 from dropfour_client.lab.tournament.standings import Standings, tabulate
 from dropfour_client.lab.tournament.venues import ThisMachine, Venue
+from dropfour_client.words import counted
 from dropfour_protocol.safety import printable
 
 MOST_GAMES = 2_000_000
@@ -90,7 +91,7 @@ class Event:
 
     def _take_up(self, entries: tuple[Entry, ...], journal: Journal) -> Director:
         old = None if self.restart else journal.plan()
-        usual_seed = old.settings.seed if old else secrets.randbelow(10**6)
+        usual_seed = old.settings.seed if old else new_seed()
         settings = Settings(
             rounds=self.games // 2,
             move_ms=self.move_ms,
@@ -108,7 +109,7 @@ class Event:
             note(f"Updating ({changes})")
         director = Director(plan, self.openings, journal, records, kept)
         if old:
-            done = wording.counted(director.played, "game")
+            done = counted(director.played, "game")
             note(f"Resuming with {done} from {journal.folder}; --restart would start again")
         return director
 
@@ -120,7 +121,7 @@ class Event:
                 director.check(venue)
                 director.play(venue)
         except KeyboardInterrupt:
-            done = wording.counted(director.played, "game")
+            done = counted(director.played, "game")
             note(f"Stopped with {done} saved; the same command resumes")
             raise
 

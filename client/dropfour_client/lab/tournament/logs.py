@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Set
 from pathlib import Path
 
-from dropfour_client.lab.tournament.lane.talk import Checked, Played
+from dropfour_client.lab.tournament.lane.talk import Checked, GameReport
 from dropfour_client.lab.tournament.model import UNPLAYED, Entry
 from dropfour_client.words import describe_ending
 from dropfour_protocol import format_moves
@@ -50,7 +50,7 @@ class Logs:
         ]
         self._write(entry.name, "\n".join(lines), checked.printed)
 
-    def add_game(self, played: Played) -> None:
+    def add_game(self, played: GameReport) -> None:
         game = played.game
         ending = "not played" if game.reason == UNPLAYED else describe_ending(game.reason)
         for seat, name in enumerate(game.players):

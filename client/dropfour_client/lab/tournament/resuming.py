@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dropfour_client.lab.tournament.journal import Journal
 from dropfour_client.lab.tournament.model import Check, Entry, Game, Plan, Strikes, TournamentError
+from dropfour_client.words import listed
 
 # Games played under two values of one of these cannot share a table.
 _RULES = {
@@ -12,7 +13,6 @@ _RULES = {
     "seed": "--seed",
     "memory_mb": "--memory-mb",
 }
-_MOST_NAMED = 5
 
 
 def carried_over(
@@ -52,7 +52,7 @@ def describe_changes(old: Plan, new: Plan) -> str:
             name for name in both if before[name].in_gauntlet != now[name].in_gauntlet
         ],
     }
-    changes = [f"{label}: {_some(names)}" for label, names in groups.items() if names]
+    changes = [f"{label}: {listed(names)}" for label, names in groups.items() if names]
     for flag, was, is_now in (
         ("--games", 2 * old.settings.rounds, 2 * new.settings.rounds),
         ("--start-seconds", old.settings.start_seconds, new.settings.start_seconds),
@@ -79,8 +79,3 @@ def _failures(journal: Journal) -> set[str]:
         elif record.problem:
             broken.add(record.name)
     return broken | set(filter(strikes.is_retired, strikes.counts))
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -10,6 +10,7 @@ from msgspec import Struct
 from dropfour_client.lab.tournament.logs import log_names
 from dropfour_client.lab.tournament.model import UNPLAYED, Check, Game, Plan, Strikes
 from dropfour_client.lab.tournament.wording import RETIREMENT, gist
+from dropfour_client.words import with_interval
 from dropfour_server.ladder.fit import fit
 from dropfour_server.ladder.ledger import Entrant, Ledger, RatedGame
 
@@ -33,7 +34,7 @@ class Row(Struct, kw_only=True):
     rating: int | None = None
     interval: int | None = None
     at_least: int | None = None
-    kind: str
+    runs_as: str
     source: str
     log: str
     note: str = ""
@@ -42,7 +43,7 @@ class Row(Struct, kw_only=True):
     def rating_text(self) -> str:
         if self.at_least is not None:
             return f"≥ {self.at_least}"
-        return "" if self.rating is None else f"{self.rating} ± {self.interval}"
+        return "" if self.rating is None else with_interval(self.rating, self.interval)
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def tabulate(plan: Plan, checks: Mapping[str, Check], games: Iterable[Game]) -> 
     rows = []
     for entry in plan.entries:
         name, tally = entry.name, tallies[entry.name]
-        row = Row(name=name, status="ok", kind=entry.kind, source=entry.source, log=logs[name])
+        row = Row(name=name, status="ok", runs_as=entry.kind, source=entry.source, log=logs[name])
         _fill(row, tally)
         faults = [f"{words} ×{tally[why]}" for why, words in _FAULTS.items() if tally[why]]
         row.note = "; ".join(filter(None, [", ".join(faults), entry.remark]))

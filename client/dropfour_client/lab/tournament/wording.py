@@ -2,14 +2,11 @@
 
 from dropfour_client.lab.tournament.forecast import describe_duration, game_seconds
 from dropfour_client.lab.tournament.model import STRIKES_TO_RETIRE, Plan
+from dropfour_client.words import counted
 
 RETIREMENT = f"it lost {STRIKES_TO_RETIRE} games in a row without a move, and forfeits the rest"
 
 _LONGEST_GIST = 300
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def gist(problem: str) -> str:

@@ -33,6 +33,7 @@ class Link:
         self.offers: dict[str, wire.Offer] = {}
         self.games: dict[str, Game] = {}
         self.request: Request | None = None
+        self.last_seek = wire.Seek()
         self._follows: list[wire.ToServer] = []
         self._session = Session(url, wire.Hello(wire.PROTOCOL, name, token, "human"))
 
@@ -58,7 +59,9 @@ class Link:
 
     def ask_for_game(self, request: Request) -> None:
         self.request = request
-        if isinstance(request, wire.Challenge):
+        if isinstance(request, wire.Seek):
+            self.last_seek = request
+        else:
             offer = self.offers.get(request.opponent)
             if offer and offer.rated == (request.rated is not False):
                 self.answer(offer.challenger, accept=True)

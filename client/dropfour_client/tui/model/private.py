@@ -31,7 +31,7 @@ async def private_game(
             return
         bot_name = _bot_name(opponent, besides=name)
         async with bot_process(
-            _with_house_memory(opponent),
+            opponent,
             server.url,
             name=bot_name,
             token=server.operator_token,
@@ -47,14 +47,6 @@ def _bot_name(spec: Spec, *, besides: str) -> str:
     depth = spec.options.get("depth")
     name = nearest_name(f"{spec.label} depth {depth}" if depth else spec.label)
     return nearest_name(f"bot {name}") if name_key(name) == name_key(besides) else name
-
-
-def _with_house_memory(spec: Spec) -> Spec:
-    if spec.kind != "learner" or "memory" in spec.options:
-        return spec
-    from dropfour_bots.players.learner import default_memory_path
-
-    return spec.with_options(memory=str(default_memory_path()))
 
 
 class _AgainstBot(Link):

@@ -3,14 +3,11 @@
 import math
 from pathlib import Path
 
-from dropfour_bots.review import MoveReview, result_of
+from dropfour_bots.review import MoveReview
 from dropfour_client.tui.model.game import Game
-from dropfour_client.words import describe_ending, describe_rating
+from dropfour_client.words import MARKS, describe_ending, describe_rating, one_line, result_word
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, FORFEITS, SEATS
-from dropfour_protocol.safety import printable
-
-MARKS = "XO"
 
 _LOSSES = {
     "timeout": "ran out of time",
@@ -19,21 +16,11 @@ _LOSSES = {
     "resigned": "resigned",
     "abandoned": "left the game",
 }
-_RESULTS = {1: "a win", 0: "a draw", -1: "a loss"}
-
-
-def one_line(text: str) -> str:
-    """Someone else's text, unable to drive the terminal or break the layout."""
-    return " ".join(printable(text).split())
 
 
 def sentence(text: str) -> str:
     """An error's text, to stand alone. Its first word may be a name, so the case is kept."""
     return one_line(text).rstrip(".") + "."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def describe_turn(game: Game) -> str:
@@ -110,4 +97,4 @@ def either(columns: list[int]) -> str:
 
 
 def _result(score: int) -> str:
-    return _RESULTS[result_of(score)]
+    return f"a {result_word(score)}"

@@ -17,6 +17,7 @@ from dropfour_client.tui.screens.dialogs import Confirm, Waiting
 from dropfour_client.tui.screens.viewer import ViewerScreen
 from dropfour_client.tui.widgets.bars import Choice
 from dropfour_client.tui.widgets.board import BoardView
+from dropfour_client.words import one_line
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import COLUMNS
@@ -176,7 +177,7 @@ class GameScreen(BoardScreen):
         self.redraw()
 
     def action_resign(self) -> None:
-        mover = wording.one_line(self.game.players[self.game.board.to_move])
+        mover = one_line(self.game.players[self.game.board.to_move])
         question = f"Does {mover} resign?" if self.game.seats[1:] else "Resign this game?"
         if self.game.end is None:
             self.app.push_screen(Confirm(question, "Resign", lambda: self.link.resign(self.game)))
@@ -185,7 +186,7 @@ class GameScreen(BoardScreen):
         self.app.push_screen(Waiting(self.link, next_game(self.game, swap_seats=True)))
 
     def action_new_game(self) -> None:
-        request = wire.Seek() if self.game.rated else next_game(self.game, swap_seats=False)
+        request = self.link.last_seek if self.game.rated else next_game(self.game, swap_seats=False)
         self.app.push_screen(Waiting(self.link, request))
 
     def action_review(self) -> None:

@@ -13,7 +13,6 @@ from dropfour_bots.spec import Spec
 from dropfour_client.tui.model.account import Arena
 from dropfour_client.tui.model.choices import opponents_by_level
 from dropfour_client.tui.model.link import Event, Link, Request
-from dropfour_client.tui.model.wording import counted, one_line
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import ChooseBot, Waiting
 from dropfour_client.tui.screens.game import open_games, show_game
@@ -24,6 +23,7 @@ from dropfour_client.tui.widgets.bars import LOGO, put
 from dropfour_client.tui.widgets.listings import Listed, live_table, standings_table
 from dropfour_client.tui.widgets.menu import ENTRIES, EXPLANATIONS, PlayMenu
 from dropfour_client.tui.widgets.table import Table
+from dropfour_client.words import counted, one_line
 from dropfour_protocol import messages as wire
 from dropfour_protocol.names import name_key
 

@@ -12,10 +12,11 @@ from textual.widgets import Footer, Input, Label
 from dropfour_client.identity import user_name
 from dropfour_client.tui.model.account import Arena, load_settings, remember
 from dropfour_client.tui.model.link import Event, Link
-from dropfour_client.tui.model.wording import one_line, sentence
+from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import HostScreen, TooSmall
 from dropfour_client.tui.screens.lobby import LobbyScreen
 from dropfour_client.tui.widgets.bars import LOGO
+from dropfour_client.words import one_line
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused

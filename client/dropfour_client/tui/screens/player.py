@@ -11,7 +11,6 @@ from textual.widgets import Label
 
 from dropfour_client.tui.model.game import Game
 from dropfour_client.tui.model.link import Event, Link
-from dropfour_client.tui.model.wording import counted, one_line
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import Waiting
 from dropfour_client.tui.screens.viewer import ViewerScreen
@@ -19,7 +18,7 @@ from dropfour_client.tui.widgets.bars import put
 from dropfour_client.tui.widgets.chart import RatingChart
 from dropfour_client.tui.widgets.listings import history_table, opponents_table
 from dropfour_client.tui.widgets.table import Table
-from dropfour_client.words import describe_rating
+from dropfour_client.words import counted, describe_rating, one_line
 from dropfour_protocol import messages as wire
 
 PAGE_SIZE = 25

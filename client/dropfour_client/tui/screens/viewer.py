@@ -12,6 +12,7 @@ from dropfour_client.tui.model.choices import best_game
 from dropfour_client.tui.model.game import Game
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.board import BoardScreen
+from dropfour_client.words import one_line
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, SEATS
@@ -96,7 +97,7 @@ class ViewerScreen(BoardScreen):
         elif coming and coming.is_blunder:
             self.news.show("A mistake", wording.describe_move(coming), tone="$error")
         else:
-            mover = wording.one_line(self.game.players[board.to_move])
+            mover = one_line(self.game.players[board.to_move])
             self.news.show(f"{mover} to move", wording.describe_move(coming) if coming else note)
 
     def _mistakes(self) -> list[int]:

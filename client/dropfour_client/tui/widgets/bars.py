@@ -6,8 +6,8 @@ from textual.content import Content
 from textual.widgets import Button, Label
 
 from dropfour_client.tui.model.link import Link
-from dropfour_client.tui.model.wording import describe_offer, one_line
-from dropfour_client.words import describe_rating
+from dropfour_client.tui.model.wording import describe_offer
+from dropfour_client.words import describe_rating, one_line
 from dropfour_protocol.messages import Offer
 
 BRAND = Content.assemble(("●", "$first"), ("●", "$second"), (" Dropfour", "bold"))

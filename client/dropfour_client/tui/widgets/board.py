@@ -14,8 +14,9 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dropfour_client.tui.model.wording import MARKS, describe_score
+from dropfour_client.tui.model.wording import describe_score
 from dropfour_client.tui.widgets.discs import tile, tile_width
+from dropfour_client.words import MARKS, result_word
 from dropfour_protocol import Board
 from dropfour_protocol.board import COLUMNS, ROWS
 
@@ -185,7 +186,7 @@ class BoardView(Widget):
     def _value(self, score: int | None, width: int) -> Segment:
         if score is None:
             return Segment(" " * width, self.rich_style)
-        result = "win" if score > 0 else "loss" if score < 0 else "draw"
+        result = result_word(score)
         best = score == max(other for other in self.scores if other is not None)
         style = self.rich_style + Style(color=self._colour(result).rich_color)
         text = describe_score(score, len(self.board.moves))

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from dropfour_client.tui.model.wording import one_line
 from dropfour_client.tui.widgets.table import Column, Table
-from dropfour_client.words import describe_ending, describe_rating
+from dropfour_client.words import describe_ending, describe_rating, one_line
 from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
 
 _RECORD_WIDTH = 11

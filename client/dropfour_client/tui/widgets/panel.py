@@ -11,8 +11,9 @@ from textual.widget import Widget
 from textual.widgets import Digits, Label
 
 from dropfour_client.tui.model.game import Game
-from dropfour_client.tui.model.wording import MARKS, describe_clock, one_line
+from dropfour_client.tui.model.wording import describe_clock
 from dropfour_client.tui.widgets.bars import put
+from dropfour_client.words import MARKS, one_line
 from dropfour_protocol import Seat
 from dropfour_protocol.board import CELLS
 

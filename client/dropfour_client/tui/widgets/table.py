@@ -13,7 +13,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from dropfour_client.tui.model.wording import one_line
+from dropfour_client.words import one_line
 
 Row = TypeVar("Row")
 

@@ -1,7 +1,7 @@
 """The schedule, the journal and resuming, with a venue that makes its results up."""
 
 from collections import Counter
-from itertools import permutations
+from itertools import permutations, product
 
 import pytest
 from msgspec.structs import replace
@@ -11,9 +11,10 @@ from dropfour_client.lab.tournament.director import Director
 from dropfour_client.lab.tournament.forecast import Forecast, describe_duration
 from dropfour_client.lab.tournament.journal import JOURNAL, open_journal
 from dropfour_client.lab.tournament.lane.pool import LaneLost
-from dropfour_client.lab.tournament.lane.talk import HOSTS, Checked, Played
+from dropfour_client.lab.tournament.lane.talk import HOSTS, Checked, GameReport
 from dropfour_client.lab.tournament.model import Check, Entry, Game, Plan, Settings, Strikes
 from dropfour_client.lab.tournament.resuming import carried_over
+from dropfour_client.lab.tournament.timetable import Timetable
 from dropfour_protocol import DropfourError
 
 SETTINGS = Settings(1, 100, "random", seed=1, start_seconds=60, memory_mb=100)
@@ -41,7 +42,7 @@ class Venue:
             if self.lost_every and len(self.fixtures) % self.lost_every == 0:
                 raise LaneLost("gone")
             game = Game(one.players, one.round, (*one.opening, 0, 0), 4, 0, "four")
-            yield Played(game, (self.printed, ""))
+            yield GameReport(game, (self.printed, ""))
 
 
 def play(folder, plan, venue=None, *, update=False):
@@ -205,3 +206,13 @@ def test_time_left_allows_for_the_slow_games_coming_first(monkeypatch):
 
     assert said == "about 6 s left"
     assert [describe_duration(s) for s in (0, 600, 7260)] == ["1 s", "10 min", "2 h 1 min"]
+
+
+def test_openings_come_from_the_whole_of_a_long_file():
+    lines = tuple(product(range(7), repeat=4))
+    names = [f"bot {number}" for number in range(40)]
+    timetable = Timetable(plan_of(names), Openings("file", lines=lines))
+
+    used = {timetable.fixture(pair, 1).opening for pair in permutations(names, 2)}
+
+    assert {opening[0] for opening in used} == set(range(7))

@@ -249,3 +249,11 @@ def test_the_whole_class_has_limits(gather, tmp_path, monkeypatch):
 def test_a_mistaken_argument_is_explained(gather, arguments, message):
     with pytest.raises(DropfourError, match=message):
         gather(*arguments)
+
+
+def test_ntuple_brings_its_default_weights(gather, home):
+    home.mkdir(exist_ok=True)
+    (home / "ntuple.weights").write_bytes(b"weights")
+
+    assert gather("ntuple", "random")["ntuple"].options == {"weights": "./ntuple.weights"}
+    assert gather.files["ntuple"] == ["ntuple.weights"]

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -11,7 +10,7 @@ from dropfour_client.lab.tournament.intake.items import Unusable
 from dropfour_client.lab.tournament.intake.parcels import Parcels
 from dropfour_client.lab.tournament.intake.submission import Submission
 from dropfour_client.lab.tournament.model import Entry, TournamentError
-from dropfour_protocol.safety import printable
+from dropfour_client.words import one_line
 
 MOST_ENTRANTS = 1_000
 
@@ -31,7 +30,7 @@ def gather(
             submission
             for text in texts
             for submission in find_submissions(
-                text, main=main, is_alone=is_alone, say=lambda news: say(_one_line(news))
+                text, main=main, is_alone=is_alone, say=lambda news: say(one_line(news))
             )
         ]
 
@@ -46,7 +45,7 @@ def gather(
             "split them into groups"
         )
     if len(everyone) < 2 or not field:
-        found = f"only {_one_line(everyone[0].source)}" if everyone else "none"
+        found = f"only {one_line(everyone[0].source)}" if everyone else "none"
         raise TournamentError(
             f"a tournament needs two entrants, and there is {found}; "
             "give a folder or zip of bots, or several SPECs"
@@ -59,13 +58,13 @@ def gather(
 
 
 def _entry(name: str, submission: Submission, parcels: Parcels, *, in_gauntlet: bool) -> Entry:
-    source = _one_line(submission.source)
+    source = one_line(submission.source)
     try:
         contents = submission.open()
         spec = contents.spec
         digest = parcels.add(contents.files, str(spec))
     except Unusable as error:
-        return Entry(name, source, problem=_one_line(str(error)), in_gauntlet=in_gauntlet)
+        return Entry(name, source, problem=one_line(str(error)), in_gauntlet=in_gauntlet)
     return Entry(
         name,
         source,
@@ -73,14 +72,14 @@ def _entry(name: str, submission: Submission, parcels: Parcels, *, in_gauntlet: 
         target=spec.target,
         options=dict(spec.options),
         digest=digest,
-        remark=_one_line(contents.remark),
+        remark=one_line(contents.remark),
         in_gauntlet=in_gauntlet,
     )
 
 
 def _names(submissions: list[Submission]) -> list[str]:
     """Each one's shortest name that is no other's, or else a numbered one."""
-    choices = [[_one_line(name) or "unnamed" for name in one.names] for one in submissions]
+    choices = [[one_line(name) or "unnamed" for name in one.names] for one in submissions]
     for _ in range(max(map(len, choices))):
         counts = Counter(names[0] for names in choices)
         for names in choices:
@@ -91,8 +90,3 @@ def _names(submissions: list[Submission]) -> list[str]:
         numbered = itertools.chain([name], (f"{name} ({n})" for n in itertools.count(2)))
         given[next(one for one in numbered if one not in given)] = None
     return list(given)
-
-
-def _one_line(text: str) -> str:
-    # macOS spells an accent as a second character, which a gradebook's look-up would not match.
-    return printable(unicodedata.normalize("NFC", " ".join(text.split())))

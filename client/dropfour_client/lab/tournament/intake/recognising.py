@@ -7,8 +7,9 @@ from pathlib import Path, PurePosixPath
 from tempfile import NamedTemporaryFile
 
 from dropfour_bots.adapters.kaggle import AGENT_NAMES
-from dropfour_bots.loading import detect_spec
+from dropfour_bots.adapters.sources import detect_spec
 from dropfour_client.lab.tournament.intake.items import File, Folder, Item, Unusable, files_in
+from dropfour_client.words import listed
 from dropfour_protocol.files import decode_text
 
 USUAL_NAMES = ("submission", "bot", "my_bot", "agent", "main", "run")
@@ -28,7 +29,6 @@ _CURES = {
     (".rar", ".7z", ".tar", ".gz", ".tgz"): "is an archive, but not a zip; unpack it",
     (".c", ".cpp", ".java", ".js", ".rs", ".go"): "is not Python; add a #! script called run",
 }
-_MOST_LISTED = 5
 
 
 def is_program(start: bytes) -> bool:
@@ -78,11 +78,11 @@ def choose_main(files: Mapping[str, File], wanted: str | None) -> tuple[str, str
     chosen, *rivals = [path for path in paths if _preference(path) == best]
     if rivals:
         raise Unusable(
-            f"several files may be the bot ({_listed([chosen, *rivals])}); "
+            f"several files may be the bot ({listed([chosen, *rivals])}); "
             "call one submission.py, or name it with --main"
         )
     others = [path for path in paths if path != chosen]
-    return chosen, f"{chosen} plays, and not {_listed(others)}" if others else ""
+    return chosen, f"{chosen} plays, and not {listed(others)}" if others else ""
 
 
 def _candidates(files: Mapping[str, File]) -> list[str]:
@@ -139,9 +139,4 @@ def _why_no_bot(files: list[File]) -> str:
             return f"{file.name} {cure}"
     if not files:
         return "it is empty"
-    return f"it holds no bot, only {_listed([file.name for file in files])}; a bot is a .py file"
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+    return f"it holds no bot, only {listed([file.name for file in files])}; a bot is a .py file"

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from dropfour_bots.adapters.program import split_command
 from dropfour_bots.adapters.sources import bot_file
 from dropfour_bots.players.learner import default_memory_path
-from dropfour_bots.spec import Spec, SpecError, parse_spec
+from dropfour_bots.spec import Spec, UnknownBot, parse_spec
 from dropfour_client.lab.tournament.intake import recognising
 from dropfour_client.lab.tournament.intake.items import (
     File,
@@ -26,8 +26,8 @@ from dropfour_client.lab.tournament.model import TournamentError
 def from_spec(text: str) -> Submission:
     try:
         spec = parse_spec(text)
-    except SpecError as error:
-        if ":" in text or "did you mean" in str(error):
+    except UnknownBot:
+        if ":" in text:
             raise
         raise TournamentError(
             f"there is no folder, zip or built-in bot called {text!r}; check the name"
@@ -46,7 +46,7 @@ def _spec_contents(spec: Spec) -> Contents:
     files: dict[str, File] = {}
 
     def bring(word: str) -> str:
-        path = Path(os.path.expanduser(word))  # noqa: PTH111
+        path = Path(os.path.expanduser(word))
         if not word or not os.path.exists(path):  # noqa: PTH110
             return word
         item = on_disk(path)
@@ -57,8 +57,12 @@ def _spec_contents(spec: Spec) -> Contents:
     options = dict(spec.options)
     if spec.kind == "learner":
         options = {"memory": str(default_memory_path()), "learn": "off"} | options
+    elif spec.kind == "ntuple":
+        from dropfour_bots.engine.ntuple.network import default_weights_path
+
+        options = {"weights": str(default_weights_path())} | options
     options = {
-        name: bring(value) if os.path.isfile(os.path.expanduser(value)) else value  # noqa: PTH111, PTH113
+        name: bring(value) if os.path.isfile(os.path.expanduser(value)) else value  # noqa: PTH113
         for name, value in options.items()
     }
     if spec.kind != "exec":

@@ -7,7 +7,7 @@ from tempfile import mkdtemp
 import psutil
 
 from dropfour_client.lab.tournament.lane.contestant import BuiltIn, Contestant, Outsider
-from dropfour_client.lab.tournament.lane.referee import Referee
+from dropfour_client.lab.tournament.lane.court import Court
 from dropfour_client.lab.tournament.lane.talk import HOSTS, Job
 from dropfour_client.lab.tournament.model import Entry
 from dropfour_protocol.names import nearest_name
@@ -18,9 +18,9 @@ _SPARE_MB = 512
 
 class Bench:
     def __init__(
-        self, referee: Referee, folder: Path, fetch: Callable[[str], Awaitable[bytes]]
+        self, court: Court, folder: Path, fetch: Callable[[str], Awaitable[bytes]]
     ) -> None:
-        self._referee = referee
+        self._court = court
         self._folder = folder
         self._fetch = fetch
         self._run = ""
@@ -51,7 +51,7 @@ class Bench:
         numbered = f"{nearest_name(entry.name)[:_HANDLE_LETTERS]} {len(self._handles) + 1}"
         handle = self._handles.setdefault((job.run, entry.name), nearest_name(numbered))
         kind = Outsider if entry.target else BuiltIn
-        contestant = kind(entry, handle, Path(mkdtemp(dir=self._folder)), self._referee)
+        contestant = kind(entry, handle, Path(mkdtemp(dir=self._folder)), self._court)
         try:
             await contestant.load(await self._fetch(entry.digest), job.settings)
         except BaseException:

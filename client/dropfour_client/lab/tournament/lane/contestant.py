@@ -8,16 +8,17 @@ from abc import ABC, abstractmethod
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
+from dropfour_bots.adapters.limits import Limits
 from dropfour_bots.bot import Bot, Forfeit, Game, Result, Turn
-from dropfour_bots.loading import Limits, load_bot
+from dropfour_bots.loading import load_bot
 from dropfour_bots.runner import Runner
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import decide, make_turn
 from dropfour_client.identity import new_token
 from dropfour_client.lab.driver import Player
 from dropfour_client.lab.tournament.intake.parcels import unpack
+from dropfour_client.lab.tournament.lane.court import Court
 from dropfour_client.lab.tournament.lane.pausing import Pauser
-from dropfour_client.lab.tournament.lane.referee import Referee
 from dropfour_client.lab.tournament.model import Entry, Settings
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.messages import PROTOCOL, Hello
@@ -38,11 +39,11 @@ class CannotLoad(DropfourError):
 class Contestant(ABC):
     """`handle` is its name on the lane's server."""
 
-    def __init__(self, entry: Entry, handle: str, folder: Path, referee: Referee) -> None:
+    def __init__(self, entry: Entry, handle: str, folder: Path, court: Court) -> None:
         self.handle = handle
         self._entry = entry
         self._folder = folder
-        self._referee = referee
+        self._court = court
         self._printed: list[str] = []
         self._stack = AsyncExitStack()
         self._stack.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -95,7 +96,7 @@ class BuiltIn(Contestant):
     async def _start(self, settings: Settings) -> None:
         self._spec = Spec(self._entry.kind, options=self._entry.options)
         player = Player(self.handle, self._spec, folder=self._folder)
-        await self._stack.enter_async_context(self._referee.driver.players(player))
+        await self._stack.enter_async_context(self._court.driver.players(player))
 
     async def time_a_move(self, move_ms: int) -> float:
         return 0 if self._spec.is_instant else move_ms / 2
@@ -134,7 +135,7 @@ class Outsider(Contestant, Bot):
     async def connect(self) -> None:
         hello = Hello(PROTOCOL, name=self.handle, token=_TOKEN, kind="bot", sends_ready=True)
         self._running = asyncio.create_task(
-            Runner(self, self._referee.driver.url, hello, seek=False).run()
+            Runner(self, self._court.driver.url, hello, seek=False).run()
         )
         self._stack.push_async_callback(asyncio.wait, [self._running])
         self._stack.callback(self._running.cancel)

@@ -1,6 +1,5 @@
 """Lanes from the outside. They start when needed, and end when their socket closes."""
 
-import os
 import socket
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from contextlib import suppress
 
 import msgspec
 
+from dropfour_client.lab.repeating import player_environment
 from dropfour_client.lab.tournament.lane.talk import (
     LENGTH,
     Finished,
@@ -23,10 +23,6 @@ from dropfour_client.lab.tournament.lane.talk import (
 from dropfour_protocol import DropfourError
 
 _STOP_SECONDS = 20
-# A lane has one core, so numerical libraries get one thread. Sets repeat their order, for the seed.
-_DEFAULTS = {"PYTHONHASHSEED": "0"} | {
-    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")
-}
 _decode = msgspec.msgpack.Decoder(FromLane).decode
 
 
@@ -40,7 +36,7 @@ class _Lane:
         with far_end:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", f"{__package__}.process", str(far_end.fileno())],
-                env=_DEFAULTS | os.environ,
+                env=player_environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[far_end.fileno()],

@@ -17,7 +17,7 @@ from dropfour_client.lab.driver import private_driver
 from dropfour_client.lab.tournament.lane import talk
 from dropfour_client.lab.tournament.lane.bench import Bench
 from dropfour_client.lab.tournament.lane.contestant import CannotLoad
-from dropfour_client.lab.tournament.lane.referee import Referee
+from dropfour_client.lab.tournament.lane.court import Court
 from dropfour_client.lab.tournament.model import UNPLAYED, Check, Entry, Game
 from dropfour_client.running import run
 from dropfour_protocol import DropfourError, Reason
@@ -44,13 +44,13 @@ class _Lane:
         try:
             async with (
                 private_driver() as driver,
-                aclosing(Bench(referee := Referee(driver), folder, self._fetch)) as bench,
+                aclosing(Bench(court := Court(driver), folder, self._fetch)) as bench,
             ):
                 while job := await self._next_job():
                     for entry in () if job.fixtures else job.entries.values():
                         self._send(await _check(bench, job, entry))
                     for fixture in job.fixtures:
-                        played = await self._play(referee, bench, job, fixture)
+                        played = await self._play(court, bench, job, fixture)
                         job.strikes.add(played.game)
                         self._send(played)
                     self._send(talk.Finished())
@@ -71,20 +71,24 @@ class _Lane:
         return parcel.data
 
     async def _play(
-        self, referee: Referee, bench: Bench, job: talk.Job, fixture: talk.Fixture
-    ) -> talk.Played:
+        self, court: Court, bench: Bench, job: talk.Job, fixture: talk.Fixture
+    ) -> talk.GameReport:
         present = [s for s, name in enumerate(fixture.players) if not job.strikes.is_retired(name)]
         if len(present) < 2:
-            return talk.Played(_without_play(fixture, present[0] if present else None, UNPLAYED))
+            return talk.GameReport(
+                _without_play(fixture, present[0] if present else None, UNPLAYED)
+            )
         try:
             first, second = await bench.ready(job, fixture.players)
         except CannotLoad as error:
             game = _without_play(fixture, 1 - fixture.players.index(error.name), Reason.CRASHED)
-            return talk.Played(game, fault=str(error))
-        game = await referee.play(fixture, (first.handle, second.handle), job.settings.move_ms)
+            return talk.GameReport(game, fault=str(error))
+        game = await court.play(fixture, (first.handle, second.handle), job.settings.move_ms)
         faults = await first.rest(), await second.rest()
         printed = first.take_printed(), second.take_printed()
-        return talk.Played(game, printed, "" if game.winner is None else faults[1 - game.winner])
+        return talk.GameReport(
+            game, printed, "" if game.winner is None else faults[1 - game.winner]
+        )
 
     def _send(self, message: talk.FromLane) -> None:
         if not self._writer.is_closing():

@@ -46,7 +46,7 @@ class Checked(Struct, frozen=True, tag=True):
     printed: str = ""
 
 
-class Played(Struct, frozen=True, tag=True):
+class GameReport(Struct, frozen=True, tag=True):
     """`printed` is by seat, and `fault` tells the loser's author of a forfeit."""
 
     game: Game
@@ -60,9 +60,9 @@ class Finished(Struct, frozen=True, tag=True):
     failure: str = ""
 
 
-News = Checked | Played
+News = Checked | GameReport
 ToLane = Job | Parcel
-FromLane = Need | Checked | Played | Finished
+FromLane = Need | Checked | GameReport | Finished
 
 
 def frame(message: ToLane | FromLane) -> bytes:

@@ -12,8 +12,8 @@ import msgspec
 
 from dropfour_client.lab.tournament.model import UNPLAYED, Game
 from dropfour_client.lab.tournament.standings import Row, Standings
-from dropfour_client.lab.tournament.wording import counted, rules
-from dropfour_client.words import describe_ending
+from dropfour_client.lab.tournament.wording import rules
+from dropfour_client.words import counted, describe_ending
 from dropfour_protocol import format_moves
 
 _SCRIPTS = ("data.js", "replay.js", "crosstable.js", "report.js")

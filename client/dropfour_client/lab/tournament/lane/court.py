@@ -8,7 +8,7 @@ from dropfour_client.lab.tournament.model import Game
 from dropfour_protocol.messages import Schedule
 
 
-class Referee:
+class Court:
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
         self._numbers = itertools.count(1)

@@ -10,12 +10,12 @@ from dropfour_client.lab.openings import Opening, Openings
 from dropfour_client.lab.tournament.lane.talk import HOSTS, Fixture
 from dropfour_client.lab.tournament.model import Game, Plan
 
-# Pairings start at this many places in the seed's stream of openings.
+# Pairings start at this many places in the seed's stream of openings, or anywhere in a file.
 _STARTS = 256
 _SEED_BITS = 48
 
 
-class Schedule:
+class Timetable:
     """A plan's games, and which are done. It costs a byte a game, and holds none of them.
 
     A game's opening and seed follow from its players' names, whoever else has entered.
@@ -66,9 +66,14 @@ class Schedule:
 
     def fixture(self, players: tuple[str, str], round: int) -> Fixture:
         seed = self._settings.seed
-        start = zlib.crc32(ascii((seed, sorted(players))).encode()) % _STARTS
+        start = zlib.crc32(ascii((seed, sorted(players))).encode())
         dice = Random(ascii((seed, players, round))).getrandbits(_SEED_BITS)
-        return Fixture(players, round, self._stream[start + round - 1], dice)
+        return Fixture(players, round, self._opening(start, round), dice)
+
+    def _opening(self, start: int, round: int) -> Opening:
+        if lines := self._openings.lines:
+            return lines[(start + round - 1) % len(lines)]
+        return self._stream[start % _STARTS + round - 1]
 
     @cached_property
     def _stream(self) -> list[Opening]:

@@ -1,0 +1,19 @@
+"""What it takes to play the same games again."""
+
+import os
+import secrets
+
+# A game has one core, so numerical libraries get one thread. Sets repeat their order, for the seed.
+_DEFAULTS = {"PYTHONHASHSEED": "0"} | {
+    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")
+}
+
+
+def new_seed() -> int:
+    """Short enough to type."""
+    return secrets.randbelow(10**6)
+
+
+def player_environment() -> dict[str, str]:
+    """For the bots of a match or a tournament. What the user has set is kept."""
+    return _DEFAULTS | dict(os.environ)
