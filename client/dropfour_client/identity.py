@@ -4,13 +4,17 @@ import getpass
 import hashlib
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from dropfour_bots.spec import Spec
+from dropfour_protocol import DropfourError
+from dropfour_protocol.connection import Refused
 from dropfour_protocol.files import home, read_text, replacing
 from dropfour_protocol.names import name_key, nearest_name
+from dropfour_protocol.safety import printable
 
 PRIVATE = 0o600
 _OPERATOR_FILE = "operator-token"
@@ -34,6 +38,20 @@ def default_bot_name(spec: Spec) -> str:
 def token_for(url: str, name: str) -> str:
     """DROPFOUR_TOKEN, or the saved token, or a new one that is saved before it is used."""
     return os.environ.get("DROPFOUR_TOKEN", "").strip() or _read_or_make(_token_path(url, name))
+
+
+@contextmanager
+def explaining_token_refusals(name: str) -> Iterator[None]:
+    """Add the cure as a command line has it, which the server cannot know."""
+    try:
+        yield
+    except Refused as refusal:
+        said = printable(str(refusal))
+        if refusal.code in ("bad_token", "registration_closed"):
+            said += (
+                f" (you came as {name}; give a name with --name, and its token in DROPFOUR_TOKEN)"
+            )
+        raise DropfourError(said) from refusal
 
 
 def saved_token(url: str, name: str) -> str | None:

@@ -17,7 +17,7 @@ def listen(host: str, port: int) -> socket.socket:
     _allow_many_sockets()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
         )
     except (OSError, ValueError) as error:
@@ -30,6 +30,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise DropfourError(
             f"cannot listen on {host}:{port} ({cause}); check --host and --port"
         ) from error
+    # Accepted sockets inherit this. Without it, a turn could wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:

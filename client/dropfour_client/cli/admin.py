@@ -1,30 +1,41 @@
+import codecs
 import os
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
+from typing import IO
 from urllib.parse import urlsplit
 
 import click
+from click.core import ParameterSource
 
 from dropfour_client.cli.common import server_option
 from dropfour_client.identity import PRIVATE, new_token, saved_operator_token
 from dropfour_client.roster import read_roster
 from dropfour_client.running import run
 from dropfour_client.spreadsheet import write_rows
+from dropfour_client.words import listed
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Connection, Refused, connected, is_loopback
 from dropfour_protocol.files import replacing
 
+_HEADINGS = ("name", "token")
+
 
 @click.group()
-def command() -> None:
+@server_option
+@click.pass_context
+def command(context: click.Context, url: str) -> None:
     """Manage a running server, as its operator.
 
     The operator's token comes from DROPFOUR_OPERATOR_TOKEN or, for a server on this machine, from
     the file operator-token in the data folder.
     """
+    # --server may stand before or after the subcommand.
+    if context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
+        os.environ["DROPFOUR_SERVER"] = url
 
 
 @command.command()
@@ -40,14 +51,21 @@ def registration(state: str, url: str) -> None:
 @click.argument("roster", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--column", metavar="HEADING", help="The column of names, if not headed 'name'.")
 @click.option("--humans", is_flag=True, help="The names are people's, and not their bots'.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Add the new tokens to this file, and do not print them.",
+)
 @server_option
-def issue(roster: Path, column: str | None, humans: bool, url: str) -> None:
+def issue(roster: Path, column: str | None, humans: bool, out: Path | None, url: str) -> None:
     """Register the names in a CSV file, and print their tokens as CSV.
 
-    The server keeps only hashes, so save the output. When students join, run the roster again
-    into a new file: a name that exists keeps its token, which is not printed twice.
+    The server keeps only hashes, and a token is never shown twice. A name that exists keeps its
+    token, so with --out the same command can be run again when students join.
     """
-    run(_issue(url, read_roster(roster, column), "human" if humans else "bot"))
+    names = read_roster(roster, column)
+    with _token_file(out) as file:
+        run(_issue(url, names, "human" if humans else "bot", file))
 
 
 @command.command()
@@ -100,24 +118,41 @@ async def _ask(url: str, request: wire.ToServer) -> None:
         await connection.ask(request, wire.Done)
 
 
-async def _issue(url: str, names: list[str], kind: wire.Kind) -> None:
-    taken = 0
+async def _issue(url: str, names: list[str], kind: wire.Kind, file: IO[str]) -> None:
+    taken = []
     async with _as_operator(url) as connection:
-        write_rows(sys.stdout, [("name", "token", "note")])
+        if file is sys.stdout or not file.tell():
+            write_rows(file, [_HEADINGS])
         for name in names:
-            token, note = new_token(), ""
+            token = new_token()
             try:
                 await connection.ask(wire.SetToken(name, token, kind), wire.Done)
             except Refused as refusal:
                 if refusal.code != "name_taken":
                     raise
-                token, note, taken = "", "already taken", taken + 1
-            write_rows(sys.stdout, [(name, token, note)])
-            sys.stdout.flush()
-    kept = (
-        f" {taken} of the names existed; `dropfour admin reset` replaces a token." if taken else ""
-    )
-    click.echo(f"Tokens issued: {len(names) - taken}.{kept}", err=True)
+                taken.append(name)
+            else:
+                write_rows(file, [(name, token)])
+                file.flush()
+    click.echo(f"Tokens issued: {len(names) - len(taken)}.", err=True)
+    if taken:
+        click.echo(f"Already taken: {listed(taken)}. `admin reset` replaces a token.", err=True)
+
+
+@contextmanager
+def _token_file(path: Path | None) -> Iterator[IO[str]]:
+    if path is None:
+        yield sys.stdout
+        return
+    earlier = path.read_bytes().removeprefix(codecs.BOM_UTF8) if path.exists() else b""
+    if earlier and earlier.splitlines()[0] != ",".join(_HEADINGS).encode():
+        raise DropfourError(f"{path} is not a file of tokens; name a new file with --out")
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, PRIVATE)
+    # The mark at the start is what makes Excel read accents.
+    with os.fdopen(descriptor, "a", encoding="utf-8" if earlier else "utf-8-sig") as file:
+        if not earlier.endswith(b"\n") and earlier:
+            file.write("\n")
+        yield file
 
 
 async def _backup(url: str, path: Path) -> None:

@@ -12,7 +12,7 @@ from dropfour_bots.runner import Runner
 from dropfour_bots.spec import Spec
 from dropfour_client import lifeline
 from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
-from dropfour_client.identity import default_bot_name, token_for
+from dropfour_client.identity import default_bot_name, explaining_token_refusals, token_for
 from dropfour_client.running import run_until_stopped
 from dropfour_client.words import describe_ending
 from dropfour_protocol.messages import MAX_SLOTS, PROTOCOL, Hello
@@ -65,7 +65,8 @@ def command(
             on_welcome=lambda: lifeline.report_ready(name),
             on_result=(lambda result: None) if quiet else _print_result,
         )
-        run_until_stopped(runner.run())
+        with explaining_token_refusals(name):
+            run_until_stopped(runner.run())
 
 
 def _print_result(result: Result) -> None:

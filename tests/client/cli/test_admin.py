@@ -29,16 +29,38 @@ async def test_a_closed_server_lets_in_the_roster_and_nobody_else(url, tmp_path)
     roster.write_bytes("\ufeffID;Name\r\n1;Zoë\r\n2;-bot\r\n3;EARLY\r\n".encode())
 
     await admin("registration", "closed")
-    issued = list(csv.DictReader((await admin("issue", roster)).stdout.splitlines()))
+    result = await admin("issue", roster)
+    issued = list(csv.DictReader(result.stdout.splitlines()))
 
-    assert [(row["name"], row["note"]) for row in issued] == [
-        ("Zoë", ""),
-        ("'-bot", ""),
-        ("EARLY", "already taken"),
-    ]
+    assert [row["name"] for row in issued] == ["Zoë", "'-bot"]
+    assert "Already taken: EARLY" in result.stderr
     await join(url, "Zoë", token=issued[0]["token"])
     await join(url, "early")
     assert (await knock(url, "stranger"))[1]["code"] == "registration_closed"
+
+
+async def test_a_roster_run_again_adds_late_students_and_loses_no_token(url, tmp_path, monkeypatch):
+    monkeypatch.delenv("DROPFOUR_SERVER")
+    roster, out = tmp_path / "class.csv", tmp_path / "tokens.csv"
+    for names in ("Zoë", "Zoë\nlate"):
+        roster.write_text(names)
+        await admin("--server", url, "issue", roster, "--out", out)
+    refused = await admin("issue", roster, "--out", roster, "--server", url)
+
+    rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
+    assert [row["name"] for row in rows] == ["Zoë", "late"]
+    for row in rows:
+        await join(url, row["name"], token=row["token"])
+    assert stat.S_IMODE(out.stat().st_mode) == 0o600
+    assert "not a file of tokens" in refused.stderr
+
+
+async def test_a_bot_without_its_token_is_told_how_to_give_it(url):
+    await join(url, "ann")
+
+    result = await asyncio.to_thread(dropfour, "bot", "random", "--name=ann")
+
+    assert "is taken" in result.stderr and "DROPFOUR_TOKEN" in result.stderr
 
 
 async def test_a_reset_and_a_ban_take_effect_at_once(url):
