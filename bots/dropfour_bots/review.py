@@ -1,7 +1,7 @@
 """What each move of a game was worth."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -18,12 +18,16 @@ def result_of(score: int) -> int:
 
 @dataclass(frozen=True)
 class MoveReview:
-    """`ply` discs were on the board. `scores` are the mover's, by column; None for a full one."""
+    """`ply` discs were on the board. `scores` are the mover's, by column; None for a full one.
+
+    A move that `is_given` belongs to an imposed opening, so the mover does not answer for it.
+    """
 
     ply: int
     seat: Seat
     column: int
     scores: tuple[int | None, ...]
+    is_given: bool = False
 
     @property
     def score(self) -> int:
@@ -41,12 +45,12 @@ class MoveReview:
     @property
     def is_blunder(self) -> bool:
         """The move changed the result: it gave up a win, or a draw."""
-        return result_of(self.score) < result_of(self.best_score)
+        return not self.is_given and result_of(self.score) < result_of(self.best_score)
 
     @property
     def could_blunder(self) -> bool:
         """Some column would have changed the result."""
-        return len({result_of(score) for score in self._open_scores.values()}) > 1
+        return not self.is_given and len(set(map(result_of, self._open_scores.values()))) > 1
 
     @property
     def _open_scores(self) -> dict[int, int]:
@@ -57,13 +61,37 @@ class MoveReview:
 class Review:
     moves: tuple[MoveReview, ...]
 
-    def accuracy(self, seat: int) -> float:
+    def with_opening(self, plies: int) -> "Review":
+        """The same game, with its first `plies` moves given."""
+        return Review(tuple(replace(move, is_given=move.ply < plies) for move in self.moves))
+
+    def accuracy(self, seat: int) -> float | None:
         """The share, 0 to 1, of the seat's moves that kept the result, where it could be spoilt.
 
         Counting every move would flatter whoever loses early, and then has nothing left to lose.
+        It is None if no move could have spoilt the result.
         """
         tests = [move for move in self.moves if move.seat == seat and move.could_blunder]
-        return sum(not move.is_blunder for move in tests) / len(tests) if tests else 1.0
+        return sum(not move.is_blunder for move in tests) / len(tests) if tests else None
+
+    def was_always_lost(self, seat: int) -> bool:
+        """The seat was lost at its first free move, and was never let off."""
+        free = [move for move in self.moves if not move.is_given]
+        return any(move.seat == seat for move in free) and all(
+            move.best_score < 0 if move.seat == seat else move.score > 0 for move in free
+        )
+
+    @property
+    def costliest(self) -> MoveReview | None:
+        """Where a side that was always lost, and so has no blunder, hastened its loss most."""
+        slips = [
+            move
+            for move in reversed(self.moves)
+            if not move.is_given
+            and move.score < move.best_score
+            and self.was_always_lost(move.seat)
+        ]
+        return max(slips, key=lambda move: move.best_score - move.score, default=None)
 
 
 def review_move(

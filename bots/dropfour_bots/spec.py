@@ -1,7 +1,9 @@
 """A SPEC names a bot: `minimax:depth=4`, `my_bot.py`, `kaggle:agent.py` or `exec:COMMAND`."""
 
 import difflib
+import os
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,12 +81,23 @@ def parse_spec(text: str) -> Spec:
         return Spec(kind, file["path"], _parse_options(file["options"] or ""))
     if kind == "kaggle":
         raise SpecError("kaggle: needs a Python file, as in kaggle:submission.py")
+    _refuse_misnamed_file(text.strip())
     if near := difflib.get_close_matches(kind, BUILT_IN, n=1):
         raise SpecError(f"there is no bot called {head!r}; did you mean {near[0]}?")
     raise UnknownBot(
         f"there is no bot called {head!r}; "
         f"name one of {', '.join(BUILT_IN)}, or FILE.py, kaggle:FILE.py or exec:COMMAND"
     )
+
+
+def _refuse_misnamed_file(text: str) -> None:
+    name, colon, options = text.partition(":")
+    # Unlike Path.is_file, this takes text that is too long to be a file's name.
+    if os.path.isfile(text) and os.access(text, os.X_OK):  # noqa: PTH113
+        command = shlex.quote(text if "/" in text else f"./{text}")
+        raise SpecError(f"{text} is a program; write {shlex.quote(f'exec:{command}')}")
+    if os.path.isfile(f"{name}.py"):  # noqa: PTH113
+        raise SpecError(f"there is no bot called {name!r}; did you mean {name}.py{colon}{options}?")
 
 
 def _parse_options(text: str) -> dict[str, str]:

@@ -5,10 +5,10 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
 from dropfour_protocol.board import COLUMNS, ROWS
@@ -22,12 +22,14 @@ class SavedGame(NamedTuple):
     moves: tuple[int, ...]
     game: str | None = None
     players: tuple[str, str] | None = None
+    opening: int = 0  # How many of the moves were given, not played.
 
 
 class _Export(Struct):
     moves: tuple[int, ...] | str
     game: str | int | None = None
     players: tuple[str, str] | None = None
+    opening: Annotated[int, Meta(ge=0)] | None = None
 
 
 class _Agent(Struct):
@@ -96,7 +98,7 @@ def _from_value(value: object) -> SavedGame:
     export = msgspec.convert(value, _Export)
     moves = export.moves
     board = parse_moves(moves) if isinstance(moves, str) else Board.after(moves)
-    return SavedGame(board.moves, _text_of(export.game), export.players)
+    return SavedGame(board.moves, _text_of(export.game), export.players, export.opening or 0)
 
 
 def _from_episode(episode: _Episode) -> SavedGame:
@@ -143,4 +145,7 @@ def _from_row(cells: dict[str, str]) -> SavedGame:
         )
     first, second = cells.get("first"), cells.get("second")
     players = (first, second) if first and second else None
-    return SavedGame(parse_moves(moves).moves, cells.get("game") or None, players)
+    opening = cells.get("opening") or "0"
+    if not re.fullmatch("[0-9]{1,2}", opening):
+        raise NotationError("the opening must be the number of moves that were given, or empty")
+    return SavedGame(parse_moves(moves).moves, cells.get("game") or None, players, int(opening))

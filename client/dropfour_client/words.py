@@ -42,6 +42,10 @@ def result_word(score: int) -> str:
     return "win" if score > 0 else "loss" if score < 0 else "draw"
 
 
+def describe_accuracy(accuracy: float | None) -> str:
+    return "accuracy n/a" if accuracy is None else f"accuracy {accuracy:.0%}"
+
+
 def describe_ending(reason: str) -> str:
     return _ENDINGS.get(reason) or printable(reason)
 

@@ -30,7 +30,7 @@ def test_a_slower_win_is_no_blunder(solver):
 
 def test_accuracy_leaves_out_moves_that_could_spoil_nothing(solver):
     review = review_game(parse_moves("4441").moves, solver)
-    assert (review.accuracy(Seat.FIRST), review.accuracy(Seat.SECOND)) == (1, 1)
+    assert (review.accuracy(Seat.FIRST), review.accuracy(Seat.SECOND)) == (1, None)
     review = review_game(parse_moves("441").moves, solver)
     assert review.accuracy(Seat.FIRST) == 0.5
 
@@ -45,3 +45,11 @@ def test_a_review_can_be_stopped(solver):
     stop.set()
     with pytest.raises(SearchStopped):
         review_game([3, 3], solver, stop=stop)
+
+
+def test_a_side_that_was_always_lost_has_a_costliest_move(solver):
+    review = review_game(parse_moves("414112414").moves, solver)
+    assert [review.was_always_lost(seat) for seat in Seat] == [False, True]
+    move = review.costliest
+    assert (move.ply, move.best_score, move.score) == (7, -10, -17)
+    assert review_game(parse_moves("441").moves, solver).costliest is None

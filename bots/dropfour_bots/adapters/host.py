@@ -53,12 +53,14 @@ class _Host:
         self._bad_start = ""
         self._dice = _SharedDice()
 
-    def load(self, kind: str, path: str, source: str, options: dict[str, str]) -> None:
+    def load(
+        self, kind: str, path: str, written: str, source: str, options: dict[str, str]
+    ) -> None:
         self._name = Path(path).name
         signal.signal(signal.SIGUSR1, self._show_stack)
         self._reply(process=self._process_id)
         try:
-            self._bot = build_bot(Spec(kind, path, options), source)
+            self._bot = build_bot(Spec(kind, path, options), source, written)
             remark = self._bot.remark if isinstance(self._bot, KaggleBot) else ""
             self._reply(learns=bool(self._bot.learns), remark=remark)
         except DropfourError as error:

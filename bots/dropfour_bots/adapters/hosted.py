@@ -34,6 +34,7 @@ class HostedBot(OutsideBot):
         self._recipe = {
             "kind": spec.kind,
             "path": str(path),
+            "written": spec.target,
             "source": read_source(path),
             "options": dict(spec.options),
         }

@@ -17,7 +17,9 @@ class InProcessBot(Bot):
     def __init__(self, spec: Spec) -> None:
         path = bot_file(spec)
         self._name = path.name
-        self._bot = build_bot(Spec(spec.kind, str(path), spec.options), read_source(path))
+        self._bot = build_bot(
+            Spec(spec.kind, str(path), spec.options), read_source(path), spec.target
+        )
 
     def game_started(self, game: Game) -> None:
         with self._reporting():

@@ -2,6 +2,7 @@
 
 import inspect
 import linecache
+import shlex
 import sys
 import sysconfig
 from collections.abc import Callable, Mapping
@@ -25,8 +26,11 @@ class _FunctionBot(Bot):
         return self._choose(turn)
 
 
-def build_bot(spec: Spec, source: str) -> Bot:
-    """Run the source of the file that `spec` names by its absolute path."""
+def build_bot(spec: Spec, source: str, written: str) -> Bot:
+    """Run the source of the file that `spec` names by its absolute path.
+
+    `written` is the path as the user gave it, for a SPEC that they can use in turn.
+    """
     path = Path(spec.target)
     _make_helpers_importable(path.parent)
     sys.argv = [str(path)]
@@ -37,7 +41,7 @@ def build_bot(spec: Spec, source: str) -> Bot:
         code = compile(source, path, "exec", dont_inherit=True)
         if spec.kind == "kaggle":
             return KaggleBot(path, code, spec.options)
-        return _find_bot(path.name, _run_module(path, code), spec.options)
+        return _find_bot(path.name, _run_module(path, code), spec.options, written)
     except (LoadError, SpecError):
         raise
     except BaseException as error:
@@ -62,7 +66,7 @@ def _run_module(path: Path, code: CodeType) -> ModuleType:
     return module
 
 
-def _find_bot(name: str, module: ModuleType, options: Mapping[str, str]) -> Bot:
+def _find_bot(name: str, module: ModuleType, options: Mapping[str, str], written: str) -> Bot:
     found: list[Any] = _bot_classes(module)
     choose: Any = vars(module).get("choose")
     if callable(choose):
@@ -74,7 +78,8 @@ def _find_bot(name: str, module: ModuleType, options: Mapping[str, str]) -> Bot:
         raise LoadError(f"{name} holds more than one bot, {names}; keep one")
     if not found:
         if any(callable(vars(module).get(agent)) for agent in AGENT_NAMES):
-            raise LoadError(f"{name} looks like a Kaggle agent; name it as kaggle:{name}")
+            spec = shlex.quote(f"kaggle:{written}")
+            raise LoadError(f"{name} looks like a Kaggle agent; name it as {spec}")
         raise LoadError(f"{name} holds no bot; define choose(turn), or one subclass of Bot")
     if found[0] is choose:
         arguments = convert_options(name, choose, options, skip=1)

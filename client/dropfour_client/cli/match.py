@@ -59,7 +59,10 @@ _DEFAULT_GAMES = 100
 @click.option("--beta", type=float, help=f"Its rate of false failures.  [default: {Sprt.beta}]")
 @click.option("--review", is_flag=True, help="Have the solver find each bot's blunders.")
 @click.option(
-    "--save", type=click.Path(path_type=Path), metavar="FILE", help="Write the games as JSON Lines."
+    "--save",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write the games as JSON Lines. A file of saved games is replaced; any other is refused.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, from A's side.")
 def command(

@@ -47,7 +47,7 @@ def command(source: str | None, game_id: str | None, url: str, as_json: bool) ->
 
     solver = Solver()
     for index, game in enumerate(games):
-        review = review_game(game.moves, solver)
+        review = review_game(game.moves, solver).with_opening(game.opening)
         if as_json:
             click.echo(json.dumps(review_as_json(game, review)))
         else:
@@ -95,4 +95,4 @@ async def _fetch(game_id: str, url: str) -> SavedGame:
             "and moves are written 1-7 or a-g"
         ) from error
     record = page.games[0]
-    return SavedGame(record.moves, record.game, record.players)
+    return SavedGame(record.moves, record.game, record.players, record.opening)

@@ -23,7 +23,7 @@ from dropfour_protocol.safety import printable
 
 @click.command(epilog=SPEC_HELP)
 @click.argument("spec", type=SPEC)
-@click.argument("moves", default="")
+@click.argument("moves", nargs=-1)
 @click.option(
     "--move-ms",
     type=MILLISECONDS,
@@ -38,10 +38,15 @@ from dropfour_protocol.safety import printable
 )
 @click.option("--json", "as_json", is_flag=True, help="Print column (0-6), work and seconds.")
 def command(
-    spec: Spec, moves: str, move_ms: int | None, seed: int | None, debug: bool, as_json: bool
+    spec: Spec,
+    moves: tuple[str, ...],
+    move_ms: int | None,
+    seed: int | None,
+    debug: bool,
+    as_json: bool,
 ) -> None:
-    """Ask a bot for one move, with no server. MOVES are columns 1-7, such as 4453."""
-    board = parse_moves(moves)
+    """Ask a bot for one move, with no server. MOVES are columns 1-7, as 4453 or 4 4 5 3."""
+    board = parse_moves(" ".join(moves))
     if board.outcome() is not None:
         raise DropfourError(f"the game {board} is over; take back its last move")
     move_ms, bank_ms = practice_clock(spec, move_ms)

@@ -1,5 +1,6 @@
 """Games as JSON Lines, written as they end."""
 
+import codecs
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,12 +10,19 @@ import msgspec
 from dropfour_protocol.files import FileError
 from dropfour_protocol.messages import GameRecord
 
+_LONGEST_LINE = 1 << 16
+
 
 @contextmanager
 def saving_games(path: Path) -> Iterator[Callable[[GameRecord], None]]:
     """What the file held is kept until there is a first game to replace it with."""
     with ExitStack() as stack:
         with _explained(path):
+            if path.is_file() and not _holds_only_games(path):
+                raise FileError(
+                    f"{path} holds something other than saved games, and --save would replace it; "
+                    "name another file"
+                )
             # Unbuffered, so that a killed match leaves whole lines.
             file = stack.enter_context(path.open("ab", buffering=0))
         stale = path.is_file()
@@ -28,6 +36,17 @@ def saving_games(path: Path) -> Iterator[Callable[[GameRecord], None]]:
                 file.write(msgspec.json.encode(record) + b"\n")
 
         yield save
+
+
+def _holds_only_games(path: Path) -> bool:
+    with path.open("rb") as file:
+        try:
+            while line := file.readline(_LONGEST_LINE):
+                if text := line.removeprefix(codecs.BOM_UTF8).strip():
+                    msgspec.json.decode(text, type=GameRecord)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            return False
+    return True
 
 
 @contextmanager

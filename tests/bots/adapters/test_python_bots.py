@@ -226,3 +226,13 @@ def test_a_failure_in_game_started_loses_that_game_only(load):
 
     assert (cause, explanation.splitlines()[-1]) == ("crashed", "KeyError: 'rival'")
     assert ask(bot) == 1
+
+
+def test_the_hint_for_a_kaggle_agent_keeps_its_folder(load, tmp_path):
+    (tmp_path / "x").mkdir()
+    (tmp_path / "x" / "agent.py").write_text("def agent(obs, config): return 5")
+
+    with pytest.raises(DropfourError, match="name it as") as error:
+        load(spec="x/agent.py")
+
+    assert ask(load(spec=str(error.value).split()[-1])) == 5

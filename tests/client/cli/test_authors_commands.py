@@ -133,3 +133,29 @@ def test_check_and_think_read_a_memory_that_another_learner_holds():
         for command in ("check", "think"):
             done = dropfour(command, "learner", f"--move-ms={LONG_CLOCK_MS}")
             assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_think_takes_moves_with_spaces():
+    result = CliRunner().invoke(think.command, ["dumb", *"121212", "--json"])
+
+    assert json.loads(result.stdout)["column"] == 0
+
+
+@pytest.mark.parametrize(
+    ("slip", "cure"),
+    [
+        ("my_bot", "did you mean my_bot.py?"),
+        ("my_bot:depth=2", "did you mean my_bot.py:depth=2?"),
+        ("./nf", "write exec:./nf"),
+        ("nf", "write exec:./nf"),
+    ],
+)
+def test_a_slip_in_naming_a_file_gets_its_cure(tmp_path, monkeypatch, slip, cure):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my_bot.py").touch()
+    (tmp_path / "nf").touch(0o755)
+
+    with pytest.raises(DropfourError) as error:
+        parse_spec(slip)
+
+    assert str(error.value).endswith(cure)

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour, eventually
 
+EARLIER = '{"game":"1","players":["a","b"],"moves":[],"winner":0,"reason":"resigned"}\n'
 SLOW_CLOCK = "--move-ms=60000"
 LEFTMOST = "def choose(turn):\n    return turn.board.open_columns[0]\n"
 
@@ -24,7 +25,7 @@ def saved(path):
 
 
 def test_an_odd_match_plays_paired_openings_and_reports_what_it_saved(tmp_path):
-    (tmp_path / "games.jsonl").write_text("an earlier match\n")
+    (tmp_path / "games.jsonl").write_text(EARLIER)
 
     result = match("dumb", "random", "--games=41", "--seed=1", "--save", tmp_path / "games.jsonl")
 
@@ -76,13 +77,13 @@ def test_an_author_sees_why_their_bot_forfeited(tmp_path):
 
 
 def test_a_bot_that_cannot_start_costs_no_saved_games(tmp_path):
-    (tmp_path / "games.jsonl").write_text("an earlier match\n")
+    (tmp_path / "games.jsonl").write_text(EARLIER)
 
     done = dropfour("match", "missing.py", "random", "--save=games.jsonl", cwd=tmp_path)
 
     assert (done.returncode, done.stdout) == (1, "")
     assert "missing.py" in done.stderr.splitlines()[-1]
-    assert (tmp_path / "games.jsonl").read_text() == "an earlier match\n"
+    assert (tmp_path / "games.jsonl").read_text() == EARLIER
 
 
 def test_a_learner_plays_from_a_copy_unless_its_memory_is_named(home, tmp_path):
@@ -146,3 +147,14 @@ def test_players_get_a_fixed_hash_seed_and_one_thread_unless_told_otherwise(tmp_
     match("mine.py", "random", "--games=2", cwd=tmp_path)
 
     assert (tmp_path / "seen").read_text() == "0 1 3"
+
+
+@pytest.mark.parametrize("text", [LEFTMOST, '{"depth": 3}', EARLIER + "my notes"])
+def test_save_replaces_nothing_but_saved_games(tmp_path, text):
+    (tmp_path / "keep.py").write_text(text)
+
+    done = dropfour("match", "random", "dumb", "--save=keep.py", cwd=tmp_path)
+
+    assert done.returncode == 1
+    assert "keep.py holds something other than saved games" in done.stderr
+    assert (tmp_path / "keep.py").read_text() == text

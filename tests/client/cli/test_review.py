@@ -26,8 +26,8 @@ def test_json_counts_columns_from_zero():
     assert json.loads(review("3", "--json").stdout) == {
         "game": None,
         "players": None,
-        "accuracy": [0, 1],
-        "plies": [move | {"best_columns": [3], "is_blunder": True}],
+        "accuracy": [0, None],
+        "plies": [move | {"best_columns": [3], "is_blunder": True, "is_given": False}],
     }
 
 
@@ -74,5 +74,26 @@ async def test_fetches_a_game_by_its_id():
         missing = await asyncio.to_thread(dropfour, "review", "semi", "--server", server.url)
 
     assert found.stdout.startswith("Game final: 1212121\n")
+    assert found.stdout.count("given\n") == 6
     assert missing.returncode == 1
     assert "has no finished game 'semi'" in missing.stderr
+
+
+def test_a_loss_with_no_blunder_is_explained():
+    assert review("414112414").stdout.endswith(
+        "O second player: accuracy n/a; lost from the start against best play; "
+        "move 8 gave away most (-10 to -17)\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ['{"moves": [0, 1, 0, 1, 0, 1, 0], "opening": 2}', "moves,opening\n1212121,2\n"]
+)
+def test_nobody_is_blamed_for_a_given_opening(tmp_path, text):
+    (tmp_path / "games").write_text(text)
+
+    result = json.loads(review(tmp_path / "games", "--json").stdout)
+
+    assert [move["ply"] for move in result["plies"] if move["is_given"]] == [0, 1]
+    assert [move["ply"] for move in result["plies"] if move["is_blunder"]] == [5]
+    assert result["accuracy"][0] == 1

@@ -163,3 +163,24 @@ def test_the_manuals_first_example_runs(tmp_path):
     done = dropfour(*shlex.split(example), "--json", *PATIENT, cwd=tmp_path)
 
     assert json.loads(done.stdout)["games"] == 6
+
+
+def test_the_table_explains_a_bound_and_gives_each_cause_once(tmp_path):
+    files = {"ann.py": RANDOM, "nine.py": "def choose(turn): return 9", "typo.py": "\n\ndef f()\n"}
+    write(tmp_path / "class", files)
+
+    done = dropfour("tournament", "class", "--openings=empty", *PATIENT, cwd=tmp_path)
+
+    assert "≥ marks an unbeaten entrant" in done.stdout
+    assert (done.stdout + done.stderr).count("SyntaxError") == 1
+    gradebook = (tmp_path / "class-results" / "standings.csv").read_text()
+    assert "SyntaxError: expected ':' (line 3)" in gradebook
+
+
+def test_another_kind_of_archive_gets_its_cure(tmp_path):
+    (tmp_path / "g.tar.gz").write_bytes(b"\x1f\x8b")
+
+    done = dropfour("tournament", "g.tar.gz", cwd=tmp_path)
+
+    assert done.returncode == 1
+    assert "unpack it, or use a zip" in done.stderr

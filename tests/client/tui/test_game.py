@@ -72,10 +72,11 @@ async def test_a_full_column_is_refused_and_a_rated_game_gives_no_hint(server):
     async with in_game(server.url) as (user, other):
         await play_out(user, other, "1111111")
         await user.sees("Column 1 is full.")
+        assert "Hint" not in user.text
         await user.press("h", "2")
 
         assert (await other.hears(wire.Turn)).moves == (0, 0, 0, 0, 0, 0, 1)
-        assert "Hint" not in user.text
+        await user.sees("Hints are for unrated games")
 
 
 async def test_discs_fall_through_the_rows_unless_animation_is_off(server):
@@ -171,3 +172,12 @@ async def test_a_new_game_keeps_to_humans_only(server):
 
         await eventually(lambda: link.request)
         assert link.request == seek
+
+
+async def test_the_review_of_a_loss_with_no_blunder_opens_on_the_costliest_move(server):
+    async with in_game(server.url) as (user, other):
+        await play_out(user, other, "414112414")
+        await user.sees("You win", "Rematch")
+        await user.press("v")
+        await user.sees("This gave away most", "O was lost from the start", "best was 4.", "n/a")
+        assert user.screen.ply == 7

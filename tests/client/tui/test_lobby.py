@@ -68,11 +68,11 @@ async def test_levels_use_house_bots_and_the_local_lobby_shows_its_status(server
         rival(server.url, "bot", name="learner", token=server.operator_token) as learner,
         in_lobby(server.url, **local) as user,
     ):
-        await user.sees("Easy   dumb", "Hard   none online", "Compiling mcts")
+        await user.sees("Easy   dumb", "Hard   starting", "Compiling mcts")
         status[0] = ""
         await eventually(lambda: "Compiling" not in user.text)
         await user.press("3")
-        await user.sees("No hard bot is online")
+        await user.sees("mcts is starting")
 
         await user.press("1")
         start = await dumb.hears(wire.Start)
@@ -139,3 +139,27 @@ async def test_text_from_the_server_is_neither_markup_nor_an_escape(server):
         tell(wire.End("g", (), name, 1))
         await user.sees(f"O {shown}", "[@click=q] wins")
         assert "\x1b" not in user.text
+
+
+async def test_escape_from_the_name_screen_goes_back_to_the_lobby_if_there_is_one(server):
+    async with opened(LoginScreen(Arena(server.url))) as user:
+        await user.sees("What shall the ladder call you?", "Quit")
+        await user.press("escape")
+        assert user.app.return_code == 0
+
+    async with in_lobby(server.url) as user:
+        await user.press("n")
+        await user.sees("What shall the ladder call you?", "Back")
+        await user.press("x", "escape")
+        await user.sees("Lobby", "Quick play")
+        assert user.screen.link.name == user.name
+
+
+async def test_the_games_show_the_ratings_of_the_standings(server):
+    unbeaten = wire.Standing(1, "mcts", "bot", 1932, 600, 3, 3, 0, 0, True, 1291)
+    async with in_lobby(server.url) as user:
+        tell = in_place_of_the_server(user.screen.link)
+        tell(wire.LiveGames((wire.GameSummary("g", ("mcts", "bob"), (1932, 800), 0, True),), (), 1))
+        tell(wire.Standings((unbeaten,), 1))
+        await user.sees("mcts ≥ 1291", "bob 800")
+        assert "1932" not in user.text

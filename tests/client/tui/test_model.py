@@ -67,6 +67,12 @@ def test_other_bots_stand_in_for_missing_house_bots():
     assert list(opponents_by_level(rows, house_only=True)) == ["hard"]
 
 
+def test_on_a_local_arena_a_level_waits_for_its_own_bot():
+    rows = [wire.Standing(1, "random", "bot", 500, 9, 1, 1, 0, 0, online=True)]
+
+    assert opponents_by_level(rows, house_only=True) == {}
+
+
 def test_the_best_game_is_running_unseen_and_between_strong_players():
     uneven, even, ended = (
         wire.GameSummary(name, ("a", "b"), ratings, 0, True)

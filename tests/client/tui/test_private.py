@@ -102,3 +102,4 @@ async def test_a_held_memory_ends_the_program_with_its_holder():
     lock.release()
 
     assert "in use by the house learner" in str(failure)
+    assert "play the learner from its lobby" in str(failure)

@@ -1,6 +1,7 @@
 import pytest
 
 from dropfour_client.processes import private_server
+from dropfour_client.tui.model.game import Game
 from dropfour_client.tui.screens import player, viewer
 from dropfour_protocol import messages as wire
 from tests.client.tui.driving import finished_game, in_lobby, play_out, rival
@@ -90,3 +91,26 @@ async def test_a_players_page_has_a_chart_a_record_and_pages_of_replays(server, 
 
         await user.press("escape", "left")
         await user.sees("page 1", "lost")
+
+
+async def test_a_review_finds_out_which_moves_were_given(server):
+    async with (
+        server.as_operator() as operator,
+        rival(server.url, "bot") as one,
+        rival(server.url, "bot") as two,
+        in_lobby(server.url) as user,
+    ):
+        players = (one.name, two.name)
+        operator.send(wire.Schedule(one.name, players, (0, 1) * 3, move_ms=100_000))
+        await one.drops(1)
+        record = (await anext(m async for m in operator if isinstance(m, wire.Result))).record
+        link = user.screen.link
+        watched = link.watch(wire.GameSummary(one.name, players, (None, None), 7, False))
+        await eventually(lambda: watched.end)
+
+        for game in (watched, Game.from_record(record)):
+            await user.app.push_screen(viewer.ViewerScreen(link, game, review=True))
+            await user.sees("accuracy n/a", "No move changed")
+            await user.press("home")
+            await user.sees("X plays 1, as the opening")
+            await user.press("escape")

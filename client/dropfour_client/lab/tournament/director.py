@@ -117,7 +117,7 @@ class Director:
             self._logs.add_check(entry, checked)
             self._journal.add(check)
             if check.problem:
-                note(f"{entry.name} is broken: {wording.gist(check.problem)}")
+                note(f"{entry.name} is broken; the results will say why")
             elif entry.remark:
                 note(f"{entry.name}: {entry.remark}")
 

@@ -20,6 +20,7 @@ GRADEBOOK = "standings.csv"
 
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
+_BOUND_LEGEND = "≥ marks an unbeaten entrant: its rating is at least this, and may be far higher."
 _FIGURES_WIDTH = 56
 _PIPE_WIDTH = 160
 
@@ -77,6 +78,8 @@ def print_table(standings: Standings) -> None:
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    if any(row.at_least is not None for row in standings.rows):
+        print("", _BOUND_LEGEND, sep="\n")
     if notes := [f"{row.name}: {row.note}" for row in standings.rows if row.note]:
         print("", *notes, sep="\n")
 

@@ -1,5 +1,7 @@
 """What the command, the gradebook and the report all say."""
 
+import re
+
 from dropfour_client.lab.tournament.forecast import describe_duration, game_seconds
 from dropfour_client.lab.tournament.model import STRIKES_TO_RETIRE, Plan
 from dropfour_client.words import counted
@@ -7,6 +9,8 @@ from dropfour_client.words import counted
 RETIREMENT = f"it lost {STRIKES_TO_RETIRE} games in a row without a move, and forfeits the rest"
 
 _LONGEST_GIST = 300
+_SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
+_PLACE = re.compile(r'^ *File "(?:.*/)?(.*)", line (\d+)', re.MULTILINE)
 
 
 def gist(problem: str) -> str:
@@ -14,6 +18,11 @@ def gist(problem: str) -> str:
     first, *rest = problem.strip().splitlines()
     if first.endswith("failed to load:") and rest:
         first = f"{first} {rest[-1].strip()}"
+        if rest[-1].startswith(_SYNTAX_ERRORS) and (places := _PLACE.findall(problem)):
+            file, line = places[-1]
+            first += (
+                f" (line {line})" if first.startswith(f"{file} ") else f" ({file}, line {line})"
+            )
     first = first.removesuffix("; it was here:").removesuffix("; its last output:")
     first = first.replace("DROPFOUR_BOT_START_SECONDS", "--start-seconds")
     first = first.replace("DROPFOUR_BOT_MEMORY_MB", "--memory-mb")

@@ -13,12 +13,16 @@ LEVELS = {
 
 
 def opponents_by_level(standings: Iterable[Standing], *, house_only: bool) -> dict[str, Standing]:
-    """Where the house bots are missing, the weakest, middle and strongest bots stand in."""
+    """Where the house bots are missing, the weakest, middle and strongest bots stand in.
+
+    With `house_only`, nobody stands in: each level waits for its own bot.
+    """
     online = {row.name: row for row in standings if row.online and row.kind == "bot"}
     ranked = sorted(online.values(), key=lambda row: row.rating)
     chosen = {}
     for step, (level, names) in enumerate(LEVELS.items()):
-        if house := [online[name] for name in names if name in online]:
+        wanted = names[:1] if house_only else names
+        if house := [online[name] for name in wanted if name in online]:
             chosen[level] = house[0]
         elif ranked and not house_only:
             chosen[level] = ranked[step * (len(ranked) - 1) // (len(LEVELS) - 1)]

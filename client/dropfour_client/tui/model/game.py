@@ -11,7 +11,10 @@ News = wire.Start | wire.Turn | wire.Position | wire.End | wire.Rating
 
 @dataclass
 class Game:
-    """`seats` are those played from this keyboard, the user's own first: none for a spectator."""
+    """`seats` are those played from this keyboard, the user's own first: none for a spectator.
+
+    `opening` is how many moves were given. Only the game's record says; until then it is None.
+    """
 
     id: str
     players: tuple[str, str]
@@ -21,6 +24,7 @@ class Game:
     end: wire.End | None = None
     rating: wire.Rating | None = None
     position: wire.Position | None = None
+    opening: int | None = None
     _clock_started: float = 0.0
     _clock_stopped: float | None = None
     _unconfirmed: bool = False
@@ -28,7 +32,10 @@ class Game:
     @classmethod
     def from_record(cls, record: wire.GameRecord) -> "Game":
         end = wire.End(record.game, record.moves, record.reason, record.winner)
-        return cls(record.game, record.players, record.rated, (), Board.after(end.moves), end)
+        board = Board.after(end.moves)
+        return cls(
+            record.game, record.players, record.rated, (), board, end, opening=record.opening
+        )
 
     @property
     def opponent(self) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from dropfour_bots.spec import Spec
 from dropfour_client.identity import new_token
-from dropfour_client.processes import OwnServer, bot_process, log_path, private_server
+from dropfour_client.processes import ChildFailed, OwnServer, bot_process, log_path, private_server
 from dropfour_client.tui.model.game import Game
 from dropfour_client.tui.model.link import Link, Request
 from dropfour_protocol import Seat
@@ -18,6 +18,7 @@ from dropfour_protocol.connection import Session
 from dropfour_protocol.names import name_key, nearest_name
 
 _HOST, _GUEST = "Player 1", "Player 2"
+_LEARNER_CURE = "if an arena is running here, play the learner from its lobby, with key 5"
 
 
 @asynccontextmanager
@@ -37,10 +38,19 @@ async def private_game(
             token=server.operator_token,
             log=(log := log_path("opponent")),
         ) as bot:
-            await bot.ready()
+            try:
+                await bot.ready()
+            except ChildFailed as failure:
+                if _wants_house_memory(opponent) and " is in use by " in str(failure):
+                    raise ChildFailed(f"{failure}; {_LEARNER_CURE}") from None
+                raise
             link = _AgainstBot(server, name, bot_name, move_ms)
             link.opponent_log = log
             yield link
+
+
+def _wants_house_memory(spec: Spec) -> bool:
+    return spec.kind == "learner" and "memory" not in spec.options
 
 
 def _bot_name(spec: Spec, *, besides: str) -> str:

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from dropfour_bots.review import MoveReview
+from dropfour_bots.review import MoveReview, Review
 from dropfour_client.tui.model.game import Game
 from dropfour_client.words import MARKS, describe_ending, describe_rating, one_line, result_word
 from dropfour_protocol import messages as wire
@@ -84,11 +84,27 @@ def describe_move(move: MoveReview) -> str:
     played, best = move.score, move.best_score
     start = f"{MARKS[move.seat]} plays {move.column + 1}"
     instead = f"Best was {either(move.best_columns)}."
+    if move.is_given:
+        return f"{start}, as the opening was given."
     if move.is_blunder:
         return f"{start}, and turns {_result(best)} into {_result(played)}. {instead}"
     if played == best:
         return f"{start}, a best move. It is {_result(played)}."
     return f"{start}, still {_result(played)}. {instead}"
+
+
+def describe_costliest(move: MoveReview) -> str:
+    mark = MARKS[move.seat]
+    return f"{_lost(mark)} It plays {move.column + 1}; best was {either(move.best_columns)}."
+
+
+def describe_no_blunders(review: Review) -> str:
+    lost = [MARKS[seat] for seat in SEATS if review.was_always_lost(seat)]
+    return _lost(lost[0]) if lost else "No move changed the result."
+
+
+def _lost(mark: str) -> str:
+    return f"{mark} was lost from the start against best play."
 
 
 def either(columns: list[int]) -> str:

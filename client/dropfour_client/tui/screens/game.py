@@ -22,7 +22,7 @@ from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import COLUMNS
 
-_DURING = frozenset({"drop", "drop_here", "aim", "hint", "resign"})
+_DURING = frozenset({"drop", "drop_here", "aim", "hint", "refuse_hint", "resign"})
 _AFTER = frozenset({"rematch", "new_game", "review", "dismiss"})
 # The board shows these for itself.
 _UNREMARKABLE = frozenset({"game_over", "stale_move", "not_your_turn"})
@@ -56,6 +56,7 @@ class GameScreen(BoardScreen):
         Binding("right", "aim(1)", show=False),
         Binding("enter,space,down", "drop_here", "Drop here", key_display="enter"),
         Binding("h", "hint", "Hint"),
+        Binding("h", "refuse_hint", show=False),
         Binding("r,escape", "resign", "Resign"),
         Binding("r", "rematch", "Rematch"),
         Binding("n", "new_game", "New game"),
@@ -160,6 +161,9 @@ class GameScreen(BoardScreen):
         else:
             self.notify(f"Column {column + 1} is full.", timeout=2)
         self.redraw()
+
+    def action_refuse_hint(self) -> None:
+        self.notify("Hints are for unrated games.", timeout=2)
 
     def action_hint(self) -> None:
         if self.game.awaits_us and self._hinted != self.game.board:

@@ -11,7 +11,7 @@ from textual.widgets import Input, Label, OptionList
 
 from dropfour_bots.spec import Spec
 from dropfour_client.tui.model.account import Arena
-from dropfour_client.tui.model.choices import opponents_by_level
+from dropfour_client.tui.model.choices import LEVELS, opponents_by_level
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import ChooseBot, Waiting
@@ -86,7 +86,9 @@ class LobbyScreen(LinkedScreen):
         )
         online = sum(row.online for row in everyone)
         self._standings.border_subtitle = f"{counted(len(everyone), 'player')}, {online:,} online"
-        self.query_one(PlayMenu).show_levels(self._levels())
+        # The local arena keeps starting each house bot until it is in.
+        missing = "starting" if self._arena.is_local else "none online"
+        self.query_one(PlayMenu).show_levels(self._levels(), missing)
         self._draw_games()
         self._draw_status()
 
@@ -99,7 +101,8 @@ class LobbyScreen(LinkedScreen):
             same = [row for row in rows if row.summary.game == held.summary.game]
             rows = [row for row in rows if row not in same]
             rows.insert(table.cursor, same[0] if same else held._replace(running=False))
-        table.show(rows)
+        find = self.link.standings.get
+        table.show([row._replace(standings=tuple(map(find, row.summary.players))) for row in rows])
         table.border_subtitle = f"{live.total:,} in progress"
 
     def _draw_status(self) -> None:
@@ -132,6 +135,8 @@ class LobbyScreen(LinkedScreen):
                 self.open(FollowScreen(self.link))
             case level if bot := self._levels().get(level):
                 self._ask(wire.Challenge(bot.name))
+            case level if self._arena.is_local:
+                self.notify(f"{LEVELS[level][0]} is starting. Try again in a moment.")
             case level:
                 self.notify(f"No {level} bot is online just now.", severity="warning")
 

@@ -33,7 +33,8 @@ class LoginScreen(HostScreen):
     AUTO_FOCUS = "#name"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "join", "Continue", priority=True),
-        Binding("escape", "app.quit", "Quit"),
+        Binding("escape", "back", "Back"),
+        Binding("escape", "leave", "Quit"),
     ]
 
     def __init__(self, arena: Arena, name: str | None = None) -> None:
@@ -41,6 +42,7 @@ class LoginScreen(HostScreen):
         self._arena = arena
         self._remembered = load_settings().name
         self._given = name or self._remembered
+        self._name_in_lobby = ""
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="card"):
@@ -61,6 +63,16 @@ class LoginScreen(HostScreen):
     async def action_join(self) -> None:
         name, token = (field.value for field in self.query(Input))
         await self.host(self._visit(name, token.strip(), keep_name=True))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != ("leave" if self._name_in_lobby else "back")
+
+    async def action_back(self) -> None:
+        self.query_one("#name", Input).value = self._name_in_lobby
+        await self.host(self._visit(self._name_in_lobby, "", keep_name=False))
+
+    def action_leave(self) -> None:
+        self.app.exit()
 
     async def _visit(self, name: str, token: str, *, keep_name: bool) -> None:
         self._say("Connecting…", problem=False)
@@ -85,11 +97,17 @@ class LoginScreen(HostScreen):
             self.query_one("#token", Input).clear()
             self.query_one("#token").display = False
             self.close_screens_above()
-            self.app.push_screen(LobbyScreen(link, self._arena), self._left_lobby)
+            self._set_way_back("")
+            self.app.push_screen(LobbyScreen(link, self._arena), partial(self._left_lobby, link))
 
-    async def _left_lobby(self, _: None) -> None:
+    async def _left_lobby(self, link: Link, _: None) -> None:
+        self._set_way_back(link.name)
         await self.stop_hosting()
         self.query_one("#name").focus()
+
+    def _set_way_back(self, name: str) -> None:
+        self._name_in_lobby = name
+        self.refresh_bindings()
 
     def _explain(self, code: str, message: str, *, name: str, typed_token: bool) -> None:
         if code not in _TOKEN_PROBLEMS:

@@ -12,7 +12,7 @@ from dropfour_client.tui.model.choices import best_game
 from dropfour_client.tui.model.game import Game
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.board import BoardScreen
-from dropfour_client.words import one_line
+from dropfour_client.words import describe_accuracy, one_line
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, SEATS
@@ -68,6 +68,13 @@ class ViewerScreen(BoardScreen):
     def hear(self, event: Event) -> None:
         if isinstance(event, wire.End):
             self.refresh_bindings()
+        elif isinstance(event, wire.Games) and self.game.opening is None:
+            for record in event.games:
+                if record.game == self.game.id:
+                    self.game.opening = record.opening
+                    if self.review and record.opening:
+                        self.ply = len(record.moves)
+                        self._open_review(self.review)
 
     def beat(self) -> None:
         if not (self._playing and self.is_showing):
@@ -92,21 +99,27 @@ class ViewerScreen(BoardScreen):
         self.draw_players(over=self.is_at_result, notes=self._accuracies())
         note = analyst.waiting_note() if self._reviewing and not self.review else ""
         if self.game.end and self.is_at_result:
-            flawless = "No move changed the result." if self.review and not self._mistakes() else ""
-            self.news.show(*wording.describe_result(self.game, self.game.end), note or flawless)
+            if self.review and not any(move.is_blunder for move in reviewed):
+                note = wording.describe_no_blunders(self.review)
+            self.news.show(*wording.describe_result(self.game, self.game.end), note)
         elif coming and coming.is_blunder:
             self.news.show("A mistake", wording.describe_move(coming), tone="$error")
+        elif coming and self.review and coming == self.review.costliest:
+            self.news.show("This gave away most", wording.describe_costliest(coming), tone="$error")
         else:
             mover = one_line(self.game.players[board.to_move])
             self.news.show(f"{mover} to move", wording.describe_move(coming) if coming else note)
 
     def _mistakes(self) -> list[int]:
-        return [move.ply for move in self.review.moves if move.is_blunder] if self.review else []
+        if self.review is None:
+            return []
+        costliest = self.review.costliest
+        return [move.ply for move in self.review.moves if move.is_blunder or move == costliest]
 
     def _accuracies(self) -> tuple[str, str]:
         if self.review is None:
             return "", ""
-        first, second = (f"accuracy {self.review.accuracy(seat):.0%}" for seat in SEATS)
+        first, second = (describe_accuracy(self.review.accuracy(seat)) for seat in SEATS)
         return first, second
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -134,15 +147,23 @@ class ViewerScreen(BoardScreen):
     def action_review(self) -> None:
         self._reviewing = True
         self._go_to(self.ply)
-        self._solve(self.game)
+        game = self.game
+        # A rated game has no opening, and one that was called off may have no record.
+        if game.opening is None and not game.rated and game.end and game.end.reason != "aborted":
+            self.link.send(wire.GetGames(game=game.id))
+        self._solve(game)
 
     @work(group="solver", exclusive=True)
     async def _solve(self, game: Game) -> None:
         try:
-            self.review = await analyst.review(game.board.moves)
+            self._open_review(await analyst.review(game.board.moves))
         except DropfourError as error:
             self._reviewing = False
             self.notify(wording.sentence(str(error)), severity="error", markup=False)
+            self._go_to(self.ply)
+
+    def _open_review(self, review: Review) -> None:
+        self.review = review.with_opening(self.game.opening or 0)
         # The last mistake is the one that decided the game.
         self._go_to(max(self._mistakes(), default=self.ply))
 

@@ -18,6 +18,14 @@ _SCALE_ZERO, _POINTS_PER_CELL = _SCALE.index("0"), 100
 class Listed(NamedTuple):
     summary: GameSummary
     running: bool
+    standings: tuple[Standing | None, ...] = (None, None)
+
+    def rating_text(self, seat: int) -> str:
+        """As the standings have it, since both are on one screen."""
+        row = self.standings[seat]
+        if row is None:
+            return str(self.summary.ratings[seat] or "")
+        return str(row.rating) if row.games and row.at_least is None else describe_rating(row)
 
 
 def standings_table(own_name: str) -> Table[Standing]:
@@ -42,7 +50,7 @@ def standings_table(own_name: str) -> Table[Standing]:
 def live_table() -> Table[Listed]:
     def side(seat: int) -> Callable[[Listed], Content]:
         return lambda row: Content.assemble(
-            one_line(row.summary.players[seat]), " ", _quiet(str(row.summary.ratings[seat] or ""))
+            one_line(row.summary.players[seat]), " ", _quiet(row.rating_text(seat))
         )
 
     def state(row: Listed) -> Content:

@@ -40,9 +40,9 @@ class PlayMenu(OptionList):
         self._titles = {entry[0]: _title(entry[1], entry[2]) for entry in ENTRIES if entry}
         super().__init__(*(entry and Option(self._titles[entry[0]], entry[0]) for entry in ENTRIES))
 
-    def show_levels(self, opponents: Mapping[str, Standing]) -> None:
+    def show_levels(self, opponents: Mapping[str, Standing], missing: str) -> None:
         for level in LEVELS:
-            name = one_line(opponents[level].name) if level in opponents else "none online"
+            name = one_line(opponents[level].name) if level in opponents else missing
             prompt = self._titles[level].truncate(11, pad=True) + Content.styled(name, "dim")
             if self.get_option(level).prompt != prompt:
                 self.replace_option_prompt(level, prompt)

@@ -26,9 +26,11 @@ from dropfour_client.lab.tournament.intake.items import (
 from dropfour_client.lab.tournament.intake.parcels import portable
 from dropfour_client.lab.tournament.intake.specs import from_spec
 from dropfour_client.lab.tournament.intake.submission import Contents, Submission
+from dropfour_client.lab.tournament.model import TournamentError
 
 DEEPEST_ZIP = 3
 
+_OTHER_ARCHIVE = re.compile(r".*\.(tar(\.\w+)?|tgz|tbz2?|txz|7z|rar)", re.IGNORECASE)
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|makefile|requirements)(\.(?!py$)\w+)?|index\.html?|__init__\.py"
     r"|.*\.(csv|xlsx?)",
@@ -46,6 +48,8 @@ def find_submissions(
     item = on_disk(path)
     whole = _submission(item, argument, partial(_one_student, item, main))
     if isinstance(item, File) and not is_zip(item):
+        if is_alone and _OTHER_ARCHIVE.fullmatch(item.name):
+            raise TournamentError(f"{argument} cannot be opened; unpack it, or use a zip")
         neighbours = beside(path)
         # A shell's `class/*` names the helpers and the paperwork too.
         if (
