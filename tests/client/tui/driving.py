@@ -56,6 +56,7 @@ class User:
         await self.press("slash")
         self.screen.query_one("#finder").value = name
         await self.press("enter")
+        await eventually(lambda: self.screen.query_one("#standings").has_focus)
         await eventually(lambda: self.screen.query_one("#standings").current.name == name)
 
     def board(self):
