@@ -50,6 +50,7 @@ class Recorder:
                 await self.flush(running_too=self._save_is_due())
                 await self._probe()
             except StorageError:
+                self._arena.bookings.pause(True)
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def flush(self, *, running_too: bool) -> None:
