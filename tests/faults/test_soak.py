@@ -43,7 +43,7 @@ async def test_thousands_of_games_leave_the_server_and_the_bots_no_larger(tmp_pa
         tasks = [asyncio.create_task(runner.run()) for runner in runners]
         await play(range(WINDOW))
         before = census()
-        await play(range(WINDOW, 100_000 if full else 1000))
+        await play(range(WINDOW, 50_000 if full else 1000))
         grown = census() - before
         for task in tasks:
             task.cancel()

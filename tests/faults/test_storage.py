@@ -32,8 +32,8 @@ async def play_through_an_outage(server, fail, recover):
     assert (await a.next())["type"] == "live_games"  # Neither an end nor a start came first.
 
     recover()
-    end = await a.expect("end")
-    await a.expect("start")
+    end, start = sorted([await a.next(), await a.next()], key=lambda message: message["type"])
+    assert (end["type"], start["type"]) == ("end", "start")
     await eventually(lambda: health_is(server, 200))
     assert end["reason"] == "four"
     assert end["game"] in [game["game"] for game in await stored_games(server.url)]

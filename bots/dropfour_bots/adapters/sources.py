@@ -34,7 +34,7 @@ _CLUES = (
 
 
 def bot_file(spec: Spec) -> Path:
-    return Path(os.path.expanduser(spec.target)).absolute()  # noqa: PTH111
+    return Path(os.path.expanduser(spec.target)).absolute()
 
 
 def read_source(path: Path) -> str:

@@ -15,7 +15,17 @@ from dropfour_protocol.connection import connected
 from dropfour_protocol.messages import MAX_PAGE, GameRecord, Games, GetGames
 from dropfour_protocol.safety import printable
 
-_CSV_HEADINGS = ("game", "first", "second", "moves", "winner", "reason", "rated", "ended_at")
+_CSV_HEADINGS = (
+    "game",
+    "first",
+    "second",
+    "moves",
+    "winner",
+    "reason",
+    "rated",
+    "ended_at",
+    "opening",
+)
 _SCORES = {0: "1-0", 1: "0-1", None: "½-½"}
 
 
@@ -58,7 +68,16 @@ def _print(games: Sequence[GameRecord], style: str) -> None:
 def _csv_row(game: GameRecord) -> tuple[object, ...]:
     ended_at = datetime.fromtimestamp(game.ended_at, UTC).isoformat(timespec="seconds")
     moves = format_moves(game.moves)
-    return game.game, *game.players, moves, game.winner, game.reason, game.rated, ended_at
+    return (
+        game.game,
+        *game.players,
+        moves,
+        game.winner,
+        game.reason,
+        game.rated,
+        ended_at,
+        game.opening,
+    )
 
 
 def _line(game: GameRecord) -> str:

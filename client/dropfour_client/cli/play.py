@@ -5,22 +5,14 @@ from click.core import ParameterSource
 
 from dropfour_bots.spec import Spec, parse_spec
 from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, server_option
+from dropfour_client.identity import explaining_token_refusals
 from dropfour_client.running import run
 from dropfour_client.tui.model.account import Arena, usual_name
 from dropfour_client.tui.model.private import private_game
 from dropfour_client.tui.plain import play_plainly
-from dropfour_client.words import one_line
-from dropfour_protocol.connection import Refused, connected
-from dropfour_protocol.errors import DropfourError
+from dropfour_protocol.connection import connected
 from dropfour_protocol.messages import Challenge, Seek
 from dropfour_protocol.names import check_name
-
-_TOKEN_CURES = {
-    "bad_token": "the name {name} is taken; choose another with --name, "
-    "or give its token in DROPFOUR_TOKEN",
-    "registration_closed": "this server is closed to new names; give the name from its operator "
-    "with --name, and the token in DROPFOUR_TOKEN",
-}
 
 
 @click.command(epilog=SPEC_HELP)
@@ -104,13 +96,8 @@ async def _play_plainly_on(url: str, name: str | None, opponent: str | None) -> 
     link = await Arena(url).link(name or usual_name())
     link.request = request
     click.echo(f"Waiting for {opponent or 'an opponent'}.", err=True)
-    try:
+    with explaining_token_refusals(link.name):
         await play_plainly(link)
-    except Refused as refusal:
-        cure = _TOKEN_CURES.get(refusal.code)
-        raise DropfourError(
-            cure.format(name=link.name) if cure else one_line(str(refusal))
-        ) from refusal
 
 
 async def _check_reachable(url: str) -> None:
