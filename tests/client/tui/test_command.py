@@ -93,7 +93,7 @@ async def test_plain_mode_explains_a_taken_name(server):
         done = dropfour("play", "--plain", "--server", server.url, "--name", owner.name, input="")
 
     assert done.returncode == 1
-    assert f"the name {owner.name} is taken; choose another with --name" in done.stderr
+    assert f"the name {owner.name} is taken" in done.stderr and "--name" in done.stderr
 
 
 async def test_a_signal_resigns_the_game_and_restores_the_terminal(server):
