@@ -1,5 +1,6 @@
 import os
 import secrets
+import signal
 from urllib.parse import urlsplit
 
 import pytest
@@ -7,6 +8,9 @@ from hypothesis import settings
 
 settings.register_profile("steady", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("steady")
+
+# A shell starts a background job with Ctrl-C ignored, and our commands would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
