@@ -4,9 +4,8 @@ import asyncio
 import random
 import tempfile
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 import msgpack
@@ -18,14 +17,16 @@ from dropfour_client.identity import new_token
 from dropfour_client.processes import OwnServer, server_process
 
 TOKEN = "a-token-for-benchmarks"
-_WARM_UP_SECONDS = 2
-_MEASURED_SECONDS = 5
 
 
-@dataclass
 class Traffic:
-    messages: int = 0
-    endings: Counter[str] = field(default_factory=Counter)
+    """What the clients have done so far. They wait whenever `flowing` is clear."""
+
+    def __init__(self) -> None:
+        self.messages = 0
+        self.endings: Counter[str] = Counter()
+        self.flowing = asyncio.Event()
+        self.flowing.set()
 
 
 @asynccontextmanager
@@ -96,6 +97,7 @@ async def _play(
     answers = [challenge] * slots if challenge else []
     with suppress(ConnectionClosed):
         while True:
+            await traffic.flowing.wait()
             if answers:
                 await socket.send(msgpack.packb(answers if slots > 1 else answers[0]))
             content, answers = msgpack.unpackb(await socket.recv()), []
@@ -114,15 +116,6 @@ async def _play(
                     answers.append(challenge)
                 else:
                     assert message["type"] != "error", message
-
-
-async def per_cpu_second(pid: int, count: Callable[[], int]) -> float:
-    """How fast `count` grows, per second that the process spends on all of its threads."""
-    process = psutil.Process(pid)
-    await asyncio.sleep(_WARM_UP_SECONDS)
-    counted, spent = count(), sum(process.cpu_times()[:2])
-    await asyncio.sleep(_MEASURED_SECONDS)
-    return (count() - counted) / (sum(process.cpu_times()[:2]) - spent)
 
 
 def memory_of(pid: int) -> int:
