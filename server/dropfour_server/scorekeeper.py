@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from dropfour_protocol.messages import HeadToHead, Rating
 from dropfour_server.arena import Arena
+from dropfour_server.arena.people import Player
 from dropfour_server.ladder.fit import Ratings, fit
 from dropfour_server.ladder.ledger import Ledger, RatedGame, Tally
 from dropfour_server.records import FinishedGame
@@ -47,7 +48,7 @@ class Scorekeeper:
         self._unfitted = False
         self._fit_seconds = 0.0
         self._snapshots: dict[str, tuple[float, int]] = {}
-        self._to_tell: list[tuple[str, str]] = []
+        self._to_tell: list[tuple[Player, str]] = []
         self._wake = asyncio.Event()
         self._next_fit: asyncio.Event | None = None
         self._this_fit: asyncio.Event | None = None
@@ -72,9 +73,9 @@ class Scorekeeper:
         for game in committed:
             if game.record.rated and game.record.reason != "aborted":
                 self._next_fit = self._next_fit or asyncio.Event()
-                for name in game.record.players:
-                    if self._arena.roster.named(name).is_human:
-                        self._to_tell.append((name, game.record.game))
+                for player in map(self._arena.roster.named, game.record.players):
+                    if player.is_human:
+                        self._to_tell.append((player, game.record.game))
 
     async def up_to_date(self) -> None:
         """Wait, briefly, until every result announced so far is in the ratings."""
@@ -119,18 +120,21 @@ class Scorekeeper:
         if self._unfitted:
             self.ratings, self.tallies = await self._on_thread(self._fit)
             self._arena.matchmaker.ratings = self.ratings
-        for name, game_id in self._to_tell[:told]:
-            self._tell(name, game_id, before)
+        self._tell(self._to_tell[:told], before)
         del self._to_tell[:told]
         if self._this_fit is not None:
             self._this_fit.set()
 
-    def _tell(self, name: str, game_id: str, before: Ratings) -> None:
+    def _tell(self, results: list[tuple[Player, str]], before: Ratings) -> None:
+        changes = {human: self._change(human.name, before) for human in dict(results)}
+        for human, game_id in results:
+            human.send(Rating(game_id, *changes[human]))
+
+    def _change(self, name: str, before: Ratings) -> tuple[int, int, int | None, int | None]:
         now = self.ratings.players[name]
         was = round(before.players[name].rating) if name in before.players else None
         at_least = None if now.at_least is None else round(now.at_least)
-        rating = Rating(game_id, round(now.rating), round(now.interval), was, at_least)
-        self._arena.roster.named(name).send(rating)
+        return round(now.rating), round(now.interval), was, at_least
 
     async def _snapshot(self) -> None:
         now, due = time.time(), {}

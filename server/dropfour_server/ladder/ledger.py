@@ -22,13 +22,13 @@ NO_PARENT = -1
 _FORMAT = f"dropfour ledger 1 {sys.byteorder}\n".encode()
 
 
-class Entrant(NamedTuple):
+class Entrant(msgspec.Struct, frozen=True, gc=False):
     name: str
     version: str
     fades: bool
 
 
-class RatedGame(NamedTuple):
+class RatedGame(msgspec.Struct, frozen=True, gc=False):
     """`winner` is a seat. A `repeat` of a game between the same two counts in the tallies only."""
 
     first: Entrant
@@ -188,7 +188,7 @@ class Ledger:
         return ledger
 
     def _enter(self, entrant: Entrant) -> int:
-        row = self._entrant_rows.get(entrant[:2])
+        row = self._entrant_rows.get((entrant.name, entrant.version))
         if row is None:
             row = self._add_entrant(entrant.name, entrant.version)
         self.players.current[self.entrants.player[row]] = row

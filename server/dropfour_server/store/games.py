@@ -86,7 +86,7 @@ def rated_between(connection: sa.Connection, after: int, through: int) -> list[R
     )
     return [
         RatedGame(Entrant(*row[:3]), Entrant(*row[3:6]), *row[6:])
-        for row in connection.execute(query)
+        for row in map(tuple, connection.execute(query).all())
     ]
 
 
