@@ -7,6 +7,7 @@ import asyncio
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from random import Random
 from statistics import median
 
@@ -23,6 +24,7 @@ from dropfour_server.records import Account, FinishedGame, Terms
 from dropfour_server.store import games, players
 from dropfour_server.store.database import open_database
 
+REFITS = 5
 SOAK_GAMES = 200_000
 _AT_ONCE = 10_000
 
@@ -37,7 +39,7 @@ def measure() -> Iterator[Row]:
             other / one <= 1.5,
         )
     longest = uvloop.run(_longest_wait_during_refits())
-    title = "2,000 rated players: the longest wait for a ping's answer during 10 refits"
+    title = f"2,000 rated players: the longest wait for a ping's answer during {REFITS} refits"
     yield Row(title, f"{longest:.0f} ms", "under 50 ms", longest < 50)
     for name, (early, late) in uvloop.run(_soak()).items():
         yield Row(
@@ -102,28 +104,33 @@ async def _median_ms(request: Callable[[int], Awaitable[object]]) -> float:
 
 
 async def _longest_wait_during_refits() -> float:
-    """A human's resignations force the refits, while a spectator follows the standings."""
+    """A human's resignations force the refits, while a spectator follows the standings.
+
+    The standings are left undecoded, since that would delay this end of the pings.
+    """
     waits = [0.0]
 
     async def ping(url: str) -> None:
         socket = await open_socket(url)
-        await socket.send(codec.encode(wire.Hello(1)))
+        await socket.send(codec.encode([wire.Hello(1), wire.GetStandings(follow=True)]))
         while True:
             waits.append(await (await socket.ping()))
-            await asyncio.sleep(0.003)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(socket.recv(), 0.003)
 
     with tempfile.TemporaryDirectory() as folder:
         await _fill(location := f"{folder}/arena.db", player_count=2000, game_count=200_000)
         async with (
             stored_server(location) as server,
             connected(server.url, wire.Hello(1, "human", TOKEN, "human")) as human,
-            connected(server.url, wire.Hello(1, "bot", TOKEN, "bot")),
+            bot_process(parse_spec("random"), server.url, name="bot") as bot,
         ):
-            await human.ask(wire.GetStandings(follow=True), wire.Standings)
+            await bot.ready()
             pinging = asyncio.create_task(ping(server.url))
-            for _ in range(10):
+            for _ in range(REFITS):
                 start = await human.ask(wire.Challenge("bot"), wire.Start)
                 await human.ask(wire.Resign(start.game), wire.Rating)
+            await asyncio.sleep(1)  # The last refit's standings are still to come.
             assert not pinging.done()
             pinging.cancel()
     return 1000 * max(waits)

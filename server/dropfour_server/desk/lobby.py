@@ -26,31 +26,39 @@ class Feed(Generic[News]):
     def __init__(self, current: Callable[[], News]) -> None:
         self._current = current
         self._news: News | None = None
-        self._frame = b""
+        self._frame: bytes | None = None
         self._followers: dict[Visitor, bytes] = {}
 
     def request(self, peer: Visitor, *, follow: bool) -> None:
-        peer.send_frame(self._latest_frame())
+        self._gather()
+        peer.send_frame(frame := self._encoded())
         if follow:
-            self._followers[peer] = self._frame
+            self._followers[peer] = frame
         else:
             self.forget(peer)
 
     def forget(self, peer: Visitor) -> None:
         self._followers.pop(peer, None)
 
-    def push(self) -> None:
+    async def push(self) -> None:
         if self._followers:
-            frame = self._latest_frame()
+            self._gather()
+            # Ranking a large ladder and encoding it are both slow, so games go on in between.
+            await asyncio.sleep(0)
+            frame = self._encoded()
             for peer, last_sent in self._followers.items():
                 if last_sent is not frame and not peer.is_behind:
                     peer.send_frame(frame)
                     self._followers[peer] = frame
 
-    def _latest_frame(self) -> bytes:
-        news = self._current()
-        if news != self._news:
-            self._news, self._frame = news, codec.encode(news)
+    def _gather(self) -> None:
+        if (news := self._current()) != self._news:
+            self._news, self._frame = news, None
+
+    def _encoded(self) -> bytes:
+        if self._frame is None:
+            assert self._news is not None
+            self._frame = codec.encode(self._news)
         return self._frame
 
 
@@ -67,8 +75,8 @@ class Lobby:
     async def run(self) -> None:
         while True:
             await asyncio.sleep(_PUSH_SECONDS)
-            self.standings.push()
-            self.live_games.push()
+            await self.standings.push()
+            await self.live_games.push()
 
     def rows(self) -> dict[str, wire.Standing]:
         """By name, best first; then those online who have no rating yet."""
