@@ -20,6 +20,8 @@ _CHECK_SECONDS = 1.0
 _REST_FACTOR = 10
 # About a tenth of a millisecond's work, which is as long as a move waits for the saver.
 _LINES_AT_A_TIME = 128
+# Long enough for a waiting thread to wake. With none, the saver would win the GIL back each time.
+_PAUSE_SECONDS = 0.0002
 
 _Stamp = tuple[int, int, int] | None
 
@@ -104,8 +106,7 @@ class Memory:
                 file.write(chunk)
                 self._require_untouched()
                 if not self._closing.is_set():
-                    # Python would otherwise make a move wait 5 ms for this thread.
-                    time.sleep(0)
+                    time.sleep(_PAUSE_SECONDS)
             # The slow part comes before the last look, so a deletion is not undone by the swap.
             file.flush()
             os.fsync(file.fileno())
