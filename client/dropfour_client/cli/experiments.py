@@ -34,8 +34,8 @@ from dropfour_protocol.files import replacing
 def command(seeds: int, quick: bool, folder: Path | None, as_json: bool) -> None:
     """Rerun the Monte Carlo and learning experiments, beside their published figures.
 
-    It takes a few minutes, on a private server with memories of its own. Ctrl-C prints the
-    experiments that have finished.
+    It plays on a private server with memories of its own, for about 16 minutes of processor time
+    shared among up to six cores. Ctrl-C prints the experiments that have finished.
     """
     plan, numbers = courses(quick=quick), range(1, seeds + 1)
     results = {trial.key: Result(trial) for course in plan for trial in course}
