@@ -13,8 +13,8 @@ import psutil
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
-from dropfour_client.identity import new_token
-from dropfour_client.processes import OwnServer, server_process
+from dropfour_client.local.identity import new_token
+from dropfour_client.local.processes import OwnServer, server_process
 
 TOKEN = "a-token-for-benchmarks"
 

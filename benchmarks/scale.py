@@ -16,7 +16,7 @@ import uvloop
 from benchmarks import Row
 from benchmarks.load import TOKEN, memory_of, open_socket, playing, stored_server
 from dropfour_bots.spec import parse_spec
-from dropfour_client.processes import bot_process
+from dropfour_client.local.processes import bot_process
 from dropfour_protocol import codec
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import connected

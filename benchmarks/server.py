@@ -15,7 +15,7 @@ from benchmarks import Row
 from benchmarks.load import log_in, memory_of, playing, stored_server
 from benchmarks.rates import echoes_on, games, rates_in_turns
 from dropfour_bots.spec import parse_spec
-from dropfour_client.processes import bot_process
+from dropfour_client.local.processes import bot_process
 from dropfour_protocol.messages import Result, Schedule
 
 IDLE_CONNECTIONS = 10_000

@@ -18,6 +18,6 @@ ENV PATH=/opt/dropfour/bin:$PATH \
 VOLUME /data
 EXPOSE 7604
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
-    CMD ["python", "-m", "dropfour_client.health"]
+    CMD ["python", "-m", "dropfour_client.local.health"]
 ENTRYPOINT ["dropfour"]
 CMD ["serve"]

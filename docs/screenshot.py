@@ -14,11 +14,11 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from dropfour_bots.spec import parse_spec
-from dropfour_client.processes import bot_process, private_server
-from dropfour_client.running import run
+from dropfour_client.local.processes import bot_process, private_server
+from dropfour_client.local.running import run
 from dropfour_client.tui.app import DropfourApp
 from dropfour_client.tui.model import analyst
-from dropfour_client.tui.model.account import Arena
+from dropfour_client.tui.model.account import ServerAccess
 from dropfour_client.tui.screens.game import GameScreen
 from dropfour_client.tui.screens.lobby import LobbyScreen
 from dropfour_client.tui.screens.login import LoginScreen
@@ -111,7 +111,7 @@ async def photograph() -> str:
     ):
         await bot.ready()
         await analyst.review((3,))  # Compiles now, and not on the game's clock.
-        app = DropfourApp(LoginScreen(Arena(server.url, server.operator_token), "you"))
+        app = DropfourApp(LoginScreen(ServerAccess(server.url, server.operator_token), "you"))
         async with app.run_test(size=SIZE) as pilot:
             await until(lambda: isinstance(app.screen, LobbyScreen))
             await until(lambda: "minimax" in app.screen.link.standings)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import yaml
 
-from dropfour_client.house import HOUSE_SPECS
-from dropfour_client.standings import fetch_standings
+from dropfour_client.display.standings import fetch_standings
+from dropfour_client.local.house import HOUSE_SPECS
 from tests.faults.rig import free_port
 from tests.support import ROOT, eventually
 

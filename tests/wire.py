@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import msgpack
 from websockets.asyncio.client import connect
 
-from dropfour_server.server import Settings, serve
+from dropfour_server.server import ServerSettings, serve
 from tests.support import PATIENCE
 
 OPERATOR = "the-operators-secret-token"
@@ -23,7 +23,7 @@ def token_of(name):
 async def server_here(database=":temporary:", **settings):
     """Run the server on this event loop, where a test can change its limits, and give its URL."""
     port = asyncio.get_running_loop().create_future()
-    settings = Settings(database=str(database), operator_token=OPERATOR, port=0, **settings)
+    settings = ServerSettings(database=str(database), operator_token=OPERATOR, port=0, **settings)
     task = asyncio.create_task(serve(settings, lambda number, _: port.set_result(number)))
     try:
         await asyncio.wait([task, port], return_when=asyncio.FIRST_COMPLETED)

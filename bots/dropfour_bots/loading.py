@@ -6,14 +6,14 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from dropfour_bots.adapters.hosted import HostedBot
-from dropfour_bots.adapters.limits import Limits
-from dropfour_bots.adapters.output import to_standard_error
 from dropfour_bots.adapters.program import ProgramBot, split_command
-from dropfour_bots.adapters.sources import bot_file, fingerprint, with_helpers
+from dropfour_bots.adapters.python_bot import PythonBot
 from dropfour_bots.bot import Bot
+from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.isolation.output import to_standard_error
 from dropfour_bots.options import convert_options
 from dropfour_bots.spec import BUILT_IN, Spec
+from dropfour_bots.submissions.sources import bot_file, fingerprint, with_helpers
 
 
 def load_bot(
@@ -32,7 +32,7 @@ def load_bot(
         module = importlib.import_module(f"dropfour_bots.players.{spec.kind}")
         bot_class: type[Bot] = getattr(module, BUILT_IN[spec.kind])
         return bot_class(**convert_options(spec.kind, bot_class, spec.options))
-    adapter = ProgramBot if spec.kind == "exec" else HostedBot
+    adapter = ProgramBot if spec.kind == "exec" else PythonBot
     return adapter(
         spec,
         folder=(folder or Path()).absolute(),

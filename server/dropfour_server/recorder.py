@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from dropfour_server.arena import Arena
-from dropfour_server.records import FinishedGame, SavedGame
+from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.store import games, notes
 from dropfour_server.store.database import Database
 from dropfour_server.store.engines import StorageError
@@ -31,14 +31,14 @@ class Recorder:
         self._database = database
         self._on_committed = on_committed
         self._finished: list[FinishedGame] = []
-        self._running: dict[str, SavedGame] = {}
+        self._running: dict[str, GameSnapshot] = {}
         self._saved_at = self._written_at = time.monotonic()
         self._wake = asyncio.Event()
-        arena.tables.on_enough_finished = self._wake.set
+        arena.active_games.on_enough_finished = self._wake.set
 
     def tick(self) -> None:
         group_is_due = time.monotonic() - self._written_at > _GROUP_SECONDS
-        if (group_is_due and self._arena.tables.any_finished) or self._save_is_due():
+        if (group_is_due and self._arena.active_games.any_finished) or self._save_is_due():
             self._wake.set()
         self._arena.bookings.pause(self._database.trouble is not None)
 
@@ -55,11 +55,11 @@ class Recorder:
 
     async def flush(self, *, running_too: bool) -> None:
         """What fails to commit is kept, and goes with the next group."""
-        tables = self._arena.tables
-        self._finished += tables.take_finished()
+        active_games = self._arena.active_games
+        self._finished += active_games.take_finished()
         if running_too:
             self._saved_at = time.monotonic()
-            self._running |= {saved.game: saved for saved in tables.take_changed()}
+            self._running |= {saved.game: saved for saved in active_games.take_changed()}
         if not (self._finished or self._running):
             return
         await self._database.write(games.save, [*self._finished], [*self._running.values()])

@@ -14,7 +14,7 @@ class Account(Struct, frozen=True, gc=False):
 
 
 class Terms(Struct, frozen=True, gc=False, array_like=True):
-    """What is settled when a game starts. It is stored as part of a SavedGame."""
+    """What is settled when a game starts. It is stored as part of a GameSnapshot."""
 
     players: tuple[str, str]
     versions: tuple[str, str]
@@ -25,7 +25,7 @@ class Terms(Struct, frozen=True, gc=False, array_like=True):
     seed: int
 
 
-class SavedGame(Struct, frozen=True, gc=False, array_like=True):
+class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):
     """A running game, as of its last move.
 
     It and its parts are stored by position, so a new field goes last and has a default.

@@ -8,7 +8,7 @@ from dropfour_server.clock import Clock
 from dropfour_server.refusal import Refusal
 
 
-class Game(Struct, frozen=True, gc=False):
+class GameState(Struct, frozen=True, gc=False):
     id: str
     board: Board
     mover_clock: Clock
@@ -19,7 +19,7 @@ class Game(Struct, frozen=True, gc=False):
     @classmethod
     def begin(
         cls, game_id: str, board: Board, clocks: tuple[Clock, Clock], now_ms: float
-    ) -> "Game":
+    ) -> "GameState":
         mover = len(board.moves) & 1
         return cls(game_id, board, clocks[mover], clocks[1 - mover], now_ms)
 
@@ -32,8 +32,8 @@ class Game(Struct, frozen=True, gc=False):
 
 
 def play(
-    game: Game, seat: Seat, ply: int, column: int, now_ms: float, *, forgiving: bool = False
-) -> Game:
+    game: GameState, seat: Seat, ply: int, column: int, now_ms: float, *, forgiving: bool = False
+) -> GameState:
     """Return the game after `seat` drops a disc, or raise a Refusal.
 
     An illegal column loses, unless `forgiving` lets the player try again.
@@ -55,10 +55,10 @@ def play(
         if forgiving:
             raise Refusal("illegal_move", str(error), game.id) from error
         return end(game, Outcome(seat.other, Reason.ILLEGAL), now_ms)
-    return Game(game.id, board, game.other_clock, clock, now_ms, board.outcome())
+    return GameState(game.id, board, game.other_clock, clock, now_ms, board.outcome())
 
 
-def end(game: Game, outcome: Outcome, now_ms: float) -> Game:
+def end(game: GameState, outcome: Outcome, now_ms: float) -> GameState:
     """Return the game ended away from the board: by resignation, time or absence."""
     if game.outcome is not None:
         raise game_over(game.id)

@@ -14,18 +14,18 @@ from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 from dropfour_server import limits
 from dropfour_server.arena import Arena
-from dropfour_server.desk.accounts import Accounts
-from dropfour_server.desk.desk import Desk
 from dropfour_server.fair_time import TICK_SECONDS, FairTime
-from dropfour_server.gateway.door import Door
+from dropfour_server.gateway.admission import Admission
 from dropfour_server.gateway.gateway import Gateway
 from dropfour_server.gateway.guarded_socket import GuardedSocket
 from dropfour_server.gateway.routes import Routes
 from dropfour_server.listening import BACKLOG, listen
 from dropfour_server.metrics import Metrics
+from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.recorder import Recorder
 from dropfour_server.records import FinishedGame
-from dropfour_server.scorekeeper import Scorekeeper
+from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.services import Services
 from dropfour_server.store import games
 from dropfour_server.store.database import Database, open_database
 
@@ -38,7 +38,7 @@ _GOODBYE_SECONDS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class ServerSettings:
     database: str
     operator_token: str = field(repr=False)
     host: str = DEFAULT_HOST
@@ -54,7 +54,7 @@ class Settings:
     local_port: bool = False
 
 
-async def serve(settings: Settings, on_listening: OnListening) -> None:
+async def serve(settings: ServerSettings, on_listening: OnListening) -> None:
     """Run until cancelled. `on_listening` is given the port, and the local port if there is one."""
     if len(settings.operator_token) < limits.SHORTEST_TOKEN:
         raise DropfourError(
@@ -68,7 +68,7 @@ async def serve(settings: Settings, on_listening: OnListening) -> None:
 
 
 class _Server:
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, settings: ServerSettings, database: Database) -> None:
         self._settings = settings
         self._database = database
         self._time = FairTime()
@@ -81,16 +81,16 @@ class _Server:
             is_registered=lambda name: self._accounts.find(name) is not None,
             rng=Random(),
         )
-        self._scorekeeper = Scorekeeper(self._arena, database, anchor=settings.anchor)
+        self._rating_updater = RatingUpdater(self._arena, database, anchor=settings.anchor)
         self._recorder = Recorder(self._arena, database, self._on_committed)
-        self._desk = Desk(self._arena, self._accounts, database, self._scorekeeper)
-        self._door = Door(origins=settings.origins, behind_proxy=settings.behind_proxy)
-        self._gateway = Gateway(self._arena, self._desk, self._door)
+        self._services = Services(self._arena, self._accounts, database, self._rating_updater)
+        self._admission = Admission(origins=settings.origins, behind_proxy=settings.behind_proxy)
+        self._gateway = Gateway(self._arena, self._services, self._admission)
         self._metrics = self._measured()
 
     async def run(self, listener: socket.socket, on_listening: OnListening) -> None:
         await self._accounts.load()
-        await self._scorekeeper.load()
+        await self._rating_updater.load()
         self._arena.restore(await self._database.read(games.load_running))
         log.info("Opened %s; %d games resume", self._database.engines.title, self._running_games())
         port, local_port = listener.getsockname()[1], None
@@ -102,9 +102,9 @@ class _Server:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._keep_time())
                 tasks.create_task(self._recorder.run())
-                tasks.create_task(self._scorekeeper.run())
-                tasks.create_task(self._desk.lobby.run())
-                tasks.create_task(self._desk.admin.confirm_orders())
+                tasks.create_task(self._rating_updater.run())
+                tasks.create_task(self._services.lobby.run())
+                tasks.create_task(self._services.admin.confirm_orders())
                 on_listening(port, local_port)
         finally:
             await self._stop(servers)
@@ -118,7 +118,9 @@ class _Server:
             backlog=BACKLOG,
             ssl=tls,
             create_connection=GuardedSocket,
-            process_request=Routes(self._door, self._desk, self._database, self._metrics).answer,
+            process_request=Routes(
+                self._admission, self._services, self._database, self._metrics
+            ).answer,
             server_header=None,
             compression=None,
             open_timeout=limits.HELLO_SECONDS,
@@ -143,7 +145,7 @@ class _Server:
         try:
             async with asyncio.timeout(_LAST_SAVE_SECONDS):
                 await self._recorder.flush(running_too=True)
-                await self._scorekeeper.checkpoint()
+                await self._rating_updater.checkpoint()
             log.info("Stopped; %d running games are saved", self._running_games())
         except (DropfourError, TimeoutError):
             log.error("Stopped while storage is down; games resume from their last save")
@@ -156,15 +158,15 @@ class _Server:
 
     def _on_committed(self, finished: Sequence[FinishedGame]) -> None:
         self._metrics.count(finished)
-        self._scorekeeper.note(finished)
+        self._rating_updater.note(finished)
 
     def _running_games(self) -> int:
-        return len(self._arena.tables.by_id)
+        return len(self._arena.active_games.by_id)
 
     def _measured(self) -> Metrics:
         metrics = Metrics()
-        metrics.gauge("connections", "Open websockets.", lambda: self._door.connections)
-        metrics.gauge("players_online", "Named players.", lambda: len(self._arena.roster.online))
+        metrics.gauge("connections", "Open websockets.", lambda: self._admission.connections)
+        metrics.gauge("players_online", "Named players.", lambda: len(self._arena.players.online))
         metrics.gauge("games_running", "Games not yet announced.", self._running_games)
         metrics.gauge("storage_up", "1 while writes work.", lambda: not self._database.trouble)
         metrics.gauge(

@@ -101,7 +101,7 @@ def wait_for(condition, seconds=PATIENCE):
         time.sleep(0.02)
 
 
-def family_in(folder):
+def processes_in(folder):
     """The processes of a STARTS_CHILDREN bot, once they are all running."""
     wait_for((folder / "pids").exists)
     return [psutil.Process(int(pid)) for pid in (folder / "pids").read_text().split()]

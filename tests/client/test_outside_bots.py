@@ -10,10 +10,10 @@ from contextlib import AsyncExitStack
 import pytest
 
 from dropfour_bots.spec import parse_spec
-from dropfour_client.processes import bot_process, private_server
+from dropfour_client.local.processes import bot_process, private_server
 from dropfour_protocol import messages as wire
 from tests.bots import outside
-from tests.bots.outside import LONG_CLOCK_MS, family_in, is_gone, wait_for, write
+from tests.bots.outside import LONG_CLOCK_MS, is_gone, processes_in, wait_for, write
 from tests.support import ROOT, dropfour, eventually
 
 
@@ -111,13 +111,13 @@ def test_a_failed_import_is_reported_before_connecting(tmp_path):
 async def test_nothing_is_left_5_seconds_after_the_runner_ends(arena, tmp_path, ending):
     runner = await arena.join("parent", outside.STARTS_CHILDREN)
     game = asyncio.create_task(arena.play("parent"))
-    family = await asyncio.to_thread(family_in, tmp_path)
-    ours = family[0].parents()[:2]
+    tree = await asyncio.to_thread(processes_in, tmp_path)
+    ours = tree[0].parents()[:2]
 
     runner.process.send_signal(ending)
     await runner.process.wait()
 
-    wait_for(lambda: all(map(is_gone, family + ours)), seconds=5)
+    wait_for(lambda: all(map(is_gone, tree + ours)), seconds=5)
     game.cancel()
 
 

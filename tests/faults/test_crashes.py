@@ -3,7 +3,7 @@ import signal
 from random import Random
 
 from dropfour_bots.spec import parse_spec
-from dropfour_client.processes import bot_process
+from dropfour_client.local.processes import bot_process
 from dropfour_protocol.messages import End, Start, Turn
 from tests.faults.rig import Player, Server, more, playing
 from tests.support import eventually

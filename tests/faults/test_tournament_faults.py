@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from tests.client.lab.tournament.classes import WAITS_MIDWAY, outcomes, write
+from tests.client.tournament.classes import WAITS_MIDWAY, outcomes, write
 from tests.support import DROPFOUR, dropfour, eventually
 
 COMMAND = ["tournament", "class", "--move-ms=200000", "--seed=7"]
@@ -71,12 +71,12 @@ async def test_the_same_command_resumes(tmp_path, start, entrants, undisturbed, 
     first = start([*DROPFOUR, *COMMAND, "--parallel=1"], tmp_path, stderr=subprocess.PIPE)
     await waiting_bot(tmp_path)
     await eventually(lambda: journal.read_bytes().count(b'"game"') == 2)
-    family = psutil.Process(first.pid).children(recursive=True)
+    tree = psutil.Process(first.pid).children(recursive=True)
 
     first.send_signal(ending)
 
     said = first.communicate()[1].decode()
-    await eventually(lambda: all(map(is_gone, family)))
+    await eventually(lambda: all(map(is_gone, tree)))
     assert list((tmp_path / "tmp").iterdir()) == []
     assert "Traceback" not in said
     assert ("Stopped with 2 games saved" in said) == (ending == signal.SIGINT)
@@ -90,13 +90,13 @@ async def test_the_same_command_resumes(tmp_path, start, entrants, undisturbed, 
     assert outcomes(journal.parent) == undisturbed
 
 
-async def test_a_lane_that_dies_is_replaced(tmp_path, start, entrants, undisturbed):
+async def test_a_worker_that_dies_is_replaced(tmp_path, start, entrants, undisturbed):
     gate = write_class(tmp_path, entrants)
     tournament = start([*DROPFOUR, *COMMAND, "--parallel=1"], tmp_path)
     bot = await waiting_bot(tmp_path)
-    (lane,) = psutil.Process(tournament.pid).children()
+    (worker,) = psutil.Process(tournament.pid).children()
 
-    lane.kill()
+    worker.kill()
     await eventually(lambda: is_gone(bot))
     gate.touch()
 

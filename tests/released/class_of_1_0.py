@@ -1,6 +1,6 @@
 """The submissions behind 1.0-class/. Never change them: its journal holds their digests."""
 
-from tests.client.lab.tournament.classes import KAGGLE, RANDOM
+from tests.client.tournament.classes import KAGGLE, RANDOM
 
 FILES = {
     "ann.py": "# note: import bob\nfrom shared import pick\nWEIGHTS = 'ann.txt'\n" + RANDOM,

@@ -9,8 +9,8 @@ import pytest
 
 from dropfour_bots.engine.ntuple.network import load_network
 from dropfour_bots.move_tree.text import read_tree
-from dropfour_client.identity import saved_token
-from dropfour_client.tui.model.account import load_settings
+from dropfour_client.local.identity import saved_token
+from dropfour_client.tui.model.account import load_preferences
 from dropfour_protocol import parse_moves
 from tests.support import dropfour
 from tests.wire import http, join, knock, server_here, stored_games
@@ -63,7 +63,7 @@ def test_the_ntuple_weights_play_as_they_did(home):
 
 
 def test_the_clients_settings_are_kept():
-    assert (load_settings().name, load_settings().dark) == ("Zoë", False)
+    assert (load_preferences().name, load_preferences().dark) == ("Zoë", False)
 
 
 def test_a_tournament_resumes_without_playing_again(home):

@@ -10,7 +10,7 @@ from dropfour_bots.loading import bot_version
 from dropfour_bots.spec import parse_spec
 from dropfour_client.lab.openings import parse_openings
 from dropfour_protocol import format_moves
-from tests.client.lab.tournament.classes import outcomes, write
+from tests.client.tournament.classes import outcomes, write
 from tests.released.class_of_1_0 import COMMAND, FILES
 from tests.support import dropfour
 

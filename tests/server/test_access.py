@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from dropfour_protocol.messages import Hello
-from dropfour_server.desk.accounts import Accounts
+from dropfour_server.services.accounts import Accounts
 from dropfour_server.store import players
 from dropfour_server.store.database import open_database
 from tests.wire import OPERATOR, dial, join, knock, server_here, token_of

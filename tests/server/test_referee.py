@@ -3,13 +3,13 @@ import pytest
 from dropfour_protocol import Outcome, Reason, Seat, parse_moves
 from dropfour_server.clock import Clock, TimeControl
 from dropfour_server.fair_time import FairTime
-from dropfour_server.referee import Game, play
+from dropfour_server.referee import GameState, play
 from dropfour_server.refusal import Refusal
 
 
 def game_after(moves, move_ms=500, bank_ms=0, grace_ms=0):
     clock = Clock.start(TimeControl(move_ms, bank_ms), grace_ms)
-    return Game.begin("g", parse_moves(moves), (clock, clock), now_ms=0)
+    return GameState.begin("g", parse_moves(moves), (clock, clock), now_ms=0)
 
 
 def test_a_winning_move_that_arrives_late_loses_on_time():

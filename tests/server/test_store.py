@@ -11,7 +11,7 @@ from alembic.runtime.migration import MigrationContext
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import GameRecord
 from dropfour_server.clock import BOT_LADDER, Clock
-from dropfour_server.records import Account, FinishedGame, SavedGame, Terms
+from dropfour_server.records import Account, FinishedGame, GameSnapshot, Terms
 from dropfour_server.store import games, players, schema
 from dropfour_server.store.backup import take_backup
 from dropfour_server.store.database import open_database
@@ -57,9 +57,9 @@ async def test_the_migrations_make_the_schema(database):
 async def test_a_running_game_is_kept_until_its_result_replaces_it_once(database):
     clocks = (Clock.start(BOT_LADDER, 100), Clock.start(None, 100))
     game = finished("'; DROP TABLE games; --")
-    saved = SavedGame(game.record.game, terms(), (3,), clocks)
+    saved = GameSnapshot(game.record.game, terms(), (3,), clocks)
 
-    await database.write(games.save, [], [SavedGame(saved.game, terms(), (), clocks)])
+    await database.write(games.save, [], [GameSnapshot(saved.game, terms(), (), clocks)])
     await database.write(games.save, [], [saved])
     assert await database.read(games.load_running) == [saved]
 

@@ -4,11 +4,11 @@ from bdb import BdbQuit
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dropfour_bots.adapters.faults import authors_traceback, legal_column
 from dropfour_bots.adapters.python_file import build_bot
-from dropfour_bots.adapters.sources import bot_file, read_source
 from dropfour_bots.bot import Bot, Forfeit, Game, Turn
+from dropfour_bots.faults import authors_traceback, legal_column
 from dropfour_bots.spec import Spec
+from dropfour_bots.submissions.sources import bot_file, read_source
 
 
 class InProcessBot(Bot):

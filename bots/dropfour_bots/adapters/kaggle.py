@@ -6,8 +6,8 @@ from pathlib import Path
 from types import CodeType, MethodType
 from typing import Any
 
-from dropfour_bots.adapters.faults import LoadError
 from dropfour_bots.bot import Bot, Result, Turn
+from dropfour_bots.faults import LoadError
 from dropfour_bots.spec import SpecError
 from dropfour_protocol.board import COLUMNS, ROWS
 

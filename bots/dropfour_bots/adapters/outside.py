@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from dropfour_bots.adapters.child import Child, Ended
-from dropfour_bots.adapters.faults import LoadError, position
-from dropfour_bots.adapters.limits import START_VARIABLE, Limits
-from dropfour_bots.adapters.nursery import NURSERY
-from dropfour_bots.adapters.output import Output
 from dropfour_bots.bot import Bot, Forfeit, Result, Turn
+from dropfour_bots.faults import LoadError, position
+from dropfour_bots.isolation.bot_process import BotProcess, Ended
+from dropfour_bots.isolation.fork_server import FORK_SERVER
+from dropfour_bots.isolation.limits import START_VARIABLE, Limits
+from dropfour_bots.isolation.output import Output
 from dropfour_protocol.safety import printable
 
 # The server rules on time. We wait a little longer than it does, and then take the process back.
@@ -41,30 +41,30 @@ class OutsideBot(Bot):
         self._output = Output(name, log)
         self._busy = threading.Lock()
         self._closed = False
-        self._child: Child | None = None
+        self._child: BotProcess | None = None
         self._why_down = ""
         with ExitStack() as held:
-            held.enter_context(NURSERY.in_use())
+            held.enter_context(FORK_SERVER.in_use())
             self._start()
             self._held = held.pop_all()
 
     @abstractmethod
-    def _load(self, child: Child, deadline: float) -> None:
+    def _load(self, child: BotProcess, deadline: float) -> None:
         """Wait until the bot can play, or raise LoadError."""
 
     @abstractmethod
-    def _ask(self, child: Child, turn: Turn, deadline: float) -> int:
+    def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
         """Return a legal column, or raise Forfeit."""
 
     @abstractmethod
-    def _conclude(self, child: Child, result: Result) -> bool:
+    def _conclude(self, child: BotProcess, result: Result) -> bool:
         """Finish a game, and say whether this process can play the next."""
 
     @abstractmethod
-    def _dismiss(self, child: Child) -> None:
+    def _dismiss(self, child: BotProcess) -> None:
         """Give the bot a moment to end by itself."""
 
-    def _why_late(self, child: Child) -> str:
+    def _why_late(self, child: BotProcess) -> str:
         return ""
 
     def choose(self, turn: Turn) -> int:
@@ -81,7 +81,7 @@ class OutsideBot(Bot):
                 self._stop()
             except Ended as ending:
                 self._stop()
-                forfeit = Forfeit("crashed", self._obituary(f"{ending} {position(turn.board)}"))
+                forfeit = Forfeit("crashed", self._exit_report(f"{ending} {position(turn.board)}"))
             except KeyboardInterrupt:
                 self._stop()
                 raise
@@ -125,7 +125,7 @@ class OutsideBot(Bot):
     def _start(self) -> None:
         seconds = self._limits.start_seconds
         try:
-            self._child = Child(
+            self._child = BotProcess(
                 self._command,
                 answer=self._answer,
                 folder=self._folder,
@@ -144,7 +144,7 @@ class OutsideBot(Bot):
             ) from None
         except Ended as ending:
             self._stop()
-            raise LoadError(self._obituary(f"failed to start: it {ending}")) from None
+            raise LoadError(self._exit_report(f"failed to start: it {ending}")) from None
         except BaseException:
             self._stop()
             raise
@@ -154,6 +154,6 @@ class OutsideBot(Bot):
         if child:
             child.stop()
 
-    def _obituary(self, ending: str) -> str:
+    def _exit_report(self, ending: str) -> str:
         words = self._output.last_words()
         return printable(f"{self._name} {ending}" + (f"; its last output:\n{words}" * bool(words)))

@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from dropfour_bots.adapters.child import Child, Ended
-from dropfour_bots.adapters.faults import LoadError, position
-from dropfour_bots.adapters.limits import Limits
 from dropfour_bots.adapters.outside import OutsideBot
 from dropfour_bots.bot import Forfeit, Result, Turn
+from dropfour_bots.faults import LoadError, position
+from dropfour_bots.isolation.bot_process import BotProcess, Ended
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec, SpecError
 from dropfour_protocol.board import COLUMNS
 
@@ -54,7 +54,7 @@ class ProgramBot(OutsideBot):
         if self._child is None:  # It failed its trial, and will fail its games in the same way.
             super()._start()
 
-    def _load(self, child: Child, deadline: float) -> None:
+    def _load(self, child: BotProcess, deadline: float) -> None:
         began = time.monotonic()
         if self._fails_trials:
             self._answers_by(child, min(began + 2 * self._start_seconds, deadline))
@@ -81,7 +81,7 @@ class ProgramBot(OutsideBot):
             self._output.note(f"Asked for a trial move, {self._name} {how}")
             self._output.next_game()
 
-    def _ask(self, child: Child, turn: Turn, deadline: float) -> int:
+    def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
         child.log_unasked()
         child.send(f"{str(turn.board) or '-'} {max(int(turn.time_ms), 1)}".encode())
         said = child.receive(deadline).decode()
@@ -93,21 +93,21 @@ class ProgramBot(OutsideBot):
             "illegal", f"{self._name} answered {said[:40]!r}, but {fault} {position(turn.board)}"
         )
 
-    def _conclude(self, child: Child, result: Result) -> bool:
+    def _conclude(self, child: BotProcess, result: Result) -> bool:
         child.log_unasked()
         self._answers_by(child, 0)  # Raises Ended if the program has gone.
         return True
 
-    def _dismiss(self, child: Child) -> None:
+    def _dismiss(self, child: BotProcess) -> None:
         child.end_input()
         deadline = time.monotonic() + _EXIT_SECONDS
         while time.monotonic() < deadline:
             child.receive(deadline)
 
-    def _why_late(self, child: Child) -> str:
+    def _why_late(self, child: BotProcess) -> str:
         return _FLUSH_HINT if child.has_read_everything() else "; it has not read its input"
 
-    def _answers_by(self, child: Child, deadline: float) -> bool:
+    def _answers_by(self, child: BotProcess, deadline: float) -> bool:
         try:
             child.receive(deadline)
         except TimeoutError:

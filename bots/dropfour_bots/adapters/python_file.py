@@ -11,9 +11,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from dropfour_bots.adapters.faults import LoadError, authors_traceback
 from dropfour_bots.adapters.kaggle import AGENT_NAMES, KaggleBot
 from dropfour_bots.bot import Bot, Turn
+from dropfour_bots.faults import LoadError, authors_traceback
 from dropfour_bots.options import convert_options
 from dropfour_bots.spec import Spec, SpecError
 

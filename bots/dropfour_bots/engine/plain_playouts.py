@@ -12,7 +12,7 @@ Position = TypeVar("Position")
 
 
 @dataclass(frozen=True)
-class Rules(Generic[Position]):
+class GameFunctions(Generic[Position]):
     """`result` is None until the game is over, then +1, 0 or -1 for whoever moved last."""
 
     legal_moves: Callable[[Position], Sequence[int]]
@@ -21,7 +21,7 @@ class Rules(Generic[Position]):
 
 
 def totals_by_first_move(
-    rules: Rules[Position], position: Position, games: int, rng: Random
+    rules: GameFunctions[Position], position: Position, games: int, rng: Random
 ) -> dict[int, int]:
     """Play random games, and add up +1 for a win and -1 for a loss under each first move."""
     moves = rules.legal_moves(position)
@@ -31,7 +31,7 @@ def totals_by_first_move(
     return totals
 
 
-def _random_game(rules: Rules[Position], position: Position, rng: Random) -> int:
+def _random_game(rules: GameFunctions[Position], position: Position, rng: Random) -> int:
     sign = 1
     while (result := rules.result(position)) is None:
         position = rules.play(position, rng.choice(rules.legal_moves(position)))

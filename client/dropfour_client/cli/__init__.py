@@ -9,7 +9,7 @@ import sys
 import click
 from click.core import ParameterSource
 
-from dropfour_client import lifeline
+from dropfour_bots.isolation import parent_link
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import DEFAULT_PORT
 
@@ -93,7 +93,7 @@ def main() -> None:
     while (spare := os.open(os.devnull, os.O_RDWR)) <= _LAST_STANDARD_STREAM:
         os.set_inheritable(spare, True)
     os.close(spare)
-    lifeline.attach()
+    parent_link.attach()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the locale cannot spell must not cost the rest of the output.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -114,6 +114,6 @@ def main() -> None:
 
 
 def _fail(sentence: str, *, status: int) -> None:
-    lifeline.report_failure(sentence)
+    parent_link.report_failure(sentence)
     click.echo(f"Error: {sentence}", err=True)
     sys.exit(status)

@@ -11,11 +11,11 @@ import click
 from click.core import ParameterSource
 
 from dropfour_client.cli.common import server_option
-from dropfour_client.identity import PRIVATE, new_token, saved_operator_token
-from dropfour_client.roster import read_roster
-from dropfour_client.running import run
-from dropfour_client.spreadsheet import write_rows
-from dropfour_client.words import listed
+from dropfour_client.display.words import listed
+from dropfour_client.formats.roster import read_roster
+from dropfour_client.formats.spreadsheet import write_rows
+from dropfour_client.local.identity import PRIVATE, new_token, saved_operator_token
+from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Connection, Refused, connected, is_loopback

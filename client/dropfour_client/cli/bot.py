@@ -7,14 +7,14 @@ from contextlib import closing
 import click
 
 from dropfour_bots import Result
+from dropfour_bots.isolation import parent_link
 from dropfour_bots.loading import bot_version, load_bot
 from dropfour_bots.runner import Runner
 from dropfour_bots.spec import Spec
-from dropfour_client import lifeline
 from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
-from dropfour_client.identity import default_bot_name, explaining_token_refusals, token_for
-from dropfour_client.running import run_until_stopped
-from dropfour_client.words import describe_ending
+from dropfour_client.display.words import describe_ending
+from dropfour_client.local.identity import default_bot_name, explaining_token_refusals, token_for
+from dropfour_client.local.running import run_until_stopped
 from dropfour_protocol.messages import MAX_SLOTS, PROTOCOL, Hello
 from dropfour_protocol.names import check_name
 from dropfour_protocol.safety import printable
@@ -62,7 +62,7 @@ def command(
             hello,
             seek=not no_ladder,
             instant=spec.is_instant,
-            on_welcome=lambda: lifeline.report_ready(name),
+            on_welcome=lambda: parent_link.report_ready(name),
             on_result=(lambda result: None) if quiet else _print_result,
         )
         with explaining_token_refusals(name):

@@ -3,9 +3,9 @@ import textwrap
 import click
 
 from dropfour_bots.spec import Spec
-from dropfour_client.checkup import STEPS, check_up
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
-from dropfour_client.practice import practice_clock
+from dropfour_client.lab.checkup import STEPS, check_up
+from dropfour_client.lab.practice import practice_clock
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable
 

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import click
 
+from dropfour_client.display.progress import note, progress
 from dropfour_client.lab.experiments import report
 from dropfour_client.lab.experiments.charts import charts
 from dropfour_client.lab.experiments.findings import findings
 from dropfour_client.lab.experiments.plan import courses
-from dropfour_client.lab.experiments.running import Result, run_courses
-from dropfour_client.lab.progress import note, progress
-from dropfour_client.running import run
+from dropfour_client.lab.experiments.running import TrialResult, run_courses
+from dropfour_client.local.running import run
 from dropfour_protocol.files import replacing
 
 
@@ -38,7 +38,7 @@ def command(seeds: int, quick: bool, folder: Path | None, as_json: bool) -> None
     shared among up to six cores. Ctrl-C prints the experiments that have finished.
     """
     plan, numbers = courses(quick=quick), range(1, seeds + 1)
-    results = {trial.key: Result(trial) for course in plan for trial in course}
+    results = {trial.key: TrialResult(trial) for course in plan for trial in course}
     total = seeds * sum(result.trial.games for result in results.values())
     note(f"Playing {total:,} games")
     try:

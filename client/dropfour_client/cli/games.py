@@ -7,9 +7,9 @@ import click
 import msgspec
 
 from dropfour_client.cli.common import one_format, server_option
-from dropfour_client.running import run
-from dropfour_client.spreadsheet import write_rows
-from dropfour_client.words import describe_ending
+from dropfour_client.display.words import describe_ending
+from dropfour_client.formats.spreadsheet import write_rows
+from dropfour_client.local.running import run
 from dropfour_protocol import format_moves
 from dropfour_protocol.connection import connected
 from dropfour_protocol.messages import MAX_PAGE, GameRecord, Games, GetGames

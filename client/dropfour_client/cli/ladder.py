@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.live import Live
 
 from dropfour_client.cli.common import one_format, server_option
-from dropfour_client.running import run, run_until_stopped
-from dropfour_client.spreadsheet import write_rows
-from dropfour_client.standings import fetch_standings, follow_standings, standings_table
+from dropfour_client.display.standings import fetch_standings, follow_standings, standings_table
+from dropfour_client.formats.spreadsheet import write_rows
+from dropfour_client.local.running import run, run_until_stopped
 from dropfour_protocol.connection import Disconnected
 from dropfour_protocol.messages import Standing
 

@@ -6,10 +6,10 @@ import sys
 
 import click
 
-from dropfour_client.house import House
-from dropfour_client.identity import operator_token
-from dropfour_client.processes import OwnServer, log_path, server_process
-from dropfour_client.running import run_until_stopped
+from dropfour_client.local.house import House
+from dropfour_client.local.identity import operator_token
+from dropfour_client.local.processes import OwnServer, log_path, server_process
+from dropfour_client.local.running import run_until_stopped
 from dropfour_protocol import DropfourError
 
 
@@ -41,7 +41,7 @@ async def _show(server: OwnServer, house: House) -> None:
         from dropfour_client.tui import run_local
 
         # The lobby shows the house's status, and log lines would tear the screen.
-        logging.getLogger("dropfour_client.house").disabled = True
+        logging.getLogger("dropfour_client.local.house").disabled = True
         await run_local(server.url, server.operator_token, house.status)
     else:
         from dropfour_client.cli.ladder import print_changes

@@ -7,17 +7,17 @@ import click
 
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
+from dropfour_client.display.progress import note, progress
+from dropfour_client.formats.saving import saving_games
 from dropfour_client.lab import match_report
-from dropfour_client.lab.duel import DEFAULT_MOVE_MS, MOST_GAMES, Duel
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match import Match
+from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
-from dropfour_client.lab.progress import note, progress
 from dropfour_client.lab.repeating import new_seed, player_environment
-from dropfour_client.lab.saving import saving_games
 from dropfour_client.lab.sprt import Sprt
 from dropfour_client.lab.tally import Played
-from dropfour_client.running import run
+from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError
 
 _DEFAULT_GAMES = 100
@@ -88,7 +88,7 @@ def command(
     test = Sprt(**given) if sprt or given else None
     os.environ.update(player_environment())
     logs = log_paths("match", a, b)
-    duel = Duel(
+    plan = MatchPlan(
         (a, b),
         games=games or (MOST_GAMES if test else _DEFAULT_GAMES),
         move_ms=move_ms,
@@ -96,7 +96,7 @@ def command(
         parallel=parallel,
         logs=logs,
     )
-    match = Match(duel, parse_openings(openings), test)
+    match = Match(plan, parse_openings(openings), test)
     note(match_report.introduction(match))
     try:
         distinct = _play(match, Forfeits(logs, note), save=save, keep=review)
@@ -120,7 +120,7 @@ def _print(match: Match, as_json: bool) -> None:
 def _play(match: Match, forfeits: Forfeits, *, save: Path | None, keep: bool) -> list[Played]:
     """Return the distinct games, if asked to `keep` them."""
     distinct: dict[int, Played] = {}
-    total = None if match.sprt else match.duel.games
+    total = None if match.sprt else match.plan.games
     with ExitStack() as stack:
         stack.callback(forfeits.flush)
         write = stack.enter_context(saving_games(save)) if save else None

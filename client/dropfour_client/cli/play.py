@@ -5,9 +5,9 @@ from click.core import ParameterSource
 
 from dropfour_bots.spec import Spec, parse_spec
 from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, server_option
-from dropfour_client.identity import explaining_token_refusals
-from dropfour_client.running import run
-from dropfour_client.tui.model.account import Arena, usual_name
+from dropfour_client.local.identity import explaining_token_refusals
+from dropfour_client.local.running import run
+from dropfour_client.tui.model.account import ServerAccess, usual_name
 from dropfour_client.tui.model.private import private_game
 from dropfour_client.tui.plain import play_plainly
 from dropfour_protocol.connection import connected
@@ -74,7 +74,7 @@ async def _open_lobby(url: str, name: str | None) -> None:
     from dropfour_client.tui.app import DropfourApp
     from dropfour_client.tui.screens.login import LoginScreen
 
-    await DropfourApp(LoginScreen(Arena(url), name)).show()
+    await DropfourApp(LoginScreen(ServerAccess(url), name)).show()
 
 
 async def _play_privately(bot: Spec | None, name: str, move_ms: int | None, *, plain: bool) -> None:
@@ -93,7 +93,7 @@ async def _play_privately(bot: Spec | None, name: str, move_ms: int | None, *, p
 async def _play_plainly_on(url: str, name: str | None, opponent: str | None) -> None:
     request = Seek() if opponent is None else Challenge(check_name(opponent))
     await _check_reachable(url)
-    link = await Arena(url).link(name or usual_name())
+    link = await ServerAccess(url).link(name or usual_name())
     link.request = request
     click.echo(f"Waiting for {opponent or 'an opponent'}.", err=True)
     with explaining_token_refusals(link.name):

@@ -8,9 +8,9 @@ import click
 
 from dropfour_bots.review import review_game
 from dropfour_client.cli.common import server_option
-from dropfour_client.review_report import describe_review, review_as_json
-from dropfour_client.running import run
-from dropfour_client.saved_games import SavedGame, read_games
+from dropfour_client.display.review_report import describe_review, review_as_json
+from dropfour_client.formats.saved_games import SavedGame, read_games
+from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, parse_moves
 from dropfour_protocol.connection import Refused, Unreachable, connected
 from dropfour_protocol.files import read_text

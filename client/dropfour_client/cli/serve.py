@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dropfour_client import lifeline
+from dropfour_bots.isolation import parent_link
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import home
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 
 if TYPE_CHECKING:
-    from dropfour_server.server import Settings
+    from dropfour_server.server import ServerSettings
 
 log = logging.getLogger(__name__)
 
@@ -72,15 +72,15 @@ def command(
     The operator's token is DROPFOUR_OPERATOR_TOKEN, or else the file operator-token, which the
     first start makes in the data folder.
     """
-    from dropfour_client.house import ANCHOR, HOUSE_NAMES
-    from dropfour_client.identity import operator_token
-    from dropfour_client.running import run_until_stopped
+    from dropfour_client.local.house import ANCHOR, HOUSE_NAMES
+    from dropfour_client.local.identity import operator_token
+    from dropfour_client.local.running import run_until_stopped
     from dropfour_server.listening import tls_context
-    from dropfour_server.server import Settings
+    from dropfour_server.server import ServerSettings
 
     if tls_key and not tls_cert:
         raise DropfourError("--tls-key needs its certificate too; add --tls-cert")
-    settings = Settings(
+    settings = ServerSettings(
         database=db or str(home() / "arena.db"),
         operator_token=operator_token(),
         host=host,
@@ -100,8 +100,8 @@ def command(
     run_until_stopped(_serve(settings, house_bots))
 
 
-async def _serve(settings: "Settings", house_bots: bool) -> None:
-    from dropfour_client.house import House
+async def _serve(settings: "ServerSettings", house_bots: bool) -> None:
+    from dropfour_client.local.house import House
     from dropfour_server.server import serve
 
     house: list[asyncio.Task[None]] = []
@@ -109,7 +109,7 @@ async def _serve(settings: "Settings", house_bots: bool) -> None:
     def on_listening(port: int, local_port: int | None) -> None:
         log.info("Listening on %s", _url(settings, settings.host, port))
         url = _url(settings, _EVERY_ADDRESS.get(settings.host, settings.host), port)
-        lifeline.report_ready(url)
+        parent_link.report_ready(url)
         if house_bots:
             house_url = f"ws://{DEFAULT_HOST}:{local_port}" if local_port else url
             house.append(asyncio.create_task(House(house_url, settings.operator_token).run()))
@@ -122,5 +122,5 @@ async def _serve(settings: "Settings", house_bots: bool) -> None:
             await asyncio.wait([task])
 
 
-def _url(settings: "Settings", host: str, port: int) -> str:
+def _url(settings: "ServerSettings", host: str, port: int) -> str:
     return f"{'wss' if settings.tls else 'ws'}://{f'[{host}]' if ':' in host else host}:{port}"

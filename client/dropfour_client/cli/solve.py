@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 import click
 
-from dropfour_client.position_lines import LONGEST_LINE, read_lines, split_score
+from dropfour_client.formats.position_lines import LONGEST_LINE, read_lines, split_score
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
 from dropfour_protocol.notation import ColumnZero
 

@@ -8,14 +8,14 @@ from dropfour_bots import Bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
-from dropfour_client.lab.repeating import new_seed
-from dropfour_client.practice import (
+from dropfour_client.lab.practice import (
     load_for_practice,
     practice_clock,
     require_in_time,
     start_game,
     timed_decision,
 )
+from dropfour_client.lab.repeating import new_seed
 from dropfour_protocol import DropfourError, draw_board, parse_moves
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from dropfour_bots.adapters.limits import LARGEST_SETTING, MEMORY_VARIABLE, START_VARIABLE, Limits
+from dropfour_bots.isolation.limits import LARGEST_SETTING, MEMORY_VARIABLE, START_VARIABLE, Limits
 from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, seed_option
-from dropfour_client.lab.duel import DEFAULT_MOVE_MS
+from dropfour_client.display.progress import note
+from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
-from dropfour_client.lab.progress import note
 from dropfour_protocol import DropfourError
 
 _MOST_GAMES_A_PAIRING = 10_000
@@ -92,9 +92,9 @@ def command(
 
     Entries are programs, and run with your own rights. Confine any that you do not trust.
     """
-    from dropfour_client.lab.tournament import outputs
-    from dropfour_client.lab.tournament.event import Event
-    from dropfour_client.lab.tournament.intake.items import is_foreign
+    from dropfour_bots.submissions.items import is_foreign
+    from dropfour_client.tournament import outputs
+    from dropfour_client.tournament.run import TournamentRun
 
     limits = Limits.from_environment()
     limits = replace(
@@ -104,19 +104,22 @@ def command(
     )
     # The second time, a shell's `*` names the first time's results too.
     entrants = tuple(text for text in entrants if not is_foreign(Path(text)))
-    event = Event(entrants=entrants, openings=parse_openings(openings), limits=limits, **rest)
-    if event.games % 2:
+    tournament = TournamentRun(
+        entrants=entrants, openings=parse_openings(openings), limits=limits, **rest
+    )
+    if tournament.games % 2:
         raise click.UsageError(
-            f"--games must be even, so that both bots get each seat; try {event.games + 1}"
+            f"--games must be even, so that both bots get each seat; try {tournament.games + 1}"
         )
-    if event.update and event.restart:
+    if tournament.update and tournament.restart:
         raise click.UsageError("--update and --restart exclude each other; give one")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    standings = event.run()
+    standings = tournament.run()
     if as_json:
-        click.echo(outputs.as_json(standings, event.folder))
+        click.echo(outputs.as_json(standings, tournament.folder))
     else:
         outputs.print_table(standings)
-    note(f"Gradebook: {event.folder / outputs.GRADEBOOK}\nReport: {event.folder / outputs.REPORT}")
+    folder = tournament.folder
+    note(f"Gradebook: {folder / outputs.GRADEBOOK}\nReport: {folder / outputs.REPORT}")
     if not standings.games:
-        raise DropfourError(f"no two entrants could play; see the logs in {event.folder / 'logs'}")
+        raise DropfourError(f"no two entrants could play; see the logs in {folder / 'logs'}")

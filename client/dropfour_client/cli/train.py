@@ -4,14 +4,14 @@ import click
 
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
+from dropfour_client.display.progress import note, progress
 from dropfour_client.lab import training_report
-from dropfour_client.lab.duel import DEFAULT_MOVE_MS, MOST_GAMES, Duel
 from dropfour_client.lab.forfeits import Forfeits, log_paths
-from dropfour_client.lab.progress import note, progress
+from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
 from dropfour_client.lab.repeating import new_seed
 from dropfour_client.lab.tally import Played
 from dropfour_client.lab.training import Training
-from dropfour_client.running import run
+from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError
 
 
@@ -59,9 +59,9 @@ def command(
     against = against or Spec("dumb")
     logs = log_paths("train", spec, against)
     seed = new_seed() if seed is None else seed
-    duel = Duel((spec, against), games, move_ms or DEFAULT_MOVE_MS, seed, logs=logs)
-    training = Training.plan(duel)
-    note(f"Training {duel.titles[0]} against {duel.titles[1]}: {games:,} games, seed {seed}")
+    plan = MatchPlan((spec, against), games, move_ms or DEFAULT_MOVE_MS, seed, logs=logs)
+    training = Training.prepare(plan)
+    note(f"Training {plan.titles[0]} against {plan.titles[1]}: {games:,} games, seed {seed}")
     try:
         _train(training, Forfeits(logs, note))
     except KeyboardInterrupt:
@@ -71,7 +71,7 @@ def command(
 
 
 def _train(training: Training, forfeits: Forfeits) -> None:
-    total = training.duel.games + 2 * training.test_games
+    total = training.plan.games + 2 * training.test_games
     with progress("games", total, lambda: training_report.headline(training)) as meter:
 
         def on_game(game: Played) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dropfour_bots.spec import Spec
+from dropfour_client.display.words import describe_ending
 from dropfour_client.lab.tally import Played
-from dropfour_client.processes import log_path
-from dropfour_client.words import describe_ending
+from dropfour_client.local.processes import log_path
 from dropfour_protocol import Reason, format_moves
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.safety import printable

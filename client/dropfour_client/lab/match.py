@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dropfour_client.lab.blunders import Blunders
-from dropfour_client.lab.duel import Duel
+from dropfour_client.lab.match_plan import MatchPlan
 from dropfour_client.lab.openings import Opening, Openings
 from dropfour_client.lab.sprt import Hypothesis, Sprt
-from dropfour_client.lab.tally import SIDES, Played, Tally
+from dropfour_client.lab.tally import SIDES, MatchTally, Played
 
 Stop = Literal["games", "sprt", "repeats", "interrupted"]
 
@@ -24,10 +24,10 @@ _MOST_REPEATS = 25
 class Match:
     """Its fields say how things stand at any moment, so that a match cut short has a result."""
 
-    duel: Duel
+    plan: MatchPlan
     openings: Openings
     sprt: Sprt | None = None
-    tally: Tally = field(default_factory=Tally)
+    tally: MatchTally = field(default_factory=MatchTally)
     stopped: Stop = "interrupted"
     accepted: Hypothesis | None = None
     blunders: list[Blunders] = field(default_factory=list)
@@ -35,8 +35,8 @@ class Match:
     async def play(self, on_game: Callable[[Played], None]) -> None:
         openings = self._ready_openings()
         async with (
-            self.duel.own_driver() as driver,
-            aclosing(self.duel.play(driver, openings)) as games,
+            self.plan.own_driver() as driver,
+            aclosing(self.plan.play(driver, openings)) as games,
         ):
             async for game in games:
                 self.tally.add(game)
@@ -61,7 +61,7 @@ class Match:
 
     def _ready_openings(self) -> Iterator[Opening]:
         """The first may have to compile the solver, for longer than a connection can wait."""
-        stream = self.openings.stream(self.duel.seed)
+        stream = self.openings.stream(self.plan.seed)
         return itertools.chain([next(stream)], stream)
 
     def _reason_to_stop(self) -> Stop | None:
@@ -72,4 +72,4 @@ class Match:
                 return "sprt"
             if tally.pairs_since_a_new_one >= _MOST_REPEATS:
                 return "repeats"
-        return "games" if tally.games == self.duel.games else None
+        return "games" if tally.games == self.plan.games else None

@@ -2,23 +2,23 @@
 
 from typing import Any
 
+from dropfour_client.display.words import describe_ending, result_word
 from dropfour_client.lab.blunders import Blunder, Blunders
-from dropfour_client.lab.duel import Duel
 from dropfour_client.lab.match import Match
+from dropfour_client.lab.match_plan import MatchPlan
 from dropfour_client.lab.sprt import Sprt
-from dropfour_client.lab.statistics import LARGEST_ELO, Estimate
-from dropfour_client.lab.tally import SIDES, A, Tally
-from dropfour_client.words import describe_ending, result_word
+from dropfour_client.lab.statistics import LARGEST_ELO, EloEstimate
+from dropfour_client.lab.tally import SIDES, A, MatchTally
 from dropfour_protocol import format_moves
 
 _LABEL_WIDTH = 15
 
 
 def introduction(match: Match) -> str:
-    duel = match.duel
-    a, b = duel.titles
-    text = f"{a} against {b}: {duel.move_ms:,} ms a move, {match.openings}, seed {duel.seed}"
-    return "\n".join(filter(None, [text, _parallel_note(duel)]))
+    plan = match.plan
+    a, b = plan.titles
+    text = f"{a} against {b}: {plan.move_ms:,} ms a move, {match.openings}, seed {plan.seed}"
+    return "\n".join(filter(None, [text, _parallel_note(plan)]))
 
 
 def headline(match: Match) -> str:
@@ -31,7 +31,7 @@ def headline(match: Match) -> str:
 
 
 def as_text(match: Match) -> str:
-    tally, titles, estimate = match.tally, match.duel.titles, match.tally.estimate()
+    tally, titles, estimate = match.tally, match.plan.titles, match.tally.estimate()
     if not tally.games:
         return "No game was finished."
     endings = tally.endings.most_common()
@@ -72,7 +72,7 @@ def as_json(match: Match) -> dict[str, Any]:
         "pairs": tally.pairs,
         "forfeits": tally.forfeits,
         "ms_per_move": [round(tally.ms_per_move(side), 3) for side in SIDES],
-        "seed": match.duel.seed,
+        "seed": match.plan.seed,
         "stopped": match.stopped,
         "verdict": verdict(match),
     }
@@ -89,7 +89,7 @@ def as_json(match: Match) -> dict[str, Any]:
 
 def verdict(match: Match) -> str:
     """One sentence: what the games show, and anything that should shake one's trust in it."""
-    tally, titles = match.tally, match.duel.titles
+    tally, titles = match.tally, match.plan.titles
     if tally.games < 2:
         return "It takes at least a pair of games to compare two bots."
     doubts = [
@@ -109,7 +109,7 @@ def verdict(match: Match) -> str:
     return "; ".join([finding, *doubts]) + "."
 
 
-def _measured_finding(a: str, b: str, estimate: Estimate) -> str:
+def _measured_finding(a: str, b: str, estimate: EloEstimate) -> str:
     if estimate.low <= 0 <= estimate.high:
         return f"These games do not show whether {a} or {b} is stronger"
     stronger, weaker = (a, b) if estimate.low > 0 else (b, a)
@@ -120,7 +120,7 @@ def _measured_finding(a: str, b: str, estimate: Estimate) -> str:
 
 def _tested_finding(match: Match, sprt: Sprt) -> str:
     """Accepting one hypothesis shows no more than that the other is wrong."""
-    a, b = match.duel.titles
+    a, b = match.plan.titles
     if match.accepted == "H1":
         lead = f"more than {sprt.elo0:g} Elo stronger" if sprt.elo0 else "stronger"
         lead = f"less than {-sprt.elo0:g} Elo weaker" if sprt.elo0 < 0 else lead
@@ -132,20 +132,20 @@ def _tested_finding(match: Match, sprt: Sprt) -> str:
     return f"The test of {a} against {b} stopped before it had an answer"
 
 
-def _parallel_note(duel: Duel) -> str:
-    at_once = duel.slots * duel.lanes
-    if at_once >= min(duel.parallel, duel.games // 2):
+def _parallel_note(plan: MatchPlan) -> str:
+    at_once = plan.slots * plan.process_pairs
+    if at_once >= min(plan.parallel, plan.games // 2):
         return ""
-    if duel.slots > 1:
+    if plan.slots > 1:
         cause = "more would wait for each other on the clock"
-    elif duel.has_learner:
+    elif plan.has_learner:
         cause = "a learner has one memory, and its opponent thinks about one game at a time"
     else:
         cause = "a bot that thinks needs a core to itself"
-    return f"Playing {at_once} at a time, not {duel.parallel}: {cause}."
+    return f"Playing {at_once} at a time, not {plan.parallel}: {cause}."
 
 
-def _describe_elo(estimate: Estimate) -> str:
+def _describe_elo(estimate: EloEstimate) -> str:
     if estimate.half_width == LARGEST_ELO:
         return "unknown"
     if estimate.high == LARGEST_ELO:
@@ -194,7 +194,7 @@ def _blunders_as_json(blunders: Blunders) -> dict[str, Any]:
     }
 
 
-def _log_ratio(tally: Tally, sprt: Sprt) -> float:
+def _log_ratio(tally: MatchTally, sprt: Sprt) -> float:
     return sprt.log_ratio(tally.pairs, weight=tally.weight)
 
 

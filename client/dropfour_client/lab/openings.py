@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
-from dropfour_client.words import counted
+from dropfour_client.display.words import counted
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
 from dropfour_protocol.files import read_text
 

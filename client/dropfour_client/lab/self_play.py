@@ -20,6 +20,7 @@ from dropfour_bots.players.dumb import urgent_columns
 from dropfour_bots.players.ntuple import NTupleBot
 from dropfour_bots.solver import Solver
 from dropfour_bots.spec import Spec
+from dropfour_client.display.progress import note, progress
 from dropfour_client.lab.defender import (
     GAMES_BETWEEN_TESTS,
     TEST_GAMES,
@@ -27,9 +28,8 @@ from dropfour_client.lab.defender import (
     perfect_defender,
     play_test,
 )
-from dropfour_client.lab.progress import note, progress
 from dropfour_client.lab.repeating import new_seed
-from dropfour_client.running import run
+from dropfour_client.local.running import run
 from dropfour_protocol import Board
 from dropfour_protocol.files import FileLock
 

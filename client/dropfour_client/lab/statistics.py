@@ -21,7 +21,7 @@ _Z95 = NormalDist().inv_cdf(0.975)
 _PRECISION = 1e-10
 
 
-class Estimate(NamedTuple):
+class EloEstimate(NamedTuple):
     """A's lead in Elo, its 95% bounds, and the likelihood that the lead is positive."""
 
     elo: float
@@ -55,11 +55,11 @@ def elo_at(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def estimate(pairs: Pentanomial, *, weight: float = 1.0) -> Estimate:
+def estimate(pairs: Pentanomial, *, weight: float = 1.0) -> EloEstimate:
     """`weight` is the share of the pairs that count as evidence."""
     total = sum(pairs)
     if not total:
-        return Estimate(0.0, -LARGEST_ELO, LARGEST_ELO, 0.5)
+        return EloEstimate(0.0, -LARGEST_ELO, LARGEST_ELO, 0.5)
     score = sum(count * value for count, value in zip(pairs, _PAIR_SCORES, strict=True)) / total
 
     def deviations(other: float) -> float:
@@ -74,7 +74,7 @@ def estimate(pairs: Pentanomial, *, weight: float = 1.0) -> Estimate:
 
     # A clean sweep would be an infinite lead, so it is rated as if one game had been drawn.
     one_draw = 0.25 / total
-    return Estimate(
+    return EloEstimate(
         elo=elo_at(min(max(score, one_draw), 1 - one_draw)),
         low=bound(0.0),
         high=bound(1.0),

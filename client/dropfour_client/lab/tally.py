@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from dropfour_client.lab.statistics import Estimate, estimate
+from dropfour_client.lab.statistics import EloEstimate, estimate
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import GameRecord
 
@@ -48,7 +48,7 @@ class Played(NamedTuple):
         return hash((self.seat(A), self.record.moves, self.half_points))
 
 
-class Tally:
+class MatchTally:
     """Add games in the schedule's order. Wins and losses are A's."""
 
     def __init__(self) -> None:
@@ -100,7 +100,7 @@ class Tally:
         """The share of the pairs that were new. Repeats shape the score, but add no certainty."""
         return len(self._pairs_seen) / max(1, sum(self.pairs))
 
-    def estimate(self) -> Estimate:
+    def estimate(self) -> EloEstimate:
         return estimate(self.pairs, weight=self.weight)
 
     def ms_per_move(self, side: int) -> float:

@@ -9,9 +9,9 @@ from dropfour_bots.move_tree.text import read_tree
 from dropfour_bots.options import convert_options
 from dropfour_bots.players.learner import LearnerBot, default_memory_path
 from dropfour_bots.spec import Spec
-from dropfour_client.lab.driver import Driver
-from dropfour_client.lab.duel import Duel
-from dropfour_client.lab.tally import Played, Tally
+from dropfour_client.lab.batch.driver import Driver
+from dropfour_client.lab.match_plan import MatchPlan
+from dropfour_client.lab.tally import MatchTally, Played
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import FileLock
 
@@ -25,67 +25,67 @@ _TEST_PARALLEL = 32
 class Training:
     """A is the pupil. A learner, which has a `memory`, is also tested before and after."""
 
-    duel: Duel
+    plan: MatchPlan
     memory: Path | None
-    total: Tally = field(default_factory=Tally)
-    curve: list[Tally] = field(default_factory=list)
-    before: Tally | None = None
-    after: Tally | None = None
+    total: MatchTally = field(default_factory=MatchTally)
+    curve: list[MatchTally] = field(default_factory=list)
+    before: MatchTally | None = None
+    after: MatchTally | None = None
 
     @classmethod
-    def plan(cls, duel: Duel) -> "Training":
+    def prepare(cls, plan: MatchPlan) -> "Training":
         """Refuse a pupil that cannot learn, before any game is spent on it."""
-        pupil, teacher = duel.specs
+        pupil, teacher = plan.specs
         if pupil.kind != "learner":
             if pupil.kind != "python":
                 raise DropfourError(
                     f"{pupil.label} does not learn; train learner, ntuple or your own Bot"
                 )
-            return cls(duel, None)
+            return cls(plan, None)
         options = convert_options(pupil.kind, LearnerBot, pupil.options)
         if not options.get("learn", True):
             raise DropfourError("a learner with learn=off learns nothing; leave that option out")
         memory = options.get("memory") or default_memory_path()
         FileLock(memory, holder="dropfour train").release()
-        return cls(replace(duel, specs=(pupil.with_options(memory=str(memory)), teacher)), memory)
+        return cls(replace(plan, specs=(pupil.with_options(memory=str(memory)), teacher)), memory)
 
     @property
     def test_games(self) -> int:
         """A tenth as many as the training, in whole pairs."""
-        return min(2 * max(1, self.duel.games // 20), _MOST_TEST_GAMES) if self.memory else 0
+        return min(2 * max(1, self.plan.games // 20), _MOST_TEST_GAMES) if self.memory else 0
 
     def remembered_moves(self) -> int | None:
         return len(read_tree(self.memory)) if self.memory and self.memory.exists() else None
 
     async def run(self, on_game: Callable[[Played], None]) -> None:
-        async with self.duel.own_driver() as driver:
+        async with self.plan.own_driver() as driver:
             self.before = await self._test(driver, "before", on_game)
             await self._train(driver, on_game)
             self.after = await self._test(driver, "after", on_game)
 
     async def _train(self, driver: Driver, on_game: Callable[[Played], None]) -> None:
-        pairs = -(-self.duel.games // (2 * _CURVE_POINTS))
+        pairs = -(-self.plan.games // (2 * _CURVE_POINTS))
         stretch = max(2 * pairs, _SHORTEST_STRETCH)
-        async with aclosing(self.duel.play(driver)) as games:
+        async with aclosing(self.plan.play(driver)) as games:
             async for game in games:
                 if game.number % stretch == 0:
-                    self.curve.append(Tally())
+                    self.curve.append(MatchTally())
                 self.curve[-1].add(game)
                 self.total.add(game)
                 on_game(game)
 
     async def _test(
         self, driver: Driver, when: str, on_game: Callable[[Played], None]
-    ) -> Tally | None:
+    ) -> MatchTally | None:
         if not self.test_games:
             return None
-        a, b = (_not_learning(spec) for spec in self.duel.specs)
+        a, b = (_not_learning(spec) for spec in self.plan.specs)
         test = replace(
-            self.duel,
+            self.plan,
             specs=(a, b),
             games=self.test_games,
-            seed=f"{when} {self.duel.seed}",
-            tag=f"{self.duel.tag}-{when}",
+            seed=f"{when} {self.plan.seed}",
+            tag=f"{self.plan.tag}-{when}",
             parallel=_TEST_PARALLEL,
         )
         return await test.tally(driver, on_game)

@@ -5,7 +5,7 @@ from typing import Any
 
 from dropfour_bots.move_tree.tree import MOST_MOVES
 from dropfour_client.lab.statistics import share
-from dropfour_client.lab.tally import Tally
+from dropfour_client.lab.tally import MatchTally
 from dropfour_client.lab.training import Training
 from dropfour_protocol.board import CELLS
 
@@ -13,7 +13,7 @@ _BAR_WIDTH = 40
 
 
 def headline(training: Training) -> str:
-    if not training.curve or training.total.games == training.duel.games:
+    if not training.curve or training.total.games == training.plan.games:
         return "testing with learn=off" if training.memory else ""
     latest = training.curve[-1]
     return f"lately {latest.points / latest.games:.0%} of the points"
@@ -54,22 +54,22 @@ def as_json(training: Training) -> dict[str, Any]:
         ],
         "before": training.before and _counts(training.before),
         "after": training.after and _counts(training.after),
-        "seed": training.duel.seed,
+        "seed": training.plan.seed,
     }
 
 
-def _curve(training: Training) -> list[tuple[int, Tally]]:
+def _curve(training: Training) -> list[tuple[int, MatchTally]]:
     ends = accumulate(stretch.games for stretch in training.curve)
     return list(zip(ends, training.curve, strict=True))
 
 
-def _record(tally: Tally) -> str:
+def _record(tally: MatchTally) -> str:
     return (
         f"{tally.wins:,} won, {tally.losses:,} lost, {tally.draws:,} drawn, "
         f"{tally.distinct_games:,} distinct"
     )
 
 
-def _counts(tally: Tally) -> dict[str, int]:
+def _counts(tally: MatchTally) -> dict[str, int]:
     names = ("games", "wins", "losses", "draws", "distinct_games")
     return {name: getattr(tally, name) for name in names}

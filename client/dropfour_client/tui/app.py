@@ -7,7 +7,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from dropfour_client.tui.model.account import load_settings, remember
+from dropfour_client.tui.model.account import load_preferences, remember
 from dropfour_client.tui.screens.base import TIGHTEST
 from dropfour_client.tui.screens.dialogs import Confirm
 from dropfour_client.tui.screens.game import GameScreen
@@ -41,7 +41,7 @@ class DropfourApp(App[DropfourError]):
     def __init__(self, first_screen: Screen[None]) -> None:
         super().__init__()
         self._first_screen = first_screen
-        settings = load_settings()
+        settings = load_preferences()
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = (DARK if settings.dark else LIGHT).name

@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
+from dropfour_client.display.words import MARKS, one_line
 from dropfour_client.tui.model import wording
-from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, next_game
-from dropfour_client.words import MARKS, one_line
 from dropfour_protocol import Board, DropfourError, draw_board
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected
@@ -59,7 +59,7 @@ class _Conversation:
             click.echo(f"Waiting for {one_line(game.opponent)}.")
             self._link.ask_for_game(next_game(game, swap_seats=True))
 
-    async def _next_game(self) -> Game:
+    async def _next_game(self) -> GameView:
         awaited = self._link.request
         rival = name_key(awaited.opponent) if isinstance(awaited, wire.Challenge) else None
         while not self._link.games:
@@ -73,7 +73,7 @@ class _Conversation:
                     raise DropfourError(one_line(error.message))
         return next(iter(self._link.games.values()))
 
-    async def _play(self, game: Game) -> bool:
+    async def _play(self, game: GameView) -> bool:
         """Return whether the user stayed to the end."""
         first, second = map(one_line, game.players)
         click.echo(f"{'Rated' if game.rated else 'Unrated'} game: {first} is X, {second} is O.")
@@ -104,14 +104,14 @@ class _Conversation:
         _tell_moves(game, told)
         return True
 
-    async def _resign(self, game: Game) -> None:
+    async def _resign(self, game: GameView) -> None:
         if self._input_ended:
             click.echo("The input has ended.")
         self._link.resign(game)
         while game.end is None and self._link.online:
             await self._hear()
 
-    async def _tell_result(self, game: Game) -> None:
+    async def _tell_result(self, game: GameView) -> None:
         if game.end is None:
             return
         click.echo(draw_board(game.board))
@@ -171,7 +171,7 @@ def _read_line() -> Future[str | None]:
     return line
 
 
-def _tell_moves(game: Game, told: Board) -> Board:
+def _tell_moves(game: GameView, told: Board) -> Board:
     for ply, column in enumerate(game.board.moves):
         if ply >= len(told.moves):
             name = one_line(game.players[ply % 2])
@@ -179,7 +179,7 @@ def _tell_moves(game: Game, told: Board) -> Board:
     return game.board
 
 
-def _prompt(game: Game) -> str:
+def _prompt(game: GameView) -> str:
     mover = game.board.to_move
     seconds = game.seconds_left(mover, time.monotonic())
     clock = "" if seconds is None else f", {wording.describe_clock(seconds)} left"

@@ -7,16 +7,16 @@ from random import Random
 from typing import Any
 
 from dropfour_protocol import messages as wire
+from dropfour_server.arena.active_game import ActiveGame
+from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenges import Challenges, tell_owner
 from dropfour_server.arena.matchmaker import Matchmaker
-from dropfour_server.arena.people import Peer, Player, Roster
-from dropfour_server.arena.schedule import Schedule
-from dropfour_server.arena.table import Table
-from dropfour_server.arena.tables import Tables
+from dropfour_server.arena.peers import Peer, Player, PlayerIndex
+from dropfour_server.arena.scheduled_games import ScheduledGames
 from dropfour_server.clock import Clock
-from dropfour_server.records import Account, FinishedGame, SavedGame, Terms
-from dropfour_server.referee import Game
+from dropfour_server.records import Account, FinishedGame, GameSnapshot, Terms
+from dropfour_server.referee import GameState
 from dropfour_server.refusal import Refusal
 
 _PAIRING_INTERVAL_MS = 50
@@ -38,29 +38,29 @@ class Arena:
         # A new prefix for each run keeps ids unique, and counting keeps their index compact.
         self._game_ids = map(f"{rng.getrandbits(40):010x}-{{}}".format, itertools.count(1))
         self._next_pairing_ms = 0.0
-        self.roster = Roster()
-        self.tables = Tables(now_ms)
+        self.players = PlayerIndex()
+        self.active_games = ActiveGames(now_ms)
         self.bookings = Bookings(self._start)
-        self.schedule = Schedule(self.roster, self.bookings)
-        self._challenges = Challenges(self.roster, self.bookings, is_registered)
+        self.scheduled_games = ScheduledGames(self.players, self.bookings)
+        self._challenges = Challenges(self.players, self.bookings, is_registered)
         self.matchmaker = Matchmaker(self.bookings, self._challenges, now_ms, rng)
         self.recent: deque[wire.GameRecord] = deque(maxlen=_RECENT_GAMES)
         self.handlers: dict[type[wire.ToServer], Callable[[Peer, Any], None]] = {
-            wire.Move: self.tables.move,
-            wire.Resign: self.tables.resign,
+            wire.Move: self.active_games.move,
+            wire.Resign: self.active_games.resign,
             wire.Ready: self._ready,
             wire.Seek: self.matchmaker.seek,
             wire.Challenge: self._challenges.challenge,
             wire.Accept: self._challenges.accept,
             wire.Decline: self._challenges.decline,
             wire.Cancel: self._cancel,
-            wire.Unwatch: self.tables.unwatch,
+            wire.Unwatch: self.active_games.unwatch,
         }
 
-    def restore(self, games: Iterable[SavedGame]) -> None:
+    def restore(self, games: Iterable[GameSnapshot]) -> None:
         for saved in games:
-            first, second = map(self.roster.named, saved.terms.players)
-            self.tables.restore(saved, (first, second))
+            first, second = map(self.players.named, saved.terms.players)
+            self.active_games.restore(saved, (first, second))
 
     def join(self, peer: Peer, account: Account | None, hello: wire.Hello) -> None:
         """Welcome a peer whose token has been checked. With no account, it is a spectator."""
@@ -68,37 +68,37 @@ class Arena:
         if account is None:
             return
         self.expel(account.name, Refusal("replaced", f"{account.name} has logged in elsewhere"))
-        player = self.roster.named(account.name)
+        player = self.players.named(account.name)
         player.name, player.kind = account.name, account.kind
         player.version = "" if player.is_human else ascii(str(hello.version or ""))[1:-1]
         player.learns = hello.learns or player.is_human
         player.slots = hello.slots
         player.sends_ready = hello.sends_ready
         player.forfeits_in_a_row = 0
-        self.roster.attach(player, peer)
-        self.tables.welcome_back(player)
+        self.players.attach(player, peer)
+        self.active_games.welcome_back(player)
         self.bookings.fill(player)
 
     def leave(self, peer: Peer) -> None:
         peer.has_left = True
         self._cancel(peer, wire.Cancel())
         for game_id in list(peer.watching):
-            self.tables.unwatch(peer, wire.Unwatch(game_id))
+            self.active_games.unwatch(peer, wire.Unwatch(game_id))
         if (player := peer.player) is not None:
-            self.roster.detach(player, peer)
-            self.tables.note_absence(player)
+            self.players.detach(player, peer)
+            self.active_games.note_absence(player)
             lapsed = self.bookings.withdraw_for(player, Source.HUMAN, Source.BOT)
             for booking in lapsed + self._challenges.withdraw_offers_to(player):
                 tell_owner(booking, "offline", f"{player.name} has left")
 
     def expel(self, name: str, refusal: Refusal) -> None:
-        player = self.roster.find(name)
+        player = self.players.find(name)
         if player is not None and (peer := player.peer) is not None:
             self.leave(peer)
             peer.send(refusal.error)
 
     def tick(self, now_ms: float) -> None:
-        self.tables.enforce_deadlines(now_ms)
+        self.active_games.enforce_deadlines(now_ms)
         if now_ms >= self._next_pairing_ms:
             self._next_pairing_ms = now_ms + _PAIRING_INTERVAL_MS
             self.matchmaker.pair(now_ms)
@@ -108,14 +108,14 @@ class Arena:
         freed: dict[Player, None] = {}
         for finished in games:
             record = finished.record
-            table = self.tables.announce(record)
-            self.schedule.report(record)
+            active = self.active_games.announce(record)
+            self.scheduled_games.report(record)
             counts = record.reason != "aborted"
             if counts:
                 self.recent.append(record)
-            for seat, player in enumerate(table.players):
+            for seat, player in enumerate(active.players):
                 freed[player] = None
-                if table.from_ladder:
+                if active.from_ladder:
                     player.ladder_games -= 1
                     player.last_thinking_ms = sum(record.used_ms)
                 if counts and not (player.is_human or finished.terms.scheduled):
@@ -137,26 +137,28 @@ class Arena:
             Clock.start(booking.control_for(first), self._grace_ms),
             Clock.start(booking.control_for(second), self._grace_ms),
         )
-        game = Game.begin(
+        game = GameState.begin(
             booking.game or next(self._game_ids), booking.opening, clocks, self._now_ms()
         )
-        table = Table(game, terms, booking.players, from_ladder=booking.source is Source.LADDER)
-        self.tables.open(table)
+        active = ActiveGame(
+            game, terms, booking.players, from_ladder=booking.source is Source.LADDER
+        )
+        self.active_games.open(active)
         for player in booking.players:
-            player.ladder_games += table.from_ladder
+            player.ladder_games += active.from_ladder
             if player.is_human and not player.is_free:
                 self.matchmaker.withdraw(player)
                 self._challenges.withdraw_offers_by(player)
 
     def _ready(self, peer: Peer, ready: wire.Ready) -> None:
         player = peer.playing()
-        if ready.game in player.games and ready.game in self.tables.by_id:
+        if ready.game in player.games and ready.game in self.active_games.by_id:
             raise Refusal("game_running", "send ready after the game's end", ready.game)
         player.games.discard(ready.game)
         self.bookings.fill(player)
 
     def _cancel(self, peer: Peer, cancel: wire.Cancel) -> None:
-        self.schedule.forget(peer, self.bookings.withdraw_owned(peer))
+        self.scheduled_games.forget(peer, self.bookings.withdraw_owned(peer))
         if peer.player is not None:
             self.matchmaker.withdraw(peer.player)
             self._challenges.withdraw_offers_by(peer.player)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from dropfour_protocol import Board
-from dropfour_server.arena.people import Peer, Player
+from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
 
 _EMPTY = Board()

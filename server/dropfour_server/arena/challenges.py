@@ -7,16 +7,16 @@ from dropfour_protocol.board import SEATS
 from dropfour_protocol.messages import Accept, Challenge, Decline, Error, Offer, Withdrawn
 from dropfour_server import limits
 from dropfour_server.arena.bookings import Booking, Bookings, Source
-from dropfour_server.arena.people import Peer, Player, Roster
+from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
 from dropfour_server.refusal import Refusal
 
 
 class Challenges:
     def __init__(
-        self, roster: Roster, bookings: Bookings, is_registered: Callable[[str], bool]
+        self, players: PlayerIndex, bookings: Bookings, is_registered: Callable[[str], bool]
     ) -> None:
-        self._roster = roster
+        self._players = players
         self._bookings = bookings
         self._is_registered = is_registered
         # By challenger, then by the human who was asked.
@@ -41,11 +41,11 @@ class Challenges:
             peer.points -= limits.OFFER_POINTS  # A person has to read it.
 
     def accept(self, peer: Peer, accept: Accept) -> None:
-        self.book(self._take_offer(self._roster.find(accept.challenger), peer.playing()))
+        self.book(self._take_offer(self._players.find(accept.challenger), peer.playing()))
 
     def decline(self, peer: Peer, decline: Decline) -> None:
         human = peer.playing()
-        booking = self._take_offer(self._roster.find(decline.challenger), human)
+        booking = self._take_offer(self._players.find(decline.challenger), human)
         tell_owner(booking, "declined", f"{human.name} declined your challenge")
 
     def book(self, booking: Booking) -> None:
@@ -62,7 +62,7 @@ class Challenges:
         return [self._take_offer(challenger, human) for challenger in challengers]
 
     def _opponent(self, challenger: Player, name: str) -> Player:
-        opponent = self._roster.find(name)
+        opponent = self._players.find(name)
         if opponent is challenger:
             raise Refusal("bad_opponent", "you cannot challenge yourself")
         if opponent is not None and opponent.peer is not None:

@@ -8,7 +8,7 @@ from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Error, GameRecord, Seek
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenges import Challenges, next_seats
-from dropfour_server.arena.people import Peer, Player
+from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.ladder import matchmaking
 from dropfour_server.ladder.fit import Ratings
 

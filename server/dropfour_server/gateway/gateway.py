@@ -14,11 +14,11 @@ from dropfour_protocol import codec
 from dropfour_protocol import messages as wire
 from dropfour_server import limits
 from dropfour_server.arena import Arena
-from dropfour_server.desk.desk import Desk
-from dropfour_server.gateway.door import Door
+from dropfour_server.gateway.admission import Admission
 from dropfour_server.gateway.guarded_socket import GuardedSocket
 from dropfour_server.gateway.socket_peer import Outboxes, SocketPeer
 from dropfour_server.refusal import Refusal
+from dropfour_server.services.services import Services
 
 log = logging.getLogger(__name__)
 
@@ -29,18 +29,18 @@ _POINTS = {wire.Move: 0, wire.Ready: 1, wire.Challenge: 1}
 
 
 class Gateway:
-    def __init__(self, arena: Arena, desk: Desk, door: Door) -> None:
-        self._desk = desk
-        self._door = door
+    def __init__(self, arena: Arena, services: Services, admission: Admission) -> None:
+        self._services = services
+        self._admission = admission
         self._outboxes = Outboxes()
         at_once: dict[type[wire.ToServer], _Handler] = {
             wire.Hello: _refuse_hello,
-            wire.Schedule: desk.admin.schedule,
+            wire.Schedule: services.admin.schedule,
         }
         at_once.update(arena.handlers)
         self._handlers: dict[type[wire.ToServer], tuple[_Handler, int]] = {
             **{kind: (at_once[kind], _POINTS.get(kind, limits.MESSAGE_POINTS)) for kind in at_once},
-            **dict.fromkeys(desk.handlers, (self._queue, limits.REQUEST_POINTS)),
+            **dict.fromkeys(services.handlers, (self._queue, limits.REQUEST_POINTS)),
         }
         self._stopped = False
 
@@ -52,8 +52,8 @@ class Gateway:
 
     async def serve(self, socket: ServerConnection) -> None:
         assert isinstance(socket, GuardedSocket)
-        peer = SocketPeer(socket, self._door.address_of(socket), self._outboxes)
-        with self._door.counted(peer.address), suppress(ConnectionClosed):
+        peer = SocketPeer(socket, self._admission.address_of(socket), self._outboxes)
+        with self._admission.counted(peer.address), suppress(ConnectionClosed):
             try:
                 async with asyncio.timeout(limits.HELLO_SECONDS):
                     following = await self._greet(socket, peer)
@@ -75,7 +75,7 @@ class Gateway:
                     hello = codec.read_to_server(fields)
                     if not isinstance(hello, wire.Hello):
                         raise Refusal("no_hello", "the first message must be hello")
-                    await self._desk.log_in(peer, hello)
+                    await self._services.log_in(peer, hello)
                     return batch[index + 1 :]
                 except Exception as error:
                     peer.refuse(error)
@@ -103,7 +103,7 @@ class Gateway:
                 batch = _unpack(peer, frame)
         finally:
             peer.stop_answering()
-            self._desk.log_out(peer)
+            self._services.log_out(peer)
             if name:
                 log.info("%s left", name)
 
@@ -120,7 +120,7 @@ class Gateway:
                 peer.refuse(error)
 
     def _queue(self, peer: SocketPeer, request: wire.ToServer) -> None:
-        peer.queue(partial(self._desk.handlers[type(request)], peer, request))
+        peer.queue(partial(self._services.handlers[type(request)], peer, request))
 
 
 def _refuse_hello(peer: SocketPeer, hello: wire.Hello) -> None:

@@ -7,18 +7,20 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
-from dropfour_server.desk.desk import Desk
-from dropfour_server.gateway.door import Door
+from dropfour_server.gateway.admission import Admission
 from dropfour_server.metrics import Metrics
+from dropfour_server.services.services import Services
 from dropfour_server.store.database import Database
 
 _SIGNPOST = "This is a Dropfour arena. Join it with: dropfour play --server ADDRESS\n"
 
 
 class Routes:
-    def __init__(self, door: Door, desk: Desk, database: Database, metrics: Metrics) -> None:
-        self._door = door
-        self._desk = desk
+    def __init__(
+        self, admission: Admission, services: Services, database: Database, metrics: Metrics
+    ) -> None:
+        self._admission = admission
+        self._services = services
         self._database = database
         self._metrics = metrics
 
@@ -27,7 +29,7 @@ class Routes:
         if request.method != "GET":
             return socket.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served.\n")
         if "websocket" in ",".join(request.headers.get_all("Upgrade")).lower():
-            return self._door.refusal(socket, request)
+            return self._admission.refusal(socket, request)
         match request.path.partition("?")[0]:
             case "/healthz" if self._database.trouble is None:
                 return socket.respond(HTTPStatus.OK, "ok\n")
@@ -36,7 +38,7 @@ class Routes:
             case "/metrics":
                 return _typed(socket, self._metrics.render(), CONTENT_TYPE_LATEST)
             case "/ladder.json":
-                ladder = msgspec.json.encode(await self._desk.all_standings())
+                ladder = msgspec.json.encode(await self._services.all_standings())
                 return _typed(socket, ladder, "application/json")
             case "/":
                 return socket.respond(HTTPStatus.OK, _SIGNPOST)

@@ -9,9 +9,9 @@ from collections.abc import Awaitable, Callable
 from dropfour_protocol import codec
 from dropfour_protocol.messages import MAX_BATCH, Error, ToPlayer
 from dropfour_server import limits
-from dropfour_server.desk.visitor import Visitor
 from dropfour_server.gateway.guarded_socket import GuardedSocket
 from dropfour_server.refusal import Refusal
+from dropfour_server.services.peer import ServicePeer
 from dropfour_server.store.engines import StorageError
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Outboxes:
             peer.flush()
 
 
-class SocketPeer(Visitor):
+class SocketPeer(ServicePeer):
     def __init__(self, socket: GuardedSocket, address: str | None, outboxes: Outboxes) -> None:
         super().__init__()
         self.address = address

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from dropfour_protocol import Reason, format_moves
 from dropfour_protocol.messages import GameRecord, Games
 from dropfour_server.ladder.ledger import Entrant, RatedGame
-from dropfour_server.records import FinishedGame, SavedGame
+from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.store.schema import games, running_games
 from dropfour_server.store.upsert import insert_new, upsert
 
@@ -22,7 +22,7 @@ _FORGET = running_games.delete().where(running_games.c.id.in_(sa.bindparam("ids"
 
 
 def save(
-    connection: sa.Connection, finished: Sequence[FinishedGame], running: Sequence[SavedGame]
+    connection: sa.Connection, finished: Sequence[FinishedGame], running: Sequence[GameSnapshot]
 ) -> None:
     """Safe to repeat, as when a commit went through but its acknowledgement was lost."""
     if running:
@@ -35,9 +35,9 @@ def save(
         connection.execute(_FORGET, {"ids": ids})
 
 
-def load_running(connection: sa.Connection) -> list[SavedGame]:
+def load_running(connection: sa.Connection) -> list[GameSnapshot]:
     states = connection.scalars(sa.select(running_games.c.state))
-    return [msgspec.convert(msgpack.unpackb(state), SavedGame) for state in states]
+    return [msgspec.convert(msgpack.unpackb(state), GameSnapshot) for state in states]
 
 
 def find(connection: sa.Connection, ids: Collection[str]) -> dict[str, GameRecord]:

@@ -2,16 +2,16 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from dropfour_bots.adapters.limits import Limits
-from dropfour_bots.adapters.nursery import NURSERY
+from dropfour_bots.isolation.fork_server import FORK_SERVER
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
 from tests.bots.outside import write
 
 
 @pytest.fixture(scope="module", autouse=True)
-def one_nursery():
-    with NURSERY.in_use():
+def one_fork_server():
+    with FORK_SERVER.in_use():
         yield
 
 

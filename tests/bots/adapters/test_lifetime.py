@@ -8,11 +8,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dropfour_bots.adapters.faults import LoadError
-from dropfour_bots.adapters.limits import Limits
+from dropfour_bots.faults import LoadError
+from dropfour_bots.isolation.limits import Limits
 from dropfour_protocol import DropfourError
 from tests.bots import outside
-from tests.bots.outside import ask, end_game, family_in, forfeit, is_gone, returning, wait_for
+from tests.bots.outside import ask, end_game, forfeit, is_gone, processes_in, returning, wait_for
 
 LATE_ONCE = """
     import os, time
@@ -40,7 +40,7 @@ def test_a_bot_past_its_clock_is_replaced_so_its_answer_enters_no_other_game(loa
 
 
 def test_an_endless_loop_is_shown_to_its_author(load, monkeypatch):
-    monkeypatch.setattr("dropfour_bots.adapters.hosted._STACK_SECONDS", 60)
+    monkeypatch.setattr("dropfour_bots.adapters.python_bot._STACK_SECONDS", 60)
 
     _, explanation = forfeit(load(outside.LOOPS), move_ms=1000)
 
@@ -163,24 +163,24 @@ def test_closing_a_stuck_bot_kills_all_that_it_started(load, tmp_path):
     bot = load(outside.STARTS_CHILDREN)
     with ThreadPoolExecutor() as threads:
         answer = threads.submit(forfeit, bot, move_ms=200_000)
-        family = family_in(tmp_path)
+        tree = processes_in(tmp_path)
 
         bot.close()
 
-        assert all(map(is_gone, family))
+        assert all(map(is_gone, tree))
         assert answer.result() == ("crashed", "bot.py was stopped (position empty)")
     end_game(bot)
     assert forfeit(bot) == ("crashed", "bot.py is not running: it has been closed")
 
 
-def test_a_bot_is_restarted_after_the_nursery_is_killed(load, log):
+def test_a_bot_is_restarted_after_the_fork_server_is_killed(load, log):
     bot = load(LATE_ONCE)
     ask(bot)
     process = psutil.Process(int(log[0]))
-    nursery = process.parent().parent()
-    assert nursery.parent() == psutil.Process()
+    fork_server = process.parent().parent()
+    assert fork_server.parent() == psutil.Process()
 
-    nursery.kill()
+    fork_server.kill()
     wait_for(lambda: is_gone(process))
     end_game(bot)
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from dropfour_bots.engine.plain_playouts import Rules, totals_by_first_move
+from dropfour_bots.engine.plain_playouts import GameFunctions, totals_by_first_move
 from dropfour_bots.players import montecarlo
 from dropfour_protocol import Board, parse_moves
 from tests.bots.playing import DRAWN_GAME, ask, bot, choices, positions, share_of_points
@@ -23,12 +23,12 @@ def connect_four_result(board):
     return outcome and int(outcome.winner is not None)
 
 
-NOUGHTS_AND_CROSSES = Rules(
+NOUGHTS_AND_CROSSES = GameFunctions(
     legal_moves=lambda moves: [square for square in range(9) if square not in moves],
     play=lambda moves, square: (*moves, square),
     result=noughts_and_crosses_result,
 )
-CONNECT_FOUR = Rules(lambda board: board.open_columns, Board.drop, connect_four_result)
+CONNECT_FOUR = GameFunctions(lambda board: board.open_columns, Board.drop, connect_four_result)
 
 
 def plain_choice(moves, games, rng):

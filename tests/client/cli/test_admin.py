@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from dropfour_client.roster import RosterError, read_roster
+from dropfour_client.formats.roster import RosterError, read_roster
 from dropfour_protocol.messages import End
 from tests.faults.rig import Player, more, playing
 from tests.support import dropfour

@@ -14,9 +14,9 @@ import psutil
 import pytest
 
 from dropfour_client.cli.serve import command as serve
-from dropfour_client.house import HOUSE_SPECS
-from dropfour_client.identity import token_for
-from dropfour_client.standings import fetch_standings
+from dropfour_client.display.standings import fetch_standings
+from dropfour_client.local.house import HOUSE_SPECS
+from dropfour_client.local.identity import token_for
 from tests.faults.rig import Link, Server, free_port
 from tests.support import DROPFOUR, dropfour, eventually
 from tests.wire import FIRST_WINS, join, play_game, server_here
@@ -196,7 +196,10 @@ def test_a_mistake_gets_one_sentence(arguments, cause):
     ("modules", "unwanted"),
     [
         ("dropfour_client.cli", "numba textual numpy sqlalchemy websockets asyncio rich"),
-        ("dropfour_client.cli.serve dropfour_client.house dropfour_server.server", "numba textual"),
+        (
+            "dropfour_client.cli.serve dropfour_client.local.house dropfour_server.server",
+            "numba textual",
+        ),
         ("dropfour_client.cli.bot dropfour_bots.players.random", "numba textual numpy sqlalchemy"),
     ],
 )

@@ -6,11 +6,11 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from dropfour_bots.adapters.nursery import NURSERY
+from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
-from dropfour_client.checkup import check_up
 from dropfour_client.cli import new, think
+from dropfour_client.lab.checkup import check_up
 from dropfour_protocol import DropfourError
 from tests.bots import outside
 from tests.bots.outside import LONG_CLOCK_MS, returning, write
@@ -18,8 +18,8 @@ from tests.support import dropfour
 
 
 @pytest.fixture(scope="module", autouse=True)
-def one_nursery():
-    with NURSERY.in_use():
+def one_fork_server():
+    with FORK_SERVER.in_use():
         yield
 
 

@@ -1,7 +1,7 @@
 import json
 from xml.etree import ElementTree
 
-from dropfour_client.lab.experiments.findings import Finding
+from dropfour_client.lab.experiments.findings import TrialSummary
 from dropfour_client.lab.experiments.plan import FIRST_PLAYER
 from dropfour_client.lab.experiments.report import as_text
 from tests.support import dropfour
@@ -19,7 +19,7 @@ def test_a_quick_run_reports_every_experiment_and_leaves_the_users_data_alone(ho
     assert len(rows) == 14
     assert rows["first_player"]["games"] == rows["random"]["games"] == 200
     assert rows["minimax_after"]["published"] == "98-2"
-    assert rows["frozen_dice"]["distinct_games"] == 2 < rows["minimax_after"]["distinct_games"]
+    assert rows["frozen_seeder"]["distinct_games"] == 2 < rows["minimax_after"]["distinct_games"]
     assert rows["montecarlo_dumb"]["won"]["value"] > 0.5
     scaling = next(row for row in rows.values() if row.get("threats"))
     assert scaling["missed"]["value"] == round(scaling["threats_missed"] / scaling["threats"], 4)
@@ -30,7 +30,7 @@ def test_a_quick_run_reports_every_experiment_and_leaves_the_users_data_alone(ho
 
 
 def test_the_table_sets_each_seed_and_the_pooled_interval_beside_the_published_figure():
-    finding = Finding(FIRST_PLAYER, ((60, 39, 1), (50, 50, 0)), distinct_games=200)
+    finding = TrialSummary(FIRST_PLAYER, ((60, 39, 1), (50, 50, 0)), distinct_games=200)
 
     cells = [cell.strip() for cell in as_text([finding]).splitlines()[2].split("|")]
 

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from dropfour_client.cli import dropfour as commands
-from dropfour_client.processes import private_server
+from dropfour_client.local.processes import private_server
 from dropfour_protocol import DropfourError
 from dropfour_protocol.connection import connected
 from dropfour_protocol.messages import PROTOCOL, End, Hello, Move, Schedule, Turn

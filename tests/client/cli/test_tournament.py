@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from dropfour_client.cli.tournament import command
-from dropfour_client.lab.tournament.standings import Row
-from tests.client.lab.tournament.classes import KAGGLE, RANDOM, games_in, write
+from dropfour_client.tournament.standings import Row
+from tests.client.tournament.classes import KAGGLE, RANDOM, games_in, write
 from tests.support import ROOT, dropfour
 
 PATIENT = ["--move-ms=20000", "--parallel=1"]
@@ -107,22 +107,22 @@ def test_a_bot_that_later_fails_to_load_forfeits(tmp_path):
 
 
 def test_only_the_two_who_play_are_awake_and_few_are_loaded(tmp_path):
-    census = """
+    scan = """
 import os, psutil
 
 def choose(turn):
-    nursery = psutil.Process().parent().parent()
-    bots = [bot for warden in nursery.children() for bot in warden.children()]
+    fork_server = psutil.Process().parent().parent()
+    bots = [bot for monitor in fork_server.children() for bot in monitor.children()]
     awake = sum(bot.status() != "stopped" for bot in bots)
-    print("census", len(bots), awake, len({bot.cwd() for bot in bots}))
+    print("scan", len(bots), awake, len({bot.cwd() for bot in bots}))
     return turn.board.open_columns[0]
 """
-    write(tmp_path / "c", {f"{n}.py": RANDOM for n in range(11)} | {"census.py": census})
+    write(tmp_path / "c", {f"{n}.py": RANDOM for n in range(11)} | {"scan.py": scan})
 
-    dropfour("tournament", "c", "--gauntlet=c/census.py", *PATIENT, cwd=tmp_path)
+    dropfour("tournament", "c", "--gauntlet=c/scan.py", *PATIENT, cwd=tmp_path)
 
-    log = (tmp_path / "c-results" / "logs" / "census.log").read_text()
-    last_counts = [game.split("census ")[-1].split() for game in log.split("against")[1:]]
+    log = (tmp_path / "c-results" / "logs" / "scan.log").read_text()
+    last_counts = [game.split("scan ")[-1].split() for game in log.split("against")[1:]]
     assert max(int(counts[0]) for counts in last_counts) == 9
     assert last_counts[-1] == ["9", "2", "9"]
 

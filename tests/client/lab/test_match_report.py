@@ -5,11 +5,11 @@ import pytest
 
 from dropfour_bots.solver import Solver
 from dropfour_bots.spec import parse_spec
-from dropfour_client.lab import duel as duels
+from dropfour_client.lab import match_plan
 from dropfour_client.lab.blunders import Blunders
-from dropfour_client.lab.duel import Duel
 from dropfour_client.lab.experiments.threats import threats
 from dropfour_client.lab.match import Match
+from dropfour_client.lab.match_plan import MatchPlan
 from dropfour_client.lab.match_report import as_json, as_text, introduction, verdict
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.sprt import Sprt
@@ -26,8 +26,8 @@ def played(number, moves, winner, reason="four", **fields):
 
 def match_of(results="", *, a="v2.py", b="v1.py", repeats=False, parallel=1, **fields):
     """`results` has a letter for each game: A's Win, Loss or Draw."""
-    duel = Duel((parse_spec(a), parse_spec(b)), 1000, 100, 1, parallel)
-    match = Match(duel, Openings("empty"), stopped="games", **fields)
+    plan = MatchPlan((parse_spec(a), parse_spec(b)), 1000, 100, 1, parallel)
+    match = Match(plan, Openings("empty"), stopped="games", **fields)
     for number, (letter, moves) in enumerate(
         zip(results, product("1234567", repeat=4), strict=False)
     ):
@@ -100,7 +100,7 @@ def test_every_extreme_is_valid_json_and_text(results):
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "slots", "lanes", "note"),
+    ("a", "b", "slots", "pairs", "note"),
     [
         ("random", "learner", 64, 1, None),
         ("random", "mcts", 1, 4, "Playing 4 at a time, not 64: a bot that thinks needs a core"),
@@ -108,11 +108,11 @@ def test_every_extreme_is_valid_json_and_text(results):
         ("learner", "mcts", 1, 1, "Playing 1 at a time, not 64: a learner has one memory"),
     ],
 )
-def test_bots_that_think_never_share_a_core(monkeypatch, a, b, slots, lanes, note):
-    monkeypatch.setattr(duels, "usable_cores", lambda: 4)
+def test_bots_that_think_never_share_a_core(monkeypatch, a, b, slots, pairs, note):
+    monkeypatch.setattr(match_plan, "usable_cores", lambda: 4)
     match = match_of(a=a, b=b, parallel=64)
 
-    assert (match.duel.slots, match.duel.lanes) == (slots, lanes)
+    assert (match.plan.slots, match.plan.process_pairs) == (slots, pairs)
     assert note in introduction(match) if note else "Playing" not in introduction(match)
 
 

@@ -1,7 +1,7 @@
 import pytest
 import pytest_asyncio
 
-from dropfour_client.processes import private_server
+from dropfour_client.local.processes import private_server
 from dropfour_client.tui.model.account import remember
 
 

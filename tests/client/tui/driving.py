@@ -6,7 +6,7 @@ import re
 from contextlib import asynccontextmanager
 
 from dropfour_client.tui.app import DropfourApp
-from dropfour_client.tui.model.account import Arena
+from dropfour_client.tui.model.account import ServerAccess
 from dropfour_client.tui.screens.login import LoginScreen
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import connected
@@ -79,7 +79,7 @@ async def opened(screen, *, name="", size=(80, 24)):
 @asynccontextmanager
 async def in_lobby(url, *, name=None, size=(80, 24), **arena):
     name = name or fresh("ada")
-    async with opened(LoginScreen(Arena(url, **arena), name), name=name, size=size) as user:
+    async with opened(LoginScreen(ServerAccess(url, **arena), name), name=name, size=size) as user:
         await user.sees("Quick play", "online")
         yield user
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dropfour_client.tui.model.account import load_settings, remember
+from dropfour_client.tui.model.account import load_preferences, remember
 from dropfour_client.tui.screens.game import GameScreen
 from dropfour_protocol import messages as wire
 from tests.client.tui.driving import in_game, in_lobby, play_out, rival, start_game
@@ -94,7 +94,7 @@ async def test_discs_fall_through_the_rows_unless_animation_is_off(server):
         await user.press("m")
         await other.drops(1)
         await user.sees("[O]")
-        assert not load_settings().animation
+        assert not load_preferences().animation
 
 
 async def test_only_the_movers_clock_ticks_and_running_out_loses(server):

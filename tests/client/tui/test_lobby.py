@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
-from dropfour_client.identity import user_name
-from dropfour_client.tui.model.account import Arena, load_settings
+from dropfour_client.local.identity import user_name
+from dropfour_client.tui.model.account import ServerAccess, load_preferences
 from dropfour_client.tui.screens.login import LoginScreen
 from dropfour_client.tui.widgets import listings
 from dropfour_protocol import messages as wire
@@ -13,7 +13,7 @@ async def test_a_newcomer_is_in_a_game_after_two_keys_and_is_remembered(server, 
     monkeypatch.setenv("LOGNAME", fresh("newcomer"))
     async with rival(server.url, "bot") as bot:
         bot.send(wire.Seek())
-        async with opened(LoginScreen(Arena(server.url))) as user:
+        async with opened(LoginScreen(ServerAccess(server.url))) as user:
             await user.sees("What shall the ladder call you?", user_name())
             await user.press("enter")
             await user.sees("Quick play")
@@ -21,7 +21,7 @@ async def test_a_newcomer_is_in_a_game_after_two_keys_and_is_remembered(server, 
             await user.sees("Rated game", bot.name)
 
     monkeypatch.setenv("LOGNAME", "someone-else")
-    async with opened(LoginScreen(Arena(server.url))) as user:
+    async with opened(LoginScreen(ServerAccess(server.url))) as user:
         await user.sees("Lobby", "newcomer")
 
 
@@ -88,7 +88,7 @@ async def test_help_and_a_remembered_theme(server):
         await user.press("question_mark")
         await user.sees("Four in a row wins", "light or dark theme")
         await user.press("t", "escape")
-        assert not load_settings().dark
+        assert not load_preferences().dark
 
     async with in_lobby(server.url) as user:
         assert user.app.theme == "dropfour-light"
@@ -142,7 +142,7 @@ async def test_text_from_the_server_is_neither_markup_nor_an_escape(server):
 
 
 async def test_escape_from_the_name_screen_goes_back_to_the_lobby_if_there_is_one(server):
-    async with opened(LoginScreen(Arena(server.url))) as user:
+    async with opened(LoginScreen(ServerAccess(server.url))) as user:
         await user.sees("What shall the ladder call you?", "Quit")
         await user.press("escape")
         assert user.app.return_code == 0

@@ -2,7 +2,7 @@ import pytest
 
 from dropfour_client.tui.model import wording
 from dropfour_client.tui.model.choices import best_game, opponents_by_level
-from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.game import GameView
 from dropfour_protocol import Seat
 from dropfour_protocol import messages as wire
 
@@ -13,7 +13,7 @@ def position(*moves, move_ms=(30_000, 2000), bank_ms=(300_000, None)):
 
 @pytest.fixture
 def game():
-    return Game("g", ("ada", "bob"), True, (Seat.FIRST,))
+    return GameView("g", ("ada", "bob"), True, (Seat.FIRST,))
 
 
 def test_our_move_survives_news_that_crossed_it_but_not_a_reconnection(game):

@@ -4,7 +4,7 @@ import psutil
 
 from dropfour_bots.players.learner import default_memory_path
 from dropfour_bots.spec import parse_spec
-from dropfour_client.processes import bot_process, private_server
+from dropfour_client.local.processes import bot_process, private_server
 from dropfour_client.tui.screens.private import PrivateScreen
 from dropfour_protocol.files import FileLock
 from tests.client.tui.driving import in_lobby, opened, play_out

@@ -2,9 +2,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from dropfour_client.identity import save_token, saved_token
-from dropfour_client.processes import server_process
-from dropfour_client.tui.model.account import Arena, Settings, load_settings
+from dropfour_client.local.identity import save_token, saved_token
+from dropfour_client.local.processes import server_process
+from dropfour_client.tui.model.account import Preferences, ServerAccess, load_preferences
 from dropfour_client.tui.screens.login import LoginScreen
 from dropfour_protocol import messages as wire
 from tests.client.tui.driving import TOKEN, fresh, in_game, in_lobby, opened, play_out, rival
@@ -19,14 +19,14 @@ async def submit(user, field, text):
 async def test_a_bad_or_taken_name_is_explained_and_another_may_be_typed(server):
     async with (
         rival(server.url) as owner,
-        opened(LoginScreen(Arena(server.url), owner.name)) as user,
+        opened(LoginScreen(ServerAccess(server.url), owner.name)) as user,
     ):
         await user.sees(f"The name {owner.name} is taken.")
         await submit(user, "#name", "[/x]")
         await user.sees("a name cannot hold '['")
         await submit(user, "#name", name := fresh("Zoë "))
         await user.sees("Lobby", name)
-        assert load_settings().name == name
+        assert load_preferences().name == name
 
         await user.press("n")
         await user.sees("What shall the ladder call you?")
@@ -39,7 +39,7 @@ async def test_a_closed_server_asks_for_a_token_and_only_an_accepted_one_is_kept
     async with server.as_operator() as operator:
         await operator.ask(wire.SetRegistration(open=False), wire.Done)
         try:
-            async with opened(LoginScreen(Arena(server.url), name)) as user:
+            async with opened(LoginScreen(ServerAccess(server.url), name)) as user:
                 await user.sees("closed to new names", "Token")
                 before = saved_token(server.url, name)
                 await operator.ask(wire.SetToken(name, TOKEN, "human"), wire.Done)
@@ -110,4 +110,4 @@ async def test_a_tiny_window_is_explained_until_it_grows(server):
 def test_damaged_settings_give_the_defaults(home, data):
     (home / "play.json").write_bytes(data)
 
-    assert load_settings() == Settings()
+    assert load_preferences() == Preferences()

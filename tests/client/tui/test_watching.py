@@ -1,7 +1,7 @@
 import pytest
 
-from dropfour_client.processes import private_server
-from dropfour_client.tui.model.game import Game
+from dropfour_client.local.processes import private_server
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.screens import player, viewer
 from dropfour_protocol import messages as wire
 from tests.client.tui.driving import finished_game, in_lobby, play_out, rival
@@ -108,7 +108,7 @@ async def test_a_review_finds_out_which_moves_were_given(server):
         watched = link.watch(wire.GameSummary(one.name, players, (None, None), 7, False))
         await eventually(lambda: watched.end)
 
-        for game in (watched, Game.from_record(record)):
+        for game in (watched, GameView.from_record(record)):
             await user.app.push_screen(viewer.ViewerScreen(link, game, review=True))
             await user.sees("accuracy n/a", "No move changed")
             await user.press("home")

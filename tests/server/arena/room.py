@@ -22,8 +22,10 @@ class Guest(Peer):
         arena = self.room.arena
         try:
             if isinstance(message, wire.Schedule):
-                arena.schedule.order(self, message, arena.tables.by_id)
-                arena.schedule.confirm(dict(arena.schedule.unconfirmed), self.room.stored)
+                arena.scheduled_games.order(self, message, arena.active_games.by_id)
+                arena.scheduled_games.confirm(
+                    dict(arena.scheduled_games.unconfirmed), self.room.stored
+                )
             else:
                 arena.handlers[type(message)](self, message)
         except Refusal as refusal:
@@ -67,20 +69,20 @@ class Room:
         self.commit()
 
     def commit(self):
-        finished = self.arena.tables.take_finished()
+        finished = self.arena.active_games.take_finished()
         for game in finished:
             assert game.record.game not in self.stored
             self.stored[game.record.game] = game.record
         self.arena.announce(finished)
 
     def play(self, game, moves):
-        table = self.arena.tables.by_id[game]
+        active = self.arena.active_games.by_id[game]
         for column in parse_moves(moves).moves:
-            table.mover.peer.says(wire.Move(game, len(table.game.board.moves), column))
+            active.mover.peer.says(wire.Move(game, len(active.game.board.moves), column))
 
     def restarted(self):
         room = Room(seed=1)
-        room.arena.restore(table.saved() for table in self.arena.tables.by_id.values())
+        room.arena.restore(active.saved() for active in self.arena.active_games.by_id.values())
         return room
 
 

@@ -20,7 +20,7 @@ def ending(guest):
 def test_nobody_sees_a_result_or_its_last_move_before_the_commit(room):
     a, b, game = start_game(room)
     spectator = room.join()
-    room.arena.tables.watch(spectator, room.arena.tables.by_id[game])
+    room.arena.active_games.watch(spectator, room.arena.active_games.by_id[game])
 
     room.play(game, "1212121")
     assert not any(guest.heard(End) for guest in (a, b, spectator))

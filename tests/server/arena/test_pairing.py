@@ -154,7 +154,7 @@ def test_three_forfeits_in_a_row_bench_a_bot_until_it_reconnects(room):
     b.says(Seek())
     for cause in ("crashed", "illegal", None, "crashed", "timeout", "illegal"):
         assert not a.errors
-        room.wait(100_000 if not room.arena.tables.by_id else 0)
+        room.wait(100_000 if not room.arena.active_games.by_id else 0)
         give_up(room, a, cause)
 
     assert "three games in a row, the last as illegal" in a.last(Error).message
@@ -271,7 +271,7 @@ def test_a_waiting_order_lives_as_long_as_an_operator_who_gave_it(room, repeater
         repeater.leaves()
     first.leaves()
 
-    room.arena.schedule.confirm(dict(room.arena.schedule.unconfirmed), {})
+    room.arena.scheduled_games.confirm(dict(room.arena.scheduled_games.unconfirmed), {})
     a, _ = room.join("a"), room.join("b")
 
     assert len(a.heard(Start)) == repeater_stays

@@ -58,18 +58,18 @@ class ArenaMachine(RuleBasedStateMachine):
 
     @rule(pick=PICKS, columns=st.lists(st.integers(0, 7), min_size=1, max_size=12))
     def play(self, pick, columns):
-        for table in self.picked(pick):
+        for active in self.picked(pick):
             for column in columns:
-                move = wire.Move(table.game.id, len(table.game.board.moves), column)
-                self.guests[table.mover.name].says(move)
+                move = wire.Move(active.game.id, len(active.game.board.moves), column)
+                self.guests[active.mover.name].says(move)
 
     @rule(name=NAMES, pick=PICKS, ply=st.integers(0, 5))
     def move_regardless(self, name, pick, ply):
-        for table in self.picked(pick):
-            before, mover = table.game, table.mover
+        for active in self.picked(pick):
+            before, mover = active.game, active.mover
             self.guests[name].says(wire.Move(before.id, ply, 0))
             if self.guests[name] is not mover.peer or ply != len(before.board.moves):
-                assert table.game is before
+                assert active.game is before
 
     @rule(name=NAMES, pick=PICKS, kind=st.sampled_from([wire.Resign, wire.Ready, wire.Unwatch]))
     def speak_of_a_game(self, name, pick, kind):
@@ -78,9 +78,9 @@ class ArenaMachine(RuleBasedStateMachine):
 
     @rule(name=NAMES, pick=PICKS)
     def watch(self, name, pick):
-        for table in self.picked(pick):
+        for active in self.picked(pick):
             if self.guests[name].player:
-                self.room.arena.tables.watch(self.guests[name], table)
+                self.room.arena.active_games.watch(self.guests[name], active)
 
     @rule(ms=st.sampled_from([0, 60, 3000, 70_000]))
     def wait_and_commit(self, ms):
@@ -91,13 +91,15 @@ class ArenaMachine(RuleBasedStateMachine):
         self.room.arena.bookings.pause(down)
 
     def picked(self, pick):
-        tables = list(self.room.arena.tables.by_id.values())
-        return [tables[pick % len(tables)]] if tables else []
+        active_games = list(self.room.arena.active_games.by_id.values())
+        return [active_games[pick % len(active_games)]] if active_games else []
 
     @invariant()
     def nobody_plays_more_games_than_slots(self):
-        tables = self.room.arena.tables.by_id.values()
-        for name, games in Counter(n for table in tables for n in table.terms.players).items():
+        active_games = self.room.arena.active_games.by_id.values()
+        for name, games in Counter(
+            n for active in active_games for n in active.terms.players
+        ).items():
             assert games <= SLOTS[name]
 
     @invariant()
@@ -118,17 +120,17 @@ class ArenaMachine(RuleBasedStateMachine):
 
     @invariant()
     def a_connected_mover_has_been_asked(self):
-        for game, table in self.room.arena.tables.by_id.items():
-            if table.game.outcome is None and table.mover.peer:
-                turns = [turn for turn in table.mover.peer.heard(wire.Turn) if turn.game == game]
-                assert turns[-1].moves == table.game.board.moves
+        for game, active in self.room.arena.active_games.by_id.items():
+            if active.game.outcome is None and active.mover.peer:
+                turns = [turn for turn in active.mover.peer.heard(wire.Turn) if turn.game == game]
+                assert turns[-1].moves == active.game.board.moves
 
     def teardown(self):
         if hasattr(self, "room"):
             for guest in self.everyone:
                 guest.leaves()
             self.room.wait(10**7)
-            assert not self.room.arena.tables.by_id
+            assert not self.room.arena.active_games.by_id
 
 
 TestArena = ArenaMachine.TestCase

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from dropfour_client.lab.experiments.findings import Finding
+from dropfour_client.lab.experiments.findings import TrialSummary
 from dropfour_client.lab.experiments.plan import YARDSTICK
 from dropfour_client.lab.statistics import Share
 
@@ -17,7 +17,7 @@ class _Row(NamedTuple):
     marks: str
 
 
-def charts(findings: Sequence[Finding]) -> dict[str, str]:
+def charts(findings: Sequence[TrialSummary]) -> dict[str, str]:
     """Each chart's file name and content."""
     learner = [
         _Row(f.trial.title, _dot(f.won) + _diamond(f.trial.published_share))

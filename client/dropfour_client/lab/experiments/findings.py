@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dropfour_client.lab.experiments.plan import FIRST_PLAYER, Trial
-from dropfour_client.lab.experiments.running import Result
+from dropfour_client.lab.experiments.running import TrialResult
 from dropfour_client.lab.statistics import Share, share
 
 
 @dataclass(frozen=True)
-class Finding:
+class TrialSummary:
     """`won` pools the seeds, and its interval counts distinct games only."""
 
     trial: Trial
@@ -32,7 +32,7 @@ class Finding:
         return share(self.threats_missed, self.threats)
 
 
-def findings(results: Iterable[Result]) -> Iterator[Finding]:
+def findings(results: Iterable[TrialResult]) -> Iterator[TrialSummary]:
     for result in results:
         trial, tallies = result.trial, [tally for _, tally in sorted(result.by_seed.items())]
         if not (trial.title and tallies):
@@ -43,6 +43,6 @@ def findings(results: Iterable[Result]) -> Iterator[Finding]:
                 (t.first_player_wins, t.wins + t.losses - t.first_player_wins, t.draws)
                 for t in tallies
             )
-            yield Finding(FIRST_PLAYER, by_seat, distinct)
+            yield TrialSummary(FIRST_PLAYER, by_seat, distinct)
         records = tuple((tally.wins, tally.losses, tally.draws) for tally in tallies)
-        yield Finding(trial, records, distinct, result.threats, result.threats_missed)
+        yield TrialSummary(trial, records, distinct, result.threats, result.threats_missed)

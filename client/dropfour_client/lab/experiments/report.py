@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dropfour_client.lab.experiments.findings import Finding
+from dropfour_client.lab.experiments.findings import TrialSummary
 from dropfour_client.lab.experiments.plan import MINIMAX, YARDSTICK
 from dropfour_client.lab.statistics import Share
 
 
-def as_text(findings: Sequence[Finding]) -> str:
+def as_text(findings: Sequence[TrialSummary]) -> str:
     main = [[f.trial.title, *_cells(f)] for f in findings if not f.trial.playouts]
     scaling = [
         [f"{f.trial.playouts:,}", *_cells(f), _threats(f)] for f in findings if f.trial.playouts
@@ -23,11 +23,11 @@ def as_text(findings: Sequence[Finding]) -> str:
     return "\n\n".join(parts[: 4 if scaling else 2])
 
 
-def as_json(findings: Sequence[Finding], seeds: Sequence[int]) -> dict[str, Any]:
+def as_json(findings: Sequence[TrialSummary], seeds: Sequence[int]) -> dict[str, Any]:
     return {"seeds": list(seeds), "experiments": [_row(finding) for finding in findings]}
 
 
-def _row(finding: Finding) -> dict[str, Any]:
+def _row(finding: TrialSummary) -> dict[str, Any]:
     row = {
         "experiment": finding.trial.key,
         "title": finding.trial.title,
@@ -49,7 +49,7 @@ def _bounds(share: Share) -> dict[str, float]:
     return {name: round(value, 4) for name, value in share._asdict().items()}
 
 
-def _cells(finding: Finding) -> list[str]:
+def _cells(finding: TrialSummary) -> list[str]:
     return [
         finding.trial.published,
         ", ".join(f"{wins}-{losses}" for wins, losses, _ in finding.records),
@@ -58,7 +58,7 @@ def _cells(finding: Finding) -> list[str]:
     ]
 
 
-def _threats(finding: Finding) -> str:
+def _threats(finding: TrialSummary) -> str:
     return f"{finding.threats_missed:,} of {finding.threats:,}: {_percent(finding.missed)}"
 
 

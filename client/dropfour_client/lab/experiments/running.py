@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dropfour_bots.spec import Spec, parse_spec
-from dropfour_client.cores import usable_cores
-from dropfour_client.lab.driver import Driver, private_driver
-from dropfour_client.lab.duel import Duel
+from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.experiments.plan import Course, Trial
 from dropfour_client.lab.experiments.threats import threats
-from dropfour_client.lab.tally import A, Played, Tally
+from dropfour_client.lab.match_plan import MatchPlan
+from dropfour_client.lab.tally import A, MatchTally, Played
+from dropfour_client.local.cores import usable_cores
 from dropfour_protocol import DropfourError
 
 # Every bot here does a fixed amount of work. With no clock to speak of, a busy machine changes no
@@ -23,11 +23,11 @@ _MOST_COURSES_AT_ONCE = 6
 
 
 @dataclass
-class Result:
+class TrialResult:
     """One trial, with a tally for each seed that has finished it."""
 
     trial: Trial
-    by_seed: dict[int, Tally] = field(default_factory=dict)
+    by_seed: dict[int, MatchTally] = field(default_factory=dict)
     threats: int = 0
     threats_missed: int = 0
 
@@ -35,7 +35,7 @@ class Result:
 async def run_courses(
     courses: Sequence[Course],
     seeds: Sequence[int],
-    results: dict[str, Result],
+    results: dict[str, TrialResult],
     on_game: Callable[[], None],
 ) -> None:
     """Fill `results` as trials end, so that a run cut short has something to show."""
@@ -45,8 +45,8 @@ async def run_courses(
         async with room:
             with TemporaryDirectory(prefix="dropfour-") as scratch:
                 for trial in course:
-                    duel = _duel(trial, seed, Path(scratch, "memory.txt"))
-                    await _play(driver, duel, results[trial.key], seed, on_game)
+                    plan = _plan(trial, seed, Path(scratch, "memory.txt"))
+                    await _play(driver, plan, results[trial.key], seed, on_game)
 
     async with private_driver() as driver:
         try:
@@ -58,11 +58,11 @@ async def run_courses(
             raise failures.exceptions[0] from None
 
 
-def _duel(trial: Trial, seed: int, memory: Path) -> Duel:
+def _plan(trial: Trial, seed: int, memory: Path) -> MatchPlan:
     bot, opponent = parse_spec(trial.bot), parse_spec(trial.opponent)
     # What a learner plays depends on the games before, so it learns from one at a time.
     learns = bot == Spec("learner")
-    return Duel(
+    return MatchPlan(
         (bot.with_options(memory=str(memory)) if bot.kind == "learner" else bot, opponent),
         games=trial.games,
         move_ms=_MOVE_MS,
@@ -73,7 +73,7 @@ def _duel(trial: Trial, seed: int, memory: Path) -> Duel:
 
 
 async def _play(
-    driver: Driver, duel: Duel, result: Result, seed: int, on_game: Callable[[], None]
+    driver: Driver, plan: MatchPlan, result: TrialResult, seed: int, on_game: Callable[[], None]
 ) -> None:
     missed: list[bool] = []
 
@@ -82,6 +82,6 @@ async def _play(
             missed.extend(threats(game, A))
         on_game()
 
-    result.by_seed[seed] = await duel.tally(driver, watch)
+    result.by_seed[seed] = await plan.tally(driver, watch)
     result.threats += len(missed)
     result.threats_missed += sum(missed)

@@ -6,41 +6,43 @@ from dataclasses import dataclass
 
 import msgspec
 
-from dropfour_client.identity import save_token, saved_token, token_for, user_name
+from dropfour_client.local.identity import save_token, saved_token, token_for, user_name
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Refused, connected
 from dropfour_protocol.files import FileError, home, read_text, replacing
 
-_SETTINGS_FILE = "play.json"
+_PREFERENCES_FILE = "play.json"
 
 
-class Settings(msgspec.Struct, frozen=True):
+class Preferences(msgspec.Struct, frozen=True):
     name: str | None = None
     dark: bool = True
     animation: bool = True
 
 
-def load_settings() -> Settings:
-    """Settings are a convenience, so a missing or damaged file gives the defaults."""
+def load_preferences() -> Preferences:
+    """Preferences are a convenience, so a missing or damaged file gives the defaults."""
     try:
-        return msgspec.json.decode(read_text(home() / _SETTINGS_FILE, limit_mb=1), type=Settings)
+        return msgspec.json.decode(
+            read_text(home() / _PREFERENCES_FILE, limit_mb=1), type=Preferences
+        )
     except (FileError, msgspec.DecodeError):
-        return Settings()
+        return Preferences()
 
 
 def remember(**changes: str | bool) -> None:
-    settings = msgspec.structs.replace(load_settings(), **changes)
-    with suppress(FileError), replacing(home() / _SETTINGS_FILE) as file:
+    settings = msgspec.structs.replace(load_preferences(), **changes)
+    with suppress(FileError), replacing(home() / _PREFERENCES_FILE) as file:
         file.write(msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
 
 
 def usual_name() -> str:
-    return load_settings().name or user_name()
+    return load_preferences().name or user_name()
 
 
 @dataclass(frozen=True)
-class Arena:
+class ServerAccess:
     """A server with a ladder. We hold the operator's token of the local arena only."""
 
     url: str

@@ -10,7 +10,7 @@ News = wire.Start | wire.Turn | wire.Position | wire.End | wire.Rating
 
 
 @dataclass
-class Game:
+class GameView:
     """`seats` are those played from this keyboard, the user's own first: none for a spectator.
 
     `opening` is how many moves were given. Only the game's record says; until then it is None.
@@ -30,7 +30,7 @@ class Game:
     _unconfirmed: bool = False
 
     @classmethod
-    def from_record(cls, record: wire.GameRecord) -> "Game":
+    def from_record(cls, record: wire.GameRecord) -> "GameView":
         end = wire.End(record.game, record.moves, record.reason, record.winner)
         board = Board.after(end.moves)
         return cls(

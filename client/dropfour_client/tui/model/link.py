@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import aclosing
 from pathlib import Path
 
-from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.game import GameView
 from dropfour_protocol import Seat
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
@@ -31,7 +31,7 @@ class Link:
         self.standings: dict[str, wire.Standing] = {}
         self.live = wire.LiveGames((), (), 0)
         self.offers: dict[str, wire.Offer] = {}
-        self.games: dict[str, Game] = {}
+        self.games: dict[str, GameView] = {}
         self.request: Request | None = None
         self.last_seek = wire.Seek()
         self._follows: list[wire.ToServer] = []
@@ -76,22 +76,22 @@ class Link:
         self.offers.pop(challenger, None)
         self.send(wire.Accept(challenger) if accept else wire.Decline(challenger))
 
-    def can_play(self, game: Game) -> bool:
+    def can_play(self, game: GameView) -> bool:
         return self.online and game.awaits_us
 
-    def play(self, game: Game, column: int) -> None:
+    def play(self, game: GameView, column: int) -> None:
         self._send_as_mover(game, game.board.to_move, game.play(column))
 
-    def resign(self, game: Game) -> None:
+    def resign(self, game: GameView) -> None:
         if game.is_ours_to_finish:
             self._send_as_mover(game, game.board.to_move, wire.Resign(game.id))
 
-    def watch(self, summary: wire.GameSummary) -> Game:
-        game = self.games[summary.game] = Game(summary.game, summary.players, summary.rated)
+    def watch(self, summary: wire.GameSummary) -> GameView:
+        game = self.games[summary.game] = GameView(summary.game, summary.players, summary.rated)
         self.send(wire.Watch(game.id))
         return game
 
-    def forget(self, game: Game) -> None:
+    def forget(self, game: GameView) -> None:
         """Stop keeping a game up to date, unless we are still playing it."""
         if self.games.get(game.id) is game and not game.is_ours_to_finish:
             del self.games[game.id]
@@ -101,7 +101,7 @@ class Link:
     def _seats(self, own: Seat) -> tuple[Seat, ...]:
         return (own,)
 
-    def _send_as_mover(self, game: Game, mover: Seat, message: wire.ToServer) -> None:
+    def _send_as_mover(self, game: GameView, mover: Seat, message: wire.ToServer) -> None:
         self.send(message)
 
     async def _listen(self) -> None:
@@ -153,7 +153,7 @@ class Link:
         if start.game not in self.games:
             seat = SEATS[start.seat]
             players = (start.opponent, self.name) if seat else (self.name, start.opponent)
-            self.games[start.game] = Game(start.game, players, start.rated, self._seats(seat))
+            self.games[start.game] = GameView(start.game, players, start.rated, self._seats(seat))
             self.offers.pop(start.opponent, None)
             self.cancel_request()
         self.games[start.game].hear(start, time.monotonic())
@@ -161,6 +161,6 @@ class Link:
         self.send(wire.Watch(start.game))
 
 
-def next_game(game: Game, *, swap_seats: bool) -> wire.Challenge:
+def next_game(game: GameView, *, swap_seats: bool) -> wire.Challenge:
     seat = game.seats[0].other if swap_seats else game.seats[0]
     return wire.Challenge(game.opponent, seat=1 if seat else 0, rated=game.rated)

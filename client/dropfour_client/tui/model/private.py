@@ -8,9 +8,15 @@ from contextlib import aclosing, asynccontextmanager
 from msgspec.structs import replace
 
 from dropfour_bots.spec import Spec
-from dropfour_client.identity import new_token
-from dropfour_client.processes import ChildFailed, OwnServer, bot_process, log_path, private_server
-from dropfour_client.tui.model.game import Game
+from dropfour_client.local.identity import new_token
+from dropfour_client.local.processes import (
+    ChildFailed,
+    OwnServer,
+    bot_process,
+    log_path,
+    private_server,
+)
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link, Request
 from dropfour_protocol import Seat
 from dropfour_protocol import messages as wire
@@ -93,7 +99,7 @@ class _SharedKeyboard(Link):
     def _seats(self, own: Seat) -> tuple[Seat, ...]:
         return (own, own.other)
 
-    def _send_as_mover(self, game: Game, mover: Seat, message: wire.ToServer) -> None:
+    def _send_as_mover(self, game: GameView, mover: Seat, message: wire.ToServer) -> None:
         (self if mover == game.seats[0] else self._guest).send(message)
 
 

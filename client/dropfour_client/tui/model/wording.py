@@ -4,8 +4,14 @@ import math
 from pathlib import Path
 
 from dropfour_bots.review import MoveReview, Review
-from dropfour_client.tui.model.game import Game
-from dropfour_client.words import MARKS, describe_ending, describe_rating, one_line, result_word
+from dropfour_client.display.words import (
+    MARKS,
+    describe_ending,
+    describe_rating,
+    one_line,
+    result_word,
+)
+from dropfour_client.tui.model.game import GameView
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, FORFEITS, SEATS
 
@@ -23,12 +29,12 @@ def sentence(text: str) -> str:
     return one_line(text).rstrip(".") + "."
 
 
-def describe_turn(game: Game) -> str:
+def describe_turn(game: GameView) -> str:
     mover = game.board.to_move
     return "Your move" if game.seats == (mover,) else f"{one_line(game.players[mover])} to move"
 
 
-def describe_result(game: Game, end: wire.End) -> tuple[str, str]:
+def describe_result(game: GameView, end: wire.End) -> tuple[str, str]:
     """Who won, and why."""
     why = one_line(describe_ending(end.reason)).capitalize()
     if end.winner is None:

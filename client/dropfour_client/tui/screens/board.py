@@ -3,12 +3,12 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from dropfour_client.tui.model.game import Game
+from dropfour_client.display.words import describe_rating
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.widgets.board import BoardView
 from dropfour_client.tui.widgets.panel import MoveList, News, PlayerCard
-from dropfour_client.words import describe_rating
 from dropfour_protocol import Seat
 from dropfour_protocol.board import SEATS
 
@@ -16,7 +16,7 @@ _TICK_SECONDS = 0.1
 
 
 class BoardScreen(LinkedScreen):
-    def __init__(self, link: Link, game: Game) -> None:
+    def __init__(self, link: Link, game: GameView) -> None:
         super().__init__(link)
         self.game = game
         self.board_view = BoardView()

@@ -11,11 +11,11 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Label, LoadingIndicator
 
 from dropfour_bots.spec import Spec, SpecError, parse_spec
+from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import Heard
 from dropfour_client.tui.widgets.bars import Choice, OfferBar
-from dropfour_client.words import one_line
 from dropfour_protocol import messages as wire
 
 

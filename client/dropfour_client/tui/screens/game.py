@@ -8,8 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
 
+from dropfour_client.display.words import one_line
 from dropfour_client.tui.model import analyst, wording
-from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, next_game
 from dropfour_client.tui.screens.base import BaseScreen
 from dropfour_client.tui.screens.board import BoardScreen
@@ -17,7 +18,6 @@ from dropfour_client.tui.screens.dialogs import Confirm, Waiting
 from dropfour_client.tui.screens.viewer import ViewerScreen
 from dropfour_client.tui.widgets.bars import Choice
 from dropfour_client.tui.widgets.board import BoardView
-from dropfour_client.words import one_line
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import COLUMNS
@@ -39,7 +39,7 @@ def open_games(
 
 
 def show_game(
-    home: BaseScreen, link: Link, game: Game, then: Callable[[], None] = lambda: None
+    home: BaseScreen, link: Link, game: GameView, then: Callable[[], None] = lambda: None
 ) -> None:
     """`then` is called if the user leaves the game's screen, but not if a rematch replaces it."""
     stack = home.app.screen_stack
@@ -64,7 +64,7 @@ class GameScreen(BoardScreen):
         Binding("escape", "dismiss", "Leave"),
     ]
 
-    def __init__(self, link: Link, game: Game) -> None:
+    def __init__(self, link: Link, game: GameView) -> None:
         super().__init__(link, game)
         self._aim = COLUMNS // 2
         self._hinted: Board | None = None

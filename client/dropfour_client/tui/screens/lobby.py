@@ -10,7 +10,8 @@ from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
 from dropfour_bots.spec import Spec
-from dropfour_client.tui.model.account import Arena
+from dropfour_client.display.words import counted, one_line
+from dropfour_client.tui.model.account import ServerAccess
 from dropfour_client.tui.model.choices import LEVELS, opponents_by_level
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.screens.base import LinkedScreen
@@ -22,8 +23,7 @@ from dropfour_client.tui.screens.viewer import FollowScreen, ViewerScreen
 from dropfour_client.tui.widgets.bars import LOGO, put
 from dropfour_client.tui.widgets.listings import Listed, live_table, standings_table
 from dropfour_client.tui.widgets.menu import ENTRIES, EXPLANATIONS, PlayMenu
-from dropfour_client.tui.widgets.table import Table
-from dropfour_client.words import counted, one_line
+from dropfour_client.tui.widgets.table import VirtualTable
 from dropfour_protocol import messages as wire
 from dropfour_protocol.names import name_key
 
@@ -44,7 +44,7 @@ class LobbyScreen(LinkedScreen):
         Binding("n", "dismiss", show=False),
     ]
 
-    def __init__(self, link: Link, arena: Arena) -> None:
+    def __init__(self, link: Link, arena: ServerAccess) -> None:
         super().__init__(link)
         self._arena = arena
         self._standings = standings_table(link.name)
@@ -172,11 +172,11 @@ class LobbyScreen(LinkedScreen):
     def on_input_submitted(self) -> None:
         self._standings.focus()
 
-    @on(Table.Selected, "#standings")
-    def _open_player(self, selected: Table.Selected) -> None:
+    @on(VirtualTable.Selected, "#standings")
+    def _open_player(self, selected: VirtualTable.Selected) -> None:
         self.open(PlayerScreen(self.link, selected.row.name))
 
-    @on(Table.Selected, "#live")
-    def _watch(self, selected: Table.Selected) -> None:
+    @on(VirtualTable.Selected, "#live")
+    def _watch(self, selected: VirtualTable.Selected) -> None:
         if self.is_active:
             self.open(ViewerScreen(self.link, self.link.watch(selected.row.summary)))

@@ -9,14 +9,14 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Footer, Input, Label
 
-from dropfour_client.identity import user_name
-from dropfour_client.tui.model.account import Arena, load_settings, remember
+from dropfour_client.display.words import one_line
+from dropfour_client.local.identity import user_name
+from dropfour_client.tui.model.account import ServerAccess, load_preferences, remember
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import HostScreen, TooSmall
 from dropfour_client.tui.screens.lobby import LobbyScreen
 from dropfour_client.tui.widgets.bars import LOGO
-from dropfour_client.words import one_line
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused
@@ -37,10 +37,10 @@ class LoginScreen(HostScreen):
         Binding("escape", "leave", "Quit"),
     ]
 
-    def __init__(self, arena: Arena, name: str | None = None) -> None:
+    def __init__(self, arena: ServerAccess, name: str | None = None) -> None:
         super().__init__()
         self._arena = arena
-        self._remembered = load_settings().name
+        self._remembered = load_preferences().name
         self._given = name or self._remembered
         self._name_in_lobby = ""
 

@@ -9,7 +9,8 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
 
-from dropfour_client.tui.model.game import Game
+from dropfour_client.display.words import counted, describe_rating, one_line
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import Waiting
@@ -17,8 +18,7 @@ from dropfour_client.tui.screens.viewer import ViewerScreen
 from dropfour_client.tui.widgets.bars import put
 from dropfour_client.tui.widgets.chart import RatingChart
 from dropfour_client.tui.widgets.listings import history_table, opponents_table
-from dropfour_client.tui.widgets.table import Table
-from dropfour_client.words import counted, describe_rating, one_line
+from dropfour_client.tui.widgets.table import VirtualTable
 from dropfour_protocol import messages as wire
 
 PAGE_SIZE = 25
@@ -99,12 +99,12 @@ class PlayerScreen(LinkedScreen):
         self._cursors.pop()
         self._ask_for_page()
 
-    @on(Table.Selected, "#history")
-    def _replay(self, selected: Table.Selected) -> None:
-        self.open(ViewerScreen(self.link, Game.from_record(selected.row)))
+    @on(VirtualTable.Selected, "#history")
+    def _replay(self, selected: VirtualTable.Selected) -> None:
+        self.open(ViewerScreen(self.link, GameView.from_record(selected.row)))
 
-    @on(Table.Selected, "#opponents")
-    def _open_opponent(self, selected: Table.Selected) -> None:
+    @on(VirtualTable.Selected, "#opponents")
+    def _open_opponent(self, selected: VirtualTable.Selected) -> None:
         self.open(PlayerScreen(self.link, selected.row.opponent))
 
     def _load(self) -> None:

@@ -10,13 +10,13 @@ from textual.content import Content
 from textual.widgets import Footer, Label, LoadingIndicator
 
 from dropfour_bots.spec import Spec
+from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.model.private import private_game
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import HostScreen, TooSmall
 from dropfour_client.tui.screens.game import open_games
 from dropfour_client.tui.widgets.bars import LOGO
-from dropfour_client.words import one_line
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 

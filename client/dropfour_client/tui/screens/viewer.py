@@ -7,12 +7,12 @@ from textual import work
 from textual.binding import Binding, BindingType
 
 from dropfour_bots.review import Review
+from dropfour_client.display.words import describe_accuracy, one_line
 from dropfour_client.tui.model import analyst, wording
 from dropfour_client.tui.model.choices import best_game
-from dropfour_client.tui.model.game import Game
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.board import BoardScreen
-from dropfour_client.words import describe_accuracy, one_line
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, SEATS
@@ -37,7 +37,7 @@ class ViewerScreen(BoardScreen):
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, link: Link, game: Game, *, review: bool = False) -> None:
+    def __init__(self, link: Link, game: GameView, *, review: bool = False) -> None:
         super().__init__(link, game)
         self.ply = len(game.board.moves) if review else 0
         self.review: Review | None = None
@@ -154,7 +154,7 @@ class ViewerScreen(BoardScreen):
         self._solve(game)
 
     @work(group="solver", exclusive=True)
-    async def _solve(self, game: Game) -> None:
+    async def _solve(self, game: GameView) -> None:
         try:
             self._open_review(await analyst.review(game.board.moves))
         except DropfourError as error:
@@ -173,7 +173,7 @@ class ViewerScreen(BoardScreen):
         self.refresh_bindings()
         self.redraw()
 
-    def switch_to(self, game: Game) -> None:
+    def switch_to(self, game: GameView) -> None:
         self.workers.cancel_group(self, "solver")
         self.link.forget(self.game)
         self.game, self.review, self._reviewing = game, None, False
@@ -187,7 +187,7 @@ class FollowScreen(ViewerScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "skip", "Skip")]
 
     def __init__(self, link: Link) -> None:
-        self._nothing = Game("", ("…", "…"), rated=False)
+        self._nothing = GameView("", ("…", "…"), rated=False)
         super().__init__(link, self._nothing)
         self._seen: deque[str] = deque(maxlen=_GAMES_REMEMBERED)
         self._beats_waited = 0

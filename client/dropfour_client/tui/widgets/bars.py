@@ -5,9 +5,9 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Button, Label
 
+from dropfour_client.display.words import describe_rating, one_line
 from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.model.wording import describe_offer
-from dropfour_client.words import describe_rating, one_line
 from dropfour_protocol.messages import Offer
 
 BRAND = Content.assemble(("●", "$first"), ("●", "$second"), (" Dropfour", "bold"))

@@ -14,9 +14,9 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
+from dropfour_client.display.words import MARKS, result_word
 from dropfour_client.tui.model.wording import describe_score
 from dropfour_client.tui.widgets.discs import tile, tile_width
-from dropfour_client.words import MARKS, result_word
 from dropfour_protocol import Board
 from dropfour_protocol.board import COLUMNS, ROWS
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from dropfour_client.tui.widgets.table import Column, Table
-from dropfour_client.words import describe_ending, describe_rating, one_line
+from dropfour_client.display.words import describe_ending, describe_rating, one_line
+from dropfour_client.tui.widgets.table import Column, VirtualTable
 from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
 
 _RECORD_WIDTH = 11
@@ -28,7 +28,7 @@ class Listed(NamedTuple):
         return str(row.rating) if row.games and row.at_least is None else describe_rating(row)
 
 
-def standings_table(own_name: str) -> Table[Standing]:
+def standings_table(own_name: str) -> VirtualTable[Standing]:
     def player(row: Standing) -> Content:
         light = ("● ", "$success") if row.online else ("○ ", "$quiet")
         style = "bold $accent" if row.name == own_name else ""
@@ -42,12 +42,12 @@ def standings_table(own_name: str) -> Table[Standing]:
         Column("W-L-D", _record, _RECORD_WIDTH, right=True, optional=True),
         Column(_SCALE, _interval_bar, len(_SCALE), optional=True),
     ]
-    return Table(
+    return VirtualTable(
         "Standings", columns, key=lambda row: row.name, empty="Nobody found.", id="standings"
     )
 
 
-def live_table() -> Table[Listed]:
+def live_table() -> VirtualTable[Listed]:
     def side(seat: int) -> Callable[[Listed], Content]:
         return lambda row: Content.assemble(
             one_line(row.summary.players[seat]), " ", _quiet(row.rating_text(seat))
@@ -62,12 +62,12 @@ def live_table() -> Table[Listed]:
         Column("Discs", lambda row: str(row.summary.ply), 5, right=True, optional=True),
         Column("", state, 6, right=True),
     ]
-    return Table(
+    return VirtualTable(
         "Games", columns, key=lambda row: row.summary.game, empty="No games yet.", id="live"
     )
 
 
-def opponents_table() -> Table[HeadToHead]:
+def opponents_table() -> VirtualTable[HeadToHead]:
     def score(row: HeadToHead) -> str:
         return f"{(row.wins + row.draws / 2) / max(1, row.wins + row.losses + row.draws):.0%}"
 
@@ -76,10 +76,12 @@ def opponents_table() -> Table[HeadToHead]:
         Column("W-L-D", _record, _RECORD_WIDTH, right=True),
         Column("Score", score, 5, right=True, optional=True),
     ]
-    return Table("Record", columns, key=lambda row: row.opponent, empty="None yet.", id="opponents")
+    return VirtualTable(
+        "Record", columns, key=lambda row: row.opponent, empty="None yet.", id="opponents"
+    )
 
 
-def history_table(name: str) -> Table[GameRecord]:
+def history_table(name: str) -> VirtualTable[GameRecord]:
     def result(game: GameRecord) -> Content:
         if game.winner is None:
             return _quiet("none" if game.reason == "aborted" else "draw")
@@ -98,7 +100,9 @@ def history_table(name: str) -> Table[GameRecord]:
         Column("", lambda game: _quiet("rated" if game.rated else ""), 5, optional=True),
         Column("When", when, 12),
     ]
-    return Table("Games", columns, key=lambda game: game.game, empty="None yet.", id="history")
+    return VirtualTable(
+        "Games", columns, key=lambda game: game.game, empty="None yet.", id="history"
+    )
 
 
 def _interval_bar(row: Standing) -> Content:

@@ -6,8 +6,8 @@ from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
+from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.choices import LEVELS
-from dropfour_client.words import one_line
 from dropfour_protocol.messages import Standing
 
 # Each entry's id, key, title and explanation. None divides the groups.

@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Digits, Label
 
-from dropfour_client.tui.model.game import Game
+from dropfour_client.display.words import MARKS, one_line
+from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.wording import describe_clock
 from dropfour_client.tui.widgets.bars import put
-from dropfour_client.words import MARKS, one_line
 from dropfour_protocol import Seat
 from dropfour_protocol.board import CELLS
 
@@ -38,7 +38,7 @@ class PlayerCard(Horizontal):
         put(self.query_one(Label), Content("\n").join(lines))
         self.set_class(to_move, "-to-move")
 
-    def show_clock(self, game: Game | None) -> None:
+    def show_clock(self, game: GameView | None) -> None:
         seconds = game.seconds_left(self._seat, time.monotonic()) if game else None
         digits = self.query_one(Digits)
         digits.display = seconds is not None

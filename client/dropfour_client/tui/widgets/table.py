@@ -13,7 +13,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from dropfour_client.words import one_line
+from dropfour_client.display.words import one_line
 
 Row = TypeVar("Row")
 
@@ -31,7 +31,7 @@ class Column(Generic[Row]):
     optional: bool = False
 
 
-class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
+class VirtualTable(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"table--heading", "table--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False),
@@ -45,11 +45,11 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     @dataclass
     class Selected(Message):
-        table: "Table[Any]"
+        table: "VirtualTable[Any]"
         row: Any
 
         @property
-        def control(self) -> "Table[Any]":
+        def control(self) -> "VirtualTable[Any]":
             return self.table
 
     def __init__(

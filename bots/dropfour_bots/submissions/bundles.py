@@ -1,0 +1,66 @@
+"""An entry's files as one string of bytes, which a worker on any machine can unpack."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from dropfour_bots.submissions.inspector import is_program
+from dropfour_bots.submissions.items import ALL_ENTRIES_MB, File
+from dropfour_client.tournament.model import TournamentError
+
+_LONGEST_NAME_BYTES = 200
+
+
+class BundleStore:
+    """Keeps them in `file`, so that edits to a submission meanwhile change nothing."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: dict[str, tuple[int, int]] = {}
+        self._packed = 0
+
+    def add(self, files: Mapping[str, File], spec: str) -> str:
+        """Return a digest of the files and of the SPEC that runs them."""
+        self._packed += sum(file.size for file in files.values())
+        if self._packed > ALL_ENTRIES_MB << 20:
+            raise TournamentError(
+                f"the entries unpack to more than the limit of {ALL_ENTRIES_MB:,} MB in all; "
+                "take out the largest"
+            )
+        contents = {portable(path): files[path].read() for path in sorted(files)}
+        bundle = msgspec.msgpack.encode(contents)
+        digest = hashlib.sha256(ascii(spec).encode())
+        digest.update(bundle)
+        self._places[key := digest.hexdigest()[:16]] = len(bundle), self._file.tell()
+        try:
+            self._file.write(bundle)
+            self._file.flush()
+        except OSError as error:
+            raise TournamentError(
+                f"cannot copy the entries: {error.strerror}; set TMPDIR to a folder with room"
+            ) from error
+        return key
+
+    def read(self, digest: str) -> bytes:
+        """Safe on any thread."""
+        return os.pread(self._file.fileno(), *self._places[digest])
+
+
+def unpack(bundle: bytes, folder: Path) -> None:
+    for name, data in msgspec.msgpack.decode(bundle, type=dict[str, bytes]).items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        # Most zips lose the permission to run.
+        if is_program(data):
+            path.chmod(0o700)
+
+
+def portable(path: str) -> str:
+    """The path as any file system takes it. A long name keeps its end, and so its suffix."""
+    parts = (part.encode(errors="replace")[-_LONGEST_NAME_BYTES:] for part in path.split("/"))
+    return "/".join(part.decode(errors="ignore") for part in parts)

@@ -1,0 +1,72 @@
+"""A game's review, for people and for programs."""
+
+from dropfour_bots.review import MoveReview, Review
+from dropfour_client.display.words import MARKS, describe_accuracy, one_line, result_word
+from dropfour_client.formats.saved_games import SavedGame
+from dropfour_protocol import Board, Seat, draw_board
+from dropfour_protocol.board import COLUMNS, SEATS
+
+
+def review_as_json(game: SavedGame, review: Review) -> dict[str, object]:
+    keys = ("ply", "seat", "column", "scores", "best_columns", "is_blunder", "is_given")
+    return {
+        "game": game.game,
+        "players": game.players,
+        "accuracy": [review.accuracy(seat) for seat in SEATS],
+        "plies": [{key: getattr(move, key) for key in keys} for move in review.moves],
+    }
+
+
+def describe_review(game: SavedGame, review: Review) -> str:
+    board = Board.after(game.moves)
+    title = f"Game {one_line(game.game)}: " if game.game else ""
+    columns = "".join(f"{column + 1:>4} " for column in range(COLUMNS))
+    return "\n".join(
+        [
+            f"{title}{str(board) or 'no moves'}",
+            draw_board(board),
+            "",
+            "Each column's score for the mover: above 0 wins, 0 draws. [ ] marks the move played.",
+            f"Move   {columns}".rstrip(),
+            *(_describe_move(move, review) for move in review.moves),
+            "",
+            *(_describe_side(game, review, seat) for seat in SEATS),
+        ]
+    )
+
+
+def _describe_move(move: MoveReview, review: Review) -> str:
+    cells = ["-" if score is None else str(score) for score in move.scores]
+    row = "".join(
+        f"[{cell}]".rjust(5) if column == move.column else f"{cell:>4} "
+        for column, cell in enumerate(cells)
+    )
+    return f"{move.ply + 1:>3} {MARKS[move.seat]}  {row}  {_verdict(move, review)}".rstrip()
+
+
+def _verdict(move: MoveReview, review: Review) -> str:
+    best = f"best was {' or '.join(str(column + 1) for column in move.best_columns)}"
+    if move.is_given:
+        return "given"
+    if move.is_blunder:
+        return f"{result_word(move.best_score)} to {result_word(move.score)}; {best}"
+    return f"gave away most; {best}" if move == review.costliest else ""
+
+
+def _describe_side(game: SavedGame, review: Review, seat: Seat) -> str:
+    name = one_line(game.players[seat]) if game.players else f"{seat.name.lower()} player"
+    return (
+        f"{MARKS[seat]} {name}: {describe_accuracy(review.accuracy(seat))}; {_story(review, seat)}"
+    )
+
+
+def _story(review: Review, seat: Seat) -> str:
+    if review.was_always_lost(seat):
+        start = "the given opening" if review.moves[0].is_given else "the start"
+        story = f"lost from {start} against best play"
+        if move := review.costliest:
+            story += f"; move {move.ply + 1} gave away most ({move.best_score} to {move.score})"
+        return story
+    blunders = [str(m.ply + 1) for m in review.moves if m.seat is seat and m.is_blunder]
+    where = f"move{'s' * (len(blunders) > 1)} {', '.join(blunders)}" if blunders else "no move"
+    return f"{where} changed the result"

@@ -1,0 +1,144 @@
+"""The steps of `dropfour check`, each of which ends in a finding."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from random import Random
+from typing import Literal, NamedTuple
+
+from dropfour_bots import Bot, Result
+from dropfour_bots.bot import Forfeit
+from dropfour_bots.spec import Spec
+from dropfour_bots.thinking import make_turn
+from dropfour_client.lab.practice import (
+    load_for_practice,
+    require_in_time,
+    start_game,
+    timed_decision,
+)
+from dropfour_protocol import Board, DropfourError, Reason, Seat, parse_moves
+
+LOADS, LEGAL, WINS, BLOCKS, TIME = STEPS = (
+    "loads",
+    "plays legally",
+    "takes wins",
+    "blocks",
+    "keeps time",
+)
+
+# Each has one right answer: along a row, up a column, and on the two diagonals.
+WINNING_POSITIONS = ("3547545714", "122737572", "556463645446", "3641464214423")
+BLOCKING_POSITIONS = ("6246152744523", "12273757", "6336671544433", "534476716566")
+CROWDED_POSITIONS = ("444444", "111111777777444444", "62357527534762742426543625153713634641711")
+# A bot that uses all of a long clock plays fewer moves, so that the check stays short.
+_GAMES_SECONDS = 8
+_GAMES = 4
+
+
+class CheckResult(NamedTuple):
+    """A bot that fails would forfeit games. One that is warned plays, but could play better."""
+
+    step: str
+    verdict: Literal["ok", "warn", "FAIL", "skip"]
+    detail: str
+
+
+def check_up(spec: Spec, *, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
+    """Yield a finding for each of STEPS in order, as soon as it is known."""
+    done = 0
+    failure = None
+    try:
+        for finding in _findings(spec, move_ms, bank_ms):
+            done += 1
+            yield finding
+    except Forfeit as forfeit:
+        failure = CheckResult(TIME if forfeit.cause == "timeout" else LEGAL, "FAIL", str(forfeit))
+    except DropfourError as error:
+        failure = CheckResult(STEPS[done], "FAIL", str(error))
+    for step in STEPS[done:]:
+        yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
+
+
+def _findings(spec: Spec, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
+    began = time.perf_counter()
+    with closing(load_for_practice(spec)) as bot:
+        yield CheckResult(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")
+        # Every move is made before legality is judged, since any of them might be illegal.
+        examiner = _Examiner(bot, spec.label, move_ms, bank_ms)
+        examiner.play_games()
+        examiner.answers(CROWDED_POSITIONS)
+        wins, blocks = examiner.answers(WINNING_POSITIONS), examiner.answers(BLOCKING_POSITIONS)
+    yield CheckResult(LEGAL, "ok", f"{len(examiner.seconds)} moves, from both seats")
+    yield _judge(WINS, "wins", wins)
+    yield _judge(BLOCKS, "blocks", blocks)
+    slowest = f"its slowest move took {max(examiner.seconds) * 1000:,.1f} ms of {move_ms:,}"
+    yield CheckResult(TIME, "ok" if max(examiner.seconds) * 1000 <= move_ms else "warn", slowest)
+
+
+def _judge(step: str, verb: str, answers: dict[Board, int]) -> CheckResult:
+    misses = []
+    for board, column in answers.items():
+        (right,) = board.winning_columns(board.to_move if step == WINS else board.to_move.other)
+        if column != right:
+            misses.append(f"after {board} it played {column + 1}, where {right + 1} {verb}")
+    score = f"{len(answers) - len(misses)} of {len(answers)}"
+    if misses:
+        return CheckResult(step, "warn", f"{score}: {misses[0]} (columns 1-7)")
+    return CheckResult(step, "ok", score)
+
+
+class _Examiner:
+    def __init__(self, bot: Bot, label: str, move_ms: int, bank_ms: int) -> None:
+        self.seconds: list[float] = []
+        self._bot = bot
+        self._label = label
+        self._move_ms = move_ms
+        self._full_bank_ms = bank_ms
+        self._rng = Random(0)
+        self._games = 0
+
+    def play_games(self) -> None:
+        """Play from both seats against random moves."""
+        for number in range(_GAMES):
+            board, seat = Board(), Seat(number % 2)
+            self._start(board, seat)
+            while board.outcome() is None and sum(self.seconds) < _GAMES_SECONDS:
+                if board.to_move == seat:
+                    board = board.drop(self._ask(board))
+                else:
+                    board = board.drop(self._rng.choice(board.open_columns))
+            self._end(board, seat)
+
+    def answers(self, positions: tuple[str, ...]) -> dict[Board, int]:
+        answers = {}
+        for board in map(parse_moves, positions):
+            self._start(board, board.to_move)
+            answers[board] = self._ask(board)
+            self._end(board, board.to_move)
+        return answers
+
+    def _start(self, board: Board, seat: Seat) -> None:
+        self._games += 1
+        self._game = f"check-{self._games}"
+        self._bank_ms = self._full_bank_ms
+        start_game(self._bot, self._game, seat, board)
+
+    def _ask(self, board: Board) -> int:
+        turn = make_turn(
+            board,
+            move_ms=self._move_ms,
+            bank_ms=self._bank_ms,
+            seed=self._rng.getrandbits(32),
+            game=self._game,
+        )
+        column, seconds = timed_decision(self._bot, turn)
+        require_in_time(self._label, turn, seconds)
+        self.seconds.append(seconds)
+        self._bank_ms = max(self._bank_ms - max(round(seconds * 1000) - self._move_ms, 0), 0)
+        return column
+
+    def _end(self, board: Board, seat: Seat) -> None:
+        # A check must teach a learning bot nothing.
+        outcome = None if self._bot.learns else board.outcome()
+        winner, reason = outcome or (None, Reason.ABORTED)
+        self._bot.game_ended(Result(self._game, seat, "practice", board, winner, reason))

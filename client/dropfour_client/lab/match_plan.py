@@ -1,0 +1,151 @@
+"""Games between two bots, in pairs from one opening with the seats swapped."""
+
+import itertools
+import secrets
+import shutil
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
+from contextlib import aclosing, asynccontextmanager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from dropfour_bots.players.learner import default_memory_path
+from dropfour_bots.spec import Spec
+from dropfour_client.display.words import one_line
+from dropfour_client.lab.batch.driver import BotLaunch, Driver, private_driver
+from dropfour_client.lab.openings import Opening
+from dropfour_client.lab.tally import SIDES, A, B, MatchTally, Played
+from dropfour_client.local.cores import on_one_core, usable_cores
+from dropfour_protocol.files import FileError
+from dropfour_protocol.messages import Schedule
+from dropfour_protocol.names import nearest_name
+
+DEFAULT_MOVE_MS = 100
+MOST_GAMES = 1_000_000
+
+# Beyond this, waiting behind each other's moves costs instant bots a real part of the clock.
+_MOST_SLOTS = 256
+_ORDERS_PER_SLOT = 4
+_FEWEST_ORDERS = 32
+_LONGEST_TITLE = 40
+_SEED_BITS = 48
+
+
+@dataclass(frozen=True)
+class MatchPlan:
+    """Up to `parallel` games run at once, as far as that is fair."""
+
+    specs: tuple[Spec, Spec]
+    games: int
+    move_ms: int
+    seed: int | str
+    parallel: int = 1
+    frozen_dice: bool = False  # Every game gets the same seed.
+    logs: tuple[Path, Path] | None = None
+    # In every id and name, so that matches can share a server.
+    tag: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        """What people call the two bots."""
+        a, b = (_title(spec) for spec in self.specs)
+        return (a, b) if a != b else (f"{a} (A)", f"{b} (B)")
+
+    @property
+    def slots(self) -> int:
+        """Games at once on one pair of processes."""
+        instant = all(spec.is_instant for spec in self.specs)
+        return min(self.parallel, _MOST_SLOTS) if instant else 1
+
+    @property
+    def process_pairs(self) -> int:
+        """Pairs of processes. One bot thinks at a time in each, so each needs one core."""
+        if all(spec.is_instant for spec in self.specs) or self.has_learner:
+            return 1
+        return min(self.parallel, usable_cores(), (self.games + 1) // 2)
+
+    @property
+    def has_learner(self) -> bool:
+        """A learner's memory has one writer, so its process cannot be doubled."""
+        return any(spec.kind == "learner" for spec in self.specs)
+
+    @asynccontextmanager
+    async def own_driver(self) -> AsyncIterator[Driver]:
+        """A private server for these two bots alone."""
+        takes_turns = self.parallel == 1 and all(spec.is_instant for spec in self.specs)
+        with on_one_core() if takes_turns else nullcontext():
+            async with private_driver() as driver:
+                yield driver
+
+    async def play(
+        self, driver: Driver, openings: Iterable[Opening] | None = None
+    ) -> AsyncGenerator[Played, None]:
+        """Start the bots, and yield the games in order. They start empty unless told otherwise."""
+        seatings, numbers = (self.titles, self.titles[::-1]), itertools.count()
+        with TemporaryDirectory(prefix="dropfour-") as scratch:
+            specs = [_lend_memory(self.specs[s], Path(scratch, f"memory-{s}.txt")) for s in SIDES]
+            pairs = [
+                [self._player(specs[s], s, pair) for s in SIDES]
+                for pair in range(self.process_pairs)
+            ]
+            orders = self._orders(pairs, itertools.repeat(()) if openings is None else openings)
+            ahead = max(_ORDERS_PER_SLOT * self.slots * len(pairs), _FEWEST_ORDERS)
+            async with (
+                driver.players(*itertools.chain(*pairs)),
+                aclosing(driver.play(orders, ahead=ahead)) as records,
+            ):
+                async for record in records:
+                    number = next(numbers)
+                    yield Played(number, replace(record, players=seatings[number % 2]))
+
+    async def tally(self, driver: Driver, on_game: Callable[[Played], None]) -> MatchTally:
+        """Play every game, from the empty board."""
+        tally = MatchTally()
+        async with aclosing(self.play(driver)) as games:
+            async for game in games:
+                tally.add(game)
+                on_game(game)
+        return tally
+
+    def _player(self, spec: Spec, side: int, pair: int) -> BotLaunch:
+        name = nearest_name(f"{spec.label[:12]}-{'AB'[side]}{pair + 1}-{self.tag}")
+        return BotLaunch(name, spec, self.slots, log=self.logs[side] if self.logs else None)
+
+    def _orders(
+        self, pairs: list[list[BotLaunch]], openings: Iterable[Opening]
+    ) -> Iterator[Schedule]:
+        rng = Random(f"games {self.seed}")
+        twice = (opening for opening in openings for _ in SIDES)
+        seed = rng.getrandbits(_SEED_BITS)
+        for number, opening in zip(range(self.games), twice, strict=False):
+            pair = pairs[number // 2 % len(pairs)]
+            a, b = pair[A].name, pair[B].name
+            yield Schedule(
+                game=f"{self.tag}-{number + 1}",
+                players=(b, a) if number % 2 else (a, b),
+                opening=opening,
+                move_ms=self.move_ms,
+                seed=seed,
+            )
+            seed = seed if self.frozen_dice else rng.getrandbits(_SEED_BITS)
+
+
+def _lend_memory(spec: Spec, copy: Path) -> Spec:
+    """Give a learner that names no memory a copy of the house learner's."""
+    if spec.kind != "learner" or "memory" in spec.options:
+        return spec
+    try:
+        shutil.copyfile(default_memory_path(), copy)
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise FileError(f"cannot copy {default_memory_path()}: {error.strerror}") from error
+    return spec.with_options(memory=str(copy))
+
+
+def _title(spec: Spec) -> str:
+    text = one_line(str(spec))
+    return text if len(text) <= _LONGEST_TITLE else one_line(spec.label[:_LONGEST_TITLE])

@@ -1,8 +1,0 @@
-"""Many bots against each other, from a folder of submissions to a gradebook.
-
-    intake ── entries ── director ── jobs ── lanes, here or on a cluster
-                            │
-                         journal ── standings ── outputs, report
-
-A lane is a process with a private server, which does one thing at a time and so needs one core.
-"""

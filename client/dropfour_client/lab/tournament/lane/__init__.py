@@ -1,1 +1,0 @@
-"""A lane plays jobs on one core: its bots load, think and restart strictly one after another."""

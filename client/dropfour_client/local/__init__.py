@@ -1,0 +1,1 @@
+"""This machine: its processes, its cores, the house bots and the user's tokens."""

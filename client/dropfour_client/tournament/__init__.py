@@ -1,0 +1,8 @@
+"""Many bots against each other, from a folder of submissions to a gradebook.
+
+    intake ── entries ── scheduler ── jobs ── workers, here or on a cluster
+                            │
+                         journal ── standings ── outputs, report
+
+A worker is a process with a private server, which does one thing at a time and so needs one core.
+"""

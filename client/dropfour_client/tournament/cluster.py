@@ -1,0 +1,152 @@
+"""Jobs as Dask tasks. Entries travel as bytes and results come back, so no files are shared."""
+
+import logging
+import time
+import uuid
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any
+
+from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_client.local.cores import usable_cores
+from dropfour_client.tournament.model import TournamentError
+from dropfour_client.tournament.workers.messages import Job, News
+from dropfour_client.tournament.workers.pool import Pool, WorkerLost
+
+_CONNECT_SECONDS = 10
+_COUNT_SECONDS = 2
+
+# On a worker: workers outlast a task, so that its hosts are still loaded for the next.
+_POOL = Pool()
+
+
+class Cluster:
+    """Dask runs a lost worker's tasks again, and workers may join at any time."""
+
+    def __init__(
+        self,
+        address: str,
+        bundles: BundleStore,
+        *,
+        most_at_once: int | None,
+        say: Callable[[str], None],
+    ) -> None:
+        self._address = address
+        self._bundles = bundles
+        self._most_at_once = most_at_once
+        self._say = say
+        self._client = _connect(address)
+        self._sent: dict[str, Any] = {}
+        self._cores: dict[str, int] = {}
+        self._workers: int | None = None
+        self._next_count = 0.0
+
+    def workers(self) -> int:
+        if time.monotonic() >= self._next_count:
+            workers = self._count_workers()
+            if not workers and self._workers != 0:
+                self._say(f"The cluster at {self._address} has no workers; waiting for one")
+            elif self._workers is not None and workers != self._workers:
+                self._say(f"The cluster now plays {workers} at once")
+            self._workers, self._next_count = workers, time.monotonic() + _COUNT_SECONDS
+        # One waiting task is what makes an adaptive cluster start a worker.
+        return self._workers or 1
+
+    def run(self, job: Job) -> Iterator[News]:
+        try:
+            bundles = {entry.digest: self._send(entry.digest) for entry in job.entries.values()}
+            news: list[News] = self._client.submit(_work, job, bundles, pure=False).result()
+        except (Exception, CancelledError) as error:
+            raise WorkerLost(f"on the cluster: {error or type(error).__name__}") from error
+        return iter(news)
+
+    def close(self) -> None:
+        with suppress(Exception):
+            if self._client.status == "running":
+                self._client.run(_release, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
+        with suppress(Exception):
+            self._client.close(timeout=_CONNECT_SECONDS)
+
+    def _send(self, digest: str) -> Any:
+        if digest not in self._sent:
+            # A task, where scattered data would be lost with the worker that held it.
+            data, key = self._bundles.read(digest), f"bundle-{uuid.uuid4().hex}"
+            self._sent[digest] = self._client.submit(bytes, data, key=key)
+        return self._sent[digest]
+
+    def _count_workers(self) -> int:
+        """A worker for each thread, but on no machine more than it has cores."""
+        try:
+            threads: dict[str, int] = self._client.nthreads()
+            if new := [worker for worker in threads if worker not in self._cores]:
+                self._meet(self._client.run(_describe, workers=new, on_error="return"))
+        except TournamentError:
+            raise
+        except Exception as error:
+            raise TournamentError(
+                f"lost the Dask scheduler at {self._address}; "
+                "the games so far are kept, and the same command resumes"
+            ) from error
+        offered: Counter[str] = Counter()
+        cores: Counter[str] = Counter()
+        for worker in threads.keys() & self._cores.keys():
+            host = worker.rpartition(":")[0]
+            offered[host] += threads[worker]
+            cores[host] = max(cores[host], self._cores[worker])
+        workers = (offered & cores).total()
+        return min(workers, self._most_at_once or workers)
+
+    def _meet(self, answers: dict[str, tuple[str, int] | Exception]) -> None:
+        ours = version("dropfour")
+        for worker, answer in answers.items():
+            if isinstance(answer, OSError):
+                continue  # It left just as we asked.
+            if isinstance(answer, Exception) or answer[0] != ours:
+                raise TournamentError(
+                    f"the worker {worker} does not have Dropfour {ours}; "
+                    "install it there, with the extra `cluster`"
+                )
+            self._cores[worker] = answer[1]
+
+
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+        from distributed.comm.addressing import get_address_host_port
+    except ImportError:
+        raise TournamentError(
+            "--cluster needs Dask; install it with: pip install 'dropfour[cluster]'"
+        ) from None
+    # We explain failures ourselves, and an entry is as large as it is.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph")
+    client: Any = distributed.Client
+    try:
+        # A client that fails on a malformed address would hang as Python exits.
+        get_address_host_port(address)
+        return client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise TournamentError(
+            f"no Dask scheduler answers at {address}; "
+            "start one with `dask scheduler`, and write its address like tcp://host:8786"
+        ) from error
+
+
+# These run on the workers.
+
+
+def _describe() -> tuple[str, int]:
+    return version("dropfour"), usable_cores()
+
+
+def _work(job: Job, bundles: dict[str, bytes]) -> list[News]:
+    return list(_POOL.run(job, bundles.__getitem__))
+
+
+def _release() -> None:
+    _POOL.close_idle()

@@ -1,0 +1,85 @@
+"""The record from which a tournament resumes: its plan, then checks and games, as JSON Lines."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from dropfour_client.tournament.model import Check, Plan, PlayedGame, TournamentError
+from dropfour_protocol.files import FileError, FileInUse, FileLock, replacing
+
+JOURNAL = "journal.jsonl"
+
+_decode = msgspec.json.Decoder(Check | PlayedGame).decode
+
+
+class Journal:
+    """Get one from `open_journal`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder / JOURNAL
+
+    def plan(self) -> Plan | None:
+        try:
+            with self._path.open("rb") as file:
+                plan = msgspec.json.decode(file.readline(), type=Plan)
+            if plan.format == 1:
+                return plan
+        except FileNotFoundError:
+            return None
+        except (msgspec.DecodeError, UnicodeError):
+            pass
+        raise TournamentError(
+            f"{self._path} is damaged, or is from a later Dropfour; start again with --restart"
+        )
+
+    def records(self) -> Iterator[Check | PlayedGame]:
+        """A line that a kill or a power cut has torn is passed over, and so is played again."""
+        with self._path.open("rb") as file:
+            for line in file:
+                with suppress(msgspec.DecodeError, UnicodeError):
+                    yield _decode(line)
+
+    def games(self) -> Iterator[PlayedGame]:
+        return (record for record in self.records() if isinstance(record, PlayedGame))
+
+    def keep_copy(self) -> None:
+        with suppress(FileNotFoundError):
+            shutil.copyfile(self._path, self._path.with_suffix(".old.jsonl"))
+
+    def rewrite(self, plan: Plan, records: Iterable[Check | PlayedGame] = ()) -> None:
+        with replacing(self._path) as file:
+            file.write(msgspec.json.encode(plan) + b"\n")
+            file.writelines(msgspec.json.encode(record) + b"\n" for record in records)
+
+    def add(self, record: Check | PlayedGame) -> None:
+        with self._path.open("ab") as file:
+            file.write(msgspec.json.encode(record) + b"\n")
+
+
+@contextmanager
+def open_journal(folder: Path) -> Iterator[Journal]:
+    """Hold the folder against other tournaments, and explain any failure to write in it."""
+    try:
+        names = os.listdir(folder) if folder.exists() else []  # noqa: PTH208
+        is_ours = JOURNAL in names or f".{JOURNAL}.lock" in names
+        if not is_ours and any(not name.startswith(".") for name in names):
+            raise TournamentError(f"{folder} holds other files; name a new folder with --out")
+        try:
+            lock = FileLock(folder / JOURNAL, holder="dropfour tournament")
+        except FileInUse:
+            raise TournamentError(
+                f"another tournament is running in {folder}; stop it, or give another --out"
+            ) from None
+        try:
+            yield Journal(folder)
+        finally:
+            lock.release()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise FileError(f"cannot use {error.filename or folder}: {error.strerror}") from error

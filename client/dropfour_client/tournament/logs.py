@@ -1,0 +1,73 @@
+"""A log for each entrant, written for its author."""
+
+import textwrap
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Set
+from pathlib import Path
+
+from dropfour_client.display.words import describe_ending
+from dropfour_client.tournament.model import UNPLAYED, Entry
+from dropfour_client.tournament.workers.messages import Checked, GameReport
+from dropfour_protocol import format_moves
+from dropfour_protocol.names import name_key, nearest_name
+from dropfour_protocol.safety import printable
+
+LOG_MB = 1
+
+_FOLDER = "logs"
+_VERBS = {1.0: "Won", 0.5: "Drew", 0.0: "Lost"}
+
+
+def log_names(entries: Iterable[Entry]) -> dict[str, str]:
+    """Each entrant's log, from the results' folder: a name that any file system takes."""
+    plain = {entry.name: nearest_name(entry.name).lstrip(".-") for entry in entries}
+    counts = Counter(map(name_key, plain.values()))
+    return {
+        name: f"{_FOLDER}/{stem}.log"
+        if stem == name and counts[name_key(stem)] == 1
+        else f"{_FOLDER}/{stem}-{zlib.crc32(name.encode()):08x}.log"
+        for name, stem in plain.items()
+    }
+
+
+class Logs:
+    """Past LOG_MB, a log is given results and the first line of each fault, and no more."""
+
+    def __init__(self, folder: Path, entries: Iterable[Entry], *, kept: Set[str]) -> None:
+        self._paths = {name: folder / log for name, log in log_names(entries).items()}
+        (folder / _FOLDER).mkdir(exist_ok=True)
+        for stale in set((folder / _FOLDER).glob("*.log")) - {self._paths[name] for name in kept}:
+            stale.unlink()
+
+    def add_check(self, entry: Entry, checked: Checked) -> None:
+        check = checked.check
+        lines = [f"Entry: {entry.name}", f"From: {entry.source}"]
+        lines += [f"Runs as: {entry.kind} {entry.target}".rstrip()] if entry.kind else []
+        lines += [entry.remark] if entry.remark else []
+        lines += [
+            f"Broken: {check.problem}" if check.problem else f"Loaded in {check.load_ms:g} ms"
+        ]
+        self._write(entry.name, "\n".join(lines), checked.printed)
+
+    def add_game(self, played: GameReport) -> None:
+        game = played.game
+        ending = "not played" if game.reason == UNPLAYED else describe_ending(game.reason)
+        for seat, name in enumerate(game.players):
+            heading = (
+                f"{_VERBS[game.points(seat)]} against {game.players[1 - seat]}, "
+                f"playing {('first', 'second')[seat]}: "
+                f"{ending} (moves {format_moves(game.moves) or '-'})"
+            )
+            fault = played.fault if game.is_forfeited_by(seat) else ""
+            self._write(name, heading, played.printed[seat], fault)
+
+    def _write(self, name: str, heading: str, printed: str, fault: str = "") -> None:
+        with self._paths[name].open("ab") as file:
+            room = (LOG_MB << 20) - file.tell()
+            details = printed + fault if room > 0 else fault.partition("\n")[0]
+            text = f"{heading}\n{textwrap.indent(details, '    ')}".rstrip("\n") + "\n"
+            data = (text if heading.isprintable() and not details else printable(text)).encode()
+            file.write(data)
+            if 0 < room <= len(data):
+                file.write(f"This log has reached {LOG_MB} MB; no more output is kept.\n".encode())

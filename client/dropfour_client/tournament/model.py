@@ -1,0 +1,112 @@
+"""What a tournament is made of. The journal stores these, and workers are sent them."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec import Struct, field
+
+from dropfour_protocol import DropfourError
+from dropfour_protocol.board import FORFEITS
+
+UNPLAYED = "unplayed"
+STRIKES_TO_RETIRE = 10
+
+
+class TournamentError(DropfourError):
+    """The tournament cannot start, or cannot go on."""
+
+
+class Entry(Struct, frozen=True):
+    """A row of the results. `kind`, `target` and `options` are its SPEC, seen from its own folder.
+
+    `digest` stands for all that it plays with. A `problem` was found without running it.
+    """
+
+    name: str
+    source: str
+    kind: str = ""
+    target: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    digest: str = ""
+    remark: str = ""
+    problem: str = ""
+    in_gauntlet: bool = False
+
+
+class TournamentSettings(Struct, frozen=True):
+    """Each pairing plays `rounds` openings, from both seats. `openings` tells files apart too."""
+
+    rounds: int
+    move_ms: int
+    openings: str
+    seed: int
+    start_seconds: float
+    memory_mb: int
+
+
+class Plan(Struct, frozen=True, tag="plan"):
+    settings: TournamentSettings
+    entries: tuple[Entry, ...]
+    format: int = 1
+
+    @property
+    def is_gauntlet(self) -> bool:
+        return any(entry.in_gauntlet for entry in self.entries)
+
+
+class Check(Struct, frozen=True, tag="check"):
+    """Whether an entry loads, and how long that and a trial move took."""
+
+    name: str
+    problem: str = ""
+    load_ms: float = 0.0
+    move_ms: float = 0.0
+
+
+class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
+    """Its players, in seat order, and its round tell it from every other.
+
+    An UNPLAYED game is lost by each seat that is not its winner, which may be both.
+    """
+
+    players: tuple[str, str]
+    round: int
+    moves: tuple[int, ...]
+    opening: int
+    winner: int | None
+    reason: str
+    used_ms: tuple[float, float] = (0.0, 0.0)
+    ended_at: float = 0.0
+
+    def points(self, seat: int) -> float:
+        if self.winner is None and self.reason != UNPLAYED:
+            return 0.5
+        return float(self.winner == seat)
+
+    def is_forfeited_by(self, seat: int) -> bool:
+        return self.winner != seat and (self.reason in FORFEITS or self.reason == UNPLAYED)
+
+    def moves_by(self, seat: int) -> int:
+        return (len(self.moves) + 1 - seat) // 2 - (self.opening + 1 - seat) // 2
+
+
+class Strikes(Struct):
+    """Games lost in a row without one move. Each may cost a clock and a restart, so few may."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+
+    def is_retired(self, name: str) -> bool:
+        return self.counts.get(name, 0) >= STRIKES_TO_RETIRE
+
+    def add(self, game: PlayedGame) -> None:
+        for seat, name in enumerate(game.players):
+            if self.is_retired(name):
+                continue
+            if game.moves_by(seat):
+                self.counts.pop(name, None)
+            elif game.is_forfeited_by(seat):
+                strikes = STRIKES_TO_RETIRE if game.reason == UNPLAYED else 1
+                self.counts[name] = self.counts.get(name, 0) + strikes
+
+    def of(self, names: Iterable[str]) -> Self:
+        return type(self)({name: self.counts[name] for name in names if name in self.counts})

@@ -1,0 +1,101 @@
+"""The results, as files and as text."""
+
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from dropfour_client.formats.spreadsheet import write_rows
+from dropfour_client.tournament.journal import Journal
+from dropfour_client.tournament.report.page import write_page
+from dropfour_client.tournament.standings import Row, TournamentResults
+from dropfour_protocol.files import replacing
+
+REPORT = "report.html"
+GRADEBOOK = "standings.csv"
+
+_CROSSTABLE = "crosstable.csv"
+_GAMES = "games.jsonl"
+_BOUND_LEGEND = "≥ marks an unbeaten entrant: its rating is at least this, and may be far higher."
+_FIGURES_WIDTH = 56
+_PIPE_WIDTH = 160
+
+
+def remove_outputs(folder: Path) -> None:
+    """Old results must not pass for those of a tournament that is still being played."""
+    for name in (REPORT, GRADEBOOK, _CROSSTABLE, _GAMES):
+        (folder / name).unlink(missing_ok=True)
+
+
+def write_outputs(standings: TournamentResults, journal: Journal, title: str) -> None:
+    folder = journal.folder
+    rows = map(msgspec.structs.astuple, standings.rows)
+    _write_csv(folder / GRADEBOOK, [Row.__struct_fields__, *rows])
+    _write_csv(folder / _CROSSTABLE, _crosstable(standings))
+    with replacing(folder / _GAMES) as file:
+        for number, game in enumerate(journal.games(), 1):
+            fields = {"game": str(number)} | msgspec.structs.asdict(game)
+            file.write(msgspec.json.encode(fields) + b"\n")
+    with replacing(folder / REPORT) as file:
+        write_page(file, standings, journal.games(), title)
+
+
+def as_json(standings: TournamentResults, folder: Path) -> bytes:
+    return msgspec.json.encode(
+        {
+            "folder": str(folder.absolute()).encode(errors="replace").decode(),
+            "seed": standings.plan.settings.seed,
+            "games": standings.games,
+            "endings": dict(standings.endings),
+            "standings": standings.rows,
+        }
+    )
+
+
+def print_table(standings: TournamentResults) -> None:
+    """Notes go below, where a narrow terminal has room for them."""
+    console = Console()
+    if not console.is_terminal:
+        console.width = _PIPE_WIDTH
+    numbers = ("Points", "Score", "W-L-D", "Rating")
+    table = Table(
+        Column("#", justify="right"),
+        Column("Entrant", max_width=max(console.width - _FIGURES_WIDTH, 12), no_wrap=True),
+        *(Column(title, justify="right", no_wrap=True) for title in numbers),
+        Column(no_wrap=True),
+        box=None,
+        pad_edge=False,
+    )
+    for row in standings.rows:
+        figures = f"{row.points:g}", f"{row.score:.1%}", f"{row.wins}-{row.losses}-{row.draws}"
+        status = "" if row.status == "ok" else row.status
+        cells = str(row.rank or "-"), row.name, *figures, row.rating_text, status
+        table.add_row(*map(Text, cells))
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    if any(row.at_least is not None for row in standings.rows):
+        print("", _BOUND_LEGEND, sep="\n")
+    if notes := [f"{row.name}: {row.note}" for row in standings.rows if row.note]:
+        print("", *notes, sep="\n")
+
+
+def _crosstable(standings: TournamentResults) -> Iterator[list[object]]:
+    numbers = {entry.name: number for number, entry in enumerate(standings.plan.entries)}
+    names = [row.name for row in standings.rows]
+    yield ["name", *names]
+    for name in names:
+        points = (standings.points[name][numbers[other]] for other in names)
+        yield [name, *("" if value < 0 else f"{value:g}" for value in points)]
+
+
+def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    with replacing(path) as file:
+        # Without the byte-order mark, Excel misreads accents.
+        text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+        write_rows(text, rows)
+        text.detach()

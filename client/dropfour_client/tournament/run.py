@@ -1,0 +1,141 @@
+"""One run of the command, from its arguments to its results."""
+
+import hashlib
+import os
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_client.display.progress import note
+from dropfour_client.display.words import counted
+from dropfour_client.lab.openings import Openings
+from dropfour_client.lab.repeating import new_seed
+from dropfour_client.local.cores import usable_cores
+from dropfour_client.tournament import outputs, wording
+from dropfour_client.tournament.cluster import Cluster
+from dropfour_client.tournament.executors import Executor, LocalExecutor
+from dropfour_client.tournament.intake.entries import gather
+from dropfour_client.tournament.journal import Journal, open_journal
+from dropfour_client.tournament.model import Entry, Plan, TournamentError, TournamentSettings
+from dropfour_client.tournament.resuming import carried_over, describe_changes
+from dropfour_client.tournament.scheduler import Scheduler
+from dropfour_client.tournament.standings import TournamentResults, tabulate
+from dropfour_protocol.safety import printable
+
+MOST_GAMES = 2_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class TournamentRun:
+    """The fields are the command's arguments and options."""
+
+    entrants: tuple[str, ...]
+    gauntlet: tuple[str, ...]
+    main: str | None
+    games: int
+    move_ms: int
+    openings: Openings
+    seed: int | None
+    limits: Limits
+    out: Path | None
+    parallel: int | None
+    cluster: str | None
+    update: bool
+    restart: bool
+
+    @property
+    def title(self) -> str:
+        """The name of the first folder or zip."""
+        for path in (Path(os.path.abspath(text)) for text in self.entrants):  # noqa: PTH100
+            if os.path.isdir(path) or path.suffix.lower() == ".zip":  # noqa: PTH112
+                is_only = sum(map(os.path.exists, self.entrants)) == 1
+                name = path.name if path.is_dir() else path.stem
+                return (printable(name)[:100] if is_only else "") or "tournament"
+        return "tournament"
+
+    @property
+    def folder(self) -> Path:
+        """By default in the current folder, unless that is among the submissions."""
+        if self.out:
+            return self.out
+        here = Path.cwd()
+        paths = (Path(os.path.realpath(text)) for text in self.entrants)
+        around = [path for path in paths if here.is_relative_to(path)]
+        return (min(around).parent if around else Path()) / f"{self.title}-results"
+
+    def run(self) -> TournamentResults:
+        with TemporaryFile() as store:
+            bundles = BundleStore(store)
+            entries = gather(self.entrants, self.gauntlet, bundles, main=self.main, say=note)
+            self._require_few_enough_games(entries)
+            with open_journal(self.folder) as journal:
+                scheduler = self._take_up(entries, journal)
+                if scheduler.games_left or len(scheduler.checks) < len(entries):
+                    outputs.remove_outputs(journal.folder)
+                    self._play(scheduler, bundles)
+                standings = tabulate(scheduler.plan, scheduler.checks, journal.games())
+                outputs.write_outputs(standings, journal, self.title)
+        return standings
+
+    def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:
+        opponents = sum(entry.in_gauntlet for entry in entries)
+        field = len(entries) - opponents
+        games = self.games * (opponents * field or field * (field - 1) // 2)
+        if games > MOST_GAMES:
+            raise TournamentError(
+                f"that would be {games:,} games, and the limit is {MOST_GAMES:,}; lower --games"
+            )
+
+    def _take_up(self, entries: tuple[Entry, ...], journal: Journal) -> Scheduler:
+        old = None if self.restart else journal.plan()
+        usual_seed = old.settings.seed if old else new_seed()
+        settings = TournamentSettings(
+            rounds=self.games // 2,
+            move_ms=self.move_ms,
+            openings=_describe(self.openings),
+            seed=usual_seed if self.seed is None else self.seed,
+            start_seconds=self.limits.start_seconds,
+            memory_mb=self.limits.memory_mb,
+        )
+        plan = Plan(settings, entries)
+        records, kept = carried_over(journal, old, plan, update=self.update) if old else ((), set())
+        if self.update or self.restart:
+            journal.keep_copy()
+        note(wording.rules(plan))
+        if old and (changes := describe_changes(old, plan)):
+            note(f"Updating ({changes})")
+        scheduler = Scheduler(plan, self.openings, journal, records, kept)
+        if old:
+            done = counted(scheduler.played, "game")
+            note(f"Resuming with {done} from {journal.folder}; --restart would start again")
+        return scheduler
+
+    def _play(self, scheduler: Scheduler, bundles: BundleStore) -> None:
+        try:
+            with closing(self._executor(bundles)) as executor:
+                if scheduler.games_left:
+                    note(
+                        wording.first_estimate(
+                            scheduler.games_left, self.move_ms, executor.workers()
+                        )
+                    )
+                scheduler.check(executor)
+                scheduler.play(executor)
+        except KeyboardInterrupt:
+            done = counted(scheduler.played, "game")
+            note(f"Stopped with {done} saved; the same command resumes")
+            raise
+
+    def _executor(self, bundles: BundleStore) -> Executor:
+        if self.cluster is not None:
+            return Cluster(self.cluster, bundles, most_at_once=self.parallel, say=note)
+        return LocalExecutor(bundles, min(self.parallel or usable_cores(), usable_cores()))
+
+
+def _describe(openings: Openings) -> str:
+    if not openings.lines:
+        return str(openings)
+    return f"{openings} ({hashlib.sha256(repr(openings.lines).encode()).hexdigest()[:8]})"

@@ -1,0 +1,140 @@
+"""Running a tournament: every entry is checked, and then the games that are left are played."""
+
+import itertools
+import secrets
+import sys
+from collections.abc import Iterable, Iterator, Set
+from operator import itemgetter
+
+from dropfour_client.display.progress import note, progress
+from dropfour_client.lab.openings import Openings
+from dropfour_client.tournament import wording
+from dropfour_client.tournament.executors import Executor, run_jobs
+from dropfour_client.tournament.forecast import Forecast
+from dropfour_client.tournament.journal import Journal
+from dropfour_client.tournament.logs import Logs
+from dropfour_client.tournament.model import Check, Plan, PlayedGame, Strikes
+from dropfour_client.tournament.timetable import Timetable
+from dropfour_client.tournament.workers.messages import (
+    CACHED_BOTS,
+    Checked,
+    Fixture,
+    GameReport,
+    Job,
+)
+
+# Load times this close are noise, and must not decide the order of play.
+_LOAD_STEP_MS = 500
+
+
+class Scheduler:
+    """Takes up the `records` of the entrants in `kept`, and makes the journal hold only those."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        openings: Openings,
+        journal: Journal,
+        records: Iterable[Check | PlayedGame],
+        kept: Set[str],
+    ) -> None:
+        self.plan = plan
+        self.checks: dict[str, Check] = {}
+        self.strikes = Strikes()
+        self.played = 0
+        self._entries = {entry.name: entry for entry in plan.entries}
+        self._timetable = Timetable(plan, openings)
+        self._journal = journal
+        self._run = secrets.token_hex(8)
+        journal.rewrite(plan, filter(self._accept, records))
+        self._logs = Logs(journal.folder, plan.entries, kept=kept)
+
+    @property
+    def games_left(self) -> int:
+        """An entry counts as working until its check says otherwise."""
+        return self._timetable.count(self._working()) - self.played
+
+    def check(self, executor: Executor) -> None:
+        for entry in self.plan.entries:
+            if entry.problem and entry.name not in self.checks:
+                self._record_check(Checked(Check(entry.name, entry.problem)))
+        unchecked = [name for name in self._entries if name not in self.checks]
+        jobs = (self._job([name], []) for name in unchecked)
+        with progress("entries checked", len(unchecked)) as meter:
+            for news in run_jobs(executor, jobs, self._rest_of):
+                assert isinstance(news, Checked)
+                self._record_check(news)
+                meter.advance()
+
+    def play(self, executor: Executor) -> None:
+        if not (total := self.games_left):
+            return
+        # The first hosts are loaded least often, so those are the slowest to load.
+        names = sorted(self._working(), key=lambda n: -(self.checks[n].load_ms // _LOAD_STEP_MS))
+        forecast = Forecast(self.checks, map(itemgetter(1), self._timetable.waiting(names)))
+        note(wording.estimate(total, forecast.worker_seconds / min(executor.workers(), total)))
+        # A terminal's bar has a countdown of its own.
+        with progress("games", total, str if sys.stderr.isatty() else forecast.time_left) as meter:
+            for news in run_jobs(executor, self._jobs(names, total, executor), self._rest_of):
+                assert isinstance(news, GameReport)
+                if self._record_game(news):
+                    forecast.add(news.game.players)
+                    meter.advance()
+
+    def _working(self) -> list[str]:
+        broken = {name for name, check in self.checks.items() if check.problem}
+        return [e.name for e in self.plan.entries if not e.problem and e.name not in broken]
+
+    def _jobs(self, names: list[str], left: int, executor: Executor) -> Iterator[Job]:
+        for _, visit in itertools.groupby(self._timetable.waiting(names), key=itemgetter(0)):
+            games = (self._timetable.fixture(players, round) for _, players, round in visit)
+            # Jobs shrink towards the end, so that no worker is left with a long one.
+            while fixtures := list(
+                itertools.islice(
+                    games, 2 * min(max(left // (4 * executor.workers()), 1), CACHED_BOTS)
+                )
+            ):
+                left -= len(fixtures)
+                yield self._job((name for one in fixtures for name in one.players), fixtures)
+
+    def _job(self, names: Iterable[str], fixtures: list[Fixture]) -> Job:
+        entries = {name: self._entries[name] for name in names}
+        return Job(self._run, self.plan.settings, entries, fixtures, self.strikes.of(entries))
+
+    def _rest_of(self, job: Job) -> Job | None:
+        if not job.fixtures:
+            return None if job.entries.keys() <= self.checks.keys() else job
+        left = [one for one in job.fixtures if not self._timetable.is_done(one.players, one.round)]
+        return self._job(job.entries, left) if left else None
+
+    def _accept(self, record: Check | PlayedGame) -> bool:
+        """Count a record, unless it has been counted or has no place in the plan."""
+        if isinstance(record, Check):
+            return self.checks.setdefault(record.name, record) is record
+        # A check's line may have been damaged, and the entry may fail the next one.
+        is_checked = all(name in self.checks for name in record.players)
+        if not (is_checked and self._timetable.mark(record)):
+            return False
+        self.played += 1
+        self.strikes.add(record)
+        return True
+
+    def _record_check(self, checked: Checked) -> None:
+        check, entry = checked.check, self._entries[checked.check.name]
+        if self._accept(check):
+            self._logs.add_check(entry, checked)
+            self._journal.add(check)
+            if check.problem:
+                note(f"{entry.name} is broken; the results will say why")
+            elif entry.remark:
+                note(f"{entry.name}: {entry.remark}")
+
+    def _record_game(self, played: GameReport) -> bool:
+        active = [name for name in played.game.players if not self.strikes.is_retired(name)]
+        if not self._accept(played.game):
+            return False
+        self._journal.add(played.game)
+        self._logs.add_game(played)
+        for name in filter(self.strikes.is_retired, active):
+            note(f"{name} is retired: {wording.RETIREMENT}")
+        return True

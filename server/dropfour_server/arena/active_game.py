@@ -1,0 +1,89 @@
+"""One running game, and how it is shown to those at it."""
+
+import hashlib
+from array import array
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
+from math import inf
+
+from dropfour_protocol import Seat
+from dropfour_protocol.board import CELLS, SEATS
+from dropfour_protocol.messages import GameRecord, Position, Start, Turn
+from dropfour_server.arena.peers import Peer, Player
+from dropfour_server.records import GameSnapshot, Terms
+from dropfour_server.referee import GameState
+from dropfour_server.refusal import Refusal
+
+
+@dataclass(eq=False, slots=True)
+class ActiveGame:
+    game: GameState
+    terms: Terms
+    players: tuple[Player, Player]
+    from_ladder: bool = False
+    saved_ply: int | None = None
+    deadline_ms: float = inf
+    watchers: Set[Peer] = frozenset()
+    # Players who have not been back since the server restarted. Their clocks wait.
+    awaited: Set[Player] = frozenset()
+    seeds: Sequence[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        # Hashed, so that a player cannot work out the opponent's seeds from its own.
+        digest = hashlib.shake_128(b"%d" % self.terms.seed).digest(4 * CELLS)
+        self.seeds = array("I", digest)
+
+    @property
+    def mover(self) -> Player:
+        return self.players[self.game.board.to_move]
+
+    def seat_of(self, player: Player | None) -> Seat:
+        if player not in self.players:
+            raise Refusal("not_your_game", "you are not playing in that game", self.game.id)
+        return SEATS[player is self.players[1]]
+
+    def start(self, seat: Seat) -> Start:
+        opponent = self.terms.players[1 - seat]
+        return Start(self.game.id, int(seat), opponent, self.game.board.moves, self.terms.rated)
+
+    def turn(self, now_ms: float) -> Turn:
+        game = self.game
+        moves = game.board.moves
+        move_ms, bank_ms = game.mover_clock.left(now_ms - game.turn_began_ms)
+        return Turn(game.id, moves, move_ms, bank_ms, self.seeds[len(moves)])
+
+    def position(self, now_ms: float) -> Position:
+        game = self.game
+        ticking = game.outcome is None and self.mover not in self.awaited
+        first, second = (
+            clock.left(now_ms - game.turn_began_ms if ticking and seat == game.board.to_move else 0)
+            for seat, clock in enumerate(game.clocks)
+        )
+        return Position(
+            game.id,
+            self.terms.players,
+            game.board.moves,
+            self.terms.rated,
+            move_ms=(first[0], second[0]),
+            bank_ms=(first[1], second[1]),
+        )
+
+    def saved(self) -> GameSnapshot:
+        return GameSnapshot(self.game.id, self.terms, self.game.board.moves, self.game.clocks)
+
+    def record(self, ended_at: float) -> GameRecord:
+        game = self.game
+        assert game.outcome is not None
+        winner, reason = game.outcome
+        first, second = game.clocks
+        return GameRecord(
+            game.id,
+            self.terms.players,
+            game.board.moves,
+            None if winner is None else int(winner),
+            str(reason),
+            self.terms.rated,
+            self.terms.opening,
+            (first.used_ms, second.used_ms),
+            ended_at,
+        )

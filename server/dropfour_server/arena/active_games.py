@@ -1,0 +1,182 @@
+"""The games in progress, from `start` until their results are committed."""
+
+import time
+from collections.abc import Callable
+from math import inf
+
+from msgspec.structs import replace
+
+from dropfour_protocol import Board, Outcome, Reason
+from dropfour_protocol.board import SEATS
+from dropfour_protocol.messages import End, GameRecord, Move, Resign, Unwatch
+from dropfour_server import limits, referee
+from dropfour_server.arena.active_game import ActiveGame
+from dropfour_server.arena.peers import Peer, Player
+from dropfour_server.records import FinishedGame, GameSnapshot
+from dropfour_server.referee import GameState
+from dropfour_server.refusal import Refusal
+
+RESTART_WAIT_MS = 30_000
+UNTIMED_ABSENCE_MS = 60_000
+# How long an untimed player may sit on the last slot of a bot that wants ladder games.
+BLOCKING_MS = 600_000
+# With this share of the games waiting for a commit, it is not worth waiting for more.
+_COMMIT_SHARE = 1 / 2
+
+
+class ActiveGames:
+    def __init__(self, now_ms: Callable[[], float]) -> None:
+        self._now_ms = now_ms
+        self.by_id: dict[str, ActiveGame] = {}
+        self.on_enough_finished: Callable[[], None] = lambda: None
+        self._finished: list[FinishedGame] = []
+
+    # Playing
+
+    def open(self, active: ActiveGame) -> None:
+        self.by_id[active.game.id] = active
+        for seat, player in zip(SEATS, active.players, strict=True):
+            player.games.add(active.game.id)
+            player.send(active.start(seat))
+        self._advance(active, active.game)
+
+    def move(self, peer: Peer, move: Move) -> None:
+        active = self._running(move.game)
+        seat = active.seat_of(peer.player)
+        forgiving = active.players[seat].kind == "human"
+        game = referee.play(
+            active.game, seat, move.ply, move.column, self._now_ms(), forgiving=forgiving
+        )
+        self._advance(active, game)
+
+    def resign(self, peer: Peer, resign: Resign) -> None:
+        active = self._running(resign.game)
+        outcome = Outcome(active.seat_of(peer.player).other, Reason(resign.cause or "resigned"))
+        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+
+    def enforce_deadlines(self, now_ms: float) -> None:
+        for active in [active for active in self.by_id.values() if active.deadline_ms < now_ms]:
+            if active.mover in active.awaited:
+                outcome = Outcome(None, Reason.ABORTED)
+            else:
+                is_timed = active.game.mover_clock.move_ms != inf
+                reason = Reason.TIMEOUT if active.mover.peer and is_timed else Reason.ABANDONED
+                outcome = Outcome(active.game.board.to_move.other, reason)
+            self._advance(active, referee.end(active.game, outcome, now_ms))
+
+    def _running(self, game_id: str) -> ActiveGame:
+        try:
+            return self.by_id[game_id]
+        except KeyError:
+            raise referee.game_over(game_id) from None
+
+    def _advance(self, active: ActiveGame, game: GameState) -> None:
+        active.game = game
+        if game.outcome is None:
+            self._ask_mover(active, game.turn_began_ms)
+            if active.watchers:
+                position = active.position(game.turn_began_ms)
+                for watcher in active.watchers:
+                    watcher.send(position)
+        else:
+            # Nobody sees the last move until it is committed, since it would announce the result.
+            active.deadline_ms = inf
+            record = active.record(time.time())
+            self._finished.append(FinishedGame(record, active.terms, active.saved_ply is not None))
+            if len(self._finished) >= _COMMIT_SHARE * len(self.by_id):
+                self.on_enough_finished()
+
+    def _ask_mover(self, active: ActiveGame, now_ms: float) -> None:
+        game = active.game
+        mover = active.players[len(game.board.moves) & 1]
+        active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
+        if mover.peer is not None:
+            mover.peer.send(active.turn(now_ms))
+            if active.deadline_ms == inf and any(
+                p.seeking and not p.is_free for p in active.players
+            ):
+                active.deadline_ms = game.turn_began_ms + BLOCKING_MS
+        elif mover in active.awaited:
+            active.deadline_ms = now_ms + RESTART_WAIT_MS
+        elif active.deadline_ms == inf:
+            active.deadline_ms = now_ms + UNTIMED_ABSENCE_MS
+
+    # Coming and going
+
+    def restore(self, saved: GameSnapshot, players: tuple[Player, Player]) -> None:
+        game = GameState.begin(saved.game, Board.after(saved.moves), saved.clocks, self._now_ms())
+        self.open(
+            ActiveGame(
+                game, saved.terms, players, saved_ply=len(saved.moves), awaited=frozenset(players)
+            )
+        )
+
+    def welcome_back(self, player: Player) -> None:
+        now_ms = self._now_ms()
+        player.games = {active.game.id for active in self._games_of(player)}
+        for active in self._games_of(player):
+            # A game that is over but not committed is shown only when it is announced.
+            if active.game.outcome is None:
+                player.send(active.start(active.seat_of(player)))
+                if active.mover is player:
+                    if player in active.awaited:
+                        active.game = replace(active.game, turn_began_ms=now_ms)
+                    self._ask_mover(active, now_ms)
+            active.awaited -= {player}
+
+    def note_absence(self, player: Player) -> None:
+        for active in self._games_of(player):
+            if active.game.outcome is None and active.mover is player:
+                self._ask_mover(active, self._now_ms())
+
+    def _games_of(self, player: Player) -> list[ActiveGame]:
+        return [self.by_id[game_id] for game_id in player.games if game_id in self.by_id]
+
+    # Watching
+
+    def watch(self, peer: Peer, active: ActiveGame) -> None:
+        if len(peer.watching) >= limits.WATCHED_GAMES:
+            raise Refusal("limit", f"you may watch {limits.WATCHED_GAMES} games", active.game.id)
+        peer.watching.add(active.game.id)
+        active.watchers |= {peer}
+        if active.game.outcome is None:
+            peer.send(active.position(self._now_ms()))
+
+    def unwatch(self, peer: Peer, unwatch: Unwatch) -> None:
+        if unwatch.game in peer.watching:
+            peer.watching.remove(unwatch.game)
+            self.by_id[unwatch.game].watchers -= {peer}
+
+    # Saving
+
+    @property
+    def any_finished(self) -> bool:
+        return bool(self._finished)
+
+    def take_finished(self) -> list[FinishedGame]:
+        finished, self._finished = self._finished, []
+        return finished
+
+    def take_changed(self) -> list[GameSnapshot]:
+        changed = []
+        for active in self.by_id.values():
+            ply = len(active.game.board.moves)
+            if ply != active.saved_ply and active.game.outcome is None:
+                active.saved_ply = ply
+                changed.append(active.saved())
+        return changed
+
+    def announce(self, record: GameRecord) -> ActiveGame:
+        """Tell everyone at a committed game how it ended, and forget it."""
+        active = self.by_id.pop(record.game)
+        end = End(record.game, record.moves, record.reason, record.winner)
+        for watcher in active.watchers:
+            watcher.watching.remove(record.game)
+            watcher.send(active.position(self._now_ms()))
+            if watcher.player not in active.players:
+                watcher.send(end)
+        for player in active.players:
+            player.send(end)
+            if not player.sends_ready:
+                player.games.discard(record.game)
+        return active

@@ -1,0 +1,88 @@
+"""Connections, and the players behind them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from dropfour_protocol import Seat
+from dropfour_protocol.messages import Kind, ToPlayer
+from dropfour_protocol.names import name_key
+from dropfour_server import limits
+from dropfour_server.refusal import Refusal
+
+
+class Peer(ABC):
+    """One connection: a player's, a spectator's or the operator's."""
+
+    def __init__(self) -> None:
+        self.player: Player | None = None
+        self.is_operator = False
+        self.has_left = False
+        self.points = float(limits.SAVED_POINTS)
+        self.watching: set[str] = set()
+
+    @abstractmethod
+    def send(self, message: ToPlayer) -> None:
+        """Queue a message, without ever waiting. A fatal error also ends the connection."""
+
+    def playing(self) -> "Player":
+        if self.player is None:
+            raise Refusal("not_a_player", "a spectator cannot do that; say hello with a name")
+        return self.player
+
+
+@dataclass(eq=False, slots=True)
+class Player:
+    """Outlives its connections, because games do."""
+
+    name: str
+    kind: Kind = "bot"
+    peer: Peer | None = None
+    version: str = ""
+    learns: bool = False
+    slots: int = 1
+    sends_ready: bool = False
+    # Games that hold a slot: running, being committed, or waiting for `ready`.
+    games: set[str] = field(default_factory=set)
+    seeking: bool = False
+    ladder_games: int = 0
+    forfeits_in_a_row: int = 0
+    last_thinking_ms: float = 0.0
+    last_seat_against: dict["Player", Seat] = field(default_factory=dict)
+
+    @property
+    def is_human(self) -> bool:
+        return self.kind == "human"
+
+    @property
+    def is_free(self) -> bool:
+        return self.peer is not None and len(self.games) < self.slots
+
+    def send(self, message: ToPlayer) -> None:
+        if self.peer is not None:
+            self.peer.send(message)
+
+
+class PlayerIndex:
+    """Every player met since the server started."""
+
+    def __init__(self) -> None:
+        self._players: dict[str, Player] = {}
+        self.online: dict[str, Player] = {}
+        self.changes = 0
+
+    def named(self, name: str) -> Player:
+        """The player of that name, who need not have come yet."""
+        return self.find(name) or self._players.setdefault(name_key(name), Player(name))
+
+    def find(self, name: str) -> Player | None:
+        return self.online.get(name) or self._players.get(name_key(name))
+
+    def attach(self, player: Player, peer: Peer) -> None:
+        player.peer, peer.player = peer, player
+        self.online[player.name] = player
+        self.changes += 1
+
+    def detach(self, player: Player, peer: Peer) -> None:
+        player.peer = peer.player = None
+        del self.online[player.name]
+        self.changes += 1

@@ -1,0 +1,103 @@
+"""What only the operator may ask."""
+
+import asyncio
+import logging
+import os
+from typing import IO
+
+from dropfour_protocol import messages as wire
+from dropfour_server.arena import Arena, Peer
+from dropfour_server.refusal import Refusal
+from dropfour_server.services.accounts import Accounts
+from dropfour_server.store import games
+from dropfour_server.store.backup import take_backup
+from dropfour_server.store.database import Database
+from dropfour_server.store.engines import StorageError
+
+log = logging.getLogger(__name__)
+
+_PIECE_BYTES = 256 * 1024
+_RETRY_SECONDS = 0.5
+
+
+class Admin:
+    def __init__(self, arena: Arena, accounts: Accounts, database: Database) -> None:
+        self._arena = arena
+        self._accounts = accounts
+        self._database = database
+        self._backups: dict[Peer, IO[bytes]] = {}
+        self._orders_waiting = asyncio.Event()
+
+    def schedule(self, peer: Peer, order: wire.Schedule) -> None:
+        _require_operator(peer)
+        self._arena.scheduled_games.order(peer, order, running=self._arena.active_games.by_id)
+        self._orders_waiting.set()
+
+    async def confirm_orders(self) -> None:
+        """Look ordered ids up in groups, to find those that have been played already."""
+        while True:
+            await self._orders_waiting.wait()
+            self._orders_waiting.clear()
+            while orders := dict(self._arena.scheduled_games.unconfirmed):
+                try:
+                    played = await self._database.read(games.find, orders)
+                    self._arena.scheduled_games.confirm(orders, played)
+                except StorageError:
+                    await asyncio.sleep(_RETRY_SECONDS)
+
+    async def set_registration(self, peer: Peer, request: wire.SetRegistration) -> None:
+        _require_operator(peer)
+        await self._accounts.set_registration(request.open)
+        _done(peer, "Registration is %s", "open" if request.open else "closed")
+
+    async def set_token(self, peer: Peer, request: wire.SetToken) -> None:
+        _require_operator(peer)
+        try:
+            if request.replace:
+                await self._accounts.reset_token(request.name, request.token)
+                self._arena.expel(request.name, Refusal("bad_token", "your token has been reset"))
+            else:
+                await self._accounts.issue(request.name, request.token, request.kind or "bot")
+        except Refusal as refusal:
+            # A bad name or token in a request is no reason to end the operator's connection.
+            refusal.error.fatal = False
+            raise
+        _done(peer, "Set the token of %s", self._accounts.named(request.name).name)
+
+    async def ban(self, peer: Peer, request: wire.Ban) -> None:
+        _require_operator(peer)
+        name = self._accounts.named(request.name).name
+        await self._accounts.set_banned(name, not request.lift)
+        if not request.lift:
+            self._arena.expel(name, Refusal("banned", f"{name} is banned from this server"))
+        _done(peer, "Lifted the ban on %s" if request.lift else "Banned %s", name)
+
+    async def backup(self, peer: Peer, request: wire.Backup) -> None:
+        _require_operator(peer)
+        if request.offset == 0:
+            self.forget(peer)
+            try:
+                self._backups[peer] = await asyncio.to_thread(take_backup, self._database.engines)
+            except StorageError as error:
+                raise Refusal("unavailable", str(error)) from error
+        if peer not in self._backups:
+            raise Refusal("no_backup", "ask for offset 0 first")
+        file = self._backups[peer].fileno()
+        piece = os.pread(file, _PIECE_BYTES, request.offset)
+        peer.send(wire.BackupPiece(piece, size=os.fstat(file).st_size))
+
+    def forget(self, peer: Peer) -> None:
+        if backup := self._backups.pop(peer, None):
+            backup.close()
+        # The peer's waiting orders may have passed to an operator who repeated them.
+        self._orders_waiting.set()
+
+
+def _require_operator(peer: Peer) -> None:
+    if not peer.is_operator:
+        raise Refusal("not_operator", "only the operator may do that; check the operator's token")
+
+
+def _done(peer: Peer, event: str, subject: str) -> None:
+    log.info(event, subject)
+    peer.send(wire.Done())

@@ -1,0 +1,135 @@
+"""The standings and the games in progress, sent on request and to those who follow them."""
+
+import asyncio
+import heapq
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from dropfour_protocol import codec
+from dropfour_protocol import messages as wire
+from dropfour_server import limits
+from dropfour_server.arena import Arena
+from dropfour_server.ladder import matchmaking
+from dropfour_server.rating_updater import RatingUpdater
+from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.peer import ServicePeer
+
+News = TypeVar("News", bound=wire.ToPlayer)
+
+_PUSH_SECONDS = 0.5
+_LIVE_GAMES_SHOWN = 50
+
+
+class Feed(Generic[News]):
+    """Encodes the news once for everyone. A follower who lags skips to the latest."""
+
+    def __init__(self, current: Callable[[], News]) -> None:
+        self._current = current
+        self._news: News | None = None
+        self._frame: bytes | None = None
+        self._followers: dict[ServicePeer, bytes] = {}
+
+    def request(self, peer: ServicePeer, *, follow: bool) -> None:
+        self._gather()
+        peer.send_frame(frame := self._encoded())
+        if follow:
+            self._followers[peer] = frame
+        else:
+            self.forget(peer)
+
+    def forget(self, peer: ServicePeer) -> None:
+        self._followers.pop(peer, None)
+
+    async def push(self) -> None:
+        if self._followers:
+            self._gather()
+            # Ranking a large ladder and encoding it are both slow, so games go on in between.
+            await asyncio.sleep(0)
+            frame = self._encoded()
+            for peer, last_sent in self._followers.items():
+                if last_sent is not frame and not peer.is_behind:
+                    peer.send_frame(frame)
+                    self._followers[peer] = frame
+
+    def _gather(self) -> None:
+        if (news := self._current()) != self._news:
+            self._news, self._frame = news, None
+
+    def _encoded(self) -> bytes:
+        if self._frame is None:
+            assert self._news is not None
+            self._frame = codec.encode(self._news)
+        return self._frame
+
+
+class Lobby:
+    def __init__(self, arena: Arena, accounts: Accounts, rating_updater: RatingUpdater) -> None:
+        self._arena = arena
+        self._accounts = accounts
+        self._rating_updater = rating_updater
+        self._rows: dict[str, wire.Standing] = {}
+        self._rows_made_from = (rating_updater.tallies, -1)
+        self.standings = Feed(self.standings_page)
+        self.live_games = Feed(self._live_games)
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(_PUSH_SECONDS)
+            await self.standings.push()
+            await self.live_games.push()
+
+    def rows(self) -> dict[str, wire.Standing]:
+        """By name, best first; then those online who have no rating yet."""
+        tallies, changes = self._rating_updater.tallies, self._arena.players.changes
+        if self._rows_made_from[0] is not tallies or self._rows_made_from[1] != changes:
+            estimates = self._rating_updater.ratings.players
+            names = sorted(estimates, key=lambda name: (-estimates[name].rating, name))
+            names += sorted(self._arena.players.online.keys() - estimates.keys())
+            self._rows = {name: self._row(rank, name) for rank, name in enumerate(names, 1)}
+            self._rows_made_from = tallies, changes
+        return self._rows
+
+    def standings_page(self, skip: int = 0) -> wire.Standings:
+        rows = tuple(self.rows().values())
+        return wire.Standings(rows[skip : skip + limits.STANDINGS_ROWS], total=len(rows))
+
+    def _row(self, rank: int, name: str) -> wire.Standing:
+        ratings = self._rating_updater.ratings
+        estimate = ratings.players.get(name)
+        shown = estimate or matchmaking.candidate(name, "", ratings)
+        wins, losses, draws = self._rating_updater.tallies.get(name, (0, 0, 0))
+        at_least = estimate.at_least if estimate else None
+        return wire.Standing(
+            rank,
+            name,
+            self._accounts.named(name).kind,
+            round(shown.rating),
+            round(shown.interval),
+            wins + losses + draws,
+            wins,
+            losses,
+            draws,
+            online=name in self._arena.players.online,
+            at_least=None if at_least is None else round(at_least),
+        )
+
+    def _live_games(self) -> wire.LiveGames:
+        running = [
+            self._summary(game.id, active.terms.players, game.board.moves, active.terms.rated)
+            for active in self._arena.active_games.by_id.values()
+            if (game := active.game).outcome is None
+        ]
+        best = heapq.nlargest(_LIVE_GAMES_SHOWN, running, key=_weaker_rating)
+        recent = [self._summary(r.game, r.players, r.moves, r.rated) for r in self._arena.recent]
+        return wire.LiveGames(tuple(best), tuple(reversed(recent)), total=len(running))
+
+    def _summary(
+        self, game_id: str, names: tuple[str, str], moves: tuple[int, ...], rated: bool
+    ) -> wire.GameSummary:
+        estimates = self._rating_updater.ratings.players
+        first, second = (round(estimates[n].rating) if n in estimates else None for n in names)
+        return wire.GameSummary(game_id, names, (first, second), len(moves), rated)
+
+
+def _weaker_rating(game: wire.GameSummary) -> int:
+    return min(rating or 0 for rating in game.ratings)

@@ -1,0 +1,131 @@
+"""Logging in, and answering requests about the past."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Collection
+from typing import Any
+
+from dropfour_protocol import Reason
+from dropfour_protocol import messages as wire
+from dropfour_server.arena import Arena
+from dropfour_server.rating_updater import RatingUpdater
+from dropfour_server.refusal import Refusal
+from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.admin import Admin
+from dropfour_server.services.lobby import Lobby
+from dropfour_server.services.peer import ServicePeer
+from dropfour_server.store import games, players
+from dropfour_server.store.database import Database
+from dropfour_server.store.engines import StorageError
+
+_RETRY_SECONDS = 0.5
+_UNTIMED = (None, None)
+
+
+class Services:
+    def __init__(
+        self, arena: Arena, accounts: Accounts, database: Database, rating_updater: RatingUpdater
+    ) -> None:
+        self._arena = arena
+        self._accounts = accounts
+        self._database = database
+        self._rating_updater = rating_updater
+        self.lobby = Lobby(arena, accounts, rating_updater)
+        self.admin = Admin(arena, accounts, database)
+        self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
+            wire.Watch: self._watch,
+            wire.GetStandings: self._get_standings,
+            wire.GetLiveGames: self._get_live_games,
+            wire.GetProfile: self._get_profile,
+            wire.GetGames: self._get_games,
+            wire.SetRegistration: self.admin.set_registration,
+            wire.SetToken: self.admin.set_token,
+            wire.Ban: self.admin.ban,
+            wire.Backup: self.admin.backup,
+        }
+
+    async def log_in(self, peer: ServicePeer, hello: wire.Hello) -> None:
+        account = await self._accounts.admit(hello, peer.address)
+        peer.is_operator = self._accounts.is_operator(hello.token)
+        peer.batches = hello.batch
+        self._arena.join(peer, account, hello)
+        own = peer.player.games if peer.player else set()
+        if missed := [game_id for game_id in dict.fromkeys(hello.games) if game_id not in own]:
+            peer.queue(lambda: self._tell_missed_ends(peer, missed))
+
+    def log_out(self, peer: ServicePeer) -> None:
+        self._arena.leave(peer)
+        self.lobby.standings.forget(peer)
+        self.lobby.live_games.forget(peer)
+        self.admin.forget(peer)
+
+    async def all_standings(self) -> list[wire.Standing]:
+        await self._rating_updater.up_to_date()
+        return list(self.lobby.rows().values())
+
+    async def _tell_missed_ends(self, peer: ServicePeer, game_ids: Collection[str]) -> None:
+        # Someone else's running game has not ended, and must not be called aborted.
+        game_ids = [
+            game_id for game_id in game_ids if game_id not in self._arena.active_games.by_id
+        ]
+        while True:
+            try:
+                records = await self._database.read(games.find, game_ids)
+                break
+            except StorageError:
+                await asyncio.sleep(_RETRY_SECONDS)
+        for game_id in game_ids:
+            record = records.get(game_id)
+            peer.send(_end(record) if record else wire.End(game_id, (), Reason.ABORTED.value))
+
+    async def _watch(self, peer: ServicePeer, watch: wire.Watch) -> None:
+        if active := self._arena.active_games.by_id.get(watch.game):
+            self._arena.active_games.watch(peer, active)
+        else:
+            game = await self._finished_game(watch.game)
+            peer.send(
+                wire.Position(game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED)
+            )
+            peer.send(_end(game))
+
+    async def _get_standings(self, peer: ServicePeer, request: wire.GetStandings) -> None:
+        await self._rating_updater.up_to_date()
+        if request.skip:
+            peer.send(self.lobby.standings_page(request.skip))
+        else:
+            self.lobby.standings.request(peer, follow=request.follow)
+
+    async def _get_live_games(self, peer: ServicePeer, request: wire.GetLiveGames) -> None:
+        self.lobby.live_games.request(peer, follow=request.follow)
+
+    async def _get_profile(self, peer: ServicePeer, request: wire.GetProfile) -> None:
+        account = self._accounts.named(request.name)
+        await self._rating_updater.up_to_date()
+        chart = await self._database.read(players.rating_chart, account.name)
+        opponents = await self._rating_updater.opponents(account.name)
+        standing = self.lobby.rows().get(account.name)
+        if standing and standing.games and (not chart or chart[-1][1] != standing.rating):
+            chart.append((time.time(), standing.rating))
+        peer.send(wire.Profile(account.name, account.kind, (*chart,), (*opponents,), standing))
+
+    async def _get_games(self, peer: ServicePeer, request: wire.GetGames) -> None:
+        if request.game is not None:
+            peer.send(wire.Games((await self._finished_game(request.game),)))
+            return
+        page = await self._database.read(
+            games.page,
+            player=None if request.player is None else self._accounts.named(request.player).name,
+            cursor=request.cursor,
+            limit=request.limit,
+            oldest_first=request.oldest_first,
+        )
+        peer.send(page)
+
+    async def _finished_game(self, game_id: str) -> wire.GameRecord:
+        if record := (await self._database.read(games.find, [game_id])).get(game_id):
+            return record
+        raise Refusal("unknown_game", f"there is no finished game {game_id!a}", game_id)
+
+
+def _end(record: wire.GameRecord) -> wire.End:
+    return wire.End(record.game, record.moves, record.reason, record.winner)

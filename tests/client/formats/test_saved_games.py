@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from dropfour_client.formats.saved_games import SavedGame, read_games
+from dropfour_protocol import DropfourError, format_moves
+from tests.support import SHARED
+
+GAME = SavedGame((3, 3, 4), "g-1", ("ann", "bob"))
+RECORD = {"game": "g-1", "players": ["ann", "bob"], "moves": [3, 3, 4], "winner": None}
+
+
+def episode(actions, *, last_status="DONE", rows=6):
+    """As Kaggle writes one: the idle seat shows action 0."""
+    steps = [[{"action": 0, "status": "ACTIVE"}, {"action": 0, "status": "INACTIVE"}]]
+    for ply, action in enumerate(actions):
+        step = [{"action": action, "status": "INACTIVE"}, {"action": 0, "status": "ACTIVE"}]
+        steps.append(step[::-1] if ply % 2 else step)
+    steps[-1][(len(actions) - 1) % 2]["status"] = last_status
+    info = {"EpisodeId": "g-1", "TeamNames": ["ann", "bob"]}
+    return json.dumps({"steps": steps, "configuration": {"rows": rows}, "info": info})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"\n{json.dumps(RECORD)}\n\n",
+        json.dumps([RECORD], indent=2),
+        "game,first,second,moves,winner\ng-1,ann,bob,445,\n",
+        'Our games\n\n"Moves"; Game; First; Second\n"445"; g-1; ann; bob\n;;;\n',
+        "game\tfirst\tsecond\tmoves\ng-1\tann\tbob\t'445",
+        episode([3, 3, 4]),
+        episode([3, 3, 4, None], last_status="TIMEOUT"),
+        episode([3, 3, 4, 9], last_status="INVALID"),
+    ],
+)
+def test_every_form_gives_the_same_game(text):
+    assert read_games(text, "file") == [GAME]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "holds no games"),
+        ('{"moves": [3]}\n{"moves": [3,', "line 2: broken JSON"),
+        ('{"moves": [3]}\n{"moves": [7]}', "line 2: there is no column 7"),
+        ('{"rank": 1}', "line 1: this is not a game"),
+        ("[" * 100_000, "this is not a game"),
+        ("game,moves\ng,4\ng,4.45E+20\n", "line 3: a spreadsheet has rounded"),
+        ("game,moves\ng\n", "line 2: this row ends before its moves"),
+        (episode([3], rows=5), "only ConnectX with 7 columns, 6 rows"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_file_is_refused_with_the_place_and_the_cause(text, cause):
+    with pytest.raises(DropfourError, match=cause):
+        read_games(text, "file")
+
+
+def test_a_real_kaggle_episode():
+    file = SHARED / "data" / "kaggle-episode.json"
+    if not file.exists():
+        pytest.skip("the episode is not beside the checkout")
+    [game] = read_games(file.read_text(), "file")
+    assert format_moves(game.moves) == "44444333313347557776555766571112221122266"

@@ -1,0 +1,56 @@
+from contextlib import aclosing
+from itertools import count
+
+import psutil
+import pytest
+
+from dropfour_bots.spec import parse_spec
+from dropfour_client.lab.batch.driver import BotLaunch, PlayerGone, ServerGone, private_driver
+from dropfour_client.local.processes import ChildFailed
+from dropfour_protocol import DropfourError
+from dropfour_protocol.messages import Schedule
+
+ANN, BOB = BotLaunch("ann", parse_spec("random"), 8), BotLaunch("dumb", parse_spec("dumb"), 8)
+
+
+def order(game, **fields):
+    return Schedule(str(game), ("ann", "dumb"), move_ms=60_000, seed=1, **fields)
+
+
+def own_child(word):
+    return next(c for c in psutil.Process().children() if word in c.cmdline())
+
+
+async def test_records_come_in_the_order_given_and_a_bot_can_be_started_again():
+    async with private_driver() as driver:
+        async with driver.players(ANN, BOB):
+            orders = [order(n, opening=(n % 7, n // 7)) for n in range(49)]
+            records = [record async for record in driver.play(orders, ahead=32)]
+        async with driver.players(ANN, BOB):
+            [again] = [record async for record in driver.play([order("x", opening=(0, 0))])]
+            with pytest.raises(DropfourError, match="refused"):
+                await anext(driver.play([order("bad", opening=(0,) * 7)]))
+
+    assert [(r.game, r.moves[:2]) for r in records] == [(o.game, o.opening) for o in orders]
+    assert again.moves == records[0].moves
+
+
+@pytest.mark.parametrize(("victim", "error"), [("--name=ann", PlayerGone), ("serve", ServerGone)])
+async def test_a_dead_process_ends_the_wait(victim, error):
+    async with (
+        private_driver() as driver,
+        driver.players(ANN, BOB),
+        aclosing(driver.play(map(order, count()))) as records,
+    ):
+        await anext(records)
+        own_child(victim).kill()
+        with pytest.raises(error):
+            async for _ in records:
+                pass
+
+
+async def test_a_bot_that_cannot_start_says_why():
+    async with private_driver() as driver:
+        with pytest.raises(ChildFailed, match="random has no option 'depth'"):
+            async with driver.players(BOB, BotLaunch("ann", parse_spec("random:depth=3"))):
+                pass
