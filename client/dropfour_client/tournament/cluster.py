@@ -119,7 +119,7 @@ def _connect(address: str) -> Any:
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise TournamentError(
-            "--cluster needs Dask; install it with: pip install 'dropfour[cluster]'"
+            "--cluster needs Dask; in Dropfour's source folder, run: pip install '.[cluster]'"
         ) from None
     # We explain failures ourselves, and an entry is as large as it is.
     for name in ("distributed", "distributed.client"):
