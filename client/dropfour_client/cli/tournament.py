@@ -43,6 +43,11 @@ _MOST_GAMES_A_PAIRING = 10_000
     "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
 )
 @seed_option
+@click.option(
+    "--tie-break",
+    is_flag=True,
+    help="Order equal points head to head, then by Sonneborn-Berger.  [default: they share a rank]",
+)
 @click.option("--main", metavar="NAME", help="The file that plays, in a folder with several bots.")
 @click.option(
     "--start-seconds",

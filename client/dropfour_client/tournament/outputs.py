@@ -1,6 +1,7 @@
 """The results, as files and as text."""
 
 import io
+import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from rich.text import Text
 from dropfour_client.formats.spreadsheet import write_rows
 from dropfour_client.tournament.journal import Journal
 from dropfour_client.tournament.report.page import write_page
-from dropfour_client.tournament.standings import Row, TournamentResults
+from dropfour_client.tournament.standings import TIE_BREAK_LEGEND, Row, TournamentResults
 from dropfour_protocol.files import replacing
 
 REPORT = "report.html"
@@ -62,10 +63,14 @@ def print_table(standings: TournamentResults) -> None:
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
     numbers = ("Points", "Score", "W-L-D", "Rating")
+    tie_breaks = standings.tie_breaks
+    ties = [Column("Tie-break", no_wrap=True)] if tie_breaks else []
+    room = console.width - _FIGURES_WIDTH - max(map(len, tie_breaks.values()), default=0)
     table = Table(
         Column("#", justify="right"),
-        Column("Entrant", max_width=max(console.width - _FIGURES_WIDTH, 12), no_wrap=True),
+        Column("Entrant", max_width=max(room, 12), no_wrap=True),
         *(Column(title, justify="right", no_wrap=True) for title in numbers),
+        *ties,
         Column(no_wrap=True),
         box=None,
         pad_edge=False,
@@ -73,24 +78,26 @@ def print_table(standings: TournamentResults) -> None:
     for row in standings.rows:
         figures = f"{row.points:g}", f"{row.score:.1%}", f"{row.wins}-{row.losses}-{row.draws}"
         status = "" if row.status == "ok" else row.status
-        cells = str(row.rank or "-"), row.name, *figures, row.rating_text, status
+        tie = [tie_breaks.get(row.name, "")] if tie_breaks else []
+        cells = str(row.rank or "-"), row.name, *figures, row.rating_text, *tie, status
         table.add_row(*map(Text, cells))
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
     if any(row.at_least is not None for row in standings.rows):
         print("", _BOUND_LEGEND, sep="\n")
+    if tie_breaks:
+        print("", textwrap.fill(TIE_BREAK_LEGEND, console.width), sep="\n")
     if notes := [f"{row.name}: {row.note}" for row in standings.rows if row.note]:
         print("", *notes, sep="\n")
 
 
 def _crosstable(standings: TournamentResults) -> Iterator[list[object]]:
-    numbers = {entry.name: number for number, entry in enumerate(standings.plan.entries)}
     names = [row.name for row in standings.rows]
     yield ["name", *names]
     for name in names:
-        points = (standings.points[name][numbers[other]] for other in names)
-        yield [name, *("" if value < 0 else f"{value:g}" for value in points)]
+        points = (standings.table.against(name, other) for other in names)
+        yield [name, *("" if value is None else f"{value:g}" for value in points)]
 
 
 def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:

@@ -24,6 +24,7 @@ from dropfour_client.tournament.resuming import carried_over, describe_changes
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_protocol.safety import printable
+from dropfour_server.events.pairings import count_pairings
 
 MOST_GAMES = 2_000_000
 
@@ -45,6 +46,7 @@ class TournamentRun:
     cluster: str | None
     update: bool
     restart: bool
+    tie_break: bool
 
     @property
     def title(self) -> str:
@@ -76,14 +78,15 @@ class TournamentRun:
                 if scheduler.games_left or len(scheduler.checks) < len(entries):
                     outputs.remove_outputs(journal.folder)
                     self._play(scheduler, bundles)
-                standings = tabulate(scheduler.plan, scheduler.checks, journal.games())
+                standings = tabulate(
+                    scheduler.plan, scheduler.checks, journal.games(), tie_break=self.tie_break
+                )
                 outputs.write_outputs(standings, journal, self.title)
         return standings
 
     def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:
-        opponents = sum(entry.in_gauntlet for entry in entries)
-        field = len(entries) - opponents
-        games = self.games * (opponents * field or field * (field - 1) // 2)
+        gauntlet = {entry.name for entry in entries if entry.in_gauntlet}
+        games = self.games * count_pairings([entry.name for entry in entries], gauntlet)
         if games > MOST_GAMES:
             raise TournamentError(
                 f"that would be {games:,} games, and the limit is {MOST_GAMES:,}; lower --games"

@@ -1,6 +1,5 @@
 """From the games to the table: points decide the order, and the ladder's fit gives ratings."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,11 +10,16 @@ from dropfour_client.display.words import with_interval
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import UNPLAYED, Check, Plan, PlayedGame, Strikes
 from dropfour_client.tournament.wording import RETIREMENT, gist
+from dropfour_server.events.standings import Crosstable, Place, Record, rank
 from dropfour_server.ladder.fit import fit
 from dropfour_server.ladder.ledger import Entrant, Ledger, RatedGame
 
-_TALLIES = {1.0: "wins", 0.5: "draws", 0.0: "losses"}
 _FAULTS = {"timeout": "out of time", "illegal": "illegal move", "crashed": "crashed"}
+
+TIE_BREAK_LEGEND = (
+    "A tie-break ordered entrants with equal points. H2H is the points won head to head among "
+    "them; SB (Sonneborn-Berger) weighs each point by the total of the opponent who lost it."
+)
 
 
 class Row(Struct, kw_only=True):
@@ -48,12 +52,13 @@ class Row(Struct, kw_only=True):
 
 @dataclass(frozen=True)
 class TournamentResults:
-    """`rows` are in order. `points[name][n]` is against the plan's entry n, or -1 if none met."""
+    """`rows` are in order. `tie_breaks` has the figures of each entrant that one placed."""
 
     plan: Plan
     rows: list[Row]
-    points: Mapping[str, "array[float]"]
+    table: Crosstable
     endings: Counter[str]
+    tie_breaks: Mapping[str, str]
 
     @property
     def games(self) -> int:
@@ -61,22 +66,19 @@ class TournamentResults:
 
 
 def tabulate(
-    plan: Plan, checks: Mapping[str, Check], games: Iterable[PlayedGame]
+    plan: Plan, checks: Mapping[str, Check], games: Iterable[PlayedGame], *, tie_break: bool = False
 ) -> TournamentResults:
-    numbers = {entry.name: number for number, entry in enumerate(plan.entries)}
-    tallies: dict[str, Counter[str]] = {name: Counter() for name in numbers}
-    points = {name: array("f", [-1]) * len(numbers) for name in numbers}
+    table = Crosstable(entry.name for entry in plan.entries)
+    forfeits: dict[str, Counter[str]] = {name: Counter() for name in table.records}
     endings: Counter[str] = Counter()
     strikes, ledger, seen = Strikes(), Ledger(), set[int]()
     for game in games:
         endings[game.reason] += 1
         strikes.add(game)
         for seat, name in enumerate(game.players):
-            opponent = numbers[game.players[1 - seat]]
-            points[name][opponent] = max(points[name][opponent], 0) + game.points(seat)
-            tallies[name][_TALLIES[game.points(seat)]] += 1
+            table.add(name, game.players[1 - seat], game.points(seat))
             if game.is_forfeited_by(seat):
-                tallies[name].update(("forfeits", game.reason))
+                forfeits[name][game.reason] += 1
         if game.reason != UNPLAYED:
             first, second = (Entrant(name, "", fades=False) for name in game.players)
             mark = hash((game.players, game.moves))
@@ -88,9 +90,9 @@ def tabulate(
     ratings, logs = fit(ledger, anchor="").players, log_names(plan.entries)
     rows = []
     for entry in plan.entries:
-        name, tally = entry.name, tallies[entry.name]
+        name, tally = entry.name, forfeits[entry.name]
         row = Row(name=name, status="ok", runs_as=entry.kind, source=entry.source, log=logs[name])
-        _fill(row, tally)
+        _fill(row, table.records[name], tally.total())
         faults = [f"{words} ×{tally[why]}" for why, words in _FAULTS.items() if tally[why]]
         row.note = "; ".join(filter(None, [", ".join(faults), entry.remark]))
         if problem := checks[name].problem:
@@ -103,21 +105,22 @@ def tabulate(
             row.rating, row.interval = round(estimate.rating), round(estimate.interval)
             row.at_least = None if estimate.at_least is None else round(estimate.at_least)
         rows.append(row)
-    rows.sort(key=lambda row: (row.status == "broken", -row.points / (row.games or 1)))
-    opponents = {entry.name for entry in plan.entries if entry.in_gauntlet}
-    _rank([row for row in rows if row.games and row.name not in opponents])
-    return TournamentResults(plan, rows, points, endings)
+
+    field = [e.name for e in plan.entries if table.records[e.name].games and not e.in_gauntlet]
+    places = rank(table, field, tie_break=tie_break)
+    for row in rows:
+        row.rank = places[row.name].rank if row.name in places else None
+    rows.sort(key=lambda r: (r.status == "broken", -table.records[r.name].score, r.rank or 0))
+    tie_breaks = {name: text for name, place in places.items() if (text := _figures(place))}
+    return TournamentResults(plan, rows, table, endings, tie_breaks)
 
 
-def _fill(row: Row, tally: Counter[str]) -> None:
-    row.wins, row.losses, row.draws = tally["wins"], tally["losses"], tally["draws"]
-    row.games, row.forfeits = row.wins + row.losses + row.draws, tally["forfeits"]
-    row.points = row.wins + row.draws / 2
-    row.score = round(row.points / (row.games or 1), 4)
+def _fill(row: Row, record: Record, forfeits: int) -> None:
+    row.wins, row.losses, row.draws = record.wins, record.losses, record.draws
+    row.games, row.forfeits = record.games, forfeits
+    row.points, row.score = record.points, round(record.score, 4)
 
 
-def _rank(rows: list[Row]) -> None:
-    """Equal points share a rank."""
-    places: dict[float, int] = {}
-    for place, row in enumerate(rows, 1):
-        row.rank = places.setdefault(row.points, place)
+def _figures(place: Place) -> str:
+    figures = {"H2H": place.head_to_head, "SB": place.sonneborn_berger}
+    return ", ".join(f"{kind} {n:.15g}" for kind, n in figures.items() if n is not None)

@@ -9,6 +9,7 @@ from random import Random
 from dropfour_client.lab.openings import Opening, Openings
 from dropfour_client.tournament.model import Plan, PlayedGame
 from dropfour_client.tournament.workers.messages import CACHED_BOTS, Fixture
+from dropfour_server.events.pairings import count_pairings, meet
 
 # Pairings start at this many places in the seed's stream of openings, or anywhere in a file.
 _STARTS = 256
@@ -28,20 +29,16 @@ class Timetable:
         self._gauntlet = {entry.name for entry in plan.entries if entry.in_gauntlet}
         self._done: dict[str, bytearray] = {}
 
-    def meet(self, one: str, other: str) -> bool:
-        if self._gauntlet:
-            return (one in self._gauntlet) != (other in self._gauntlet)
-        return one != other
-
     def count(self, names: Sequence[str]) -> int:
         """How many games these entrants have among them."""
-        return 2 * self._settings.rounds * sum(len(hosts) for _, hosts in self._visits(names))
+        return 2 * self._settings.rounds * count_pairings(names, self._gauntlet)
 
     def mark(self, game: PlayedGame) -> bool:
         """Note the game as done, and say whether it was still to be played."""
         first, second = game.players
         is_known = first in self._numbers and second in self._numbers
-        if not (is_known and self.meet(first, second) and 0 < game.round <= self._settings.rounds):
+        is_paired = is_known and meet(first, second, self._gauntlet)
+        if not (is_paired and 0 < game.round <= self._settings.rounds):
             return False
         row, place = self._place(game.players, game.round)
         is_new, row[place] = not row[place], True

@@ -184,3 +184,32 @@ def test_another_kind_of_archive_gets_its_cure(tmp_path):
 
     assert done.returncode == 1
     assert "unpack it, or use a zip" in done.stderr
+
+
+def test_a_tie_break_can_be_asked_for_afterwards(tmp_path):
+    bot = (
+        "def choose(turn):\n"
+        "    columns = turn.board.open_columns\n"
+        "    return columns[({0} + sum(turn.board.moves)) * {0} // 3 % len(columns)]\n"
+    )
+    numbers = {"one": 3, "two": 1, "three": 4, "four": 6}
+    write(tmp_path / "class", {f"{name}.py": bot.format(n) for name, n in numbers.items()})
+    arguments = ["tournament", "class", "--openings=empty", "--seed=1", *PATIENT]
+    report = tmp_path / "class-results" / "report.html"
+
+    def top(done):
+        return [line.split()[:3] for line in done.stdout.splitlines()[1:3]]
+
+    shared = dropfour(*arguments, cwd=tmp_path)
+
+    assert top(shared) == [["1", "one", "4"], ["1", "two", "4"]]
+    assert "ie-break" not in shared.stdout + report.read_text()
+
+    parted = dropfour(*arguments, "--tie-break", cwd=tmp_path)
+
+    assert "Resuming with 12 games" in parted.stderr
+    assert top(parted) == [["1", "two", "4"], ["2", "one", "4"]]
+    assert parted.stdout.splitlines()[1].endswith("H2H 2")
+    assert "two</bdi></button><small>Tie-break: H2H 2<" in report.read_text()
+    assert "head to head" in parted.stdout
+    assert "head to head" in report.read_text()

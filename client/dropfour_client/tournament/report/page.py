@@ -12,7 +12,7 @@ import msgspec
 
 from dropfour_client.display.words import counted, describe_ending
 from dropfour_client.tournament.model import UNPLAYED, PlayedGame
-from dropfour_client.tournament.standings import Row, TournamentResults
+from dropfour_client.tournament.standings import TIE_BREAK_LEGEND, Row, TournamentResults
 from dropfour_client.tournament.wording import rules
 from dropfour_protocol import format_moves
 
@@ -32,7 +32,8 @@ def write_page(
         rules=escape(rules(standings.plan)),
         games=counted(standings.games, "game"),
         podium="".join(map(_medal, [row for row in rows if row.rank][:_MEDALS])),
-        rows="\n".join(_row(row, scale) for row in rows),
+        rows="\n".join(_row(row, scale, standings.tie_breaks.get(row.name)) for row in rows),
+        tie_breaks=f'<p class="aside">{TIE_BREAK_LEGEND}</p>' if standings.tie_breaks else "",
         style=_asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -89,9 +90,10 @@ def _interval(row: Row, scale: tuple[float, float]) -> str:
     )
 
 
-def _row(row: Row, scale: tuple[float, float]) -> str:
+def _row(row: Row, scale: tuple[float, float], tie_break: str | None) -> str:
     badge = f' <span class="badge {row.status}">{row.status}</span>' * (row.status != "ok")
-    note = f"<small>{escape(row.note)}</small>" * bool(row.note)
+    remarks = [tie_break and f"Tie-break: {tie_break}", row.note]
+    note = "".join(f"<small>{escape(text)}</small>" for text in remarks if text)
     return (
         f'<tr><td class="number">{row.rank or "–"}</td>'
         f'<td class="entrant"><button><bdi>{escape(row.name)}</bdi></button>{badge}{note}</td>'
