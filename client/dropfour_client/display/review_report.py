@@ -1,7 +1,7 @@
 """A game's review, for people and for programs."""
 
 from dropfour_bots.review import MoveReview, Review
-from dropfour_client.display.words import MARKS, describe_accuracy, one_line, result_word
+from dropfour_client.display.words import MARKS, describe_accuracy, either, one_line, result_word
 from dropfour_client.formats.saved_games import SavedGame
 from dropfour_protocol import Board, Seat, draw_board
 from dropfour_protocol.board import COLUMNS, SEATS
@@ -45,7 +45,7 @@ def _describe_move(move: MoveReview, review: Review) -> str:
 
 
 def _verdict(move: MoveReview, review: Review) -> str:
-    best = f"best was {' or '.join(str(column + 1) for column in move.best_columns)}"
+    best = f"best was {either(move.best_columns, between=' or ')}"
     if move.is_given:
         return "given"
     if move.is_blunder:

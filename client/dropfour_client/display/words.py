@@ -1,7 +1,7 @@
 """How things are put to people, in every command and screen."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from dropfour_protocol.messages import Rating, Standing
 from dropfour_protocol.safety import printable
@@ -9,6 +9,7 @@ from dropfour_protocol.safety import printable
 MARKS = "XO"
 
 _MOST_LISTED = 5
+_BAR_WIDTH = 40
 _ENDINGS = {
     "four": "four in a row",
     "full": "the board is full",
@@ -19,6 +20,14 @@ _ENDINGS = {
     "abandoned": "the game was abandoned",
     "aborted": "the game was called off",
 }
+_LOSSES = {
+    "timeout": "ran out of time",
+    "illegal": "played an illegal move",
+    "crashed": "crashed",
+    "resigned": "resigned",
+    "abandoned": "left the game",
+}
+_FORFEITS = {"timeout": "out of time", "illegal": "illegal move", "crashed": "crashed"}
 
 
 def counted(number: int, noun: str) -> str:
@@ -29,6 +38,12 @@ def listed(names: Sequence[str]) -> str:
     """The first few, and how many more there are."""
     more = len(names) - _MOST_LISTED
     return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def either(columns: Sequence[int], *, between: str = ", ") -> str:
+    """Columns as people number them: `1, 2 or 3`."""
+    *others, last = (str(column + 1) for column in columns)
+    return f"{between.join(others)} or {last}" if others else last
 
 
 def one_line(text: str) -> str:
@@ -50,15 +65,34 @@ def describe_ending(reason: str) -> str:
     return _ENDINGS.get(reason) or printable(reason)
 
 
+def describe_loss(loser: str, reason: str) -> str | None:
+    """What the loser did, if that is what ended the game."""
+    return f"{loser} {_LOSSES[reason]}" if reason in _LOSSES else None
+
+
+def describe_forfeits(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{text} ×{counts[why]}" for why, text in _FORFEITS.items() if counts.get(why))
+
+
+def describe_record(wins: int, losses: int, draws: int) -> str:
+    return f"{wins:,} won, {losses:,} lost, {draws:,} drawn"
+
+
 def describe_rating(rated: Standing | Rating) -> str:
     if isinstance(rated, Standing) and not rated.games:
         return "new"
-    if rated.at_least is not None:
-        return f"≥ {rated.at_least}"
     rating = rated.rating if isinstance(rated, Standing) else rated.after
-    return with_interval(rating, rated.interval)
+    return describe_estimate(rating, rated.interval, rated.at_least)
 
 
-def with_interval(rating: int, interval: int | None) -> str:
-    """The anchor's rating is pinned, and has no interval to show."""
+def describe_estimate(rating: int, interval: int | None, at_least: int | None) -> str:
+    """The unbeaten have only a lower bound. The anchor's rating is pinned, and has no interval."""
+    if at_least is not None:
+        return f"≥ {at_least}"
     return f"{rating} ± {interval}" if interval else str(rating)
+
+
+def curve_line(games: int, score: float, *others: str) -> str:
+    """A line of a learning curve, which ends in its score as a figure and as a bar."""
+    bar = "#" * round(score * _BAR_WIDTH)
+    return "  ".join([f"{games:9,}", *others, f"{score:6.1%}", bar]).rstrip()

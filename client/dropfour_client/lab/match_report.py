@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dropfour_client.display.words import describe_ending, result_word
+from dropfour_client.display.words import describe_ending, describe_record, either, result_word
 from dropfour_client.lab.blunders import Blunder, Blunders
 from dropfour_client.lab.match import Match
 from dropfour_client.lab.match_plan import MatchPlan
@@ -38,7 +38,7 @@ def as_text(match: Match) -> str:
     rows = {
         "Games": f"{tally.games:,}, {tally.distinct_games:,} distinct"
         + (" (interrupted)" if match.stopped == "interrupted" else ""),
-        "Result": f"{tally.wins:,} won, {tally.losses:,} lost, {tally.draws:,} drawn "
+        "Result": f"{describe_record(tally.wins, tally.losses, tally.draws)} "
         f"by {titles[A]}: {tally.points / tally.games:.1%} of the points",
         "Pairs": ", ".join(
             f"{n / 2:g}-{2 - n / 2:g}: {tally.pairs[n]:,}" for n in range(4, -1, -1)
@@ -176,7 +176,7 @@ def _describe_blunders(title: str, blunders: Blunders) -> str:
 
 def _describe_blunder(blunder: Blunder) -> str:
     move = blunder.review
-    right = " or ".join(str(column + 1) for column in move.best_columns)
+    right = either(move.best_columns, between=" or ")
     before, after = result_word(move.best_score), result_word(move.score)
     position = format_moves(blunder.moves) or "-"
     return f"  {position}: played {move.column + 1}, a {after}; {right} was a {before}"

@@ -21,6 +21,7 @@ from dropfour_bots.players.ntuple import NTupleBot
 from dropfour_bots.solver import Solver
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note, progress
+from dropfour_client.display.words import curve_line
 from dropfour_client.lab.defender import (
     GAMES_BETWEEN_TESTS,
     TEST_GAMES,
@@ -36,7 +37,6 @@ from dropfour_protocol.files import FileLock
 # A short run is tested more often, so that it still draws a curve.
 _STRETCHES = (GAMES_BETWEEN_TESTS, 25_000, 10_000, 5000, 1000, 500, 100)
 _FEWEST_STRETCHES = 3
-_BAR_WIDTH = 40
 
 
 class Point(NamedTuple):
@@ -99,8 +99,7 @@ class SelfPlay:
     def as_text(self) -> str:
         lines = [f"{'Games':>9}  Against dumb  Against a perfect defender"]
         for games, score, against_dumb in self.curve:
-            bar = "#" * round(score * _BAR_WIDTH)
-            lines.append(f"{games:9,}  {against_dumb:12.1%}  {score:6.1%}  {bar}".rstrip())
+            lines.append(curve_line(games, score, f"{against_dumb:12.1%}"))
         lines += [
             "",
             f"Each figure is its share of the points in {TEST_GAMES} games, moving first.",

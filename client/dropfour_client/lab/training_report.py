@@ -4,12 +4,11 @@ from itertools import accumulate
 from typing import Any
 
 from dropfour_bots.move_tree.tree import MOST_MOVES
+from dropfour_client.display.words import curve_line, describe_record
 from dropfour_client.lab.statistics import share
 from dropfour_client.lab.tally import MatchTally
 from dropfour_client.lab.training import Training
 from dropfour_protocol.board import CELLS
-
-_BAR_WIDTH = 40
 
 
 def headline(training: Training) -> str:
@@ -23,9 +22,7 @@ def as_text(training: Training) -> str:
     if not training.curve:
         return "No training game was finished."
     lines = [f"{'Games':>9}  Share of the points since the line above"]
-    for games, stretch in _curve(training):
-        score = stretch.points / stretch.games
-        lines.append(f"{games:9,}  {score:6.1%}  {'#' * round(score * _BAR_WIDTH)}".rstrip())
+    lines += [curve_line(games, part.points / part.games) for games, part in _curve(training)]
     lines += ["", f"Training           {_record(training.total)}"]
     for label, test in (
         ("Before, learn=off", training.before),
@@ -64,10 +61,8 @@ def _curve(training: Training) -> list[tuple[int, MatchTally]]:
 
 
 def _record(tally: MatchTally) -> str:
-    return (
-        f"{tally.wins:,} won, {tally.losses:,} lost, {tally.draws:,} drawn, "
-        f"{tally.distinct_games:,} distinct"
-    )
+    record = describe_record(tally.wins, tally.losses, tally.draws)
+    return f"{record}, {tally.distinct_games:,} distinct"
 
 
 def _counts(tally: MatchTally) -> dict[str, int]:

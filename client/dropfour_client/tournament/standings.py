@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from dropfour_client.display.words import with_interval
+from dropfour_client.display.words import describe_estimate, describe_forfeits
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import UNPLAYED, Check, Plan, PlayedGame, Strikes
 from dropfour_client.tournament.wording import RETIREMENT, gist
 from dropfour_server.events.standings import Crosstable, Place, Record, rank
 from dropfour_server.ladder.fit import fit
 from dropfour_server.ladder.ledger import Entrant, Ledger, RatedGame
-
-_FAULTS = {"timeout": "out of time", "illegal": "illegal move", "crashed": "crashed"}
 
 TIE_BREAK_LEGEND = (
     "A tie-break ordered entrants with equal points. H2H is the points won head to head among "
@@ -45,9 +43,9 @@ class Row(Struct, kw_only=True):
 
     @property
     def rating_text(self) -> str:
-        if self.at_least is not None:
-            return f"≥ {self.at_least}"
-        return "" if self.rating is None else with_interval(self.rating, self.interval)
+        if self.rating is None:
+            return ""
+        return describe_estimate(self.rating, self.interval, self.at_least)
 
 
 @dataclass(frozen=True)
@@ -93,8 +91,7 @@ def tabulate(
         name, tally = entry.name, forfeits[entry.name]
         row = Row(name=name, status="ok", runs_as=entry.kind, source=entry.source, log=logs[name])
         _fill(row, table.records[name], tally.total())
-        faults = [f"{words} ×{tally[why]}" for why, words in _FAULTS.items() if tally[why]]
-        row.note = "; ".join(filter(None, [", ".join(faults), entry.remark]))
+        row.note = "; ".join(filter(None, [describe_forfeits(tally), entry.remark]))
         if problem := checks[name].problem:
             row.status, row.note = "broken", gist(problem)
         elif strikes.is_retired(name) and tally[UNPLAYED]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from dropfour_client.display.words import MARKS, one_line
+from dropfour_client.display.words import MARKS, either, one_line
 from dropfour_client.tui.model import wording
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, next_game
@@ -188,4 +188,4 @@ def _prompt(game: GameView) -> str:
 
 def _complaint(line: str, board: Board) -> str:
     fault = f"Column {_COLUMNS[line] + 1} is full" if line in _COLUMNS else "That is not a column"
-    return f"{fault}. Type {wording.either(board.open_columns)}, or quit:"
+    return f"{fault}. Type {either(board.open_columns)}, or quit:"

@@ -7,21 +7,15 @@ from dropfour_bots.review import MoveReview, Review
 from dropfour_client.display.words import (
     MARKS,
     describe_ending,
+    describe_loss,
     describe_rating,
+    either,
     one_line,
     result_word,
 )
 from dropfour_client.tui.model.game import GameView
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, FORFEITS, SEATS
-
-_LOSSES = {
-    "timeout": "ran out of time",
-    "illegal": "played an illegal move",
-    "crashed": "crashed",
-    "resigned": "resigned",
-    "abandoned": "left the game",
-}
 
 
 def sentence(text: str) -> str:
@@ -40,9 +34,8 @@ def describe_result(game: GameView, end: wire.End) -> tuple[str, str]:
     if end.winner is None:
         return "No result" if end.reason == "aborted" else "A draw", why
     winner = SEATS[end.winner]
-    if end.reason in _LOSSES:
-        loser = "You" if game.seats == (winner.other,) else one_line(game.players[winner.other])
-        why = f"{loser} {_LOSSES[end.reason]}"
+    loser = "You" if game.seats == (winner.other,) else one_line(game.players[winner.other])
+    why = describe_loss(loser, end.reason) or why
     return "You win" if game.seats == (winner,) else f"{one_line(game.players[winner])} wins", why
 
 
@@ -111,11 +104,6 @@ def describe_no_blunders(review: Review) -> str:
 
 def _lost(mark: str) -> str:
     return f"{mark} was lost from the start against best play."
-
-
-def either(columns: list[int]) -> str:
-    *others, last = (str(column + 1) for column in columns)
-    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _result(score: int) -> str:
