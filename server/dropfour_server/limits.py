@@ -16,7 +16,7 @@ WATCHED_GAMES = 256
 WAITING_REQUESTS = 64
 STANDINGS_ROWS = 5_000
 
-# A connection earns points with time and spends them on messages. In debt, it is not read.
+# The points of `rate_limit`.
 POINTS_PER_SECOND = 20_000
 SAVED_POINTS = 40_000
 MESSAGE_POINTS = 10

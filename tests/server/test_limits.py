@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from dropfour_server import limits
-from tests.wire import dial, join, knock, play_game, server_here
+from tests.wire import OPERATOR, dial, join, knock, play_game, server_here
 
 SEEK = {"type": "seek"}
 MALFORMED = [
@@ -130,6 +130,16 @@ async def test_a_client_in_debt_is_not_read_while_others_play(url, monkeypatch):
     await join(url, "flooder")  # Its `replaced` marks the end of what the first was sent.
     codes = [(await flooder.next())["code"] for _ in range(12)]
     assert codes == ["unknown_type"] * 11 + ["replaced"]
+
+
+async def test_the_operator_is_read_whatever_it_has_spent(url, monkeypatch):
+    monkeypatch.setattr(limits, "POINTS_PER_SECOND", 0.001)
+    monkeypatch.setattr(limits, "SAVED_POINTS", limits.MESSAGE_POINTS)
+    operator = await join(url, token=OPERATOR)
+
+    for _ in range(10):
+        await operator.send("nonsense")
+        assert (await operator.next())["code"] == "unknown_type"
 
 
 async def test_whole_and_fragmented_frames_keep_their_order(url):

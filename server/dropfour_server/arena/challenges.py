@@ -38,7 +38,7 @@ class Challenges:
         elif opponent not in offers or not _agrees(offers[opponent], booking, any_seat=False):
             self._offers.setdefault(challenger, {})[opponent] = booking
             opponent.send(_offer(booking, challenger, opponent))
-            peer.points -= limits.OFFER_POINTS  # A person has to read it.
+            peer.budget.spend(limits.OFFER_POINTS)  # A person has to read it.
 
     def accept(self, peer: Peer, accept: Accept) -> None:
         self.book(self._take_offer(self._players.find(accept.challenger), peer.playing()))

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from dropfour_protocol import Seat
 from dropfour_protocol.messages import Kind, ToPlayer
 from dropfour_protocol.names import name_key
-from dropfour_server import limits
+from dropfour_server.rate_limit import MessageBudget
 from dropfour_server.refusal import Refusal
 
 
 class Peer(ABC):
     """One connection: a player's, a spectator's or the operator's."""
 
-    def __init__(self) -> None:
+    def __init__(self, connected_at: float = 0.0) -> None:
         self.player: Player | None = None
         self.is_operator = False
         self.has_left = False
-        self.points = float(limits.SAVED_POINTS)
+        self.budget = MessageBudget(connected_at)
         self.watching: set[str] = set()
 
     @abstractmethod

@@ -17,15 +17,13 @@ from dropfour_server.arena import Arena
 from dropfour_server.gateway.admission import Admission
 from dropfour_server.gateway.guarded_socket import GuardedSocket
 from dropfour_server.gateway.socket_peer import Outboxes, SocketPeer
+from dropfour_server.rate_limit import price
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.services import Services
 
 log = logging.getLogger(__name__)
 
 _Handler = Callable[[SocketPeer, Any], None]
-
-# A move answers a turn, so the server itself sets the pace of good ones.
-_POINTS = {wire.Move: 0, wire.Ready: 1, wire.Challenge: 1}
 
 
 class Gateway:
@@ -39,8 +37,8 @@ class Gateway:
         }
         at_once.update(arena.handlers)
         self._handlers: dict[type[wire.ToServer], tuple[_Handler, int]] = {
-            **{kind: (at_once[kind], _POINTS.get(kind, limits.MESSAGE_POINTS)) for kind in at_once},
-            **dict.fromkeys(services.handlers, (self._queue, limits.REQUEST_POINTS)),
+            **{kind: (at_once[kind], price(kind, is_request=False)) for kind in at_once},
+            **{kind: (self._queue, price(kind, is_request=True)) for kind in services.handlers},
         }
         self._stopped = False
 
@@ -87,7 +85,7 @@ class Gateway:
         self, socket: GuardedSocket, peer: SocketPeer, batch: Sequence[object]
     ) -> None:
         def read_unless_in_debt(frame: bytes) -> bool:
-            if peer.points < 0:
+            if peer.budget.in_debt:
                 return False
             self._dispatch(peer, _unpack(peer, frame))
             return True
@@ -114,7 +112,8 @@ class Gateway:
             try:
                 message = codec.read_to_server(fields)
                 handler, points = self._handlers[type(message)]
-                peer.points -= points
+                if points:
+                    peer.budget.spend(points)
                 handler(peer, message)
             except Exception as error:
                 peer.refuse(error)
@@ -135,5 +134,5 @@ def _unpack(peer: SocketPeer, frame: str | bytes) -> Sequence[object]:
         peer.refuse(error)
     excess = len(frame) - limits.FREE_BYTES_PER_MESSAGE * len(batch)
     if excess > 0:
-        peer.points -= limits.MESSAGE_POINTS + excess / limits.BYTES_PER_POINT
+        peer.budget.spend_on_excess(excess)
     return batch

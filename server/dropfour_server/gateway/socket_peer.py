@@ -39,9 +39,8 @@ class Outboxes:
 
 class SocketPeer(ServicePeer):
     def __init__(self, socket: GuardedSocket, address: str | None, outboxes: Outboxes) -> None:
-        super().__init__()
+        super().__init__(connected_at=time.monotonic())
         self.address = address
-        self._points_at = time.monotonic()
         self._socket = socket
         self._outboxes = outboxes
         self._outbox: list[ToPlayer] = []
@@ -79,7 +78,7 @@ class SocketPeer(ServicePeer):
             self.closing = asyncio.create_task(self._socket.close(_POLICY_VIOLATION, reason))
 
     def refuse(self, error: Exception) -> None:
-        self.points -= limits.MESSAGE_POINTS
+        self.budget.spend(limits.MESSAGE_POINTS)
         if isinstance(error, Refusal):
             self.send(error.error)
         elif isinstance(error, codec.UnknownType):
@@ -94,15 +93,10 @@ class SocketPeer(ServicePeer):
 
     async def pay_debt(self) -> None:
         """Wait until the points are earned back. The operator owes nothing."""
-        if self.points >= 0:
-            return
-        now = time.monotonic()
-        earned = (now - self._points_at) * limits.POINTS_PER_SECOND
-        self.points = min(self.points + earned, limits.SAVED_POINTS)
-        self._points_at = now
-        if self.is_operator:
-            self.points = limits.SAVED_POINTS
-        await asyncio.sleep(max(0, -self.points / limits.POINTS_PER_SECOND))
+        if self.budget.in_debt:
+            if self.is_operator:
+                self.budget.refill()
+            await asyncio.sleep(self.budget.settle(time.monotonic()))
 
     def queue(self, request: Callable[[], Awaitable[None]]) -> None:
         if self._requests is None:

@@ -259,7 +259,7 @@ def test_pestering_a_human_with_offers_soon_runs_up_a_debt(room):
     for number in range(21):
         pest.says(Challenge("human", seat=number % 2))
 
-    assert pest.points < 0
+    assert pest.budget.in_debt
 
 
 @pytest.mark.parametrize("repeater_stays", [True, False])
