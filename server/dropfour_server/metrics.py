@@ -1,7 +1,8 @@
 """What `/metrics` tells Prometheus."""
 
 from collections import Counter as Tally
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from prometheus_client import (
     CollectorRegistry,
@@ -11,6 +12,8 @@ from prometheus_client import (
     disable_created_metrics,
     generate_latest,
 )
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 
 from dropfour_protocol import Reason
 from dropfour_server.records import FinishedGame
@@ -33,6 +36,9 @@ class Metrics:
     def gauge(self, name: str, meaning: str, read: Callable[[], float]) -> None:
         Gauge(f"dropfour_{name}", meaning, registry=self._registry).set_function(read)
 
+    def counter(self, name: str, meaning: str, read: Callable[[], float]) -> None:
+        self._registry.register(_ReadCounter(f"dropfour_{name}", meaning, read))
+
     def count(self, games: Sequence[FinishedGame]) -> None:
         for reason, number in Tally(game.record.reason for game in games).items():
             self._games.labels(reason).inc(number)
@@ -40,3 +46,15 @@ class Metrics:
 
     def render(self) -> bytes:
         return generate_latest(self._registry)
+
+
+@dataclass(frozen=True)
+class _ReadCounter(Collector):
+    """A total that is kept elsewhere. The library's Counter can only be added to."""
+
+    name: str
+    meaning: str
+    read: Callable[[], float]
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        yield CounterMetricFamily(self.name, self.meaning, self.read())

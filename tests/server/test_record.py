@@ -1,5 +1,6 @@
 """Standings, history and watching, over the wire."""
 
+import asyncio
 import json
 
 import pytest
@@ -130,3 +131,20 @@ async def test_the_http_routes():
         assert (await http(url, "/elsewhere"))[0] == 404
         metrics = (await http(url, "/metrics"))[1].splitlines()
         assert {'dropfour_games_total{reason="four"} 1.0', "dropfour_moves_total 7.0"} < {*metrics}
+        assert "# TYPE dropfour_stalled_seconds gauge" in metrics
+        assert "# TYPE dropfour_stalled_seconds_total counter" in metrics
+
+
+@pytest.mark.parametrize("path", ["/", "/healthz", "/ladder.json", "/elsewhere"])
+async def test_head_is_get_without_the_body(path):
+    async def ask(method):
+        reader, writer = await asyncio.open_connection(*url.removeprefix("ws://").split(":"))
+        writer.write(f"{method} {path} HTTP/1.1\r\nHost: arena\r\n\r\n".encode())
+        head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+        writer.close()
+        return [line for line in head.splitlines() if not line.startswith(b"Date")], body
+
+    async with server_here() as url:
+        headers, body = await ask("GET")
+
+        assert body and await ask("HEAD") == (headers, b"")

@@ -26,10 +26,20 @@ class Routes:
 
     async def answer(self, socket: ServerConnection, request: Request) -> Response | None:
         """None lets the websocket handshake go on."""
-        if request.method != "GET":
-            return socket.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET is served.\n")
-        if "websocket" in ",".join(request.headers.get_all("Upgrade")).lower():
-            return self._admission.refusal(socket, request)
+        match request.method:
+            case "GET" if "websocket" in ",".join(request.headers.get_all("Upgrade")).lower():
+                return self._admission.refusal(socket, request)
+            case "GET":
+                return await self._get(socket, request)
+            case "HEAD":
+                response = await self._get(socket, request)
+                response.body = b""
+            case _:
+                response = socket.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Send GET or HEAD.\n")
+                response.headers["Allow"] = "GET, HEAD"
+        return response
+
+    async def _get(self, socket: ServerConnection, request: Request) -> Response:
         match request.path.partition("?")[0]:
             case "/healthz" if self._database.trouble is None:
                 return socket.respond(HTTPStatus.OK, "ok\n")
