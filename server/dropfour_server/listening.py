@@ -8,9 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from dropfour_protocol import DropfourError
+from dropfour_protocol.messages import DEFAULT_HOST
 from dropfour_server import limits
 
 BACKLOG = 4096
+_FIRST_OPEN_PORT = 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -21,18 +23,27 @@ def listen(host: str, port: int) -> socket.socket:
             (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
         )
     except (OSError, ValueError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise DropfourError(
-                f"port {port} is in use; if an arena is running there, join it with "
-                "`dropfour play`, or else choose another with --port"
-            ) from error
-        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        raise DropfourError(
-            f"cannot listen on {host}:{port} ({cause}); check --host and --port"
-        ) from error
+        raise DropfourError(_why_not(host, port, error)) from error
     # Accepted sockets inherit this. Without it, a turn could wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _why_not(host: str, port: int, error: Exception) -> str:
+    """A bare `dropfour` shows these too, and it has --port but no --host."""
+    match getattr(error, "errno", None):
+        case errno.EADDRINUSE:
+            near = DEFAULT_HOST if host in ("", "0.0.0.0", "::") else host
+            address = f"'[{near}]:{port}'" if ":" in near else f"{near}:{port}"
+            return (
+                f"port {port} is in use by another program; choose another with --port, "
+                f"or if that is an arena, join it with `dropfour play --server {address}`"
+            )
+        case errno.EACCES if 0 < port < _FIRST_OPEN_PORT:
+            return f"port {port} needs root; choose one from {_FIRST_OPEN_PORT} up with --port"
+    cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+    flags = "--port" if host == DEFAULT_HOST else "--host and --port"
+    return f"cannot listen on {host}:{port} ({cause}); check {flags}"
 
 
 def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
