@@ -33,15 +33,18 @@ def full(request):
 
 
 @pytest.fixture
-def postgres():
-    """The URL of a new, empty PostgreSQL database."""
+def postgres(request):
+    """The URL of a new, empty PostgreSQL database. An indirect parameter names its encoding."""
     if not (server := os.environ.get("TEST_POSTGRES_URL")):
         pytest.skip("set TEST_POSTGRES_URL to a PostgreSQL server where tests may create databases")
     import psycopg
 
     name = f"dropfour_test_{secrets.token_hex(6)}"
     with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        encoding = getattr(request, "param", "UTF8")
+        connection.execute(
+            f"CREATE DATABASE {name} ENCODING {encoding} LOCALE 'C' TEMPLATE template0"
+        )
         yield urlsplit(server)._replace(path=f"/{name}").geturl()
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 

@@ -184,3 +184,22 @@ def test_a_password_is_kept_out_of_errors(postgres):
     with pytest.raises(StorageError) as error, open_database(wrong.render_as_string(False)):
         pass
     assert "missing" in str(error.value) and "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize("postgres", ["SQL_ASCII", "LATIN1"], indirect=True)
+def test_a_database_that_cannot_hold_every_name_is_refused_untouched(postgres):
+    import psycopg
+
+    cause_and_cure = "is in (SQL_ASCII|LATIN1), .* `createdb --encoding=UTF8"
+    with pytest.raises(StorageError, match=cause_and_cure), open_database(postgres):
+        pass
+    with psycopg.connect(postgres) as connection:
+        assert not connection.execute("SELECT 1 FROM pg_stat_user_tables").fetchall()
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_the_environments_client_encoding_costs_no_name(postgres, monkeypatch, encoding):
+    monkeypatch.setenv("PGCLIENTENCODING", encoding)
+
+    with open_database(postgres) as database, database.engines.writing.connect() as connection:
+        assert connection.scalar(sa.select(sa.literal("李雷"))) == "李雷"

@@ -97,10 +97,11 @@ def _sqlite(path: Path) -> Engines:
 def _postgres(location: str) -> Engines:
     try:
         url = sa.make_url(location).set(drivername="postgresql+psycopg")
+        timeouts = {k: v for k, v in _POSTGRES_TIMEOUTS.items() if k not in url.query}
         reading, writing = (
             sa.create_engine(
                 url,
-                connect_args={k: v for k, v in _POSTGRES_TIMEOUTS.items() if k not in url.query},
+                connect_args={**timeouts, "client_encoding": "utf8"},
                 hide_parameters=True,
                 pool_pre_ping=pool_size > 1,
                 pool_size=pool_size,
@@ -109,10 +110,22 @@ def _postgres(location: str) -> Engines:
             for pool_size in (4, 1)
         )
     except ImportError as error:
-        raise StorageError("PostgreSQL needs the extra: pip install '.[postgres]'") from error
+        raise StorageError(
+            "PostgreSQL needs a driver; in Dropfour's source folder, run: pip install '.[postgres]'"
+        ) from error
     except (ValueError, sa.exc.ArgumentError) as error:
         raise StorageError("write the URL as postgresql://user:password@host/name") from error
     title = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+    @sa.event.listens_for(reading, "connect")
+    def require_utf8(connection: Any, record: object) -> None:
+        if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+            connection.close()
+            raise StorageError(
+                f"{title} is in {encoding}, but players' names need UTF8; make a database with "
+                "`createdb --encoding=UTF8 --locale=C --template=template0 NAME`, "
+                "copy any games into it with pg_dump, and name it with --db"
+            )
 
     # The lock lives on the writer's one connection, so a new connection must win it again.
     @sa.event.listens_for(writing, "connect")
