@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import os
 import random
 import ssl
 from collections import deque
@@ -14,7 +15,9 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.server import broadcast
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidProxy, WebSocketException
+from websockets.proxy import get_proxy, parse_proxy
+from websockets.uri import parse_uri
 
 from dropfour_protocol import codec
 from dropfour_protocol.errors import DropfourError
@@ -208,11 +211,16 @@ class Session:
 
 
 async def _open(url: str) -> ClientConnection:
+    host = urlsplit(url).hostname or ""
+    route, cure, proxy = url, "check the address", None
     try:
+        if not is_loopback(host) and (proxy := get_proxy(parse_uri(url))):
+            route = f"{url} through {_describe_proxy(proxy)}"
+            cure = f"check both, or add {host} to no_proxy"
         return await connect(
             url,
             compression=None,
-            proxy=None if is_loopback(urlsplit(url).hostname or "") else True,
+            proxy=proxy,
             open_timeout=_OPEN_SECONDS,
             ping_interval=_PING_SECONDS,
             ping_timeout=_PING_SECONDS,
@@ -221,16 +229,43 @@ async def _open(url: str) -> ClientConnection:
         )
     except ssl.SSLCertVerificationError as error:
         raise Unreachable(
-            f"the certificate of {url} is not trusted ({error.verify_message}); "
+            f"the certificate of {route} is not trusted ({error.verify_message}); "
             "to trust it, name its file in SSL_CERT_FILE"
+        ) from error
+    except ImportError as error:
+        raise Unreachable(
+            f"cannot connect to {route} (SOCKS needs a library); "
+            f"run `pip install 'python-socks[asyncio]'`, or add {host} to no_proxy"
         ) from error
     except ConnectionRefusedError as error:
         raise Unreachable(
-            f"no server answers at {url}; start one with `dropfour serve`, or check the address"
+            f"cannot connect to {route} (the proxy does not answer); "
+            f"start it, or add {host} to no_proxy"
+            if proxy
+            else f"no server answers at {url}; start one with `dropfour serve`, or {cure}"
         ) from error
     except (OSError, EOFError, UnicodeError, WebSocketException) as error:
         cause = str(error) or "no answer"
-        raise Unreachable(f"cannot connect to {url} ({cause}); check the address") from error
+        raise Unreachable(f"cannot connect to {route} ({cause}); {cure}") from error
+
+
+def _describe_proxy(proxy: str) -> str:
+    """Its address and where it was set, without its user and password."""
+    variables = sorted(
+        name
+        for name, value in os.environ.items()
+        if name.lower().endswith("_proxy") and value.split("://")[-1] == proxy.split("://")[-1]
+    )
+    source = " and ".join(variables) or "the system's settings"
+    try:
+        parts = parse_proxy(proxy)
+    except (InvalidProxy, ValueError):
+        # The library's own errors quote the password.
+        raise Unreachable(
+            f"the proxy in {source} is not a valid address; write it like http://host:3128, "
+            "with any password percent-encoded, or unset it"
+        ) from None
+    return f"the proxy {parts.scheme}://{parts.host}:{parts.port} in {source}"
 
 
 def is_loopback(host: str) -> bool:
