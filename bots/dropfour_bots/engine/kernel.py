@@ -1,14 +1,18 @@
 """How this package compiles with Numba."""
 
 import ast
+import os
+import stat
 import sys
+import tempfile
 import zlib
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import config, njit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,8 +36,27 @@ def _cached(function: Function, signature: Any) -> Function:
     # Numba watches only the kernel's own file, and would keep stale copies of callees from other
     # files. It names its cache after the function, so the name carries their checksum.
     function.__qualname__ = f"{_checksum_of_imports(function.__module__):08x}.{function.__name__}"
-    compiler = njit(signature, cache=True, nogil=True, error_model="numpy")
-    return cast(Function, compiler(function))
+    compiler = partial(njit, signature, nogil=True, error_model="numpy")
+    try:
+        return cast(Function, compiler(cache=True)(function))
+    except RuntimeError:  # Numba can write neither in the installation nor in the home folder.
+        config.CACHE_DIR = _private_folder()
+        return cast(Function, compiler(cache=bool(config.CACHE_DIR))(function))
+
+
+def _private_folder() -> str:
+    """A folder that no other user can fill or swap, since a cache is run as code; or else none."""
+    with suppress(OSError):
+        folder = Path(tempfile.gettempdir(), f"dropfour-kernels-{os.getuid()}")
+        outer = folder.parent.stat()
+        others_may_rename = outer.st_mode & 0o022 and not outer.st_mode & stat.S_ISVTX
+        if outer.st_uid in (0, os.getuid()) and not others_may_rename:
+            folder.mkdir(mode=0o700, exist_ok=True)
+            inner = folder.lstat()
+            is_closed = stat.S_ISDIR(inner.st_mode) and inner.st_mode & 0o777 == 0o700
+            if inner.st_uid == os.getuid() and is_closed:
+                return str(folder)
+    return ""
 
 
 @cache

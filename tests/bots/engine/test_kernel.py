@@ -1,5 +1,11 @@
+import os
 import subprocess
 import sys
+import tempfile
+
+import pytest
+
+from dropfour_bots.engine.kernel import _private_folder
 
 SEARCH = """\
 from dropfour_bots.engine.kernel import kernel
@@ -36,3 +42,45 @@ def test_a_kernel_is_recompiled_when_what_it_imports_changes_and_only_then(tmp_p
 
     write("constants", "BONUS = 2")
     assert score_and_cache_hits() == "2 0\n"
+
+
+def test_with_nowhere_else_to_write_kernels_are_kept_in_a_private_folder_or_not_at_all(tmp_path):
+    def score_and_cache_hits():
+        command = [sys.executable, "-Bc", RUN]
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+
+    for name in ("engines", "tmp"):
+        (tmp_path / name).mkdir(mode=0o700)
+    for name, source in {"search": SEARCH, "rules": RULES, "constants": "BONUS = 1"}.items():
+        (tmp_path / "engines" / f"{name}.py").write_text(source)
+    # A file in a folder's place stops root too.
+    (blocked := tmp_path / "engines" / "__pycache__").touch()
+    environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
+    environment |= dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
+
+    assert [score_and_cache_hits(), score_and_cache_hits()] == ["1 0\n", "1 1\n"]
+
+    (folder,) = (tmp_path / "tmp").iterdir()
+    folder.chmod(0o777)
+    assert score_and_cache_hits() == "1 0\n"
+
+
+@pytest.mark.parametrize("flaw", ["link", "file", "owner", "open parent"])
+def test_a_folder_that_another_user_could_fill_is_not_used(tmp_path, monkeypatch, flaw):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    tmp_path.chmod(0o1777)
+    folder = tmp_path / f"dropfour-kernels-{os.getuid()}"
+    assert _private_folder() == str(folder)
+
+    match flaw:
+        case "link":
+            folder.symlink_to(folder.rename(tmp_path / "elsewhere"))
+        case "file":
+            folder.rmdir()
+            folder.touch(mode=0o700)
+        case "owner":
+            monkeypatch.setattr(os, "getuid", lambda: os.geteuid() + 1)
+        case "open parent":
+            tmp_path.chmod(0o777)
+
+    assert _private_folder() == ""
