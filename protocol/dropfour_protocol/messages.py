@@ -124,6 +124,7 @@ class Start(ToPlayer, tag="start"):
     opponent: str
     moves: tuple[int, ...]
     rated: bool
+    opening: int = 0
 
 
 class Turn(ToPlayer, tag="turn"):
@@ -180,6 +181,7 @@ class Position(ToPlayer, tag="position"):
     rated: bool
     move_ms: tuple[int | None, int | None]
     bank_ms: tuple[int | None, int | None]
+    opening: int = 0
 
 
 # Standings and history

@@ -43,8 +43,9 @@ class ActiveGame:
         return SEATS[player is self.players[1]]
 
     def start(self, seat: Seat) -> Start:
-        opponent = self.terms.players[1 - seat]
-        return Start(self.game.id, int(seat), opponent, self.game.board.moves, self.terms.rated)
+        game, terms = self.game, self.terms
+        opponent = terms.players[1 - seat]
+        return Start(game.id, int(seat), opponent, game.board.moves, terms.rated, terms.opening)
 
     def turn(self, now_ms: float) -> Turn:
         game = self.game
@@ -66,6 +67,7 @@ class ActiveGame:
             self.terms.rated,
             move_ms=(first[0], second[0]),
             bank_ms=(first[1], second[1]),
+            opening=self.terms.opening,
         )
 
     def saved(self) -> GameSnapshot:

@@ -83,9 +83,7 @@ class Services:
             self._arena.active_games.watch(peer, active)
         else:
             game = await self._finished_game(watch.game)
-            peer.send(
-                wire.Position(game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED)
-            )
+            peer.send(_last_position(game))
             peer.send(_end(game))
 
     async def _get_standings(self, peer: ServicePeer, request: wire.GetStandings) -> None:
@@ -125,6 +123,12 @@ class Services:
         if record := (await self._database.read(games.find, [game_id])).get(game_id):
             return record
         raise Refusal("unknown_game", f"there is no finished game {game_id!a}", game_id)
+
+
+def _last_position(game: wire.GameRecord) -> wire.Position:
+    return wire.Position(
+        game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED, game.opening
+    )
 
 
 def _end(record: wire.GameRecord) -> wire.End:

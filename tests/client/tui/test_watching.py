@@ -114,3 +114,35 @@ async def test_a_review_finds_out_which_moves_were_given(server):
             await user.press("home")
             await user.sees("X plays 1, as the opening")
             await user.press("escape")
+
+
+async def test_nobody_is_blamed_for_the_opening_of_a_rated_ladder_game():
+    async with (
+        private_server() as server,
+        rival(server.url, "bot") as one,
+        rival(server.url, "bot") as two,
+        in_lobby(server.url) as user,
+    ):
+        one.send(wire.Seek())
+        two.send(wire.Seek())
+        start = await one.hears(wire.Start)
+        assert (start.rated, len(start.moves), start.opening) == (True, 4, 4)
+        link = user.screen.link
+        summary = wire.GameSummary(start.game, (one.name, two.name), (None, None), 4, True)
+
+        live = link.watch(summary)
+        await eventually(lambda: live.position)
+        assert live.opening == 4
+        one.send(wire.Resign(start.game))
+        await eventually(lambda: live.end)
+        finished = link.watch(summary)
+        await eventually(lambda: finished.end)
+        [record] = (await one.connection.ask(wire.GetGames(game=start.game), wire.Games)).games
+
+        for game in (live, finished, GameView.from_record(record)):
+            await user.app.push_screen(viewer.ViewerScreen(link, game, review=True))
+            await user.sees("accuracy n/a")
+            assert [move.is_given for move in user.screen.review.moves] == [True] * 4
+            await user.press("home")
+            await user.sees(f"X plays {start.moves[0] + 1}, as the opening")
+            await user.press("escape")

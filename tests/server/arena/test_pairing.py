@@ -187,7 +187,7 @@ def test_a_scheduled_game_waits_for_its_players_and_is_played_once(room):
     give_up(room, b)
     operator.says(order)
 
-    assert a.heard(Start) == [Start("one", 1, "b", (3,), False)]
+    assert a.heard(Start) == [Start("one", 1, "b", (3,), False, opening=1)]
     assert a.last(Turn).move_ms == 70
     assert operator.heard(Result) == [Result(room.stored["one"])] * 2
 

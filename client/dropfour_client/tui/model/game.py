@@ -13,7 +13,7 @@ News = wire.Start | wire.Turn | wire.Position | wire.End | wire.Rating
 class GameView:
     """`seats` are those played from this keyboard, the user's own first: none for a spectator.
 
-    `opening` is how many moves were given. Only the game's record says; until then it is None.
+    `opening` is how many moves were given.
     """
 
     id: str
@@ -24,7 +24,7 @@ class GameView:
     end: wire.End | None = None
     rating: wire.Rating | None = None
     position: wire.Position | None = None
-    opening: int | None = None
+    opening: int = 0
     _clock_started: float = 0.0
     _clock_stopped: float | None = None
     _unconfirmed: bool = False
@@ -73,6 +73,8 @@ class GameView:
             return
         if self.end is not None:
             return
+        if isinstance(news, wire.Start | wire.Position):
+            self.opening = news.opening
         if isinstance(news, wire.End):
             self.end, self._clock_stopped = news, now
             if news.reason == "aborted" and not news.moves:

@@ -68,13 +68,6 @@ class ViewerScreen(BoardScreen):
     def hear(self, event: Event) -> None:
         if isinstance(event, wire.End):
             self.refresh_bindings()
-        elif isinstance(event, wire.Games) and self.game.opening is None:
-            for record in event.games:
-                if record.game == self.game.id:
-                    self.game.opening = record.opening
-                    if self.review and record.opening:
-                        self.ply = len(record.moves)
-                        self._open_review(self.review)
 
     def beat(self) -> None:
         if not (self._playing and self.is_showing):
@@ -147,11 +140,7 @@ class ViewerScreen(BoardScreen):
     def action_review(self) -> None:
         self._reviewing = True
         self._go_to(self.ply)
-        game = self.game
-        # A rated game has no opening, and one that was called off may have no record.
-        if game.opening is None and not game.rated and game.end and game.end.reason != "aborted":
-            self.link.send(wire.GetGames(game=game.id))
-        self._solve(game)
+        self._solve(self.game)
 
     @work(group="solver", exclusive=True)
     async def _solve(self, game: GameView) -> None:
@@ -163,7 +152,7 @@ class ViewerScreen(BoardScreen):
             self._go_to(self.ply)
 
     def _open_review(self, review: Review) -> None:
-        self.review = review.with_opening(self.game.opening or 0)
+        self.review = review.with_opening(self.game.opening)
         # The last mistake is the one that decided the game.
         self._go_to(max(self._mistakes(), default=self.ply))
 
