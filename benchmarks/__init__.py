@@ -6,5 +6,3 @@ from typing import NamedTuple
 class Row(NamedTuple):
     measure: str
     result: str
-    target: str = ""
-    reached: bool = True

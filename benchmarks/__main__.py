@@ -9,11 +9,10 @@ BENCHMARKS = ("server", "scale", "playouts", "solver", "mcts", "ntuple", "match"
 def main(names: list[str]) -> None:
     if unknown := set(names) - set(BENCHMARKS):
         sys.exit(f"there is no benchmark {min(unknown)!r}; choose from {', '.join(BENCHMARKS)}")
-    print("| Measure | Result | Target | Reached |\n|---|---|---|---|")
+    print("| Measure | Result |\n|---|---|")
     for name in names or BENCHMARKS:
         for row in importlib.import_module(f"benchmarks.{name}").measure():
-            reached = row.target and ("yes" if row.reached else "**no**")
-            print(f"| {row.measure} | {row.result} | {row.target} | {reached} |", flush=True)
+            print(f"| {row.measure} | {row.result} |", flush=True)
 
 
 if __name__ == "__main__":

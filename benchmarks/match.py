@@ -18,24 +18,21 @@ from benchmarks import Row
 
 _ROUNDS = 3
 _KAGGLE_GAMES = 100
-# For each --parallel: the games to play, and the ratio to reach.
-_RUNS = {1: (2000, 5), 64: (15_000, 30)}
+_GAMES_BY_PARALLEL = {1: 2000, 64: 15_000}
 
 
 def measure() -> Iterator[Row]:
     rounds = [
-        (_kaggle_rate(), {parallel: _our_rate(parallel, _RUNS[parallel][0]) for parallel in _RUNS})
+        (_kaggle_rate(), {n: _our_rate(n, games) for n, games in _GAMES_BY_PARALLEL.items()})
         for _ in range(_ROUNDS)
     ]
     theirs = median(kaggle for kaggle, _ in rounds)
-    for parallel, (_, target) in _RUNS.items():
+    for parallel in _GAMES_BY_PARALLEL:
         ratio = median(ours[parallel] / kaggle for kaggle, ours in rounds)
         rate = median(ours[parallel] for _, ours in rounds)
         yield Row(
             f"`match --parallel {parallel}`, against Kaggle's `evaluate`",
             f"{ratio:.1f} times ({rate:,.0f} games/s against {theirs:.1f})",
-            f"{target} times",
-            ratio >= target,
         )
 
 

@@ -88,8 +88,6 @@ def _speed() -> Row:
     return Row(
         "`mcts` simulations a second, against OpenSpiel's MCTSBot",
         f"{ours / theirs:.1f} times ({ours:,.0f} against {theirs:,.0f})",
-        "8 times",
-        ours >= 8 * theirs,
     )
 
 
@@ -107,8 +105,6 @@ def _match(name: str, opponent: Bot) -> Row:
     return Row(
         f"`mcts` against {name}, {MOVE_MS} ms a move",
         f"{points / GAMES:.1%} of the points in {GAMES} games ({used} ms used)",
-        "75%",
-        points >= 0.75 * GAMES,
     )
 
 

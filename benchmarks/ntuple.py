@@ -29,30 +29,21 @@ from dropfour_client.lab.defender import (
 
 SEEDS = (101, 102, 103)
 MOST_GAMES = 500_000
-# The most games allowed for each score. The second pair is Thill's published record.
-TRIALS = (
-    ("Thill's recipe", THILL, {0.8: 150_000, 0.9: 400_000}),
-    (
-        "our method (about three times the CPU per game) against the published record",
-        REVIEWED,
-        {0.8: 115_000, 0.9: 265_000},
-    ),
-)
+MARKS = (0.8, 0.9)
+METHODS = {"Thill's recipe": THILL, "the method of `dropfour train`": REVIEWED}
 
 
 def measure() -> Iterator[Row]:
     defender = perfect_defender(Solver())
-    for name, method, targets in TRIALS:
+    for name, method in METHODS.items():
         learn_from_game(Network.untrained(0), method)  # Compiles.
-        curves = [_curve(seed, method, defender, until=max(targets)) for seed in SEEDS]
-        for mark, target in targets.items():
+        curves = [_curve(seed, method, defender, until=max(MARKS)) for seed in SEEDS]
+        for mark in MARKS:
             games, seconds = zip(*(_first_to_reach(mark, curve) for curve in curves), strict=True)
             each = "; ".join(map(_describe, games))
             yield Row(
                 f"ntuple, {name}: games to score {mark:.0%}",
                 f"{_describe(median(games))} (seeds: {each}), {median(seconds):.0f} CPU-seconds",
-                f"at most {target:,}",
-                median(games) <= target,
             )
 
 

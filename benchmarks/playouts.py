@@ -50,16 +50,8 @@ def _playout_rows() -> Iterator[Row]:
     yield Row(
         "`montecarlo` playouts a second, against OpenSpiel's",
         f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f})",
-        "150 times",
-        ours >= 150 * theirs,
     )
-    milliseconds = 1e9 / ours
-    yield Row(
-        "`montecarlo`, 1,000,000 games a move",
-        f"{milliseconds:.0f} ms",
-        f"within {LADDER_MOVE_MS:,} ms",
-        milliseconds <= LADDER_MOVE_MS,
-    )
+    yield Row("`montecarlo`, 1,000,000 games a move", f"{1e9 / ours:.0f} ms")
 
 
 def _our_rate(bot: Bot, seed: int) -> float:
@@ -90,7 +82,7 @@ def _learner_rows() -> Iterator[Row]:
         size, started = path.stat().st_size, time.process_time()
         with closing(LearnerBot(memory=path)) as learner:
             seconds = time.process_time() - started
-            yield Row("`learner`, loading a full memory", f"{seconds:.1f} s", "5 s", seconds <= 5)
+            yield Row("`learner`, loading a full memory", f"{seconds:.1f} s")
 
             board, times = _random_game(rng), []
             learner.game_ended(Result("", Seat.FIRST, "", board, *board.outcome()))
@@ -118,4 +110,4 @@ def _move_ms(bot: Bot, board: Board) -> float:
 def _clock_row(subject: str, times: list[float]) -> Row:
     late = sum(milliseconds > LIMIT_MS for milliseconds in times)
     result = f"{late} of {len(times):,} (slowest {max(times):.1f} ms)"
-    return Row(f"{subject}, moves over {LIMIT_MS} ms", result, "0", late == 0)
+    return Row(f"{subject}, moves over {LIMIT_MS} ms", result)

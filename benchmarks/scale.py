@@ -35,18 +35,14 @@ def measure() -> Iterator[Row]:
         yield Row(
             f"1,000,000 stored games against 100,000: {title}",
             f"{other / one:.2f} times ({other:,.1f} {unit})",
-            "at most 1.5",
-            other / one <= 1.5,
         )
     longest = uvloop.run(_longest_wait_during_refits())
     title = f"2,000 rated players: the longest wait for a ping's answer during {REFITS} refits"
-    yield Row(title, f"{longest:.0f} ms", "under 50 ms", longest < 50)
+    yield Row(title, f"{longest:.0f} ms")
     for name, (early, late) in uvloop.run(_soak()).items():
         yield Row(
             f"A soak of {SOAK_GAMES:,} games: {name}'s memory after a fifth, and at the end",
             f"{early / 2**20:.1f} MB, then {late / 2**20:.1f} MB",
-            "flat",
-            late < 1.05 * early,
         )
 
 

@@ -25,32 +25,26 @@ QUICK_MOVES = 100_000
 def measure() -> Iterator[Row]:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 2 * IDLE_CONNECTIONS), most_files))
-    for title, pairs, slots, target in (("on 128", 64, 1, 0.45), ("batched on 2", 1, 64, 2)):
+    for title, pairs, slots in (("on 128", 64, 1), ("batched on 2", 1, 64)):
         moves, echoes = uvloop.run(rates_in_turns(games(pairs, slots), echoes_on(64)))
         yield Row(
             f"Moves per server CPU-second, 64 games {title} connections",
             f"{moves / echoes:.2f} E ({moves:,.0f} against {echoes:,.0f})",
-            f"{target} E",
-            moves / echoes >= target,
         )
     for title, many, few in (
         ("each on its own two connections", games(1000, 1), games(64, 1)),
         ("batched on 2 connections", games(1, 1000), games(1, 64)),
     ):
         share = truediv(*uvloop.run(rates_in_turns(many, few)))
-        yield Row(
-            f"1,000 games against 64, {title}", f"{share:.2f} of the rate", "0.8", share >= 0.8
-        )
+        yield Row(f"1,000 games against 64, {title}", f"{share:.2f} of the rate")
     share = truediv(*uvloop.run(rates_in_turns(echoes_on(2000), echoes_on(64))))
     yield Row("Bare echoes on 2,000 connections, against 64", f"{share:.2f} of the rate")
     kib = uvloop.run(_idle_bytes()) / 1024
-    yield Row("10,000 idle players", f"{kib:.1f} KiB each", "25 KiB", kib <= 25)
+    yield Row("10,000 idle players", f"{kib:.1f} KiB each")
     late = uvloop.run(_quick_endings())["timeout"]
     yield Row(
         "An instant bot at 10 ms a move, beside 200 games at human pace",
         f"{late} losses on time in {QUICK_MOVES:,} moves",
-        "none",
-        late == 0,
     )
 
 

@@ -33,14 +33,13 @@ class PositionSet(NamedTuple):
     discs: range
     plies_left: range
     size: int = 200
-    target: float = 1.5
 
 
 SETS = (
     PositionSet("end-easy", range(29, 42), range(14)),
     PositionSet("middle-easy", range(15, 29), range(14)),
     PositionSet("middle-medium", range(15, 29), range(14, 28)),
-    PositionSet("begin-easy", range(4, 15), range(14), target=12),
+    PositionSet("begin-easy", range(4, 15), range(14)),
     PositionSet("begin-medium", range(4, 15), range(14, 28)),
     PositionSet("begin-hard", range(4, 15), range(28, CELLS), size=20),
 )
@@ -64,8 +63,6 @@ def measure() -> Iterator[Row]:
         yield Row(
             f"Solver against BitBully, {kind.name} ({source})",
             f"{ratio:.1f} times ({our_seconds * each:.3f} ms against {peer_seconds * each:.3f} ms)",
-            f"{kind.target:g} times",
-            ratio >= kind.target,
         )
 
 

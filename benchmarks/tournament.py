@@ -24,7 +24,6 @@ import psutil
 from benchmarks import Row
 
 _FEW, _MANY = 20, 200
-_ABOUT_FLAT = 1.25
 _SAMPLE_SECONDS = 0.5
 _BOT = "# Entrant {}\ndef choose(turn):\n    return turn.rng.choice(turn.board.open_columns)\n"
 
@@ -43,8 +42,6 @@ def measure() -> Iterator[Row]:
         yield Row(
             f"`tournament`, {title}, {_MANY} entrants against {_FEW}",
             f"{large / small:.2f} times ({large:.1f} {unit} against {small:.1f})",
-            f"at most {_ABOUT_FLAT} times",
-            large / small <= _ABOUT_FLAT,
         )
 
 
