@@ -13,8 +13,17 @@ from dropfour_protocol import codec
 from dropfour_protocol import messages as wire
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 PROTOCOL = (ROOT / "docs/protocol.md").read_text()
+INDEX = (ROOT / "docs/commands.md").read_text()
+
+
+def commands(command=dropfour, name="dropfour"):
+    yield name, command
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for word in command.list_commands(context):
+            yield from commands(command.get_command(context, word), f"{name} {word}")
 
 
 def anchors(page):
@@ -41,6 +50,25 @@ def test_commands_and_their_flags_exist(page):
             assert command is not None, line
         flags = {"--help", *(flag for p in command.params for flag in p.opts + p.secondary_opts)}
         assert {word.partition("=")[0] for word in words if word.startswith("--")} <= flags, line
+
+
+def test_the_index_has_every_command_and_no_other():
+    listed = re.findall(r"^\| `(dropfour(?: [a-z-]+(?=[ `]))*)", INDEX, re.MULTILINE)
+
+    assert sorted(listed) == sorted(name for name, _ in commands())
+
+
+def test_the_index_has_every_variable_and_no_other():
+    ours = r"\bDROPFOUR_[A-Z_]*[A-Z]\b"
+    folders = ("protocol", "server", "bots", "client", "benchmarks")
+    files = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    source = "".join(path.read_text() for path in [*files, ROOT / "docker/compose.yaml"])
+    used = set(re.findall(ours, source))
+    used |= {p.envvar for _, command in commands() for p in command.params if p.envvar}
+    read = re.findall(r'(?:environ(?:\[|\.\w+\()|getenv\()"(\w+)"', source)
+
+    assert set(re.findall(ours, INDEX)) == used
+    assert set(read) - set(re.findall(r"`(\w+)`", INDEX)) == set()
 
 
 def test_the_protocol_page_names_every_message_field_and_error_code():
