@@ -1,7 +1,7 @@
 """Where users' data lives, and how it is read and written safely."""
 
-import codecs
 import fcntl
+import math
 import os
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ import platformdirs
 from dropfour_protocol.errors import DropfourError
 
 _MEGABYTE = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 class FileError(DropfourError):
@@ -53,15 +54,17 @@ def read_text(path: Path, *, limit_mb: int) -> str:
 
 
 def decode_text(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            # What Excel and Notepad write on western Windows.
-            text = data.decode("cp1252", errors="replace")
+    text = data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(data: bytes) -> str:
+    """UTF-8, or what Excel, Notepad and PowerShell write on western Windows."""
+    from charset_normalizer import from_bytes  # Takes 50 ms, and most processes read no text.
+
+    # Its own scores turn down a few accented names as noise, and read a UTF-8 `€` as cp1252.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    return min((fit.encoding for fit in fits), key=_ENCODINGS.index, default=_ENCODINGS[0])
 
 
 @contextmanager

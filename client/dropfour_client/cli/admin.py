@@ -1,4 +1,3 @@
-import codecs
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator
@@ -19,9 +18,10 @@ from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Connection, Refused, connected, is_loopback
-from dropfour_protocol.files import replacing
+from dropfour_protocol.files import encoding_of, read_text, replacing
 
 _HEADINGS = ("name", "token")
+_TOKEN_FILE_LIMIT_MB = 5
 
 
 @click.group()
@@ -144,13 +144,15 @@ def _token_file(path: Path | None) -> Iterator[IO[str]]:
     if path is None:
         yield sys.stdout
         return
-    earlier = path.read_bytes().removeprefix(codecs.BOM_UTF8) if path.exists() else b""
-    if earlier and earlier.splitlines()[0] != ",".join(_HEADINGS).encode():
+    earlier = read_text(path, limit_mb=_TOKEN_FILE_LIMIT_MB) if path.exists() else ""
+    if earlier and earlier.splitlines()[0] != ",".join(_HEADINGS):
         raise DropfourError(f"{path} is not a file of tokens; name a new file with --out")
+    if earlier and encoding_of(path.read_bytes()) != "utf_8":
+        raise DropfourError(f"{path} is no longer UTF-8; save it so, or name a new file with --out")
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, PRIVATE)
     # The mark at the start is what makes Excel read accents.
     with os.fdopen(descriptor, "a", encoding="utf-8" if earlier else "utf-8-sig") as file:
-        if not earlier.endswith(b"\n") and earlier:
+        if earlier and not earlier.endswith("\n"):
             file.write("\n")
         yield file
 

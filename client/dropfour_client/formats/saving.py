@@ -1,13 +1,12 @@
 """Games as JSON Lines, written as they end."""
 
-import codecs
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import msgspec
 
-from dropfour_protocol.files import FileError
+from dropfour_protocol.files import FileError, decode_text
 from dropfour_protocol.messages import GameRecord
 
 _LONGEST_LINE = 1 << 16
@@ -42,9 +41,9 @@ def _holds_only_games(path: Path) -> bool:
     with path.open("rb") as file:
         try:
             while line := file.readline(_LONGEST_LINE):
-                if text := line.removeprefix(codecs.BOM_UTF8).strip():
+                if text := decode_text(line).strip():
                     msgspec.json.decode(text, type=GameRecord)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
+        except (msgspec.DecodeError, RecursionError):
             return False
     return True
 
