@@ -3,7 +3,10 @@ import pytest
 from dropfour_protocol import NotationError, draw_board, format_moves, parse_moves
 
 
-@pytest.mark.parametrize("text", ["4453", " 4 4 5 3\r\n", "4,4, 5,3", "4;4;5;3", "ddec", "DDEC"])
+@pytest.mark.parametrize(
+    "text",
+    ["4453", " 4 4 5 3\r\n", "4,4, 5,3", "4;4;5;3", "ddec", "DDEC", "d1 d2 e1 c1", "D1D2E1C1"],
+)
 def test_moves_read_however_they_are_typed(text):
     assert parse_moves(text).moves == (3, 3, 4, 2)
 
@@ -17,6 +20,9 @@ def test_columns_count_from_zero_only_on_request():
     ("text", "complaint"),
     [
         ("440", "move 3 .* counting from 1"),
+        ("d1 d3", "move 2 .* is d3, but that disc lands on d2"),
+        ("1d 2d 1c", "move 2 .* may be a column or a row"),
+        ("d 1 d 2", "move 2 .* may be a column or a row"),
         ("448", "move 3 .* 1-7"),
         ("4444444", "move 7 .* column 4, which is full"),
         ("12121212", "move 8 .* after the end"),
