@@ -9,17 +9,23 @@ import click
 from dropfour_bots.review import review_game
 from dropfour_client.cli.common import server_option
 from dropfour_client.display.review_report import describe_review, review_as_json
-from dropfour_client.formats.saved_games import SavedGame, read_games
+from dropfour_client.formats.positions import read_file, read_position
+from dropfour_client.formats.saved_games import SavedGame
 from dropfour_client.local.running import run
-from dropfour_protocol import DropfourError, parse_moves
+from dropfour_protocol import DropfourError
 from dropfour_protocol.connection import Refused, Unreachable, connected
 from dropfour_protocol.files import read_text
 from dropfour_protocol.messages import Games, GetGames
 
 _FILE_LIMIT_MB = 64
 _LONGEST_ID = 64
-_MOVES = re.compile(r"[0-9\s,;]*|[a-g\s,;]*", re.IGNORECASE)
-_FILE_NAME = re.compile(r".*(/|\.(jsonl?|ndjson|csv|tsv|txt)$)", re.IGNORECASE)
+# Anything else may be a game's id.
+_POSITION = re.compile(
+    r"[0-9\s,;]*|[a-g\s,;]*|-|[a-g]1([a-g][1-6])*|[a-gxo][0-9][\s,;].*|[-.xo012/]{42,47}"
+    r"|\s*1[.)].*|.*(pos=|://|[\n\[{]).*",
+    re.IGNORECASE | re.DOTALL,
+)
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")
 _EXAMPLES = """\b
 Examples:
   dropfour review 4455667
@@ -39,10 +45,14 @@ Examples:
 def command(source: str | None, game_id: str | None, url: str, as_json: bool) -> None:
     """Show what every column was worth at each move, and which moves changed the result.
 
-    MOVES_OR_GAME is a move string, the id of a game on the server, a file from `dropfour games`,
-    a Kaggle episode file, or - for standard input.
+    MOVES_OR_GAME is any position that `solve` takes, the id of a game on the server, a file of
+    positions, of episodes or from `dropfour games`, or - for standard input.
     """
     games = _find_games(source, game_id, url)
+    if any(game.is_grid for game in games):
+        click.echo(
+            "A grid has no move order. This is one that reaches it, marked as given.", err=True
+        )
     from dropfour_bots.solver import Solver
 
     solver = Solver()
@@ -62,15 +72,22 @@ def _find_games(source: str | None, game_id: str | None, url: str) -> list[Saved
     if source == "-" and sys.stdin is not None and not sys.stdin.isatty():
         return _read(Path("/dev/stdin"), "standard input", game_id)
     # Unlike Path.exists, this takes text that is too long to be a file's name.
-    if game_id is not None or os.path.lexists(source) or _FILE_NAME.match(source):
+    if game_id is not None or os.path.lexists(source):
         return _read(Path(source), source, game_id)
-    if source == "-" or _MOVES.fullmatch(source):
-        return [SavedGame(parse_moves(source).moves)]
+    if _POSITION.fullmatch(source) and not source.lower().endswith(_SUFFIXES):
+        return [read_position(source)]
+    if "/" in source or source.lower().endswith(_SUFFIXES):
+        return _read(Path(source), source, game_id)
     return [run(_fetch(source, url))]
 
 
 def _read(path: Path, name: str, game_id: str | None) -> list[SavedGame]:
-    games = read_games(read_text(path, limit_mb=_FILE_LIMIT_MB), name)
+    games = [found.game for found in read_file(read_text(path, limit_mb=_FILE_LIMIT_MB), name)]
+    if not games:
+        raise DropfourError(
+            f"{name} holds no games; give positions, an episode, or an export from "
+            "`dropfour games`, which has a column called moves"
+        )
     chosen = [game for game in games if game_id in (None, game.game)]
     if not chosen:
         raise DropfourError(f"{name} has no game {game_id!r}; leave out --game to review them all")

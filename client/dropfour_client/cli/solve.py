@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, cast
 
 import click
 
-from dropfour_client.formats.position_lines import LONGEST_LINE, read_lines, split_score
-from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
+from dropfour_client.formats.lines import arriving
+from dropfour_client.formats.positions import Position, Unread, read_position, read_stream
+from dropfour_protocol import Board, DropfourError, NotationError
 from dropfour_protocol.notation import ColumnZero
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
 
+_ONE_MOVE = re.compile(r",*(\w|[a-g][1-6]|[0-9]+\.),*", re.IGNORECASE)
 _EXAMPLES = """\b
 Examples:
-  dropfour solve 4453 "4 4 5" ddec
+  dropfour solve 4453 "4 4 5" ddec "d1 d2 c1"
   dropfour solve --all -          (- is the empty board)
   dropfour solve < positions.txt
 """
@@ -47,61 +49,79 @@ def command(
 ) -> None:
     """Score positions exactly, and print a line `MOVES SCORE` for each.
 
-    Each argument is a position. With none, each line of standard input is, and it may end in a
-    score, which is checked. A score is for the side to move: 0 is a draw, a win is 22 less the
-    winner's discs at the end, and a loss is the negative.
+    Each argument is a position: moves, a link, a drawn grid or Kaggle's cells. With none, they come
+    from standard input, where a line may end in a score, which is checked. A score is for the side
+    to move: 0 is a draw, a win is 22 less the winner's discs at the end, and a loss is the
+    negative.
     """
-    failed = False
-    for place, text, claimed in _from_arguments(positions) if positions else _from_input():
-        try:
-            board = _read_position(text, base)
-            solver = _solver(book=not no_book, table_mb=table_mb)
-        except NotationError as error:
-            _tell(f"Error: {place}: {error}")
-            failed = True
+    failed = titled = False
+    for entry in _from_arguments(positions, base) if positions else _from_input(base):
+        place = f"{'argument' if positions else 'line'} {entry.line}"
+        if isinstance(entry, Unread) and entry.title:
+            _tell(f"{place}: {entry.title!r} is not a position; skipped as a title")
+            titled = True
             continue
-        scores = solver.scores(board) if every_column else [solver.score(board)]
-        print(str(board) or "-", *("-" if s is None else s for s in scores), flush=True)
-        if claimed is not None and claimed != (score := max(s for s in scores if s is not None)):
-            _tell(f"{place}: {board} scores {score}, not {claimed}{_if_moves(claimed, base)}")
-    if failed:
+        if fault := _fault(entry):
+            _tell(f"Error: {place}: {fault}")
+            failed = True
+        elif isinstance(entry, Position):
+            # Only a heading below it shows that a title was not meant for a position.
+            titled = titled and not entry.is_headed
+            board, claimed = Board.after(entry.game.moves), entry.score
+            solver = _solver(book=not no_book, table_mb=table_mb)
+            scores = solver.scores(board) if every_column else [solver.score(board)]
+            print(str(board) or "-", *("-" if s is None else s for s in scores), flush=True)
+            if claimed not in (None, score := max(s for s in scores if s is not None)):
+                doubt = "" if entry.is_headed else _if_moves(claimed, base)
+                _tell(f"{place}: {board} scores {score}, not {claimed}{doubt}")
+    if failed or titled:
         sys.exit(1)
 
 
-def _from_arguments(positions: tuple[str, ...]) -> Iterator[tuple[str, str, int | None]]:
-    if len(positions) > 1 and all(len(text.strip(",")) == 1 for text in positions):
+def _from_arguments(positions: tuple[str, ...], base: int) -> Iterator[Position | Unread]:
+    if len(positions) > 1 and all(_ONE_MOVE.fullmatch(text) for text in positions):
         _tell("Each argument is a position of its own; for one game, put the moves in quotes.")
     for number, text in enumerate(positions, 1):
-        yield f"argument {number}", text, None
+        try:
+            yield Position(number, read_position(text, base=base))
+        except NotationError as error:
+            yield Unread(number, error)
 
 
-def _from_input() -> Iterator[tuple[str, str, int | None]]:
+def _from_input(base: int) -> Iterator[Position | Unread]:
     if sys.stdin is None:
         raise DropfourError("there are no positions to solve; give one, such as 4453")
     if sys.stdin.isatty():
         _tell("Type a position on each line, such as 4453. Ctrl-D ends.")
     explained = False
-    for number, line in read_lines(cast(io.BufferedReader, sys.stdin.buffer)):
-        text, claimed = (line, None) if len(line) > LONGEST_LINE else split_score(line)
-        if claimed is not None and claimed > 0 and not explained:
-            _tell(f"line {number}: a number after the moves, like this {claimed}, is a score")
+    for entry in read_stream(arriving(cast(io.BufferedReader, sys.stdin.buffer)), base=base):
+        if (
+            isinstance(entry, Position)
+            and (entry.score or 0) > 0
+            and not (explained or entry.is_headed)
+        ):
+            _tell(
+                f"line {entry.line}: a number after the moves, like this {entry.score}, is a score"
+            )
             explained = True
-        yield f"line {number}", text, claimed
+        yield entry
 
 
-def _read_position(text: str, base: int) -> Board:
-    if len(text) > LONGEST_LINE:
-        raise NotationError(f"it has over {LONGEST_LINE} characters; give one position at a time")
-    try:
-        board = parse_moves(text, base=base)
-    except ColumnZero as error:
-        raise NotationError(f"{error}; if yours count from 0, add --base 0") from None
-    if board.outcome() is not None:
-        raise NotationError(f"move {len(board.moves)} of '{board}' ends the game; take it back")
-    return board
+def _fault(entry: Position | Unread) -> str:
+    if isinstance(entry, Unread):
+        hint = (
+            "; if yours count from 0, add --base 0" if isinstance(entry.error, ColumnZero) else ""
+        )
+        return f"{entry.error}{hint}"
+    board = Board.after(entry.game.moves)
+    if board.outcome() is None:
+        return ""
+    if entry.game.is_grid:
+        return "the game on this grid is over; take its last disc off"
+    return f"move {len(board.moves)} of '{board}' ends the game; take it back"
 
 
-def _if_moves(claimed: int, base: int) -> str:
+def _if_moves(claimed: int | None, base: int) -> str:
     could_be_moves = re.fullmatch(f"[{base}-{base + 6}]+", str(claimed))
     return f"; if {claimed} was more of the moves, join it to the rest" if could_be_moves else ""
 

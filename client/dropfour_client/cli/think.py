@@ -8,6 +8,7 @@ from dropfour_bots import Bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
+from dropfour_client.formats.positions import read_position
 from dropfour_client.lab.practice import (
     load_for_practice,
     practice_clock,
@@ -16,7 +17,7 @@ from dropfour_client.lab.practice import (
     timed_decision,
 )
 from dropfour_client.lab.repeating import new_seed
-from dropfour_protocol import DropfourError, draw_board, parse_moves
+from dropfour_protocol import Board, DropfourError, draw_board
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable
 
@@ -45,8 +46,8 @@ def command(
     debug: bool,
     as_json: bool,
 ) -> None:
-    """Ask a bot for one move, with no server. MOVES are columns 1-7, as 4453 or 4 4 5 3."""
-    board = parse_moves(" ".join(moves))
+    """Ask a bot for one move, with no server. MOVES is any position that `solve` takes, as 4453."""
+    board = Board.after(read_position(" ".join(moves)).moves)
     if board.outcome() is not None:
         raise DropfourError(f"the game {board} is over; take back its last move")
     move_ms, bank_ms = practice_clock(spec, move_ms)

@@ -1,21 +1,23 @@
-"""Games from a file: the exports of `dropfour games`, and Kaggle's episodes."""
+"""Games as programs save them: our own exports, and Kaggle's and OpenSpiel's records."""
 
-import csv
-import io
+import ast
 import json
 import re
-from collections.abc import Iterator
+import warnings
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct, field
 
+from dropfour_client.formats.grids import in_rows, read_grid
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
-from dropfour_protocol.board import COLUMNS, ROWS
+from dropfour_protocol.board import CELLS, COLUMNS, ROWS
 
-_DELIMITERS = ",;\t|"
-_TITLE_LINES = 20
 _KAGGLE_FORFEITS = ("ERROR", "INVALID", "TIMEOUT")
+_GAME_NAMES = re.compile(r"connectx|(open_spiel_)?connect_four(_proxy)?")
+_LONGEST_PYTHON_VALUE = 10_000
+_BETWEEN_VALUES = re.compile(r"[^\s,;\ufeff]")
+_STANDARD = {"rows": ROWS, "columns": COLUMNS, "inarow": 4, "x_in_row": 4}
 
 
 class SavedGame(NamedTuple):
@@ -23,6 +25,12 @@ class SavedGame(NamedTuple):
     game: str | None = None
     players: tuple[str, str] | None = None
     opening: int = 0  # How many of the moves were given, not played.
+    is_grid: bool = False
+
+    @classmethod
+    def from_grid(cls, board: Board) -> "SavedGame":
+        """The order of the moves is ours, so nobody answers for them."""
+        return cls(board.moves, opening=len(board.moves), is_grid=True)
 
 
 class _Export(Struct):
@@ -37,73 +45,125 @@ class _Agent(Struct):
     action: Any = None
 
 
-class _KaggleConfiguration(Struct):
-    rows: int = ROWS
-    columns: int = COLUMNS
-    inarow: int = 4
-
-
-class _Info(Struct, rename="pascal"):
-    episode_id: str | int | None = None
-    team_names: tuple[str, str] | None = None
+class _Info(Struct):
+    episode: str | int | None = field(name="EpisodeId", default=None)
+    teams: tuple[str, str] | None = field(name="TeamNames", default=None)
+    actions: list[int] = field(name="actionHistory", default_factory=list)
+    given: list[int] = field(name="initialActions", default_factory=list)
 
 
 class _Episode(Struct):
     steps: list[tuple[_Agent, _Agent]]
     name: str = "connectx"
-    configuration: _KaggleConfiguration = field(default_factory=_KaggleConfiguration)
+    configuration: dict[str, Any] = {}
     info: _Info = field(default_factory=_Info)
 
 
-def read_games(text: str, source: str) -> list[SavedGame]:
-    """`source` names the text in errors."""
-    is_json = text.lstrip().startswith(("{", "["))
+class _Observation(Struct):
+    board: list[int | float | str | list[int | float | str | None] | None]
+    current_player: str | None = None  # OpenSpiel's
+
+
+def read_values(text: str) -> list[object]:
+    """JSON values, one after another, or one value as Python prints it."""
+    decoder, values, end = json.JSONDecoder(), [], 0
     try:
-        games = list(_from_json(text) if is_json else _from_table(text))
-    except NotationError as error:
-        raise DropfourError(f"{source}, {error}") from None
-    if not games:
-        raise DropfourError(
-            f"{source} holds no games; give a Kaggle episode, or an export from `dropfour games`, "
-            "which has a column called moves"
-        )
-    return games
-
-
-def _from_json(text: str) -> Iterator[SavedGame]:
-    """One value after another, however they are laid out in lines."""
-    decoder, blank = json.JSONDecoder(), re.compile(r"[\s\ufeff]*")
-    start = 0
-    while (start := _end_of(blank, text, start)) < len(text):
+        while start := _BETWEEN_VALUES.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
         try:
-            value, end = decoder.raw_decode(text, start)
-            yield from map(_from_value, value if isinstance(value, list) else [value])
-        except json.JSONDecodeError as error:
-            raise NotationError(f"line {error.lineno}: broken JSON; save it again") from None
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
-            line = text.count("\n", 0, start) + 1
-            cause = error if isinstance(error, DropfourError) else f"this is not a game ({error})"
-            raise NotationError(f"line {line}: {cause}") from None
-        start = end
+            with warnings.catch_warnings(action="ignore"):
+                return [ast.literal_eval(text.strip() if len(text) < _LONGEST_PYTHON_VALUE else "")]
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            raise NotationError(f"broken JSON ({error.msg.lower()}); save it again") from None
+    except (ValueError, RecursionError) as error:
+        raise NotationError(f"this is not a game ({error})") from None
+    return values
 
 
-def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
-    match = pattern.match(text, start)
-    return match.end() if match else start
+def games_in(value: object, base: int) -> list[SavedGame]:
+    """`base` is for a bare list of columns, which does not say how it counts them."""
+    try:
+        if not isinstance(value, list):
+            return [_from_record(value)]
+        if all(isinstance(item, dict) for item in value):
+            return [_from_record(item) for item in value]
+        if all(type(item) is int for item in value) and not _looks_like_cells(value):
+            return [_from_columns(value, base)]
+        return [_from_record({"board": value})]
+    except DropfourError as error:
+        raise NotationError(str(error)) from None
+    except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
+        raise NotationError(f"this is not a game ({error})") from None
 
 
-def _from_value(value: object) -> SavedGame:
-    if isinstance(value, dict) and "steps" in value:
-        return _from_episode(msgspec.convert(value, _Episode))
+def from_serialized(text: str) -> SavedGame:
+    """What OpenSpiel's `serialize_game_and_state` writes."""
+    parts = re.search(r"\[Game\]\s*(\w+)\((.*)\)\s*\[State\](?:([0-6\s]*)$|\s*history=(.*))", text)
+    if parts is None:
+        raise NotationError("an OpenSpiel state has a [Game], then a [State] with columns 0-6")
+    _require_standard(parts[1], dict(re.findall(r"(\w+)=(\w+)", parts[2])))
+    # Kaggle's wrapper writes PLAYER:COLUMN pairs.
+    columns = re.sub("[01]:", "", parts[3] or parts[4] or "")
+    return SavedGame(parse_moves(columns, base=0).moves)
+
+
+def _looks_like_cells(numbers: list[int]) -> bool:
+    return len(numbers) > 3 * ROWS and max(numbers) <= 2
+
+
+def _from_columns(columns: list[int], base: int) -> SavedGame:
+    if base and 0 not in columns and COLUMNS not in columns:
+        raise NotationError(
+            "a list's columns may count from 0 or from 1; take the brackets off if from 1, "
+            'and write {"moves": [...]} if from 0'
+        )
+    left = int(base and 0 not in columns)
+    return SavedGame(Board.after(column - left for column in columns).moves)
+
+
+def _from_record(value: object) -> SavedGame:
+    keys = value if isinstance(value, dict) else {}
+    if "steps" in keys:
+        return _from_episode(msgspec.convert(value, _Episode, strict=False))
+    if "serializedGameAndState" in keys:
+        return from_serialized(msgspec.convert(keys["serializedGameAndState"], str))
+    if "board" in keys and "moves" not in keys:
+        return _from_observation(msgspec.convert(value, _Observation))
     export = msgspec.convert(value, _Export)
     moves = export.moves
     board = parse_moves(moves) if isinstance(moves, str) else Board.after(moves)
     return SavedGame(board.moves, _text_of(export.game), export.players, export.opening or 0)
 
 
+def _from_observation(seen: _Observation) -> SavedGame:
+    rows = [[_mark(cell) for cell in row] for row in seen.board if isinstance(row, list)]
+    if len(rows) != len(seen.board):
+        if len(seen.board) != CELLS:
+            raise NotationError(f"a board has {CELLS} cells, and this has {len(seen.board)}")
+        rows = in_rows([_mark(cell) for cell in seen.board])
+    # OpenSpiel's JSON alone has the bottom row first.
+    board = read_grid(rows[::-1] if seen.current_player else rows)
+    stated = {"x": 0, "o": 1}.get(seen.current_player or "", board.to_move)
+    if stated != board.to_move:
+        raise NotationError(f"by the discs, it is not {seen.current_player}'s turn")
+    return SavedGame.from_grid(board)
+
+
+def _mark(cell: object) -> str:
+    return str(cell).strip().lower().removesuffix(".0")
+
+
 def _from_episode(episode: _Episode) -> SavedGame:
-    if episode.name != "connectx" or episode.configuration != _KaggleConfiguration():
-        raise NotationError("only ConnectX with 7 columns, 6 rows and 4 in a row can be reviewed")
+    settings, info = episode.configuration, episode.info
+    spiel = msgspec.convert(settings.get("openSpielGameParameters", {}), dict[str, Any])
+    _require_standard(episode.name, settings | spiel)
+    board = _replay(episode) if episode.name == "connectx" else Board.after(info.actions)
+    return SavedGame(board.moves, _text_of(info.episode), info.teams, len(info.given))
+
+
+def _replay(episode: _Episode) -> Board:
     board = Board()
     for before, after in zip(episode.steps, episode.steps[1:], strict=False):
         # The idle seat shows an action too, so the mover is whoever was active the step before.
@@ -111,41 +171,14 @@ def _from_episode(episode: _Episode) -> SavedGame:
         if before[board.to_move].status != "ACTIVE" or mover.status in _KAGGLE_FORFEITS:
             break
         board = board.drop(msgspec.convert(mover.action, int, strict=False))
-    return SavedGame(board.moves, _text_of(episode.info.episode_id), episode.info.team_names)
+    return board
+
+
+def _require_standard(name: str, settings: dict[str, Any]) -> None:
+    differs = any(str(settings.get(key, size)) != str(size) for key, size in _STANDARD.items())
+    if differs or not _GAME_NAMES.fullmatch(name):
+        raise NotationError("only ConnectX with 7 columns, 6 rows and 4 in a row can be read")
 
 
 def _text_of(game: str | int | None) -> str | None:
     return None if game is None else str(game)
-
-
-def _from_table(text: str) -> Iterator[SavedGame]:
-    lines = text.split("\n", _TITLE_LINES)
-    for skipped, line in enumerate(lines[:_TITLE_LINES]):
-        delimiter = max(_DELIMITERS, key=line.count)
-        headings = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
-        if "moves" in headings:
-            rows = csv.reader(io.StringIO("\n".join(lines[skipped + 1 :])), delimiter=delimiter)
-            try:
-                for row in rows:
-                    cells = dict(zip(headings, map(str.strip, row), strict=False))
-                    if any(cells.values()):
-                        yield _from_row(cells)
-            except (NotationError, csv.Error) as error:
-                raise NotationError(f"line {skipped + 1 + rows.line_num}: {error}") from None
-            return
-
-
-def _from_row(cells: dict[str, str]) -> SavedGame:
-    if "moves" not in cells:
-        raise NotationError("this row ends before its moves; remove it, or export the games again")
-    moves = cells["moves"].removeprefix("'")
-    if re.fullmatch(r"[0-9][.,]?[0-9]*[eE]\+[0-9]+|[1-7]{15}0+", moves):
-        raise NotationError(
-            f"a spreadsheet has rounded the moves to {moves}; use the file as it was exported"
-        )
-    first, second = cells.get("first"), cells.get("second")
-    players = (first, second) if first and second else None
-    opening = cells.get("opening") or "0"
-    if not re.fullmatch("[0-9]{1,2}", opening):
-        raise NotationError("the opening must be the number of moves that were given, or empty")
-    return SavedGame(parse_moves(moves).moves, cells.get("game") or None, players, int(opening))

@@ -1,7 +1,7 @@
-"""Where games start: `empty`, `random:PLIES`, `balanced:PLIES`, or a file of move strings."""
+"""Where games start: `empty`, `random:PLIES`, `balanced:PLIES`, or a file of positions."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, repeat
@@ -10,7 +10,8 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from dropfour_client.display.words import counted
-from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
+from dropfour_client.formats.positions import read_file
+from dropfour_protocol import Board, DropfourError, NotationError
 from dropfour_protocol.files import read_text
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ Opening = tuple[int, ...]
 DEFAULT_OPENINGS = "random:4"
 OPENINGS_HELP = (
     "Where games start: empty, random:PLIES, balanced:PLIES (drawn with best play), "
-    "or a FILE with one move string, columns 1-7, on each line."
+    "or a FILE of positions, such as 4453 on each line."
 )
 
 _DEFAULT_PLIES = {"random": 4, "balanced": 6}
@@ -134,32 +135,15 @@ def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:
 
 
 def _read_openings(path: Path) -> tuple[Opening, ...]:
-    openings: list[Opening] = []
-    for number, line in enumerate(read_text(path, limit_mb=_FILE_LIMIT_MB).split("\n"), 1):
-        cells = line.partition("#")[0].replace('"', " ").replace(",", " ").replace(";", " ").split()
-        if not cells or (not openings and _is_title(cells)):
-            continue
-        try:
-            openings.append(_read_line(cells))
-        except NotationError as error:
-            raise OpeningsError(f"{path}, line {number}: {error}") from None
-    if not openings:
+    try:
+        found = read_file(read_text(path, limit_mb=_FILE_LIMIT_MB), str(path))
+    except NotationError as error:
+        raise OpeningsError(str(error)) from None
+    if not found:
         raise OpeningsError(f"{path} holds no openings; write one on each line, like 4453")
-    return tuple(openings)
-
-
-def _is_title(cells: Sequence[str]) -> bool:
-    """It starts with a word, and not with columns as digits or as the letters a-g."""
-    is_word = cells[0][0].isalpha() and not re.match(r"[a-g]\d", cells[0].lower())
-    return is_word and bool(re.search(r"[^\W\d_a-g]", " ".join(cells).lower()))
-
-
-def _read_line(cells: Sequence[str]) -> Opening:
-    # `4453 2` may be five moves, or four and a score.
-    if len(cells) > 1 and any(len(cell) > 1 for cell in cells):
-        shown = " ".join(cells)[:50]
-        raise NotationError(f"{shown!r} is more than one move string; keep only the moves")
-    board = parse_moves("".join(cells))
-    if board.outcome() is not None:
-        raise NotationError(f"the game {board} is over; take back its last move")
-    return board.moves
+    for position in found:
+        if (board := Board.after(position.game.moves)).outcome() is not None:
+            raise OpeningsError(
+                f"{path}, line {position.line}: the game {board} is over; take back its last move"
+            )
+    return tuple(position.game.moves for position in found)

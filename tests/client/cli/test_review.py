@@ -42,6 +42,25 @@ def test_reviews_every_game_of_a_file_or_just_one(tmp_path):
     assert "g-1" not in text and "\x1b" not in text
 
 
+@pytest.mark.parametrize("text", ["d1 d2 c1", "1. d1 d2 2. c1", "https://example.org/?pos=443"])
+def test_an_argument_is_a_position_in_any_form(text):
+    assert review(text).stdout == review("443").stdout
+
+
+def test_nobody_is_blamed_for_the_order_found_for_a_grid():
+    result = review(".......\n" * 4 + "...O...\n..XX...", "--json")
+
+    assert [move["is_given"] for move in json.loads(result.stdout)["plies"]] == [True] * 3
+    assert "no move order" in result.stderr
+
+
+def test_a_file_with_no_game_is_refused(tmp_path):
+    (tmp_path / "games").write_text("")
+
+    with pytest.raises(DropfourError, match="holds no games"):
+        review(tmp_path / "games")
+
+
 def test_reads_standard_input():
     result = dropfour("review", "-", "--json", "--game=g-1", input=EXPORT)
     assert json.loads(result.stdout)["players"] == ["ann", "bob"]

@@ -68,6 +68,18 @@ def test_a_spreadsheet_export_reads_like_a_clean_file(encoding):
     assert (result.stdout, result.returncode) == (b"4453 -2\n- 1\n", 0)
 
 
+def test_a_heading_says_which_column_is_the_score():
+    assert solve(lines="score,moves\n2,443\n").output == "443 2\n"
+    assert solve(lines="moves,score\n1,2\n").output == "1 2\n"
+
+
+def test_a_title_is_a_failure_unless_a_heading_follows():
+    assert solve(lines="Hard ones\nmoves\n443\n").exit_code == 0
+    result = solve(lines="Hard ones\n443\n")
+    assert (result.stdout, result.exit_code) == ("443 2\n", 1)
+    assert "line 1: 'Hard ones' is not a position" in result.stderr
+
+
 def test_answers_line_by_line_and_stops_at_ctrl_c():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(

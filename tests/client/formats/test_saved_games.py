@@ -2,12 +2,17 @@ import json
 
 import pytest
 
-from dropfour_client.formats.saved_games import SavedGame, read_games
+from dropfour_client.formats.positions import read_file
+from dropfour_client.formats.saved_games import SavedGame
 from dropfour_protocol import DropfourError, format_moves
 from tests.support import SHARED
 
 GAME = SavedGame((3, 3, 4), "g-1", ("ann", "bob"))
 RECORD = {"game": "g-1", "players": ["ann", "bob"], "moves": [3, 3, 4], "winner": None}
+
+
+def read_games(text, name):
+    return [found.game for found in read_file(text, name)]
 
 
 def episode(actions, *, last_status="DONE", rows=6):
@@ -41,7 +46,6 @@ def test_every_form_gives_the_same_game(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "holds no games"),
         ('{"moves": [3]}\n{"moves": [3,', "line 2: broken JSON"),
         ('{"moves": [3]}\n{"moves": [7]}', "line 2: there is no column 7"),
         ('{"rank": 1}', "line 1: this is not a game"),
@@ -50,7 +54,7 @@ def test_every_form_gives_the_same_game(text):
         ("game,moves\ng\n", "line 2: this row ends before its moves"),
         (episode([3], rows=5), "only ConnectX with 7 columns, 6 rows"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(text, cause):
     with pytest.raises(DropfourError, match=cause):

@@ -51,6 +51,8 @@ def test_empty_board(text):
         b'My openings\nmoves;\n"4453";\n;\n12;\n',
         b"# centre\n4 4 5 3  # sharp\n1,2\n",
         b"DDEC\nab\n",
+        b"https://example.org/?pos=4453\n1. a1 b1\n",
+        b"score;name;moves\n-2;sharp;d1 d2 e1 c1\n2;edge;1 2\n",
         "4453\n12\n".encode("utf-16"),
     ],
 )
@@ -67,6 +69,8 @@ def test_a_file_is_read_as_people_save_it_and_played_in_order(tmp_path, content)
         ("1212121\n", "line 1: the game 1212121 is over"),
         ("4453 2\n", "line 1: '4453 2' is more than one move string"),
         ("44\nnonsense\n", "line 2"),
+        ("https://example.org/4453\n44\n", "line 1: a link"),
+        ("name,moves\nsharp,\n", "line 2: .* has none"),
         ("d4x\n44\n", "line 1"),
         ("\n# nothing\n", "holds no openings"),
     ],
@@ -76,6 +80,13 @@ def test_a_wrong_file_is_refused_by_line(tmp_path, content, complaint):
 
     with pytest.raises(OpeningsError, match=complaint):
         parse_openings(str(tmp_path / "book.txt"))
+
+
+def test_a_title_is_not_skipped_in_silence(tmp_path, caplog):
+    (tmp_path / "book.txt").write_text("Sharp 4453\n12\n")
+
+    assert first(1, tmp_path / "book.txt") == [(0, 1)]
+    assert "line 1: skipped 'Sharp 4453' as a title" in caplog.text
 
 
 @pytest.mark.parametrize("text", ["random:x", "random:-1", "random:41", "balanced:0", "rnd", ""])

@@ -1,0 +1,141 @@
+"""Boards as people and programs draw them, top row first."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from dropfour_client.formats.move_order import board_with
+from dropfour_protocol import Board, NotationError, Seat
+from dropfour_protocol.board import CELLS, COLUMNS, ROWS
+
+Cells = list[str]
+
+_EMPTY = "."
+_BLANKS = {"", "none", "null", *"._-·•*⬜🟦"}
+# These are the empty cells of a grid that has no other, and otherwise discs.
+_SOMETIMES_BLANK = "0⚪⚫⬛🔵○"
+_MARKS = {*_BLANKS, *_SOMETIMES_BLANK, "-1", *"xo12ryb●🔴🟡🟥🟨❌⭕"}
+# Marks that say who moved first. Colours do not: red starts in some programs and yellow in others.
+_FIRST_AND_SECOND = ("xo", "x0", "❌⭕", "12", "01")
+
+_DECORATION = re.compile(r"\x1b\[[0-9;]*m|\ufe0f|\w*(array|tensor)\(|,\s*dtype=[\w.]+")
+_BAR = re.compile(r"[|│┃║]")
+_RULE = re.compile(r"[-=_─━═]{3}|[+|]-+\w{7}-+[+|]|^```\w*$")
+_FRAME = re.compile(r"[-=_+:|/\\\s\u2500-\u257f]|```\w*")
+_LABELS = ("1234567", "0123456", "abcdefg")
+_MARK = re.compile(r"-1|none|null|[^\s,;\[\]()]")
+
+
+def is_frame(line: str) -> bool:
+    """A border, with or without the columns' labels in it."""
+    inside = _FRAME.sub("", line).lower()
+    if inside in _LABELS:
+        return bool(_RULE.search(line) or _BAR.search(line))
+    return not inside and bool(_RULE.search(line.strip()))
+
+
+def is_labels(line: str) -> bool:
+    """The columns' labels, which are also seven legal moves."""
+    return re.sub(r"[\s,;]", "", line).lower() in _LABELS
+
+
+def row_cells(line: str) -> Cells | None:
+    """Seven marks, perhaps after the row's label. None if the line is not a row of a grid."""
+    for cells in _ways_to_cut(_bare(line)):
+        label, marks = cells[:-COLUMNS], cells[-COLUMNS:]
+        is_labelled = re.fullmatch("[0-6a-f]?", ",".join(label))
+        if len(marks) == COLUMNS and _MARKS.issuperset(marks) and is_labelled:
+            return cells
+    return None
+
+
+def is_misshapen(line: str) -> bool:
+    """It can only be meant for a grid, though `row_cells` finds no row in it."""
+    return bool(re.fullmatch(r"[xo.·_\s|│]{4,}", line.lower()))
+
+
+def _bare(line: str) -> str:
+    """Without colours, or what NumPy prints around its numbers."""
+    line = _DECORATION.sub("", line.lower())
+    return re.sub(r"(?<=\d)\.0?(?=[\s,\])]|$)", "", line) if re.search(r"[][]", line) else line
+
+
+def _ways_to_cut(line: str) -> list[Cells]:
+    before, *boxes = _BAR.split(line)
+    if not boxes:
+        quoted = [cell.strip() for cell in re.findall(r"""['"]([^'"]*)['"]""", line)]
+        bracketed = [cell.strip() for cell in re.findall(r"[\[(](.)[\])]", line)]
+        spread = [cell.strip() for cell in re.split("[,;\t]", line)] if line.strip(",;\t ") else []
+        return [quoted, bracketed, _MARK.findall(re.sub(r"^\s*(\w):", r"\1", line)), spread]
+    label, inside = before.split(), boxes[0]
+    ways = [[*label, *(box.strip() for box in boxes[:-1])], [c.strip() for c in (before, *boxes)]]
+    ways.append([*label, *_MARK.findall(inside)])
+    if len(boxes) == 2:
+        # Between two bars a space is an empty cell: packed, as `draw_board` has it, or spaced.
+        cuts = {7: slice(7), 9: slice(1, 8), 13: slice(0, 13, 2), 15: slice(1, 14, 2)}
+        cells = inside[cuts.get(len(inside), slice(0))]
+        if "".join(cells.split()) == "".join(inside.split()):
+            ways.append([*label, *map(str.strip, cells)])
+    return ways
+
+
+def flat_cells(text: str) -> list[Cells] | None:
+    """The rows of a whole grid that is written on one line."""
+    cells = _MARK.findall(re.sub(r"""[/|'"]""", "", _bare(text)))
+    # No 42 moves fit into three columns, so these are never a move string.
+    return in_rows(cells) if len(cells) == CELLS and _MARKS.issuperset(cells) else None
+
+
+def in_rows(cells: Cells) -> list[Cells]:
+    return [cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS)]
+
+
+def read_grid(rows: Sequence[Cells]) -> Board:
+    if len(rows) != ROWS:
+        raise NotationError(
+            f"a grid has {ROWS} rows of {COLUMNS} cells, and this has {len(rows)}; "
+            "draw the empty cells too, as dots"
+        )
+    labels = {row[0] for row in rows if len(row) > COLUMNS}
+    if len(labels) not in (0, ROWS) or any(len(row) < COLUMNS for row in rows):
+        raise NotationError(f"a grid has {COLUMNS} cells in each row, and this has not")
+    cells = [_EMPTY if cell in _BLANKS else cell for row in rows for cell in row[-COLUMNS:]]
+    empty = next((mark for mark in _EMPTY + _SOMETIMES_BLANK if mark in cells), _EMPTY)
+    columns = [["" if c == empty else c for c in cells[n::COLUMNS][::-1]] for n in range(COLUMNS)]
+    _refuse_floating(columns)
+    boards, faults = [], []
+    for first in _first_marks(Counter(cell for cell in cells if cell != empty)):
+        try:
+            boards.append(board_with([[Seat(c != first) for c in col if c] for col in columns]))
+        except NotationError as fault:
+            faults.append(fault)
+    if len(boards) > 1:
+        raise NotationError(
+            "either colour may have moved first; write X for it and O for the other"
+        )
+    if not boards:
+        raise faults[0]
+    return boards[0]
+
+
+def _refuse_floating(columns: list[Cells]) -> None:
+    def floats(column: Cells) -> bool:
+        return not all(column[: sum(map(bool, column))])
+
+    for number, column in enumerate(columns, 1):
+        if floats(column):
+            hanging = not any(floats(other[::-1]) for other in columns)
+            hint = "; if the grid is upside down, put its top row first" if hanging else ""
+            raise NotationError(f"a disc in column {number} has an empty cell under it{hint}")
+
+
+def _first_marks(counts: Counter[str]) -> list[str]:
+    """The marks that may be the first player's."""
+    if len(counts) > 2:
+        raise NotationError(f"a grid has two kinds of disc, and this has {', '.join(counts)}")
+    for pair in _FIRST_AND_SECOND:
+        if set(counts) <= set(pair):
+            return [pair[0]]
+    most = [mark for mark in counts if counts[mark] == max(counts.values())]
+    # With 1 and -1, 1 is the first player or else the side to move. In a tie they are the same.
+    return ["1"] if set(most) == {"1", "-1"} else most

@@ -1,0 +1,74 @@
+"""Moves on one line: plain, numbered, in a link, or as OpenSpiel names them."""
+
+import re
+from urllib.parse import unquote_plus
+
+from dropfour_protocol import Board, NotationError, parse_moves
+from dropfour_protocol.board import CELLS
+
+_LINK = re.compile(r"://|^www\.|[?&#]pos=", re.IGNORECASE)
+_MOVE_NUMBER = re.compile(r"(?:^|(?<=[\s,;]))([0-9]{1,2})[.)]")
+_RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)$")
+# Only in lower case: a person who writes X4 counts from 1.
+_ACTIONS = re.compile(r"([\s,]*[xo][0-9])+")
+_SCORE = re.compile(r"[-+]?(0|[1-9][0-9]?)")
+
+
+def read_moves(text: str, base: int = 1) -> Board:
+    text = text.strip()
+    if _LINK.search(text):
+        return _from_link(text)
+    if _ACTIONS.fullmatch(text):
+        marks = "".join(re.findall("[xo]", text))
+        if marks != ("xo" * len(marks))[: len(marks)]:
+            raise NotationError("x and o must take turns, with x first")
+        return parse_moves(re.sub("[xo]", "", text), base=0)
+    if is_numbered(text):
+        return parse_moves(_without_numbers(text), base=base)
+    if re.fullmatch(r"[0-9][.,]?[0-9]*[eE]\+[0-9]+|[1-7]{15}0+", text) and (base or "+" in text):
+        raise NotationError(f"a spreadsheet has rounded the moves to {text}; save them as text")
+    return parse_moves(text, base=base)
+
+
+def is_numbered(text: str) -> bool:
+    return bool(re.match(r"[0-9]{1,2}[.)](?![0-9]+(E\+[0-9]+)?$)", text, re.IGNORECASE))
+
+
+def split_score(line: str) -> tuple[str, int | None]:
+    """Tell `4453 -2` and `4453 2`, which end in a score, from `4 4 5 3 2` and `44 53`."""
+    *before, last = words(line.replace("\N{MINUS SIGN}", "-")) or [""]
+    if not before or not _SCORE.fullmatch(last) or abs(int(last)) > CELLS // 2:
+        return line, None
+    one_by_one = all(len(word) == 1 for word in before) and before != ["-"]
+    is_whole = len(before) == 1 or before[-1][0].isalpha()
+    is_bare_score = len(last) > 1 if one_by_one else is_whole and not is_numbered(before[-1])
+    return (" ".join(before), int(last)) if last[0] in "+-" or is_bare_score else (line, None)
+
+
+def read_score(cell: str) -> int | None:
+    cell = re.sub(r"[.,]0+$", "", cell.replace("\N{MINUS SIGN}", "-").strip("' "))
+    if cell and not _SCORE.fullmatch(cell):
+        raise NotationError(f"the score {cell[:20]!r} is not a whole number")
+    return int(cell) if cell else None
+
+
+def words(line: str) -> list[str]:
+    return re.findall(r'[^\s,;"]+', line)
+
+
+def _from_link(link: str) -> Board:
+    found = re.findall(r"[?&#]pos=([^&#]*)", link.strip("<>"), re.IGNORECASE)
+    if len(found) != 1 or len(link.split()) > 1:
+        raise NotationError("a link must stand alone, and hold its moves once, as in ?pos=4453")
+    return parse_moves(unquote_plus(found[0]))
+
+
+def _without_numbers(text: str) -> str:
+    _, *parts = _MOVE_NUMBER.split(re.sub("[?!]", "", _RESULT.sub("", text)))
+    numbers, turns = parts[::2], parts[1::2]
+    if [int(number) for number in numbers] != list(range(1, len(numbers) + 1)):
+        raise NotationError("the moves' numbers must run 1, 2, 3, with the whole game on one line")
+    *full, last = (len(re.findall(r"[a-z][0-9]|\w", turn, re.IGNORECASE)) for turn in turns)
+    if set(full) not in (set(), {1}, {2}) or last > min(full, default=2):
+        raise NotationError("each number must have two moves after it, or each must have one")
+    return " ".join(turns)
