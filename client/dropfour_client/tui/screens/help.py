@@ -35,6 +35,7 @@ _RIGHT = {
         "enter": "open a player or game",
         "c u": "challenge; u is unrated",
         "/": "find a player",
+        "v": "review a pasted position",
         "i n": "your page, change name",
     },
     "Anywhere": {

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -18,6 +18,7 @@ from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import ChooseBot, Waiting
 from dropfour_client.tui.screens.game import open_games, show_game
 from dropfour_client.tui.screens.player import PlayerScreen
+from dropfour_client.tui.screens.position import AskPosition, PositionScreen
 from dropfour_client.tui.screens.private import PrivateScreen
 from dropfour_client.tui.screens.viewer import FollowScreen, ViewerScreen
 from dropfour_client.tui.widgets.bars import LOGO, put
@@ -41,6 +42,7 @@ class LobbyScreen(LinkedScreen):
         Binding("u", "challenge(False)", "Unrated"),
         Binding("slash", "find", "Find"),
         Binding("i", "own_page", "My page"),
+        Binding("v", "position", "Position"),
         Binding("n", "dismiss", show=False),
     ]
 
@@ -155,6 +157,12 @@ class LobbyScreen(LinkedScreen):
 
     def action_own_page(self) -> None:
         self.open(PlayerScreen(self.link, self.link.name))
+
+    def action_position(self, text: str = "") -> None:
+        self.open(AskPosition(text, lambda game: self.open(PositionScreen(self.link, game))))
+
+    def on_paste(self, paste: events.Paste) -> None:
+        self.action_position(paste.text)
 
     def action_find(self) -> None:
         self._finder.display = True
