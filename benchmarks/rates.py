@@ -50,7 +50,7 @@ async def _take_turns(first: Load, second: Load, turns: int) -> None:
 @asynccontextmanager
 async def games(pairs: int, slots: int) -> AsyncIterator[Load]:
     async with stored_server() as server, playing(server.url, pairs=pairs, slots=slots) as traffic:
-        yield Load(psutil.Process(server.child.process.pid), traffic)
+        yield Load(psutil.Process(server.command.pid), traffic)
 
 
 @asynccontextmanager

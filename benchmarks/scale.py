@@ -87,7 +87,7 @@ async def _costs(game_count: int) -> tuple[float, ...]:
                     wire.GetGames(f"player {n}", cursor=game_count // 2), wire.Games
                 )
             )
-            return median(starts), standings, history, memory_of(server.child.process.pid) / 2**20
+            return median(starts), standings, history, memory_of(server.command.pid) / 2**20
 
 
 async def _median_ms(request: Callable[[int], Awaitable[object]]) -> float:
@@ -142,11 +142,11 @@ async def _soak() -> dict[str, tuple[int, int]]:
     ):
         await a.ready()
         await b.ready()
-        processes = {"the server": server.child, "`random`": a, "`dumb`": b}
+        processes = {"the server": server.command, "`random`": a, "`dumb`": b}
         sizes = []
         async with playing(server.url, against=("random", "dumb"), slots=64) as traffic:
             for games_wanted in (SOAK_GAMES // 5, SOAK_GAMES):
                 while traffic.endings.total() < games_wanted:
                     await asyncio.sleep(0.5)
-                sizes.append([memory_of(child.process.pid) for child in processes.values()])
+                sizes.append([memory_of(child.pid) for child in processes.values()])
         return dict(zip(processes, zip(*sizes, strict=True), strict=True))

@@ -50,9 +50,9 @@ def measure() -> Iterator[Row]:
 
 async def _idle_bytes() -> float:
     async with stored_server() as server:
-        before = memory_of(server.child.process.pid)
+        before = memory_of(server.command.pid)
         sockets = [await log_in(server.url, f"idle {n}", "bot") for n in range(IDLE_CONNECTIONS)]
-        grown = memory_of(server.child.process.pid) - before
+        grown = memory_of(server.command.pid) - before
         for socket in sockets:
             socket.transport.abort()
         return grown / IDLE_CONNECTIONS

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from dropfour_protocol import Board, DropfourError, Seat
-from dropfour_protocol.messages import Cause
+from dropfour_protocol import Board, Seat
 
 
 @dataclass(frozen=True)
@@ -78,11 +77,3 @@ class Bot(ABC):
 
     def close(self) -> None:  # noqa: B027
         pass
-
-
-class Forfeit(DropfourError):
-    """Raised by an adapter's `choose` to give up the game. The text is for the bot's author."""
-
-    def __init__(self, cause: Cause, explanation: str) -> None:
-        super().__init__(explanation)
-        self.cause: Cause = cause

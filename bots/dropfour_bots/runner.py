@@ -9,14 +9,15 @@ from contextlib import aclosing
 from functools import partial
 from queue import SimpleQueue
 
-from dropfour_bots.bot import Bot, Forfeit, Game, Result
+from dropfour_bots.bot import Bot, Game, Result
+from dropfour_bots.faults import Forfeit
 from dropfour_bots.thinking import decide, make_turn
 from dropfour_protocol import Board
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.connection import Disconnected, Session
 
-log = logging.getLogger(__name__)
+_LOG = logging.getLogger(__name__)
 
 _LAST_THOUGHT_SECONDS = 2
 _LONGEST_SHARED_THOUGHT_MS = 5000
@@ -36,11 +37,13 @@ class Runner:
         *,
         seek: bool,
         instant: bool = False,
+        log: logging.Logger = _LOG,
         on_welcome: Callable[[], None] = lambda: None,
         on_result: Callable[[Result], None] = lambda result: None,
     ) -> None:
         self._bot = bot
         self._url = url
+        self._log = log
         self._session = Session(url, hello)
         self._seek = seek
         self._shares_a_ladder = seek and hello.slots > 1
@@ -85,7 +88,7 @@ class Runner:
                 # An earlier process played this game, and its slot is now ours to free.
                 self._session.send(wire.Ready(event.game))
             case wire.Welcome():
-                log.info("Connected to %s as %s", self._url, event.name)
+                self._log.info("Connected to %s as %s", self._url, event.name)
                 self._last_trouble = ""
                 if self._seek:
                     self._session.send(wire.Seek())
@@ -93,10 +96,10 @@ class Runner:
             case Disconnected():
                 self._due.clear()
                 if event.cause != self._last_trouble:
-                    log.warning("Trying again: %s", event.cause)
+                    self._log.warning("Trying again: %s", event.cause)
                 self._last_trouble = event.cause
             case wire.Error() if event.code != "game_over":
-                log.warning("The server says: %s", event.message)
+                self._log.warning("The server says: %s", event.message)
 
     def _call(self, job: Callable[..., None], *arguments: object) -> None:
         if self._instant:
@@ -130,7 +133,7 @@ class Runner:
         try:
             answer = wire.Move(asked.game, len(asked.moves), decide(self._bot, turn))
         except Forfeit as forfeit:
-            log.error("Game %s is lost as %s: %s", asked.game, forfeit.cause, forfeit)
+            self._log.error("Game %s is lost as %s: %s", asked.game, forfeit.cause, forfeit)
             answer = wire.Resign(asked.game, forfeit.cause)
         # A reconnection or the game's end, while the bot thought, makes the answer stale.
         if self._due.get(asked.game) is asked:
@@ -161,7 +164,7 @@ class Runner:
         try:
             listener(news)
         except Exception:
-            log.exception("The bot failed on the news of game %s", news.game)
+            self._log.exception("The bot failed on the news of game %s", news.game)
 
     def _send(self, message: wire.ToServer) -> None:
         if self._instant:

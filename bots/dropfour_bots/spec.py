@@ -5,23 +5,12 @@ import os
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dropfour_bots.registry import BUILT_IN, State
 from dropfour_protocol import DropfourError
 
-# Classes by name, so that reading a SPEC imports no Numba.
-BUILT_IN = {
-    "random": "RandomBot",
-    "dumb": "DumbBot",
-    "montecarlo": "MonteCarloBot",
-    "minimax": "MinimaxBot",
-    "learner": "LearnerBot",
-    "mcts": "MctsBot",
-    "ntuple": "NTupleBot",
-    "perfect": "PerfectBot",
-}
-_INSTANT = frozenset({"random", "dumb", "learner", "ntuple"})
 _FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<options>.*))?", re.IGNORECASE | re.DOTALL)
 
 
@@ -35,11 +24,17 @@ class UnknownBot(SpecError):
 
 @dataclass(frozen=True)
 class Spec:
-    """`kind` is a built-in's name, or `python`, `kaggle` or `exec` with a file or a command."""
+    """`kind` is a built-in's name, or `python`, `kaggle` or `exec` with a file or a command.
+
+    A folder or an archive, `written` as the user named it, plays from a copy. The bot works in
+    that `folder`, and its paths start there.
+    """
 
     kind: str
     target: str = ""
     options: Mapping[str, str] = field(default_factory=dict)
+    folder: Path | None = None
+    written: str = ""
 
     @property
     def is_built_in(self) -> bool:
@@ -47,38 +42,66 @@ class Spec:
 
     @property
     def is_instant(self) -> bool:
-        """It answers in microseconds, so games played at once take no time from each other."""
-        return self.kind in _INSTANT
+        return self.is_built_in and BUILT_IN[self.kind].instant
+
+    @property
+    def state(self) -> State | None:
+        return BUILT_IN[self.kind].state if self.is_built_in else None
+
+    @property
+    def memory(self) -> State | None:
+        """State that its games change, and that only one process may therefore hold."""
+        return self.state if self.state and self.state.freeze else None
+
+    @property
+    def uses_house_memory(self) -> bool:
+        return self.memory is not None and self.memory.option not in self.options
+
+    @property
+    def working_folder(self) -> Path:
+        return self.folder or Path.cwd()
+
+    @property
+    def file(self) -> Path:
+        return self.working_folder / os.path.expanduser(self.target)
 
     @property
     def label(self) -> str:
         """A short word for the bot: its kind, or its file."""
+        if self.written:
+            return Path(os.path.realpath(self.written)).name.partition(".")[0]
         if self.kind == "exec":
             words = [Path(word.strip("'\"")) for word in self.target.split()]
             return next((word for word in words if word.suffix), words[0]).stem
         return Path(self.target).stem or self.kind
 
     def with_options(self, **options: str) -> "Spec":
-        return Spec(self.kind, self.target, {**self.options, **options})
+        return replace(self, options={**self.options, **options})
+
+    def frozen(self) -> "Spec":
+        """The same bot, with its memory left as it is."""
+        return self.with_options(**self.memory.freeze) if self.memory else self
 
     def __str__(self) -> str:
         options = ",".join(f"{name}={value}" for name, value in self.options.items())
         kind = "" if self.kind == "python" else self.kind
-        return ":".join(filter(None, (kind, self.target, options)))
+        name = [self.written] if self.written else [kind, self.target]
+        return ":".join(filter(None, (*name, options)))
 
 
 def parse_spec(text: str) -> Spec:
+    """This reads only the text. For what a user names, see `inspect_spec`."""
     head, _, rest = text.strip().partition(":")
     kind = head.lower()
     if kind in BUILT_IN:
-        return Spec(kind, options=_parse_options(rest))
+        return Spec(kind, options=parse_options(rest))
     if kind == "exec":
         if not rest.strip():
             raise SpecError("exec: needs a command, as in 'exec:node bot.js'")
         return Spec(kind, rest.strip())
     if file := _FILE.fullmatch(rest if kind == "kaggle" else text):
         kind = "kaggle" if kind == "kaggle" else "python"
-        return Spec(kind, file["path"], _parse_options(file["options"] or ""))
+        return Spec(kind, file["path"], parse_options(file["options"] or ""))
     if kind == "kaggle":
         raise SpecError("kaggle: needs a Python file, as in kaggle:submission.py")
     _refuse_misnamed_file(text.strip())
@@ -88,6 +111,13 @@ def parse_spec(text: str) -> Spec:
         f"there is no bot called {head!r}; "
         f"name one of {', '.join(BUILT_IN)}, or FILE.py, kaggle:FILE.py or exec:COMMAND"
     )
+
+
+def split_command(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise SpecError(f"cannot split exec:{text} into words: {str(error).lower()}") from None
 
 
 def _refuse_misnamed_file(text: str) -> None:
@@ -100,7 +130,7 @@ def _refuse_misnamed_file(text: str) -> None:
         raise SpecError(f"there is no bot called {name!r}; did you mean {name}.py{colon}{options}?")
 
 
-def _parse_options(text: str) -> dict[str, str]:
+def parse_options(text: str) -> dict[str, str]:
     options: dict[str, str] = {}
     # A comma splits only before `name=`, so a file's name may hold one.
     for item in filter(None, re.split(r",(?=\s*\w+\s*=)", text)):

@@ -1,8 +1,7 @@
 """One decision: how much time it may take, and what becomes of a bot that fails at it."""
 
-import traceback
-
-from dropfour_bots.bot import Bot, Forfeit, Turn
+from dropfour_bots.bot import Bot, Turn
+from dropfour_bots.faults import Fault, Forfeit
 from dropfour_protocol import Board
 from dropfour_protocol.board import CELLS
 
@@ -40,4 +39,4 @@ def decide(bot: Bot, turn: Turn) -> int:
     except Forfeit:
         raise
     except Exception as error:
-        raise Forfeit("crashed", traceback.format_exc()) from error
+        raise Forfeit(Fault.raised("crashed", "the bot crashed", error).at(turn.board)) from error

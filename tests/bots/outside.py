@@ -6,7 +6,7 @@ import time
 import psutil
 
 from dropfour_bots import Result
-from dropfour_bots.bot import Forfeit
+from dropfour_bots.faults import Forfeit
 from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Seat, parse_moves
 from tests.support import PATIENCE

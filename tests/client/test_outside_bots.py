@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import signal
 import socket
 import sys
@@ -114,8 +115,8 @@ async def test_nothing_is_left_5_seconds_after_the_runner_ends(arena, tmp_path, 
     tree = await asyncio.to_thread(processes_in, tmp_path)
     ours = tree[0].parents()[:2]
 
-    runner.process.send_signal(ending)
-    await runner.process.wait()
+    os.kill(runner.pid, ending)
+    await runner.wait()
 
     wait_for(lambda: all(map(is_gone, tree + ours)), seconds=5)
     game.cancel()

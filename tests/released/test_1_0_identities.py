@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from dropfour_bots.loading import bot_version
 from dropfour_bots.spec import parse_spec
+from dropfour_bots.submissions.versions import bot_version
 from dropfour_client.lab.openings import parse_openings
 from dropfour_protocol import format_moves
 from tests.client.tournament.classes import outcomes, write

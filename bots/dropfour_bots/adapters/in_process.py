@@ -1,25 +1,24 @@
 """A Python file or a Kaggle agent in our own process, where a debugger can reach it."""
 
+import os
 from bdb import BdbQuit
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dropfour_bots.adapters.python_file import build_bot
-from dropfour_bots.bot import Bot, Forfeit, Game, Turn
-from dropfour_bots.faults import authors_traceback, legal_column
+from dropfour_bots.adapters.python_file import Source, build_bot
+from dropfour_bots.bot import Bot, Game, Turn
+from dropfour_bots.faults import Fault, Forfeit, legal_column
 from dropfour_bots.spec import Spec
-from dropfour_bots.submissions.sources import bot_file, read_source
 
 
 class InProcessBot(Bot):
     """Nothing here can stop the bot: it has no clock and no memory cap."""
 
     def __init__(self, spec: Spec) -> None:
-        path = bot_file(spec)
-        self._name = path.name
-        self._bot = build_bot(
-            Spec(spec.kind, str(path), spec.options), read_source(path), spec.target
-        )
+        source = Source.read(spec)
+        self._name = source.name
+        os.chdir(spec.working_folder)
+        self._bot = build_bot(source)
 
     def game_started(self, game: Game) -> None:
         with self._reporting():
@@ -42,5 +41,4 @@ class InProcessBot(Bot):
         except BdbQuit:
             raise KeyboardInterrupt from None
         except (Exception, SystemExit) as error:
-            report = f"{self._name} crashed:\n{authors_traceback(error)}"
-            raise Forfeit("crashed", report) from None
+            raise Forfeit(Fault.raised("crashed", f"{self._name} crashed", error)) from None

@@ -7,11 +7,10 @@ from types import CodeType, MethodType
 from typing import Any
 
 from dropfour_bots.bot import Bot, Result, Turn
-from dropfour_bots.faults import LoadError
 from dropfour_bots.spec import SpecError
+from dropfour_bots.submissions.kinds import AGENT_NAMES
 from dropfour_protocol.board import COLUMNS, ROWS
 
-AGENT_NAMES = ("agent", "my_agent", "act")
 _KAGGLE_STEPS = 1000
 _KAGGLE_RUN_SECONDS = 1200
 _KAGGLE_AGENT_SECONDS = 60
@@ -31,10 +30,13 @@ class _Fields(dict[str, Any]):
 class KaggleBot(Bot):
     """The file runs in a fresh namespace for each game. `remark` says which function plays."""
 
-    def __init__(self, path: Path, code: CodeType, options: Mapping[str, str]) -> None:
+    def __init__(
+        self, path: Path, package: str, code: CodeType, options: Mapping[str, str]
+    ) -> None:
         if unknown := sorted(options.keys() - {"function"}):
             raise SpecError(f"a Kaggle agent has no option {unknown[0]!r}; its option is function")
         self._path = path
+        self._package = package
         self._code = code
         self._wanted = options.get("function")
         gc.freeze()  # The collections between games then pass over only the agent's own objects.
@@ -73,7 +75,7 @@ class KaggleBot(Bot):
 
     def _run_file(self) -> None:
         # As on Kaggle, `__name__` is not "__main__".
-        namespace: dict[str, Any] = {"__file__": str(self._path)}
+        namespace: dict[str, Any] = {"__file__": str(self._path), "__package__": self._package}
         exec(self._code, namespace)
         callables = [name for name, value in namespace.items() if callable(value)]
         name = self._pick(callables, namespace)
@@ -86,7 +88,7 @@ class KaggleBot(Bot):
 
     def _pick(self, callables: list[str], namespace: Mapping[str, Any]) -> str:
         if not callables:
-            raise LoadError(f"{self._path.name} has no function; define agent(obs, config)")
+            raise SpecError(f"{self._path.name} has no function; define agent(obs, config)")
         if self._wanted is None:
             named = [name for name in callables if name in AGENT_NAMES]
             fitting = [name for name in callables if _could_play(namespace[name])]

@@ -4,49 +4,42 @@ import re
 import threading
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
-from dropfour_bots.bot import Bot, Forfeit, Result, Turn
-from dropfour_bots.faults import LoadError, position
+from msgspec.structs import replace
+
+from dropfour_bots.bot import Bot, Result, Turn
+from dropfour_bots.faults import Fault, Forfeit, Kind, LoadError
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
 from dropfour_bots.isolation.fork_server import FORK_SERVER
-from dropfour_bots.isolation.limits import START_VARIABLE, Limits
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.output import Output
-from dropfour_protocol.safety import printable
+from dropfour_bots.spec import Spec
 
 # The server rules on time. We wait a little longer than it does, and then take the process back.
 _OVERRUN_MS = 250
 
 
 class OutsideBot(Bot):
-    """`choose` returns a legal column or raises Forfeit. `close` may come from another thread."""
+    """Call `start` first. `choose` returns a legal column or raises Forfeit.
+
+    `close` may come from another thread, and cuts short whatever the bot is doing.
+    """
 
     _answer: re.Pattern[bytes]
+    _command: list[str] | None = None
 
-    def __init__(
-        self,
-        name: str,
-        command: Sequence[str] | None,
-        *,
-        folder: Path,
-        log: Callable[[str], None],
-        limits: Limits,
-    ) -> None:
+    def __init__(self, name: str, spec: Spec, log: Callable[[str], None], limits: Limits) -> None:
         self._name = name
-        self._command = command
-        self._folder = folder
+        self._spec = spec
         self._limits = limits
-        self._output = Output(name, log)
+        self._output = Output(name, log, copied_to=spec.folder)
         self._busy = threading.Lock()
         self._closed = False
         self._child: BotProcess | None = None
-        self._why_down = ""
-        with ExitStack() as held:
-            held.enter_context(FORK_SERVER.in_use())
-            self._start()
-            self._held = held.pop_all()
+        self._why_down = Fault("crashed", f"{name} is not running")
+        self._held = ExitStack()
 
     @abstractmethod
     def _load(self, child: BotProcess, deadline: float) -> None:
@@ -64,32 +57,37 @@ class OutsideBot(Bot):
     def _dismiss(self, child: BotProcess) -> None:
         """Give the bot a moment to end by itself."""
 
+    @abstractmethod
     def _why_late(self, child: BotProcess) -> str:
-        return ""
+        """The detail for a bot that has not answered."""
+
+    def start(self) -> None:
+        """Raises LoadError. Either way, the caller closes the bot."""
+        with self._awake():
+            if not self._closed:
+                self._held.enter_context(FORK_SERVER.in_use())
+                self._start()
 
     def choose(self, turn: Turn) -> int:
         allowed_ms = turn.move_ms + turn.bank_ms
-        deadline = time.monotonic() + (allowed_ms + _OVERRUN_MS) / 1000
-        with self._busy:
+        with self._awake():
+            deadline = time.monotonic() + (allowed_ms + _OVERRUN_MS) / 1000
             if (child := self._child) is None:
-                raise Forfeit("crashed", f"{self._name} is not running: {self._why_down}")
+                raise Forfeit(replace(self._why_down, kind="crashed"))
             try:
                 return self._ask(child, turn, deadline)
             except TimeoutError:
-                late = f"gave no answer in {allowed_ms:,} ms {position(turn.board)}"
-                forfeit = Forfeit("timeout", f"{self._name} {late}{self._why_late(child)}")
-                self._stop()
+                fault = self._overrun(child, "timeout", f"gave no answer in {allowed_ms:,} ms")
             except Ended as ending:
-                self._stop()
-                forfeit = Forfeit("crashed", self._exit_report(f"{ending} {position(turn.board)}"))
+                fault = self._exit_report("crashed", ending)
             except KeyboardInterrupt:
                 self._stop()
                 raise
-            self._why_down = str(forfeit)
-            raise forfeit
+            self._why_down = fault.at(turn.board)
+            raise Forfeit(self._why_down)
 
     def game_ended(self, result: Result) -> None:
-        with self._busy:
+        with self._awake():
             try:
                 if self._child and not self._conclude(self._child, result):
                     self._stop()
@@ -103,7 +101,7 @@ class OutsideBot(Bot):
                     self._start()
                 except LoadError as error:
                     # The next game is lost with this explanation, and then we try again.
-                    self._why_down = str(error)
+                    self._why_down = error.fault
 
     def close(self) -> None:
         self._closed = True
@@ -114,37 +112,46 @@ class OutsideBot(Bot):
             interrupted = True
         try:
             if self._child and not interrupted:
+                self._child.resume()
                 with suppress(TimeoutError, Ended):
                     self._dismiss(self._child)
         finally:
             self._stop()
-            self._why_down = "it has been closed"
+            self._why_down = Fault("crashed", f"{self._name} has been closed")
             self._held.close()
             self._busy.release()
+
+    @contextmanager
+    def _awake(self) -> Iterator[None]:
+        """Outside this block, what a bot left running takes no time from those that it plays."""
+        with self._busy:
+            if self._child:
+                self._child.resume()
+            try:
+                yield
+            finally:
+                if self._child and self._limits.shares_cores:
+                    self._child.pause()
 
     def _start(self) -> None:
         seconds = self._limits.start_seconds
         try:
-            self._child = BotProcess(
+            self._child = child = BotProcess(
                 self._command,
                 answer=self._answer,
-                folder=self._folder,
+                folder=self._spec.working_folder,
                 output=self._output,
-                memory_mb=self._limits.memory_mb,
+                limits=self._limits,
             )
         except OSError as error:
-            raise LoadError(f"cannot start {self._name}: {error}") from error
+            raise LoadError(Fault("cannot_load", f"cannot start {self._name}: {error}")) from error
         try:
-            self._load(self._child, time.monotonic() + seconds)
+            self._load(child, time.monotonic() + seconds)
         except TimeoutError:
-            where = self._why_late(self._child)
-            self._stop()
-            raise LoadError(
-                f"{self._name} was not ready in {seconds:g} s, which {START_VARIABLE} sets{where}"
-            ) from None
+            fault = self._overrun(child, "cannot_load", f"was not ready in {seconds:g} s")
+            raise LoadError(replace(fault, limit="start_seconds")) from None
         except Ended as ending:
-            self._stop()
-            raise LoadError(self._exit_report(f"failed to start: it {ending}")) from None
+            raise LoadError(self._exit_report("cannot_load", ending)) from None
         except BaseException:
             self._stop()
             raise
@@ -154,6 +161,21 @@ class OutsideBot(Bot):
         if child:
             child.stop()
 
-    def _exit_report(self, ending: str) -> str:
+    def _overrun(self, child: BotProcess, kind: Kind, what_happened: str) -> Fault:
+        """Stop a bot that has not answered."""
+        fault = Fault(kind, f"{self._name} {what_happened}", self._why_late(child))
+        self._stop()
+        return self._tidy(fault)
+
+    def _exit_report(self, kind: Kind, ending: Ended) -> Fault:
+        """Clear up after a bot whose process has gone."""
+        self._stop()
+        when = " failed to start: it" if kind == "cannot_load" else ""
         words = self._output.last_words()
-        return printable(f"{self._name} {ending}" + (f"; its last output:\n{words}" * bool(words)))
+        detail = f"Its last output:\n{words}" if words else ""
+        return self._tidy(Fault(kind, f"{self._name}{when} {ending}", detail, limit=ending.limit))
+
+    def _tidy(self, fault: Fault) -> Fault:
+        tidy = self._output.tidy
+        summary = " ".join(tidy(fault.summary).split("\n"))
+        return replace(fault, summary=summary, detail=tidy(fault.detail), file=tidy(fault.file))

@@ -2,18 +2,17 @@
 
 import os
 import re
-import shlex
 import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from dropfour_bots.adapters.outside import OutsideBot
-from dropfour_bots.bot import Forfeit, Result, Turn
-from dropfour_bots.faults import LoadError, position
+from dropfour_bots.bot import Result, Turn
+from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.spec import Spec, SpecError
+from dropfour_bots.spec import Spec, SpecError, split_command
 from dropfour_protocol.board import COLUMNS
 
 _COLUMNS = {str(column + 1): column for column in range(COLUMNS)}
@@ -21,14 +20,8 @@ _TRIAL = b"- 20"
 _GLANCE_SECONDS = 0.05
 _HINT_SECONDS = 3
 _EXIT_SECONDS = 1
-_FLUSH_HINT = "; a program must print a whole line `move N`, and flush its output"
-
-
-def split_command(text: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError as error:
-        raise SpecError(f"cannot split exec:{text} into words: {str(error).lower()}") from None
+_SETTLE_SECONDS = 0.1
+_FLUSH_HINT = "A program must print a whole line `move N`, and flush its output"
 
 
 class ProgramBot(OutsideBot):
@@ -40,14 +33,12 @@ class ProgramBot(OutsideBot):
         re.IGNORECASE | re.MULTILINE,
     )
 
-    def __init__(
-        self, spec: Spec, *, folder: Path, log: Callable[[str], None], limits: Limits
-    ) -> None:
-        command = [_as_seen_from(folder, word) for word in split_command(spec.target)]
-        _require_program(command[0], folder)
+    def __init__(self, spec: Spec, log: Callable[[str], None], limits: Limits) -> None:
+        self._command = split_command(spec.target)
+        _require_program(self._command[0], spec.working_folder)
         self._fails_trials = False
         self._start_seconds = 0.0
-        super().__init__(spec.label, command, folder=folder, log=log, limits=limits)
+        super().__init__(spec.label, spec, log, limits)
 
     def _start(self) -> None:
         super()._start()
@@ -67,7 +58,7 @@ class ProgramBot(OutsideBot):
                     self._start_seconds = time.monotonic() - began
                 elif not hinted and time.monotonic() - began > self._start_seconds + _HINT_SECONDS:
                     hinted = True
-                    self._output.note(f"Waiting for a trial move from {self._name}{_FLUSH_HINT}")
+                    self._output.note(f"Waiting for a trial move from {self._name}. {_FLUSH_HINT}")
                 if time.monotonic() >= deadline:
                     raise TimeoutError
         except (TimeoutError, Ended) as fault:
@@ -88,12 +79,15 @@ class ProgramBot(OutsideBot):
         answer = said.split()[1]
         if _COLUMNS.get(answer) in turn.board.open_columns:
             return _COLUMNS[answer]
-        fault = "that column is full" if answer in _COLUMNS else "a program's columns are 1-7"
-        raise Forfeit(
-            "illegal", f"{self._name} answered {said[:40]!r}, but {fault} {position(turn.board)}"
-        )
+        why = "that column is full" if answer in _COLUMNS else "a program's columns are 1-7"
+        summary = f"{self._name} answered {said[:40]!r}, but {why}"
+        raise Forfeit(self._tidy(Fault("illegal", summary).at(turn.board)))
 
     def _conclude(self, child: BotProcess, result: Result) -> bool:
+        # One that was paused on its last answer may be about to exit, having seen the game end.
+        settled = time.monotonic() + _SETTLE_SECONDS
+        while not child.is_waiting() and time.monotonic() < settled:
+            self._answers_by(child, time.monotonic() + 0.001)
         child.log_unasked()
         self._answers_by(child, 0)  # Raises Ended if the program has gone.
         return True
@@ -105,7 +99,7 @@ class ProgramBot(OutsideBot):
             child.receive(deadline)
 
     def _why_late(self, child: BotProcess) -> str:
-        return _FLUSH_HINT if child.has_read_everything() else "; it has not read its input"
+        return _FLUSH_HINT if child.has_read_everything() else "It has not read its input"
 
     def _answers_by(self, child: BotProcess, deadline: float) -> bool:
         try:
@@ -115,18 +109,12 @@ class ProgramBot(OutsideBot):
         return True
 
 
-def _as_seen_from(folder: Path, word: str) -> str:
-    """A file named from the current folder must still be found from the bot's own."""
-    moved = os.path.isfile(word) and not os.path.exists(folder / word)  # noqa: PTH110, PTH113
-    return str(Path(word).absolute()) if moved else word
-
-
 def _require_program(program: str, folder: Path) -> None:
     path = folder / program
     if shutil.which(path if "/" in program else program):
         return
     if not os.path.isfile(path):  # noqa: PTH113
-        raise LoadError(f"there is no program {program!r}; check its name, or give its full path")
+        raise SpecError(f"there is no program {program!r}; check its name, or give its full path")
     if os.access(path, os.X_OK):
-        raise LoadError(f"{program} is not on the PATH; write exec:./{program}")
-    raise LoadError(f"{program} is not executable; name its interpreter first, or use chmod +x")
+        raise SpecError(f"{program} is not on the PATH; write exec:./{program}")
+    raise SpecError(f"{program} is not executable; name its interpreter first, or use chmod +x")

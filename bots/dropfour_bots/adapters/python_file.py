@@ -2,20 +2,51 @@
 
 import inspect
 import linecache
+import os
 import shlex
 import sys
-import sysconfig
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from dropfour_bots.adapters.kaggle import AGENT_NAMES, KaggleBot
+from dropfour_bots.adapters.import_path import prepare_imports
+from dropfour_bots.adapters.kaggle import KaggleBot
 from dropfour_bots.bot import Bot, Turn
-from dropfour_bots.faults import LoadError, authors_traceback
+from dropfour_bots.faults import Fault, LoadError
 from dropfour_bots.options import convert_options
 from dropfour_bots.spec import Spec, SpecError
+from dropfour_bots.submissions.items import File, on_disk
+from dropfour_bots.submissions.kinds import AGENT_NAMES
+from dropfour_bots.submissions.source import read_source
+
+
+@dataclass(frozen=True)
+class Source:
+    """A bot's file as it was read, in plain values that can be sent to its process."""
+
+    kind: str
+    path: str
+    text: str
+    options: dict[str, str]
+    copy: str | None
+    written: str
+
+    @classmethod
+    def read(cls, spec: Spec) -> "Source":
+        path = Path(os.path.abspath(spec.file))  # noqa: PTH100
+        if not os.path.lexists(path):
+            raise SpecError(f"there is no file {path}; check the name, or see `dropfour new`")
+        if not isinstance(file := on_disk(path), File):
+            raise SpecError(f"{path} is not a file; name the bot's Python file")
+        copy = str(spec.folder) if spec.folder else None
+        return cls(spec.kind, str(path), read_source(file), dict(spec.options), copy, spec.target)
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
 
 
 class _FunctionBot(Bot):
@@ -26,42 +57,36 @@ class _FunctionBot(Bot):
         return self._choose(turn)
 
 
-def build_bot(spec: Spec, source: str, written: str) -> Bot:
-    """Run the source of the file that `spec` names by its absolute path.
-
-    `written` is the path as the user gave it, for a SPEC that they can use in turn.
-    """
-    path = Path(spec.target)
-    _make_helpers_importable(path.parent)
-    sys.argv = [str(path)]
+def build_bot(source: Source) -> Bot:
+    path = Path(source.path)
+    package = prepare_imports(path, Path(source.copy) if source.copy else None)
+    sys.argv = [source.path]
     # Tracebacks must quote the source that runs, even after the file is edited.
-    lines = [f"{line}\n" for line in source.split("\n")]
-    linecache.cache[str(path)] = (len(source), None, lines, str(path))
+    lines = [f"{line}\n" for line in source.text.split("\n")]
+    linecache.cache[source.path] = (len(source.text), None, lines, source.path)
     try:
-        code = compile(source, path, "exec", dont_inherit=True)
-        if spec.kind == "kaggle":
-            return KaggleBot(path, code, spec.options)
-        return _find_bot(path.name, _run_module(path, code), spec.options, written)
-    except (LoadError, SpecError):
+        code = compile(source.text, path, "exec", dont_inherit=True)
+        if source.kind == "kaggle":
+            return KaggleBot(path, package, code, source.options)
+        module = _run_module(path, package, code)
+        return _find_bot(path.name, module, source.options, source.written)
+    except SpecError:
         raise
     except BaseException as error:
-        raise LoadError(f"{path.name} failed to load:\n{authors_traceback(error)}") from None
+        raise LoadError(Fault.raised("cannot_load", f"{path.name} failed to load", error)) from None
 
 
-def _make_helpers_importable(folder: Path) -> None:
-    # Ahead of installed packages, but behind the standard library, which a random.py would break.
-    packages = {sysconfig.get_path("purelib"), sysconfig.get_path("platlib")}
-    place = next((i for i, entry in enumerate(sys.path) if entry in packages), len(sys.path))
-    sys.path.insert(place, str(folder))
-
-
-def _run_module(path: Path, code: CodeType) -> ModuleType:
+def _run_module(path: Path, package: str, code: CodeType) -> ModuleType:
     # Under its own name where that is free, so that pickle and Numba's cache can find it again.
     name = path.stem.replace(".", "_")
-    if name in sys.modules or name in sys.stdlib_module_names:
+    if name == "__init__":
+        name = package
+    elif name in sys.modules or name in sys.stdlib_module_names or name == package.split(".")[0]:
         name = f"{name}_bot"
     module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(path)
+    module.__file__, module.__package__ = str(path), package
+    if name == package:
+        module.__path__ = [str(path.parent)]
     exec(code, vars(module))
     return module
 
@@ -75,19 +100,19 @@ def _find_bot(name: str, module: ModuleType, options: Mapping[str, str], written
     found = [one for one in found if getattr(one, "__module__", "") == module.__name__] or found
     if len(found) > 1:
         names = " and ".join("choose" if one is choose else one.__name__ for one in found)
-        raise LoadError(f"{name} holds more than one bot, {names}; keep one")
+        raise SpecError(f"{name} holds more than one bot, {names}; keep one")
     if not found:
         if any(callable(vars(module).get(agent)) for agent in AGENT_NAMES):
             spec = shlex.quote(f"kaggle:{written}")
-            raise LoadError(f"{name} looks like a Kaggle agent; name it as {spec}")
-        raise LoadError(f"{name} holds no bot; define choose(turn), or one subclass of Bot")
+            raise SpecError(f"{name} looks like a Kaggle agent; name it as {spec}")
+        raise SpecError(f"{name} holds no bot; define choose(turn), or one subclass of Bot")
     if found[0] is choose:
         arguments = convert_options(name, choose, options, skip=1)
         _require_callable(f"{name}'s choose(turn)", choose, None, **arguments)
         return _FunctionBot(partial(choose, **arguments))
     if inspect.isabstract(found[0]):
         missing = " or ".join(sorted(found[0].__abstractmethods__))
-        raise LoadError(f"{found[0].__name__} in {name} has no method {missing}; define it")
+        raise SpecError(f"{found[0].__name__} in {name} has no method {missing}; define it")
     arguments = convert_options(name, found[0], options)
     _require_callable(f"{name}'s {found[0].__name__}", found[0], **arguments)
     bot: Bot = found[0](**arguments)
@@ -108,6 +133,6 @@ def _require_callable(title: str, target: Any, /, *arguments: object, **options:
     try:
         inspect.signature(target).bind(*arguments, **options)
     except TypeError as error:
-        raise LoadError(
+        raise SpecError(
             f"cannot call {title}: {error}; each option needs a default, or a value in the SPEC"
         ) from None

@@ -1,4 +1,4 @@
-"""Inside a Python bot's process: requests from hosted.py, as lines of JSON, become calls."""
+"""Inside a Python bot's process: requests from python_bot.py, as lines of JSON, become calls."""
 
 import faulthandler
 import io
@@ -9,24 +9,27 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
-from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import msgspec
+
 from dropfour_bots.adapters.kaggle import KaggleBot
-from dropfour_bots.adapters.python_file import build_bot
-from dropfour_bots.bot import Forfeit, Game, Result, Turn
-from dropfour_bots.faults import (
-    authors_frames,
-    authors_traceback,
-    legal_column,
-    position,
-)
-from dropfour_bots.spec import Spec
+from dropfour_bots.adapters.python_file import Source, build_bot
+from dropfour_bots.bot import Game, Result, Turn
+from dropfour_bots.faults import Fault, Forfeit, authors_frames, legal_column, shortened
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.board import SEATS
 
-_LONGEST_TEXT = 4000
+
+class Reply(msgspec.Struct, omit_defaults=True):
+    """`text` is a remark on loading, or the stack of a bot that is late."""
+
+    column: int = -1
+    work: int | None = None
+    learns: bool = False
+    text: str = ""
+    fault: Fault | None = None
 
 
 class _RandomSeeder:
@@ -50,27 +53,25 @@ class _Worker:
     def __init__(self, answers: int) -> None:
         self._answers = answers
         self._process_id = os.getpid()
-        self._bad_start = ""
+        self._bad_start: Fault | None = None
         self._seeder = _RandomSeeder()
-
-    def load(
-        self, kind: str, path: str, written: str, source: str, options: dict[str, str]
-    ) -> None:
-        self._name = Path(path).name
         signal.signal(signal.SIGUSR1, self._show_stack)
-        self._reply(process=self._process_id)
+
+    def load(self, **fields: Any) -> None:
+        source = Source(**fields)
+        self._name = source.name
         try:
-            self._bot = build_bot(Spec(kind, path, options), source, written)
+            self._bot = build_bot(source)
             remark = self._bot.remark if isinstance(self._bot, KaggleBot) else ""
-            self._reply(learns=bool(self._bot.learns), remark=remark)
+            self._reply(Reply(learns=bool(self._bot.learns), text=remark))
         except DropfourError as error:
-            self._reply(failure=str(error))
+            self._reply(Reply(fault=Fault.of(error)))
 
     def game_started(self, board: list[int], seat: int, **fields: Any) -> None:
         try:
             self._bot.game_started(Game(board=Board.after(board), seat=SEATS[seat], **fields))
         except BaseException as error:
-            self._bad_start = f"{self._name} crashed in game_started:\n{authors_traceback(error)}"
+            self._bad_start = self._crash(error, " in game_started")
 
     def choose(self, board: list[int], **fields: Any) -> None:
         asked = Board.after(board)
@@ -78,53 +79,56 @@ class _Worker:
         self._seeder.prepare(turn)
         try:
             if self._bad_start:
-                raise Forfeit("crashed", self._bad_start)
+                raise Forfeit(self._bad_start)
             column = legal_column(self._name, self._bot.choose(turn), asked)
         except Forfeit as forfeit:
-            self._reply(cause=forfeit.cause, failure=str(forfeit))
+            self._reply(Reply(fault=forfeit.fault))
         except BaseException as error:
-            failure = f"{self._name} crashed {position(asked)}:\n{authors_traceback(error)}"
-            self._reply(cause="crashed", failure=failure)
+            self._reply(Reply(fault=self._crash(error)))
         else:
-            self._reply(column=column, work=_whole_number(turn.work))
+            self._reply(Reply(column, _whole_number(turn.work)))
 
     def game_ended(self, board: list[int], seat: int, winner: int | None, **fields: Any) -> None:
-        self._bad_start = ""
+        self._bad_start = None
         won_by = None if winner is None else SEATS[winner]
         try:
             self._bot.game_ended(
                 Result(board=Board.after(board), seat=SEATS[seat], winner=won_by, **fields)
             )
         except BaseException as error:
-            self._reply(failure=f"{self._name} crashed between games:\n{authors_traceback(error)}")
+            self._reply(Reply(fault=self._crash(error, " between games")))
         else:
-            self._reply()
+            self._reply(Reply())
 
     def close(self) -> None:
         try:
             self._bot.close()
         except BaseException as error:
-            print(f"{self._name} crashed in close:\n{authors_traceback(error)}", file=sys.stderr)
+            print(self._crash(error, " in close").describe(), file=sys.stderr)
+
+    def _crash(self, error: BaseException, when: str = "") -> Fault:
+        return Fault.raised("crashed", f"{self._name} crashed{when}", error)
 
     def _show_stack(self, number: int, frame: FrameType | None) -> None:
-        self._reply(stack="".join(authors_frames(traceback.extract_stack(frame)).format()).rstrip())
+        stack = "".join(authors_frames(traceback.extract_stack(frame)).format())
+        self._reply(Reply(text=shortened(stack.rstrip())))
 
-    def _reply(self, **fields: object) -> None:
+    def _reply(self, reply: Reply) -> None:
         if os.getpid() != self._process_id:
             os._exit(0)  # The bot forked, and both halves came back.
-        line = json.dumps({name: _shortened(value) for name, value in fields.items()})
-        os.write(self._answers, line.encode() + b"\n")
+        # Unlike msgspec, json takes text that is not valid Unicode.
+        os.write(self._answers, json.dumps(msgspec.to_builtins(reply)).encode() + b"\n")
 
 
 def serve(requests: int, answers: int) -> None:
     sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
     faulthandler.enable()
     sys.breakpointhook = _no_debugger
-    host = _Worker(answers)
+    worker = _Worker(answers)
     with os.fdopen(requests, "rb") as lines:
         for line in lines:
             call, fields = json.loads(line)
-            getattr(host, call)(**fields)
+            getattr(worker, call)(**fields)
             if call == "close":
                 return
 
@@ -142,9 +146,3 @@ def _whole_number(work: Any) -> int | None:
     with suppress(TypeError, ValueError, OverflowError):
         return int(work)
     return None
-
-
-def _shortened(value: object) -> object:
-    if not isinstance(value, str) or len(value) <= _LONGEST_TEXT:
-        return value
-    return f"{value[: _LONGEST_TEXT // 2]}\n...\n{value[-_LONGEST_TEXT // 2 :]}"

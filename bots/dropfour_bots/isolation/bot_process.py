@@ -12,9 +12,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from dropfour_bots.isolation import monitor
+import msgspec
+import psutil
+
 from dropfour_bots.isolation.fork_server import FORK_SERVER, environment
-from dropfour_bots.isolation.limits import MEMORY_VARIABLE
+from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.isolation.monitor import Ending, Members, Order
 from dropfour_bots.isolation.output import Output
 
 _CHUNK = 1 << 16
@@ -23,13 +26,19 @@ _MONITOR_SECONDS = 5
 # Enough reads to empty a pipe, but not to be held by a bot that never stops printing.
 _DRAIN_ROUNDS = 4
 
+_decode_news = msgspec.json.Decoder(Members | Ending).decode
+
 
 class Ended(Exception):
     """The bot's process is gone. The text says how, and follows the bot's name."""
 
+    def __init__(self, how: str, limit: str = "") -> None:
+        super().__init__(how)
+        self.limit = limit
+
 
 class BotProcess:
-    """Runs `command`, talking on its standard streams, or else our Python host on pipes of its own.
+    """Runs `command`, talking on its standard streams, or else our Python worker on other pipes.
 
     Lines that match `answer`, a pattern of one group, are received; the rest are logged.
     Only `interrupt` may be called from a second thread.
@@ -37,20 +46,23 @@ class BotProcess:
 
     def __init__(
         self,
-        command: Sequence[str] | None,
+        command: list[str] | None,
         *,
         answer: re.Pattern[bytes],
         folder: Path,
         output: Output,
-        memory_mb: int,
+        limits: Limits,
     ) -> None:
         self._answer = answer
         self._output = output
-        self._memory_mb = memory_mb
+        self._limits = limits
         self._unsent = b""
         self._unfinished = b""
         self._lines: deque[bytes] = deque()
-        self._ending: str | None = None
+        self._news = b""
+        self._members: Members | None = None
+        self._paused: list[int] = []
+        self._ending: Ending | None = None
         with ExitStack() as ours, ExitStack() as theirs:
             self._link, far_end = socket.socketpair()
             ours.enter_context(self._link)
@@ -61,12 +73,12 @@ class BotProcess:
             self._printed, printed = _pipe(ours, theirs)
             FORK_SERVER.fork([far_end.fileno(), self._unread, answers, printed])
             far_end.close()
-            order = {
-                "command": command,
-                "folder": str(folder),
-                "variables": environment(),
-                "memory_mb": memory_mb,
-            }
+            order = Order(
+                command=command,
+                folder=str(folder),
+                variables=environment(),
+                memory_mb=limits.memory_mb,
+            )
             self._link.sendall(json.dumps(order).encode() + b"\n")
             self._descriptors = ours.pop_all()
         os.set_blocking(self._requests, False)
@@ -83,7 +95,7 @@ class BotProcess:
         """Return the next answer, or raise Ended, or TimeoutError at the monotonic `deadline`."""
         while not self._lines:
             if self._ending is not None:
-                raise Ended(self._ending)
+                raise Ended(self._describe(self._ending), self._ending.limit)
             left = deadline - time.monotonic()
             self._pump(min(max(left, 0), _LONGEST_WAIT_SECONDS))
             if left <= 0 and not self._lines and self._ending is None:
@@ -106,6 +118,30 @@ class BotProcess:
         # Swapping the descriptor closes the pipe, and leaves a number for `stop` to close.
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), self._requests, inheritable=False)
+
+    def pause(self) -> None:
+        """Stop the bot, and all that it has started, until `resume`."""
+        while not (self._members or self._ending):
+            self._pump(_MONITOR_SECONDS)
+        if self._members and not self._ending:
+            self._paused = [-self._members.leader, *self._members.strays]
+            _signal(self._paused, signal.SIGSTOP)
+
+    def resume(self) -> None:
+        _signal(self._paused, signal.SIGCONT)
+        self._paused = []
+
+    def is_waiting(self) -> bool:
+        """Whether it is idle, and neither computing nor on its way out."""
+        with suppress(psutil.Error):
+            if self._members:
+                return psutil.Process(self._members.leader).status() == psutil.STATUS_SLEEPING
+        return False
+
+    def ask_for_stack(self) -> None:
+        """Our Python worker replies with where it is."""
+        if self._members and not self._ending:
+            _signal([self._members.leader], signal.SIGUSR1)
 
     def interrupt(self) -> None:
         """Have the monitor kill the bot, which ends any `receive`."""
@@ -145,12 +181,21 @@ class BotProcess:
         if self._answers in ready:
             self._sort(self._unfinished + self._read(self._answers))
         if self._link.fileno() in ready:
-            self._events.unregister(self._link)
-            self._ending = "was stopped"
-            with suppress(ConnectionError):
-                self._ending = self._describe(self._link.recv(64).decode())
-            self._drain()
+            self._hear_monitor()
         return bool(ready)
+
+    def _hear_monitor(self) -> None:
+        data = b""
+        with suppress(ConnectionError):
+            data = self._link.recv(_CHUNK)
+        *lines, self._news = (self._news + data).split(b"\n")
+        for news in map(_decode_news, lines) if data else [Ending()]:
+            if isinstance(news, Members):
+                self._members = news
+            else:
+                self._events.unregister(self._link)
+                self._ending = news
+                self._drain()
 
     def _sort(self, data: bytes) -> None:
         lines, newline, rest = data.rpartition(b"\n")
@@ -172,15 +217,20 @@ class BotProcess:
         if self._unsent:
             self._events.register(self._requests, select.POLLOUT)
 
-    def _describe(self, reason: str) -> str:
-        if reason == monitor.OVER_MEMORY:
-            return f"went over its {self._memory_mb:,} MB of memory, which {MEMORY_VARIABLE} sets"
-        if reason in (monitor.STOPPED, ""):
+    def _describe(self, ending: Ending) -> str:
+        if ending.limit:
+            return f"went over its {self._limits.memory_mb:,} MB of memory"
+        if ending.status is None:
             return "was stopped"
-        status = int(reason)
-        if status >= 0:
-            return f"exited with status {status}"
-        return f"was ended by signal {-status}, {signal.strsignal(-status)}"
+        if ending.status >= 0:
+            return f"exited with status {ending.status}"
+        return f"was ended by signal {-ending.status}, {signal.strsignal(-ending.status)}"
+
+
+def _signal(targets: Sequence[int], number: int) -> None:
+    for target in targets:
+        with suppress(OSError):
+            os.kill(target, number)
 
 
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:

@@ -5,21 +5,20 @@ The runner cannot fork for itself: it has threads, and its memory holds tokens.
 """
 
 import gc
-import importlib
 import os
 import signal
 import socket
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.process import ChildProcess
 from dropfour_protocol.safety import child_environment
 
 _DESCRIPTORS = 4
 _FORK_SECONDS = 120
-_STOP_SECONDS = 5
 _PATROL_SECONDS = 0.5
 
 
@@ -34,7 +33,7 @@ class _ForkServer:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._users = 0
-        self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._child: ChildProcess | None = None
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -49,57 +48,37 @@ class _ForkServer:
                     self._stop()
 
     def fork(self, descriptors: Sequence[int]) -> None:
-        """Start `monitor.guard` on copies of the descriptors, or raise OSError."""
+        """Start a monitor on copies of the descriptors, or raise OSError."""
         with self._lock:
-            if self._running and self._running[0].poll() is not None:
+            if not (self._child and self._child.is_running):
                 self._stop()
-            _, line = self._running or self._start()
-            socket.send_fds(line, [b"?"], descriptors)
-            if line.recv(1) != b"+":
+                self._child = ChildProcess(__name__, [str(os.getpid())], environment=environment())
+                self._child.link.settimeout(_FORK_SECONDS)
+            socket.send_fds(self._child.link, [b"?"], descriptors)
+            if self._child.link.recv(1) != b"+":
                 raise OSError("the system would not start another process")
 
-    def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
-        line, far_end = socket.socketpair()
-        line.settimeout(_FORK_SECONDS)
-        with far_end:
-            process = subprocess.Popen(
-                # -P keeps a user's own random.py, in the working folder, off the import path.
-                [sys.executable, "-P", "-m", __name__, str(far_end.fileno()), str(os.getpid())],
-                env=environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[far_end.fileno()],
-                # Ctrl-C is for the runner, which then closes its bots in good order.
-                start_new_session=True,
-            )
-        self._running = process, line
-        return self._running
-
     def _stop(self) -> None:
-        if self._running:
-            (process, line), self._running = self._running, None
-            line.close()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_STOP_SECONDS)
-            process.kill()
-            process.wait()
+        child, self._child = self._child, None
+        if child:
+            child.stop()
 
 
 FORK_SERVER = _ForkServer()
 
 
-def _serve(line: socket.socket, runner: int) -> None:
-    from dropfour_bots.isolation.monitor import guard
+def _serve(link: socket.socket, runner: int) -> None:
+    from dropfour_bots.adapters.python_worker import serve
+    from dropfour_bots.isolation.monitor import monitor
     from dropfour_bots.isolation.process_tree import reap
 
-    importlib.import_module("dropfour_bots.adapters.python_worker")
     gc.freeze()  # A collection in a fork would otherwise copy every page that it looked at.
     signal.signal(signal.SIGCHLD, lambda number, frame: reap())
-    line.settimeout(_PATROL_SECONDS)
+    link.settimeout(_PATROL_SECONDS)
     # A fork of the runner would hold its sockets open after its death. Monitors follow our exit.
     while os.getppid() == runner:
         try:
-            request, descriptors, _, _ = socket.recv_fds(line, 1, _DESCRIPTORS)
+            request, descriptors, _, _ = socket.recv_fds(link, 1, _DESCRIPTORS)
         except TimeoutError:
             continue
         except ConnectionError:
@@ -114,15 +93,16 @@ def _serve(line: socket.socket, runner: int) -> None:
         except OSError:
             child = None
         if child == 0:
-            line.close()
+            link.close()
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            guard(*descriptors)
+            monitor(*descriptors, serve_python=serve)
         for descriptor in descriptors:
             os.close(descriptor)
         with suppress(ConnectionError):
-            line.send(b"+" if child else b"-")
+            link.send(b"+" if child else b"-")
 
 
 if __name__ == "__main__":
-    _serve(socket.socket(fileno=int(sys.argv[1])), runner=int(sys.argv[2]))
+    if link := parent_link.take():
+        _serve(link, runner=int(sys.argv[1]))
     os._exit(0)

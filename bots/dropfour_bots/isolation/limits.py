@@ -5,30 +5,31 @@ from dataclasses import dataclass
 
 from dropfour_protocol import DropfourError
 
-START_VARIABLE = "DROPFOUR_BOT_START_SECONDS"
-MEMORY_VARIABLE = "DROPFOUR_BOT_MEMORY_MB"
+VARIABLES = {"start_seconds": "DROPFOUR_BOT_START_SECONDS", "memory_mb": "DROPFOUR_BOT_MEMORY_MB"}
 LARGEST_SETTING = 1_000_000
 
 
 @dataclass(frozen=True)
 class Limits:
-    """The time to load, and the resident memory of a bot and all that it starts."""
+    """The time to load, and the resident memory of a bot and all that it starts.
+
+    A bot that `shares_cores` runs only while it is being asked something.
+    """
 
     start_seconds: float = 60
     memory_mb: int = 2048
+    shares_cores: bool = False
 
     @classmethod
     def from_environment(cls) -> "Limits":
-        return cls(
-            start_seconds=_setting(START_VARIABLE, cls.start_seconds),
-            memory_mb=round(_setting(MEMORY_VARIABLE, cls.memory_mb)),
-        )
+        return cls(_setting("start_seconds"), round(_setting("memory_mb")))
 
 
-def _setting(variable: str, default: float) -> float:
+def _setting(name: str) -> float:
+    variable = VARIABLES[name]
     text = os.environ.get(variable, "").strip()
     try:
-        value = float(text or default)
+        value = float(text or getattr(Limits, name))
     except ValueError:
         value = 0
     if not 0 < value <= LARGEST_SETTING:

@@ -1,83 +1,122 @@
 """The process between a runner and one bot.
 
-It forks the bot, and kills it with all its descendants once the bot ends, passes its memory cap,
-or the link socket closes, as it does however the runner ends. Being a process of its own, it
-acts whatever the bot is stuck in. It reads its order from the link, and its last act is to
-write there why the bot ended.
+It forks the bot, and kills it with all its descendants once the bot ends, passes a limit, or the
+link to the runner closes, as it does however the runner ends. Being a process of its own, it acts
+whatever the bot is stuck in. On the link it reads an Order, and writes Members and an Ending.
 """
 
 import json
 import os
-import select
 import signal
+import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import NoReturn, TypedDict
 
-from dropfour_bots.isolation.process_tree import ProcessTree, die_with_parent, reap
+from msgspec import Struct
 
-STOPPED = "stopped"
-OVER_MEMORY = "memory"
+from dropfour_bots.isolation.parent_link import as_line
+from dropfour_bots.isolation.process_tree import ProcessTree, die_with_parent
 
-_PATROL_MS = 100
+_PATROL_SECONDS = 0.1
 _SCAN_SECONDS = 0.5
 
+ServePython = Callable[[int, int], None]
 
-def guard(link: int, requests: int, answers: int, printed: int) -> NoReturn:
+
+class Order(TypedDict):
+    """With no `command`, the bot is our Python worker."""
+
+    command: list[str] | None
+    folder: str
+    variables: dict[str, str]
+    memory_mb: int
+
+
+class Members(Struct, tag=True):
+    """The bot leads a process group. `strays` are its descendants that have left the group."""
+
+    leader: int
+    strays: list[int]
+
+
+class Ending(Struct, tag=True):
+    """The bot's exit `status`, or the `limit` that it passed; with neither, it was stopped."""
+
+    status: int | None = None
+    limit: str = ""
+
+
+def monitor(*descriptors: int, serve_python: ServePython) -> NoReturn:
+    link, (requests, answers, printed) = socket.socket(fileno=descriptors[0]), descriptors[1:]
     fork_server = os.getppid()
     os.setsid()
     for stream in (1, 2):
         os.dup2(printed, stream)
     os.close(printed)
-    with os.fdopen(link, "rb", closefd=False) as orders:
-        order = json.loads(orders.readline())
+    with link.makefile("rb") as lines:
+        # Unlike msgspec, json takes names and variables that are not valid Unicode.
+        order: Order = json.loads(lines.readline())
     os.environ.clear()
     os.environ.update(order["variables"])
     tree = ProcessTree()
     bot = os.fork()
     if not bot:
-        os.close(link)
-        _become_the_bot(order["command"], order["folder"], requests, answers)
+        link.close()
+        _become_the_bot(order, requests, answers, serve_python)
     try:
-        reason = _watch(bot, tree, link, fork_server, order["memory_mb"] << 20)
+        ending = _watch(bot, tree, link, fork_server, order)
     finally:
         tree.kill()
     with suppress(OSError):
-        os.write(link, reason.encode())
+        link.sendall(as_line(ending))
     os._exit(0)
 
 
-def _watch(bot: int, tree: ProcessTree, link: int, fork_server: int, memory_limit: int) -> str:
-    """Wait for a reason to end the tree: STOPPED, OVER_MEMORY or the bot's exit status."""
-    signals, wake = os.pipe()
-    os.set_blocking(wake, False)
-    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
-    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, lambda number, frame: None)
-    events = select.poll()
-    events.register(link, select.POLLIN)
-    events.register(signals, select.POLLIN)
-    next_scan = 0.0
-    while True:
-        statuses: dict[int, int] = {}
-        reap(statuses)
-        if bot in statuses:
-            return str(statuses[bot])
-        ready = dict(events.poll(_PATROL_MS))
-        if link in ready or os.getppid() != fork_server:
-            return STOPPED
-        if signals in ready and set(os.read(signals, 256)) != {signal.SIGCHLD}:
-            return STOPPED
+def _watch(
+    bot: int, tree: ProcessTree, link: socket.socket, fork_server: int, order: Order
+) -> Ending:
+    endings: SimpleQueue[Ending] = SimpleQueue()
+
+    def await_exit() -> None:
+        # Not by SIGCHLD, which would wake us each time that the bot is paused.
+        with suppress(ChildProcessError):
+            while (ended := os.wait())[0] != bot:
+                pass
+            endings.put(Ending(os.waitstatus_to_exitcode(ended[1])))
+
+    def await_runner() -> None:
+        with suppress(OSError):
+            link.recv(1)
+        endings.put(Ending())
+
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda number, frame: endings.put(Ending()))
+    for wait in (await_exit, await_runner):
+        Thread(target=wait, daemon=True).start()
+    told, members, next_scan = None, Members(bot, []), 0.0
+    while os.getppid() == fork_server:
+        if members != told:
+            with suppress(OSError):
+                link.send(as_line(members), socket.MSG_DONTWAIT)
+                told = members
+        with suppress(Empty):
+            return endings.get(timeout=_PATROL_SECONDS)
         if time.monotonic() > next_scan:
             tree.scan()
+            members = Members(bot, tree.outside_group(bot))
             next_scan = time.monotonic() + _SCAN_SECONDS
-        if tree.uses_more_than(memory_limit):
-            return OVER_MEMORY
+        if tree.uses_more_than(order["memory_mb"] << 20):
+            return Ending(limit="memory_mb")
+    return Ending()
 
 
 def _become_the_bot(
-    command: list[str] | None, folder: str, requests: int, answers: int
+    order: Order, requests: int, answers: int, serve_python: ServePython
 ) -> NoReturn:
     die_with_parent()
     # A group of its own, so that a bot which signals its group spares the monitor.
@@ -85,13 +124,11 @@ def _become_the_bot(
     for descriptor in (requests, answers):
         os.set_inheritable(descriptor, False)
     try:
-        os.chdir(folder)
+        os.chdir(order["folder"])
     except OSError as error:
-        sys.exit(f"cannot work in {folder}: {error.strerror}")
-    if command is None:
-        from dropfour_bots.adapters.python_worker import serve
-
-        serve(requests, answers)
+        sys.exit(f"cannot work in {order['folder']}: {error.strerror}")
+    if (command := order["command"]) is None:
+        serve_python(requests, answers)
         sys.exit()
     os.dup2(requests, 0)
     os.dup2(answers, 1)

@@ -1,8 +1,10 @@
 """What a bot prints, made into a bounded log of harmless lines."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from dropfour_protocol.safety import printable
 
@@ -17,10 +19,14 @@ def to_standard_error(line: str) -> None:
 
 
 class Output:
-    """Passes lines, without their endings, to `log` until a cap is reached."""
+    """Passes lines, without their endings, to `log` until a cap is reached.
 
-    def __init__(self, label: str, log: Callable[[str], None]) -> None:
+    The folder that a bot was `copied_to` is left out of paths, since its author does not know it.
+    """
+
+    def __init__(self, label: str, log: Callable[[str], None], *, copied_to: Path | None) -> None:
         self._label = label
+        self._prefix = f"{copied_to}{os.sep}" if copied_to else ""
         self._log = log
         self._whole_room = WHOLE_LOG_BYTES
         self._game_room = GAME_LOG_BYTES
@@ -37,7 +43,7 @@ class Output:
         self._whole_room -= len(kept)
         *lines, self._unfinished = (self._unfinished + kept).split(b"\n")
         for line in lines:
-            self._log(_as_text(line))
+            self._log(self._as_text(line))
         if not self._whole_room:
             self.note(f"{self._label} has printed {WHOLE_LOG_BYTES >> 20} MB; no more is logged")
         elif not self._game_room:
@@ -46,12 +52,12 @@ class Output:
     def note(self, text: str) -> None:
         """Log words of our own, which the caps don't stop."""
         self.flush()
-        for line in printable(text).split("\n"):
+        for line in self.tidy(text).split("\n"):
             self._log(line)
 
     def flush(self) -> None:
         if self._unfinished:
-            self._log(_as_text(self._unfinished))
+            self._log(self._as_text(self._unfinished))
             self._unfinished = b""
 
     def next_game(self) -> None:
@@ -61,8 +67,10 @@ class Output:
 
     def last_words(self) -> str:
         """The end of this game's output, whether or not the log had room for it."""
-        return _as_text(self._latest).strip()
+        return self._as_text(self._latest).strip()
 
+    def tidy(self, text: str) -> str:
+        return printable(text.replace(self._prefix, ""))
 
-def _as_text(data: bytes) -> str:
-    return printable(data.decode(errors="replace").replace("\r\n", "\n").removesuffix("\r"))
+    def _as_text(self, data: bytes) -> str:
+        return self.tidy(data.decode(errors="replace").replace("\r\n", "\n").removesuffix("\r"))

@@ -1,48 +1,71 @@
-"""The child's end of the socket that ties a `dropfour` process to the one that started it.
+"""The child's end of the socket that ties it to its `ChildProcess`. Messages are lines of JSON.
 
-The child reports once that it is ready, or why it failed. The socket closes however the parent
-ends, even by SIGKILL, and then the child stops too.
+The socket closes when the parent wants the child to stop, and however the parent itself ends.
 """
 
-import json
 import os
 import signal
 import socket
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
-VARIABLE = "DROPFOUR_LIFELINE"
-_CLEAN_UP_SECONDS = 4
+import msgspec
 
-_unreported: list[socket.socket] = []
+from dropfour_bots.faults import Fault
 
+VARIABLE = "DROPFOUR_PARENT_LINK"
+STOP_SECONDS = 15
 
-def attach() -> None:
-    if descriptor := os.environ.pop(VARIABLE, None):
-        parent = socket.socket(fileno=int(descriptor))
-        parent.set_inheritable(False)
-        _unreported.append(parent)
-        threading.Thread(target=_follow, args=(parent,), name="link", daemon=True).start()
+_parent: socket.socket | None = None
+_has_reported = False
 
 
-def report_ready(news: str) -> None:
-    _report({"ready": news})
+class Report(msgspec.Struct):
+    """A child says once that it is ready, with any `news`, or else why it failed."""
+
+    news: str = ""
+    fault: Fault | None = None
 
 
-def report_failure(sentence: str) -> None:
-    _report({"failure": sentence})
+def take() -> socket.socket | None:
+    """The bare socket, for a child that can have no threads. None if we are nobody's child."""
+    if not (descriptor := os.environ.pop(VARIABLE, None)):
+        return None
+    link = socket.socket(fileno=int(descriptor))
+    link.set_inheritable(False)
+    return link
 
 
-def _report(news: dict[str, str]) -> None:
-    if _unreported:
+def attach(hear: Callable[[bytes], object] = lambda line: None) -> None:
+    """From now on a thread passes messages to `hear`, and stops us when the socket closes."""
+    global _parent
+    if _parent := take():
+        threading.Thread(target=_follow, args=(_parent, hear), name="parent", daemon=True).start()
+
+
+def send(message: object) -> None:
+    if _parent:
         with suppress(OSError):
-            _unreported.pop().sendall(json.dumps(news).encode() + b"\n")
+            _parent.sendall(as_line(message))
 
 
-def _follow(parent: socket.socket) -> None:
+def report(news: str = "", fault: Fault | None = None) -> None:
+    global _has_reported
+    if not _has_reported:
+        _has_reported = True
+        send(Report(news, fault))
+
+
+def as_line(message: object) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+def _follow(parent: socket.socket, hear: Callable[[bytes], object]) -> None:
     with suppress(OSError):
-        parent.recv(1)
+        for line in parent.makefile("rb"):
+            hear(line)
     os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(_CLEAN_UP_SECONDS)
-    os.kill(os.getpid(), signal.SIGKILL)
+    time.sleep(STOP_SECONDS)
+    os._exit(1)

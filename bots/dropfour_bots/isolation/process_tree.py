@@ -50,6 +50,14 @@ class ProcessTree:
         ]:
             self._members |= {process.pid: process for process in born}
 
+    def outside_group(self, group: int) -> list[int]:
+        """The members at the last scan that are not in this process group."""
+        strays = []
+        for pid in self._members:
+            with suppress(OSError):
+                strays += [pid] if os.getpgid(pid) != group else []
+        return strays
+
     def uses_more_than(self, limit: int) -> bool:
         """Whether the members at the last scan do so now."""
         members = self._members.values()
@@ -72,12 +80,11 @@ class ProcessTree:
                 return
 
 
-def reap(statuses: dict[int, int] | None = None) -> bool:
-    """Collect the children that have ended, noting their statuses, and say whether any are left."""
+def reap() -> bool:
+    """Collect the children that have ended, and say whether any are left."""
     try:
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-            if statuses is not None:
-                statuses[ended[0]] = os.waitstatus_to_exitcode(ended[1])
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
     except ChildProcessError:
         return False
     return True

@@ -5,21 +5,17 @@ from dropfour_bots.bot import Bot, Result, Turn
 from dropfour_bots.move_tree.memory import Memory, read_memory
 from dropfour_bots.move_tree.tree import MoveTree, leaf_value
 from dropfour_bots.players.dumb import urgent_columns
+from dropfour_bots.registry import MEMORY
 from dropfour_protocol import Board, Reason, Seat
-from dropfour_protocol.files import home
 
 log = logging.getLogger(__name__)
-
-
-def default_memory_path() -> Path:
-    return home() / "connect4data.txt"
 
 
 class LearnerBot(Bot):
     """Follow the moves that have won before. With none to follow, win, block or try another."""
 
     def __init__(self, *, memory: Path | None = None, learn: bool = True) -> None:
-        self._path = memory or default_memory_path()
+        self._path = memory or MEMORY.default_path()
         self._memory = Memory(self._path) if learn else None
         self._fixed_tree = MoveTree() if learn else read_memory(self._path)
         if learn:

@@ -2,7 +2,8 @@ import shlex
 from pathlib import Path
 
 from dropfour_bots.bot import Bot, Turn
-from dropfour_bots.engine.ntuple.network import default_weights_path, load_network
+from dropfour_bots.engine.ntuple.network import load_network
+from dropfour_bots.registry import WEIGHTS
 from dropfour_protocol import Board
 from dropfour_protocol.files import FileError
 
@@ -11,7 +12,7 @@ class NTupleBot(Bot):
     """Win if possible, otherwise move to the position that the trained network likes best."""
 
     def __init__(self, *, weights: Path | None = None) -> None:
-        path = weights or default_weights_path()
+        path = weights or WEIGHTS.default_path()
         network = load_network(path)
         if network is None:
             spec = shlex.quote(f"ntuple:weights={weights}") if weights else "ntuple"

@@ -8,9 +8,10 @@ from typing import IO
 
 import msgspec
 
-from dropfour_bots.submissions.inspector import is_program
-from dropfour_bots.submissions.items import ALL_ENTRIES_MB, File
-from dropfour_client.tournament.model import TournamentError
+from dropfour_bots.submissions.archives import ALL_ENTRIES_MB
+from dropfour_bots.submissions.items import File, Unusable
+from dropfour_bots.submissions.kinds import is_program
+from dropfour_protocol import DropfourError
 
 _LONGEST_NAME_BYTES = 200
 
@@ -27,12 +28,11 @@ class BundleStore:
         """Return a digest of the files and of the SPEC that runs them."""
         self._packed += sum(file.size for file in files.values())
         if self._packed > ALL_ENTRIES_MB << 20:
-            raise TournamentError(
+            raise DropfourError(
                 f"the entries unpack to more than the limit of {ALL_ENTRIES_MB:,} MB in all; "
                 "take out the largest"
             )
-        contents = {portable(path): files[path].read() for path in sorted(files)}
-        bundle = msgspec.msgpack.encode(contents)
+        bundle = pack(files)
         digest = hashlib.sha256(ascii(spec).encode())
         digest.update(bundle)
         self._places[key := digest.hexdigest()[:16]] = len(bundle), self._file.tell()
@@ -40,7 +40,7 @@ class BundleStore:
             self._file.write(bundle)
             self._file.flush()
         except OSError as error:
-            raise TournamentError(
+            raise DropfourError(
                 f"cannot copy the entries: {error.strerror}; set TMPDIR to a folder with room"
             ) from error
         return key
@@ -50,11 +50,18 @@ class BundleStore:
         return os.pread(self._file.fileno(), *self._places[digest])
 
 
+def pack(files: Mapping[str, File]) -> bytes:
+    return msgspec.msgpack.encode({portable(path): files[path].read() for path in sorted(files)})
+
+
 def unpack(bundle: bytes, folder: Path) -> None:
     for name, data in msgspec.msgpack.decode(bundle, type=dict[str, bytes]).items():
         path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        except (FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+            raise Unusable(f"a file and a folder share a name in {name}; rename one") from error
         # Most zips lose the permission to run.
         if is_program(data):
             path.chmod(0o700)

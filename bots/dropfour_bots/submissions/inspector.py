@@ -1,29 +1,39 @@
-"""Which file is the bot, and which others it needs. Patterns decide, so syntax errors don't."""
+"""The one answer, for every command, to which bot a file, a folder or an archive holds."""
 
+import atexit
+import os
 import re
-import sys
-from collections.abc import Iterable, Mapping
-from pathlib import Path, PurePosixPath
-from tempfile import NamedTemporaryFile
+import shlex
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePath
+from tempfile import mkdtemp
 
-from dropfour_bots.adapters.kaggle import AGENT_NAMES
-from dropfour_bots.submissions.items import File, Folder, Item, Unusable, files_in
-from dropfour_bots.submissions.sources import detect_spec
-from dropfour_client.display.words import listed
-from dropfour_protocol.files import decode_text
+from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.spec import Spec, parse_options, parse_spec
+from dropfour_bots.submissions import kinds
+from dropfour_bots.submissions.archives import is_archive, opened
+from dropfour_bots.submissions.bundles import pack, portable, unpack
+from dropfour_bots.submissions.dependencies import imported_words, imports, needs
+from dropfour_bots.submissions.items import (
+    File,
+    Folder,
+    Item,
+    Unusable,
+    files_in,
+    folder_of,
+    locate,
+    on_disk,
+)
+from dropfour_bots.submissions.source import outline, text_of
+from dropfour_protocol.errors import listed
 
 USUAL_NAMES = ("submission", "bot", "my_bot", "agent", "main", "run")
+DEEPEST_ARCHIVE = 3
 
-_ENTRY_POINT = "|".join(("choose", *AGENT_NAMES))
-_DEFINES_BOT = re.compile(
-    rf"^(?:def\s+(?:{_ENTRY_POINT})\b|(?:{_ENTRY_POINT})\s*=|class\s+\w+\s*\([^)\n]*Bot\b"
-    rf"|from\s+\S+\s+import\s[^\n]{{0,200}}\b(?:{_ENTRY_POINT})\b)",
-    re.MULTILINE,
-)
-_IMPORT = re.compile(r"(?:^|;)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n#;]+)", re.M)
-_QUOTED = re.compile(r"""["'/]([^"'/\n]{1,255})(?=["'/])""")
-_PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
-_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".sh", ".rb", ".pl", ".lua")
+_PATH_AND_OPTIONS = re.compile(r"(.+?)(?::(\s*\w+\s*=.*))?", re.DOTALL)
 _CURES = {
     (".ipynb",): "is a notebook; export its code as a .py file",
     (".rar", ".7z", ".tar", ".gz", ".tgz"): "is an archive, but not a zip; unpack it",
@@ -31,44 +41,79 @@ _CURES = {
 }
 
 
-def is_program(start: bytes) -> bool:
-    return start.startswith(_PROGRAM_STARTS)
+@dataclass(frozen=True)
+class Contents:
+    """`spec` runs the bot from a folder that holds `files`."""
+
+    spec: Spec
+    files: dict[str, File]
+    remark: str = ""
 
 
-def kind_of(file: File) -> str:
-    """`python`, `kaggle` or `exec`; or raise Unusable."""
-    if file.suffix != ".py":
-        if is_program(file.read(4)):
-            return "exec"
+def inspect_spec(text: str) -> Spec:
+    """A Python file plays where it is. Anything else plays from a copy, as in a tournament."""
+    match = _PATH_AND_OPTIONS.fullmatch(text)
+    if match and match[1].lower() not in BUILT_IN and os.path.exists(match[1]):  # noqa: PTH110
+        item = on_disk(Path(match[1]))
+        if isinstance(item, Folder) or is_archive(item):
+            return _copied(one_entry(item), match[1], match[2] or "")
+        if _runs(item):
+            return _copied(loose_file(*locate(Path(match[1]))), match[1], match[2] or "")
+    spec = parse_spec(text)
+    if spec.kind != "python":
+        return spec
+    return replace(spec, kind=kinds.python_kind(*locate(spec.file)))
+
+
+def loose_file(root: Folder, path: PurePath) -> Contents:
+    """A file, with what it needs from around it."""
+    top, files = needs(root, path)
+    return Contents(_spec_for(root, path, top), files)
+
+
+def one_entry(item: Item, main: str | None = None) -> Contents:
+    """A folder or an archive, all of which belongs to one bot. `main` is the value of --main."""
+    files = files_in(opened(item).items)
+    for depth in range(1, DEEPEST_ARCHIVE + 1):
+        archives = [file for file in files.values() if is_archive(file)]
+        if not archives or any(file.suffix == ".py" for file in files.values()):
+            break
+        if depth == DEEPEST_ARCHIVE:
+            raise Unusable(f"its zips are nested deeper than the limit of {DEEPEST_ARCHIVE}")
+        files = files_in(Folder(file.name, partial(_unpacked, file)) for file in archives)
+    chosen, remark = _choose_main(files, main)
+    # Under its own name, by which a package may import itself.
+    files = {f"{item.stem or 'bot'}/{name}": file for name, file in files.items()}
+    root, path = folder_of("", files), PurePath(item.stem or "bot", chosen)
+    # The bot works where its author ran it: in the innermost folder that holds everything.
+    folders = [imports(root, path).top, *(PurePath(name).parent for name in files)]
+    top = PurePath(os.path.commonpath(folders))
+    inner = {PurePath(name).relative_to(top).as_posix(): file for name, file in files.items()}
+    return Contents(_spec_for(root, path, top), inner, remark)
+
+
+def _copied(contents: Contents, written: str, options: str) -> Spec:
+    folder = Path(mkdtemp(prefix="dropfour-")).resolve()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    unpack(pack(contents.files), folder)
+    return replace(contents.spec, options=parse_options(options), folder=folder, written=written)
+
+
+def _unpacked(file: File) -> list[Item]:
+    return opened(file).items
+
+
+def _spec_for(root: Folder, path: PurePath, top: PurePath) -> Spec:
+    file, target = root.find(path), portable(path.relative_to(top).as_posix())
+    assert isinstance(file, File)
+    if file.suffix == ".py":
+        return Spec(kinds.python_kind(root, path), target)
+    if not _runs(file):
         raise Unusable(_why_no_bot([file]))
-    with NamedTemporaryFile() as copy:
-        copy.write(file.read())
-        copy.flush()
-        return detect_spec(Path(copy.name)).kind
+    return Spec("exec", shlex.quote(f"./{target}"))
 
 
-def defines_bot(item: Item) -> bool:
-    if isinstance(item, Folder):
-        return any(isinstance(inner, File) and defines_bot(inner) for inner in item.items)
-    return item.suffix == ".py" and bool(_DEFINES_BOT.search(_text(item)))
-
-
-def with_needs(file: File, beside: Iterable[Item]) -> list[Item]:
-    """The file, and what lies beside it that it imports or names in quotes, directly or not."""
-    others = [item for item in beside if item.name != file.name]
-    needed: list[Item] = [file]
-    for item in needed:
-        for script in files_in([item]).values():
-            if script.suffix in _SCRIPTS:
-                text = _text(script)
-                modules, quoted = _imported(text), set(_QUOTED.findall(text))
-                found = [other for other in others if _is_used(other, modules, quoted)]
-                others = [other for other in others if other not in found]
-                needed += found
-    return needed
-
-
-def choose_main(files: Mapping[str, File], wanted: str | None) -> tuple[str, str]:
+def _choose_main(files: Mapping[str, File], wanted: str | None) -> tuple[str, str]:
     """The path of the bot among one student's files, and a remark if there was a choice."""
     named = [path for path, file in files.items() if file.name.lower() == (wanted or "").lower()]
     paths = named or _candidates(files)
@@ -89,48 +134,30 @@ def _candidates(files: Mapping[str, File]) -> list[str]:
     python = [path for path, file in files.items() if file.suffix == ".py"]
     python = [path for path in python if not re.search(r"(^|/)tests?[_./]", path)] or python
     found = (
-        [path for path in python if defines_bot(files[path])]
+        [path for path in python if kinds.defines_bot(files[path])]
         or [path for path, file in files.items() if _is_usual(path) and _runs(file)]
-        or [path for path in python if kind_of(files[path]) == "kaggle"]
+        or [path for path in python if kinds.resembles_kaggle(outline(files[path]))]
         or python
         or [path for path, file in files.items() if _runs(file)]
     )
     # A bot that another one imports is a part of it, or its sparring partner if usually named.
-    imported = {name for path in found for name in _imported(_text(files[path]))}
-    tops = [path for path in found if _is_usual(path) or PurePosixPath(path).stem not in imported]
+    imported = {name for path in found for name in imported_words(text_of(files[path]))}
+    imported.discard("__init__")
+    tops = [path for path in found if _is_usual(path) or PurePath(path).stem not in imported]
     return tops or found
 
 
 def _runs(file: File) -> bool:
-    return file.suffix != ".py" and is_program(file.read(4))
+    return file.suffix != ".py" and kinds.is_program(file.read(4))
 
 
 def _is_usual(path: str) -> bool:
-    return PurePosixPath(path).stem.lower() in USUAL_NAMES
+    return PurePath(path).stem.lower() in USUAL_NAMES
 
 
 def _preference(path: str) -> tuple[int, int]:
-    stem = PurePosixPath(path).stem.lower()
+    stem = PurePath(path).stem.lower()
     return path.count("/"), USUAL_NAMES.index(stem) if _is_usual(path) else len(USUAL_NAMES)
-
-
-def _text(file: File) -> str:
-    return decode_text(file.read())
-
-
-def _imported(text: str) -> set[str]:
-    words = (re.findall(r"\w+", " ".join(match)) for match in _IMPORT.findall(text))
-    return {word for line in words for word in line} - sys.stdlib_module_names
-
-
-def _is_used(item: Item, modules: set[str], quoted: set[str]) -> bool:
-    name = item.name
-    if name.removesuffix(".py") in modules:
-        return True
-    if isinstance(item, File):
-        return name in quoted or (name.endswith(".js") and name.removesuffix(".js") in quoted)
-    # A folder's name alone may be any word, such as a classmate's name.
-    return name in quoted and any(inner.name in quoted for inner in item.items)
 
 
 def _why_no_bot(files: list[File]) -> str:

@@ -9,6 +9,7 @@ import sys
 import click
 from click.core import ParameterSource
 
+from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import parent_link
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import DEFAULT_PORT
@@ -104,16 +105,17 @@ def main() -> None:
     try:
         sys.exit(dropfour(prog_name="dropfour", standalone_mode=False))
     except DropfourError as error:
-        _fail(str(error), status=1)
+        _fail(error, status=1)
     except OSError as error:
-        _fail(f"cannot use {error.filename or 'the system'}: {error.strerror or error}", status=1)
+        cause = f"cannot use {error.filename or 'the system'}: {error.strerror or error}"
+        _fail(DropfourError(cause), status=1)
     except click.ClickException as error:
-        _fail(error.format_message(), status=error.exit_code)
+        _fail(DropfourError(error.format_message()), status=error.exit_code)
     except click.Abort:
         sys.exit(_INTERRUPTED)
 
 
-def _fail(sentence: str, *, status: int) -> None:
-    parent_link.report_failure(sentence)
-    click.echo(f"Error: {sentence}", err=True)
+def _fail(error: DropfourError, *, status: int) -> None:
+    parent_link.report(fault=Fault.of(error))
+    click.echo(f"Error: {error}", err=True)
     sys.exit(status)

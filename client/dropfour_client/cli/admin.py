@@ -10,7 +10,6 @@ import click
 from click.core import ParameterSource
 
 from dropfour_client.cli.common import server_option
-from dropfour_client.display.words import listed
 from dropfour_client.formats.roster import read_roster
 from dropfour_client.formats.spreadsheet import write_rows
 from dropfour_client.local.identity import PRIVATE, new_token, saved_operator_token
@@ -18,6 +17,7 @@ from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Connection, Refused, connected, is_loopback
+from dropfour_protocol.errors import listed
 from dropfour_protocol.files import encoding_of, read_text, replacing
 
 _HEADINGS = ("name", "token")

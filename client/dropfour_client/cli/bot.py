@@ -8,9 +8,10 @@ import click
 
 from dropfour_bots import Result
 from dropfour_bots.isolation import parent_link
-from dropfour_bots.loading import bot_version, load_bot
+from dropfour_bots.loading import load_bot
 from dropfour_bots.runner import Runner
 from dropfour_bots.spec import Spec
+from dropfour_bots.submissions.versions import bot_version
 from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
 from dropfour_client.display.words import describe_ending
 from dropfour_client.local.identity import default_bot_name, explaining_token_refusals, token_for
@@ -62,7 +63,7 @@ def command(
             hello,
             seek=not no_ladder,
             instant=spec.is_instant,
-            on_welcome=lambda: parent_link.report_ready(name),
+            on_welcome=lambda: parent_link.report(name),
             on_result=(lambda result: None) if quiet else _print_result,
         )
         with explaining_token_refusals(name):

@@ -2,14 +2,14 @@
 
 import click
 
-from dropfour_bots.spec import Spec, parse_spec
+from dropfour_bots.spec import Spec
 from dropfour_protocol.messages import DEFAULT_URL, MAX_CLOCK_MS
 
 SPEC_HELP = """\b
 A SPEC names a bot, with any options after a colon:
   random  dumb  perfect  montecarlo:playouts=1000  mcts:simulations=50000
   minimax:depth=4,ties=first,eval=off  learner:memory=FILE,learn=off  ntuple:weights=FILE
-  my_bot.py  my_bot.py:depth=3  kaggle:submission.py  "exec:node bot.js"
+  my_bot.py  my_bot.py:depth=3  my_folder/  my_bot.zip  kaggle:submission.py  "exec:node bot.js"
 """
 
 
@@ -19,7 +19,9 @@ class _SpecType(click.ParamType[Spec]):
     def convert(
         self, value: str | Spec, param: click.Parameter | None, ctx: click.Context | None
     ) -> Spec:
-        return value if isinstance(value, Spec) else parse_spec(value)
+        from dropfour_bots.submissions.inspector import inspect_spec
+
+        return value if isinstance(value, Spec) else inspect_spec(value)
 
 
 def _read_url(context: click.Context, parameter: click.Parameter, text: str) -> str:

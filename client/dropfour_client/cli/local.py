@@ -21,7 +21,7 @@ async def _run(port: int) -> None:
     log = log_path("server")
     async with server_process(f"--port={port}", operator_token=operator_token(), log=log) as server:
         house = House(server.url, server.operator_token)
-        server_ended = asyncio.create_task(server.child.process.wait())
+        server_ended = asyncio.create_task(server.command.wait())
         tasks = [asyncio.create_task(house.run()), asyncio.create_task(_show(server, house))]
         try:
             done, _ = await asyncio.wait(

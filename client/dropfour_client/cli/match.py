@@ -122,7 +122,6 @@ def _play(match: Match, forfeits: Forfeits, *, save: Path | None, keep: bool) ->
     distinct: dict[int, Played] = {}
     total = None if match.sprt else match.plan.games
     with ExitStack() as stack:
-        stack.callback(forfeits.flush)
         write = stack.enter_context(saving_games(save)) if save else None
         meter = stack.enter_context(progress("games", total, lambda: match_report.headline(match)))
 

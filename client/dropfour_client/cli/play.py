@@ -3,7 +3,8 @@ import sys
 import click
 from click.core import ParameterSource
 
-from dropfour_bots.spec import Spec, parse_spec
+from dropfour_bots.spec import Spec
+from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, server_option
 from dropfour_client.local.identity import explaining_token_refusals
 from dropfour_client.local.running import run
@@ -54,7 +55,7 @@ def command(
       dropfour play --vs minimax:depth=6 --move-ms 500
     """
     name = None if name is None else check_name(name)
-    bot = None if vs is None or vs.strip().lower() == "human" else parse_spec(vs)
+    bot = None if vs is None or vs.strip().lower() == "human" else inspect_spec(vs)
     if move_ms is not None and bot is None:
         raise click.UsageError("--move-ms limits a bot; name one with --vs SPEC")
     if opponent is not None and (vs is not None or not plain):

@@ -109,7 +109,7 @@ async def _serve(settings: "ServerSettings", house_bots: bool) -> None:
     def on_listening(port: int, local_port: int | None) -> None:
         log.info("Listening on %s", _url(settings, settings.host, port))
         url = _url(settings, _EVERY_ADDRESS.get(settings.host, settings.host), port)
-        parent_link.report_ready(url)
+        parent_link.report(url)
         if house_bots:
             house_url = f"ws://{DEFAULT_HOST}:{local_port}" if local_port else url
             house.append(asyncio.create_task(House(house_url, settings.operator_token).run()))

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dropfour_bots.isolation.limits import LARGEST_SETTING, MEMORY_VARIABLE, START_VARIABLE, Limits
+from dropfour_bots.isolation.limits import LARGEST_SETTING, VARIABLES, Limits
 from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, seed_option
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
@@ -53,13 +53,13 @@ _MOST_GAMES_A_PAIRING = 10_000
     "--start-seconds",
     type=click.IntRange(1, LARGEST_SETTING),
     metavar="S",
-    help=f"The time to load.  [default: {START_VARIABLE}, or {Limits.start_seconds}]",
+    help=f"The time to load.  [default: {VARIABLES['start_seconds']}, or {Limits.start_seconds}]",
 )
 @click.option(
     "--memory-mb",
     type=click.IntRange(1, LARGEST_SETTING),
     metavar="MB",
-    help=f"Each bot's memory.  [default: {MEMORY_VARIABLE}, or {Limits.memory_mb}]",
+    help=f"Each bot's memory.  [default: {VARIABLES['memory_mb']}, or {Limits.memory_mb}]",
 )
 @click.option(
     "--out",

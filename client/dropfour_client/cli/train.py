@@ -2,6 +2,7 @@ import json
 
 import click
 
+from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
 from dropfour_client.display.progress import note, progress
@@ -47,9 +48,11 @@ def command(
     after with learn=off. It adds to the house learner's memory, unless memory= names another file.
     `ntuple` plays itself.
     """
-    if spec.kind == "ntuple":
+    if spec.is_built_in and BUILT_IN[spec.kind].training == "self-play":
         if against or move_ms:
-            raise DropfourError("ntuple plays itself, with no clock; drop --against and --move-ms")
+            raise DropfourError(
+                f"{spec.kind} plays itself, with no clock; drop --against and --move-ms"
+            )
         from dropfour_client.lab.self_play import train_ntuple
 
         train_ntuple(spec, games=games, seed=seed, as_json=as_json)
@@ -79,7 +82,6 @@ def _train(training: Training, forfeits: Forfeits) -> None:
             meter.advance()
 
         run(training.run(on_game))
-    forfeits.flush()
 
 
 def _print(training: Training, as_json: bool) -> None:

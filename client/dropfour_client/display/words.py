@@ -8,7 +8,6 @@ from dropfour_protocol.safety import printable
 
 MARKS = "XO"
 
-_MOST_LISTED = 5
 _BAR_WIDTH = 40
 _ENDINGS = {
     "four": "four in a row",
@@ -32,12 +31,6 @@ _FORFEITS = {"timeout": "out of time", "illegal": "illegal move", "crashed": "cr
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def listed(names: Sequence[str]) -> str:
-    """The first few, and how many more there are."""
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def either(columns: Sequence[int], *, between: str = ", ") -> str:

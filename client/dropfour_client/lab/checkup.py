@@ -1,4 +1,4 @@
-"""The steps of `dropfour check`, each of which ends in a finding."""
+"""The steps of `dropfour check`, each of which ends in a result."""
 
 import time
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from dropfour_bots import Bot, Result
-from dropfour_bots.bot import Forfeit
+from dropfour_bots.faults import Forfeit
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
 from dropfour_client.lab.practice import (
@@ -44,13 +44,13 @@ class CheckResult(NamedTuple):
 
 
 def check_up(spec: Spec, *, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
-    """Yield a finding for each of STEPS in order, as soon as it is known."""
+    """Yield a result for each of STEPS in order, as soon as it is known."""
     done = 0
     failure = None
     try:
-        for finding in _findings(spec, move_ms, bank_ms):
+        for result in _results(spec, move_ms, bank_ms):
             done += 1
-            yield finding
+            yield result
     except Forfeit as forfeit:
         failure = CheckResult(TIME if forfeit.cause == "timeout" else LEGAL, "FAIL", str(forfeit))
     except DropfourError as error:
@@ -59,7 +59,7 @@ def check_up(spec: Spec, *, move_ms: int, bank_ms: int) -> Iterator[CheckResult]
         yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
 
 
-def _findings(spec: Spec, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
+def _results(spec: Spec, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
     began = time.perf_counter()
     with closing(load_for_practice(spec)) as bot:
         yield CheckResult(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")

@@ -1,16 +1,15 @@
 """Playing a match to its end, which may come early."""
 
 import asyncio
-import itertools
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Literal
 
 from dropfour_client.lab.blunders import Blunders
 from dropfour_client.lab.match_plan import MatchPlan
-from dropfour_client.lab.openings import Opening, Openings
+from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.sprt import Hypothesis, Sprt
 from dropfour_client.lab.tally import SIDES, MatchTally, Played
 
@@ -33,7 +32,7 @@ class Match:
     blunders: list[Blunders] = field(default_factory=list)
 
     async def play(self, on_game: Callable[[Played], None]) -> None:
-        openings = self._ready_openings()
+        openings = self.openings.stream(self.plan.seed)
         async with (
             self.plan.own_driver() as driver,
             aclosing(self.plan.play(driver, openings)) as games,
@@ -58,11 +57,6 @@ class Match:
                 on_reviewed()
         finally:
             stop.set()
-
-    def _ready_openings(self) -> Iterator[Opening]:
-        """The first may have to compile the solver, for longer than a connection can wait."""
-        stream = self.openings.stream(self.plan.seed)
-        return itertools.chain([next(stream)], stream)
 
     def _reason_to_stop(self) -> Stop | None:
         tally = self.tally

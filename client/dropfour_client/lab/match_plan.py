@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import shutil
+import threading
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
 from contextlib import aclosing, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -12,10 +13,10 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from dropfour_bots.players.learner import default_memory_path
 from dropfour_bots.spec import Spec
 from dropfour_client.display.words import one_line
-from dropfour_client.lab.batch.driver import BotLaunch, Driver, private_driver
+from dropfour_client.lab.batch.driver import Driver, private_driver
+from dropfour_client.lab.batch.loaded import BotLaunch
 from dropfour_client.lab.openings import Opening
 from dropfour_client.lab.tally import SIDES, A, B, MatchTally, Played
 from dropfour_client.local.cores import on_one_core, usable_cores
@@ -63,14 +64,14 @@ class MatchPlan:
     @property
     def process_pairs(self) -> int:
         """Pairs of processes. One bot thinks at a time in each, so each needs one core."""
-        if all(spec.is_instant for spec in self.specs) or self.has_learner:
+        if all(spec.is_instant for spec in self.specs) or self.has_memory:
             return 1
         return min(self.parallel, usable_cores(), (self.games + 1) // 2)
 
     @property
-    def has_learner(self) -> bool:
+    def has_memory(self) -> bool:
         """A learner's memory has one writer, so its process cannot be doubled."""
-        return any(spec.kind == "learner" for spec in self.specs)
+        return any(spec.memory for spec in self.specs)
 
     @asynccontextmanager
     async def own_driver(self) -> AsyncIterator[Driver]:
@@ -87,19 +88,16 @@ class MatchPlan:
         seatings, numbers = (self.titles, self.titles[::-1]), itertools.count()
         with TemporaryDirectory(prefix="dropfour-") as scratch:
             specs = [_lend_memory(self.specs[s], Path(scratch, f"memory-{s}.txt")) for s in SIDES]
-            pairs = [
-                [self._player(specs[s], s, pair) for s in SIDES]
-                for pair in range(self.process_pairs)
-            ]
+            pairs = [self._launches(specs, number) for number in range(self.process_pairs)]
             orders = self._orders(pairs, itertools.repeat(()) if openings is None else openings)
             ahead = max(_ORDERS_PER_SLOT * self.slots * len(pairs), _FEWEST_ORDERS)
             async with (
                 driver.players(*itertools.chain(*pairs)),
-                aclosing(driver.play(orders, ahead=ahead)) as records,
+                aclosing(driver.play(orders, ahead=ahead)) as games,
             ):
-                async for record in records:
+                async for record, fault in games:
                     number = next(numbers)
-                    yield Played(number, replace(record, players=seatings[number % 2]))
+                    yield Played(number, replace(record, players=seatings[number % 2]), fault)
 
     async def tally(self, driver: Driver, on_game: Callable[[Played], None]) -> MatchTally:
         """Play every game, from the empty board."""
@@ -110,9 +108,18 @@ class MatchPlan:
                 on_game(game)
         return tally
 
-    def _player(self, spec: Spec, side: int, pair: int) -> BotLaunch:
-        name = nearest_name(f"{spec.label[:12]}-{'AB'[side]}{pair + 1}-{self.tag}")
-        return BotLaunch(name, spec, self.slots, log=self.logs[side] if self.logs else None)
+    def _launches(self, specs: list[Spec], pair: int) -> list[BotLaunch]:
+        core = threading.Lock()
+        return [
+            BotLaunch(
+                nearest_name(f"{spec.label[:12]}-{'AB'[side]}{pair + 1}-{self.tag}"),
+                spec,
+                self.slots,
+                self.logs[side] if self.logs else None,
+                core=core,
+            )
+            for side, spec in enumerate(specs)
+        ]
 
     def _orders(
         self, pairs: list[list[BotLaunch]], openings: Iterable[Opening]
@@ -135,15 +142,16 @@ class MatchPlan:
 
 def _lend_memory(spec: Spec, copy: Path) -> Spec:
     """Give a learner that names no memory a copy of the house learner's."""
-    if spec.kind != "learner" or "memory" in spec.options:
+    if not (spec.memory and spec.uses_house_memory):
         return spec
+    original = spec.memory.default_path()
     try:
-        shutil.copyfile(default_memory_path(), copy)
+        shutil.copyfile(original, copy)
     except FileNotFoundError:
         pass
     except OSError as error:
-        raise FileError(f"cannot copy {default_memory_path()}: {error.strerror}") from error
-    return spec.with_options(memory=str(copy))
+        raise FileError(f"cannot copy {original}: {error.strerror}") from error
+    return spec.with_options(**{spec.memory.option: str(copy)})
 
 
 def _title(spec: Spec) -> str:

@@ -138,7 +138,7 @@ def _parallel_note(plan: MatchPlan) -> str:
         return ""
     if plan.slots > 1:
         cause = "more would wait for each other on the clock"
-    elif plan.has_learner:
+    elif plan.has_memory:
         cause = "a learner has one memory, and its opponent thinks about one game at a time"
     else:
         cause = "a bot that thinks needs a core to itself"

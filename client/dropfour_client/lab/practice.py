@@ -3,7 +3,7 @@
 import time
 
 from dropfour_bots import Bot, Game, Turn
-from dropfour_bots.bot import Forfeit
+from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import decide
@@ -24,7 +24,7 @@ def load_for_practice(spec: Spec) -> Bot:
         return load_bot(spec)
     except FileInUse:
         # Practice teaches nothing, so reading a memory that another learner holds will do.
-        return load_bot(spec.with_options(learn="off"))
+        return load_bot(spec.frozen())
 
 
 def start_game(bot: Bot, game: str, seat: Seat, board: Board) -> None:
@@ -41,8 +41,6 @@ def timed_decision(bot: Bot, turn: Turn) -> tuple[int, float]:
 def require_in_time(label: str, turn: Turn, seconds: float) -> None:
     allowed_ms = turn.move_ms + turn.bank_ms
     if seconds * 1000 > allowed_ms + GRACE_MS:
-        raise Forfeit(
-            "timeout",
-            f"{label} took {seconds * 1000:,.0f} ms of its {allowed_ms:,} "
-            f"(position {str(turn.board) or 'empty'}); think less, or allow more with --move-ms",
-        )
+        late = f"{label} took {seconds * 1000:,.0f} ms of its {allowed_ms:,}"
+        cure = "Think less, or allow more with --move-ms"
+        raise Forfeit(Fault("timeout", late, cure).at(turn.board))

@@ -11,13 +11,13 @@ import click
 from dropfour_bots.engine.ntuple.learning import learn_from_game
 from dropfour_bots.engine.ntuple.network import (
     Network,
-    default_weights_path,
     load_network,
     save_network,
 )
 from dropfour_bots.options import convert_options
 from dropfour_bots.players.dumb import urgent_columns
 from dropfour_bots.players.ntuple import NTupleBot
+from dropfour_bots.registry import WEIGHTS
 from dropfour_bots.solver import Solver
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note, progress
@@ -110,7 +110,7 @@ class SelfPlay:
 
 def train_ntuple(spec: Spec, *, games: int, seed: int | None, as_json: bool) -> None:
     options = convert_options(spec.kind, NTupleBot, spec.options)
-    path = options.get("weights") or default_weights_path()
+    path = options.get("weights") or WEIGHTS.default_path()
     lock = FileLock(path, holder="dropfour train")
     try:
         network = load_network(path)

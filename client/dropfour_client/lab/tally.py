@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from dropfour_bots.faults import Fault
 from dropfour_client.lab.statistics import EloEstimate, estimate
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import GameRecord
@@ -15,6 +16,7 @@ class Played(NamedTuple):
 
     number: int
     record: GameRecord
+    fault: Fault | None = None
 
     def seat(self, side: int) -> int:
         return (self.number + side) % 2

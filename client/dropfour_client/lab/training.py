@@ -5,10 +5,9 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dropfour_bots.loading import built_in_options
 from dropfour_bots.move_tree.text import read_tree
-from dropfour_bots.options import convert_options
-from dropfour_bots.players.learner import LearnerBot, default_memory_path
-from dropfour_bots.spec import Spec
+from dropfour_bots.registry import BUILT_IN
 from dropfour_client.lab.batch.driver import Driver
 from dropfour_client.lab.match_plan import MatchPlan
 from dropfour_client.lab.tally import MatchTally, Played
@@ -36,18 +35,17 @@ class Training:
     def prepare(cls, plan: MatchPlan) -> "Training":
         """Refuse a pupil that cannot learn, before any game is spent on it."""
         pupil, teacher = plan.specs
-        if pupil.kind != "learner":
-            if pupil.kind != "python":
-                raise DropfourError(
-                    f"{pupil.label} does not learn; train learner, ntuple or your own Bot"
-                )
+        if pupil.kind == "python":
             return cls(plan, None)
-        options = convert_options(pupil.kind, LearnerBot, pupil.options)
-        if not options.get("learn", True):
-            raise DropfourError("a learner with learn=off learns nothing; leave that option out")
-        memory = options.get("memory") or default_memory_path()
-        FileLock(memory, holder="dropfour train").release()
-        return cls(replace(plan, specs=(pupil.with_options(memory=str(memory)), teacher)), memory)
+        if (memory := pupil.memory) is None:
+            pupils = ", ".join(kind for kind, bot in BUILT_IN.items() if bot.training)
+            raise DropfourError(f"{pupil.label} does not learn; train {pupils} or your own Bot")
+        if built_in_options(pupil) == built_in_options(pupil.frozen()):
+            raise DropfourError(f"{pupil} learns nothing; leave out {', '.join(memory.freeze)}")
+        path = memory.path(pupil.options)
+        FileLock(path, holder="dropfour train").release()
+        pupil = pupil.with_options(**{memory.option: str(path)})
+        return cls(replace(plan, specs=(pupil, teacher)), path)
 
     @property
     def test_games(self) -> int:
@@ -79,7 +77,7 @@ class Training:
     ) -> MatchTally | None:
         if not self.test_games:
             return None
-        a, b = (_not_learning(spec) for spec in self.plan.specs)
+        a, b = (spec.frozen() for spec in self.plan.specs)
         test = replace(
             self.plan,
             specs=(a, b),
@@ -89,7 +87,3 @@ class Training:
             parallel=_TEST_PARALLEL,
         )
         return await test.tally(driver, on_game)
-
-
-def _not_learning(spec: Spec) -> Spec:
-    return spec.with_options(learn="off") if spec.kind == "learner" else spec

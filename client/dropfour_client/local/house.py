@@ -5,9 +5,11 @@ import logging
 import time
 from contextlib import AsyncExitStack
 
-from dropfour_bots.spec import BUILT_IN, parse_spec
+from dropfour_bots.isolation.process import ChildFailed
+from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.spec import parse_spec
 from dropfour_client.local.cores import usable_cores
-from dropfour_client.local.processes import ChildFailed, bot_process, log_path
+from dropfour_client.local.processes import bot_process, log_path
 
 log = logging.getLogger(__name__)
 
@@ -78,4 +80,4 @@ class House:
             finally:
                 self._starting = [other for other in self._starting if other != name]
             self._failures.pop(name, None)
-            return f"its process ended with status {await child.process.wait()}"
+            return f"its process ended with status {await child.wait()}"

@@ -1,59 +1,43 @@
 """Servers and bots as child processes, which never outlive this one."""
 
-import asyncio
-import json
-import socket
-import subprocess
-import sys
+import os
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.process import ChildProcess
 from dropfour_bots.spec import Spec
 from dropfour_client.local.identity import new_token
-from dropfour_protocol import DropfourError
+from dropfour_client.local.running import in_thread
 from dropfour_protocol.connection import Connection, connected
 from dropfour_protocol.files import home
 from dropfour_protocol.messages import PROTOCOL, Hello
 from dropfour_protocol.safety import child_environment
 
-_STOP_SECONDS = 10
-_LONGEST_REPORT = 1 << 20
 _LARGEST_OLD_LOG = 1 << 20
 
 
-class ChildFailed(DropfourError):
-    """A server or a bot stopped before it was ready. The text is its own explanation."""
+@dataclass(frozen=True)
+class Command:
+    """A running `dropfour` command, for the event loop."""
 
+    title: str
+    child: ChildProcess
 
-class ChildProcess:
-    """A running `dropfour` command."""
-
-    def __init__(
-        self, title: str, process: asyncio.subprocess.Process, reports: asyncio.StreamReader
-    ) -> None:
-        self.title = title
-        self.process = process
-        self._reports = reports
+    @property
+    def pid(self) -> int:
+        return self.child.process.pid
 
     async def ready(self) -> str:
         """Wait until a server listens (giving its URL) or a bot is welcomed. Call it once."""
-        report = json.loads(await self._reports.readline() or "{}")
-        if "ready" in report:
-            return str(report["ready"])
-        status = await self.process.wait()
-        raise ChildFailed(report.get("failure") or f"{self.title} stopped with status {status}")
+        return await in_thread(lambda: self.child.ready(self.title))
+
+    async def wait(self) -> int:
+        return await in_thread(self.child.process.wait)
 
     async def stop(self) -> None:
-        with suppress(ProcessLookupError):
-            self.process.terminate()
-        try:
-            await asyncio.wait_for(self.process.wait(), _STOP_SECONDS)
-        except TimeoutError:
-            self.process.kill()
-            await self.process.wait()
+        await in_thread(self.child.stop)
 
 
 @dataclass(frozen=True)
@@ -62,7 +46,7 @@ class OwnServer:
 
     url: str
     operator_token: str
-    child: ChildProcess
+    command: Command
 
     def as_operator(self) -> AbstractAsyncContextManager[Connection]:
         return connected(self.url, Hello(PROTOCOL, token=self.operator_token))
@@ -78,56 +62,38 @@ def log_path(name: str) -> Path:
 
 
 @asynccontextmanager
-async def child_process(
+async def _command(
     arguments: Sequence[str],
     *,
     title: str,
     variables: Mapping[str, str],
     log: Path | None = None,
     folder: Path | None = None,
-) -> AsyncIterator[ChildProcess]:
+) -> AsyncIterator[Command]:
     """Run `dropfour ARGUMENTS`. Its output is appended to `log`, or else dropped."""
-    ours, theirs = socket.socketpair()
-    reports, writer = await asyncio.open_connection(sock=ours, limit=_LONGEST_REPORT)
+    environment = {**child_environment(), "DROPFOUR_HOME": str(home()), **variables}
+    with (log or Path(os.devnull)).open("ab") as file:
+        child = ChildProcess(
+            "dropfour_client", arguments, environment=environment, log=file, folder=folder
+        )
+    command = Command(title, child)
     try:
-        with theirs, ExitStack() as files:
-            process = await asyncio.create_subprocess_exec(
-                # -P keeps a user's own random.py, in the working folder, off our import path.
-                *(sys.executable, "-P", "-m", "dropfour_client", *arguments),
-                env={
-                    **child_environment(),
-                    "DROPFOUR_HOME": str(home()),
-                    parent_link.VARIABLE: str(theirs.fileno()),
-                    **variables,
-                },
-                pass_fds=[theirs.fileno()],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=files.enter_context(log.open("ab")) if log else subprocess.DEVNULL,
-                stderr=subprocess.STDOUT,
-                # Ctrl-C reaches only us, and we stop our children in order.
-                start_new_session=True,
-            )
-        child = ChildProcess(title, process, reports)
-        try:
-            yield child
-        finally:
-            await child.stop()
+        yield command
     finally:
-        writer.close()
+        await command.stop()
 
 
 @asynccontextmanager
 async def server_process(
     *options: str, operator_token: str, log: Path | None = None
 ) -> AsyncIterator[OwnServer]:
-    async with child_process(
+    async with _command(
         ["serve", *options],
         title="the server",
         variables={"DROPFOUR_OPERATOR_TOKEN": operator_token},
         log=log,
-    ) as child:
-        yield OwnServer(await child.ready(), operator_token, child)
+    ) as command:
+        yield OwnServer(await command.ready(), operator_token, command)
 
 
 def private_server(*options: str) -> AbstractAsyncContextManager[OwnServer]:
@@ -145,12 +111,12 @@ def bot_process(
     ladder: bool = False,
     log: Path | None = None,
     folder: Path | None = None,
-) -> AbstractAsyncContextManager[ChildProcess]:
+) -> AbstractAsyncContextManager[Command]:
     """Start a bot; await `ready()` on it. A house bot's name needs the operator's token."""
     options = [f"--server={url}", f"--name={name}", "--quiet"]
     options += [f"--slots={slots}"] if slots else []
     options += [] if ladder else ["--no-ladder"]
-    return child_process(
+    return _command(
         ["bot", *options, "--", str(spec)],
         title=name,
         variables={"DROPFOUR_TOKEN": token or new_token()},

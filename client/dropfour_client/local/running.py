@@ -2,8 +2,10 @@
 
 import asyncio
 import signal
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
 from contextlib import suppress
+from threading import Thread
 from typing import Any, TypeVar
 
 import uvloop
@@ -30,6 +32,21 @@ def run_until_stopped(main: Coroutine[Any, Any, None]) -> None:
     """For a service, being stopped is the normal end."""
     with suppress(KeyboardInterrupt):
         run(main)
+
+
+def in_thread(work: Callable[[], T]) -> asyncio.Future[T]:
+    """Unlike an executor's, the thread waits for no other, and cannot hold up our exit."""
+    answer: Future[T] = Future()
+
+    def run() -> None:
+        if answer.set_running_or_notify_cancel():
+            try:
+                answer.set_result(work())
+            except Exception as error:
+                answer.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(answer)
 
 
 async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:

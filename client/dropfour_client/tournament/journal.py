@@ -1,18 +1,21 @@
 """The record from which a tournament resumes: its plan, then checks and games, as JSON Lines."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
+from dropfour_bots.faults import Fault
+from dropfour_bots.submissions.items import JOURNAL
 from dropfour_client.tournament.model import Check, Plan, PlayedGame, TournamentError
 from dropfour_protocol.files import FileError, FileInUse, FileLock, replacing
 
-JOURNAL = "journal.jsonl"
-
+_PLACE = re.compile(r'^ *File "(?:.*/)?(.*)", line (\d+)', re.MULTILINE)
 _decode = msgspec.json.Decoder(Check | PlayedGame).decode
 
 
@@ -42,7 +45,7 @@ class Journal:
         with self._path.open("rb") as file:
             for line in file:
                 with suppress(msgspec.DecodeError, UnicodeError):
-                    yield _decode(line)
+                    yield _upgraded(_decode(line))
 
     def games(self) -> Iterator[PlayedGame]:
         return (record for record in self.records() if isinstance(record, PlayedGame))
@@ -59,6 +62,19 @@ class Journal:
     def add(self, record: Check | PlayedGame) -> None:
         with self._path.open("ab") as file:
             file.write(msgspec.json.encode(record) + b"\n")
+
+
+def _upgraded(record: Check | PlayedGame) -> Check | PlayedGame:
+    """Release 1.0 stored only the words of a fault, which may go on to a traceback."""
+    if isinstance(record, PlayedGame) or record.fault or not record.problem.strip():
+        return record
+    first, *rest = record.problem.strip().splitlines()
+    file, line = "", 0
+    if first.endswith("failed to load:") and rest:
+        first = f"{first} {rest[-1].strip()}"
+        file, line = next(reversed(_PLACE.findall(record.problem)), (file, line))
+    first = first.removesuffix("; it was here:").removesuffix("; its last output:")
+    return replace(record, fault=Fault("cannot_load", first, "\n".join(rest), file, int(line)))
 
 
 @contextmanager

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Set
 from pathlib import Path
 
+from dropfour_bots.faults import Fault
 from dropfour_client.display.words import describe_ending
 from dropfour_client.tournament.model import UNPLAYED, Entry
+from dropfour_client.tournament.wording import FLAGS
 from dropfour_client.tournament.workers.messages import Checked, GameReport
 from dropfour_protocol import format_moves
 from dropfour_protocol.names import name_key, nearest_name
@@ -45,9 +47,8 @@ class Logs:
         lines = [f"Entry: {entry.name}", f"From: {entry.source}"]
         lines += [f"Runs as: {entry.kind} {entry.target}".rstrip()] if entry.kind else []
         lines += [entry.remark] if entry.remark else []
-        lines += [
-            f"Broken: {check.problem}" if check.problem else f"Loaded in {check.load_ms:g} ms"
-        ]
+        fault = check.fault and f"Broken: {check.fault.describe(FLAGS)}"
+        lines += [fault or f"Loaded in {check.load_ms:g} ms"]
         self._write(entry.name, "\n".join(lines), checked.printed)
 
     def add_game(self, played: GameReport) -> None:
@@ -59,13 +60,16 @@ class Logs:
                 f"playing {('first', 'second')[seat]}: "
                 f"{ending} (moves {format_moves(game.moves) or '-'})"
             )
-            fault = played.fault if game.is_forfeited_by(seat) else ""
+            fault = played.fault if game.is_forfeited_by(seat) else None
             self._write(name, heading, played.printed[seat], fault)
 
-    def _write(self, name: str, heading: str, printed: str, fault: str = "") -> None:
+    def _write(self, name: str, heading: str, printed: str, fault: Fault | None = None) -> None:
         with self._paths[name].open("ab") as file:
             room = (LOG_MB << 20) - file.tell()
-            details = printed + fault if room > 0 else fault.partition("\n")[0]
+            if room > 0:
+                details = printed + (fault.describe(FLAGS) if fault else "")
+            else:
+                details = fault.headline(FLAGS) if fault else ""
             text = f"{heading}\n{textwrap.indent(details, '    ')}".rstrip("\n") + "\n"
             data = (text if heading.isprintable() and not details else printable(text)).encode()
             file.write(data)

@@ -5,6 +5,8 @@ from typing import Self
 
 from msgspec import Struct, field
 
+from dropfour_bots.faults import Fault
+from dropfour_bots.isolation.limits import Limits
 from dropfour_protocol import DropfourError
 from dropfour_protocol.board import FORFEITS
 
@@ -43,6 +45,10 @@ class TournamentSettings(Struct, frozen=True):
     start_seconds: float
     memory_mb: int
 
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.start_seconds, self.memory_mb)
+
 
 class Plan(Struct, frozen=True, tag="plan"):
     settings: TournamentSettings
@@ -61,6 +67,11 @@ class Check(Struct, frozen=True, tag="check"):
     problem: str = ""
     load_ms: float = 0.0
     move_ms: float = 0.0
+    fault: Fault | None = None
+
+    @classmethod
+    def failed(cls, name: str, fault: Fault) -> Self:
+        return cls(name, fault.headline(), fault=fault)
 
 
 class PlayedGame(Struct, frozen=True, gc=False, tag="game"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from dropfour_client.display.words import listed
 from dropfour_client.tournament.journal import Journal
 from dropfour_client.tournament.model import (
     Check,
@@ -12,6 +11,7 @@ from dropfour_client.tournament.model import (
     Strikes,
     TournamentError,
 )
+from dropfour_protocol.errors import listed
 
 # Games played under two values of one of these cannot share a table.
 _RULES = {

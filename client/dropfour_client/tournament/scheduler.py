@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Set
 from operator import itemgetter
 
+from dropfour_bots.faults import Fault
 from dropfour_client.display.progress import note, progress
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament import wording
@@ -57,7 +58,8 @@ class Scheduler:
     def check(self, executor: Executor) -> None:
         for entry in self.plan.entries:
             if entry.problem and entry.name not in self.checks:
-                self._record_check(Checked(Check(entry.name, entry.problem)))
+                fault = Fault("cannot_load", entry.problem)
+                self._record_check(Checked(Check.failed(entry.name, fault)))
         unchecked = [name for name in self._entries if name not in self.checks]
         jobs = (self._job([name], []) for name in unchecked)
         with progress("entries checked", len(unchecked)) as meter:

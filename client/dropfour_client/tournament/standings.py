@@ -92,8 +92,8 @@ def tabulate(
         row = Row(name=name, status="ok", runs_as=entry.kind, source=entry.source, log=logs[name])
         _fill(row, table.records[name], tally.total())
         row.note = "; ".join(filter(None, [describe_forfeits(tally), entry.remark]))
-        if problem := checks[name].problem:
-            row.status, row.note = "broken", gist(problem)
+        if fault := checks[name].fault:
+            row.status, row.note = "broken", gist(fault)
         elif strikes.is_retired(name) and tally[UNPLAYED]:
             row.status, row.note = "retired", f"{row.note}; {RETIREMENT}".lstrip("; ")
         elif entry.in_gauntlet:

@@ -1,32 +1,21 @@
 """What the command, the gradebook and the report all say."""
 
-import re
-
+from dropfour_bots.faults import Fault
 from dropfour_client.display.words import counted
 from dropfour_client.tournament.forecast import describe_duration, game_seconds
 from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan
 
 RETIREMENT = f"it lost {STRIKES_TO_RETIRE} games in a row without a move, and forfeits the rest"
 
+FLAGS = {"start_seconds": "--start-seconds", "memory_mb": "--memory-mb"}
+
 _LONGEST_GIST = 300
-_SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
-_PLACE = re.compile(r'^ *File "(?:.*/)?(.*)", line (\d+)', re.MULTILINE)
 
 
-def gist(problem: str) -> str:
-    """One line of an explanation that may go on to a traceback, with none of the author's code."""
-    first, *rest = problem.strip().splitlines()
-    if first.endswith("failed to load:") and rest:
-        first = f"{first} {rest[-1].strip()}"
-        if rest[-1].startswith(_SYNTAX_ERRORS) and (places := _PLACE.findall(problem)):
-            file, line = places[-1]
-            first += (
-                f" (line {line})" if first.startswith(f"{file} ") else f" ({file}, line {line})"
-            )
-    first = first.removesuffix("; it was here:").removesuffix("; its last output:")
-    first = first.replace("DROPFOUR_BOT_START_SECONDS", "--start-seconds")
-    first = first.replace("DROPFOUR_BOT_MEMORY_MB", "--memory-mb")
-    return first if len(first) <= _LONGEST_GIST else f"{first[: _LONGEST_GIST - 1]}…"
+def gist(fault: Fault) -> str:
+    """One line, with none of the author's code."""
+    line = fault.headline(FLAGS)
+    return line if len(line) <= _LONGEST_GIST else f"{line[: _LONGEST_GIST - 1]}…"
 
 
 def rules(plan: Plan) -> str:

@@ -5,7 +5,7 @@ import pytest
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
-from dropfour_bots.spec import parse_spec
+from dropfour_bots.submissions.inspector import inspect_spec
 from tests.bots.outside import write
 
 
@@ -26,10 +26,10 @@ def load(tmp_path, monkeypatch, log):
     monkeypatch.chdir(tmp_path)
     with ExitStack() as bots:
 
-        def load(source=None, spec="bot.py", *, folder=None, **limits):
+        def load(source=None, spec="bot.py", **limits):
             if source is not None:
                 write(tmp_path / "bot.py", source)
-            bot = load_bot(parse_spec(spec), folder=folder, log=log.append, limits=Limits(**limits))
+            bot = load_bot(inspect_spec(spec), log=log.append, limits=Limits(**limits))
             return bots.enter_context(closing(bot))
 
         yield load

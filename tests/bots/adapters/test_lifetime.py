@@ -45,6 +45,7 @@ def test_an_endless_loop_is_shown_to_its_author(load, monkeypatch):
     _, explanation = forfeit(load(outside.LOOPS), move_ms=1000)
 
     assert explanation.splitlines()[1:] == [
+        "It was here:",
         f'  File "{Path("bot.py").absolute()}", line 2, in choose',
         "    while True: pass",
     ]
@@ -148,6 +149,20 @@ def test_reserved_and_shared_memory_do_not_count(load):
     assert ask(load(source, memory_mb=150)) == 1
 
 
+@pytest.mark.parametrize("escape", ["os.chdir('/')", "if os.fork(): return\n    os.setsid()"])
+def test_a_bot_that_shares_cores_runs_only_when_asked(load, log, escape):
+    source = "import os, time\n" + returning("time.sleep(1) or 1")
+    source += f"def wander():\n    {escape}\n    print(os.getpid())\n"
+    source += "leader = os.getpid()\nwander()\nwhile os.getpid() != leader: time.sleep(100)\n"
+    bot = load(source, shares_cores=True)
+
+    def is_paused_after_a_move():
+        assert ask(bot) == 1
+        return psutil.Process(int(log[0])).status() == psutil.STATUS_STOPPED
+
+    wait_for(is_paused_after_a_move, seconds=30)
+
+
 def test_limits_come_from_the_environment(monkeypatch):
     assert Limits.from_environment() == Limits(start_seconds=60, memory_mb=2048)
     monkeypatch.setenv("DROPFOUR_BOT_START_SECONDS", "0.5")
@@ -170,7 +185,7 @@ def test_closing_a_stuck_bot_kills_all_that_it_started(load, tmp_path):
         assert all(map(is_gone, tree))
         assert answer.result() == ("crashed", "bot.py was stopped (position empty)")
     end_game(bot)
-    assert forfeit(bot) == ("crashed", "bot.py is not running: it has been closed")
+    assert forfeit(bot) == ("crashed", "bot.py has been closed")
 
 
 def test_a_bot_is_restarted_after_the_fork_server_is_killed(load, log):

@@ -69,8 +69,16 @@ def test_an_exit_loses_one_game_and_shows_the_last_output(load):
 
     assert forfeit(bot, "4") == (
         "crashed",
-        "sh exited with status 9 (position 4); its last output:\noops",
+        "sh exited with status 9 (position 4)\nIts last output:\noops",
     )
+    end_game(bot)
+    assert ask(bot) == 1
+
+
+def test_a_paused_program_that_exits_when_the_game_is_over_plays_the_next(load):
+    bot = load(spec=shell("echo move 3; exit"), shares_cores=True)
+
+    assert ask(bot, "4") == 2
     end_game(bot)
     assert ask(bot) == 1
 
@@ -97,7 +105,7 @@ def test_a_program_that_starts_but_fails_every_move_loses_its_games(load, log):
         ("./plain", "is not executable"),
         ("runnable", r"write exec:\./runnable"),
         ("./runnable", "a script needs a good #! line"),
-        ("sh -c 'echo no licence >&2; exit 2'", "status 2; its last output:\nno licence"),
+        ("sh -c 'echo no licence >&2; exit 2'", "status 2\nIts last output:\nno licence"),
         ("sh 'open", "no closing quotation"),
         ("''", "there is no program ''"),
     ],
@@ -111,14 +119,13 @@ def test_a_program_that_cannot_start_is_reported_before_any_game(load, command, 
 
 
 def test_starting_has_a_limit(load):
-    with pytest.raises(DropfourError, match=r"not ready in 0\.2 s.*it has not read its input"):
+    with pytest.raises(DropfourError, match=r"not ready in 0\.2 s.*\nIt has not read its input"):
         load(spec="exec:sleep 100", start_seconds=0.2)
 
 
-def test_words_are_split_without_a_shell_and_files_are_found_from_another_folder(load, log):
+def test_words_are_split_without_a_shell(load, log):
     write(Path("é b.sh"), 'echo "$1" "$2"; while read line; do echo move 5; done')
-    Path("work").mkdir()
-    bot = load(spec="exec:sh 'é b.sh' $HOME ;*", folder=Path("work"))
+    bot = load(spec="exec:sh 'é b.sh' $HOME ;*")
 
     assert ask(bot) == 4
     assert log == ["$HOME ;*"]

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from dropfour_bots import Game
+from dropfour_bots.faults import LoadError
 from dropfour_bots.thinking import make_turn
 from dropfour_protocol import DropfourError, Seat, parse_moves
 from tests.bots import outside
@@ -59,10 +60,9 @@ def test_a_function_gets_its_options(load):
         (outside.FAILS_ON_IMPORT, "bot.py", r'bot.py", line 1, in <module>\n +import no_such'),
         ("def choose(turn)\n", "bot.py", r"(?s)line 1\n +def choose\(turn\).*SyntaxError"),
         ("raise SystemExit(2)", "bot.py", "SystemExit: 2"),
-        ("import os; print('bye'); os._exit(4)", "bot.py", "status 4; its last output:\nbye"),
+        ("import os; print('bye'); os._exit(4)", "bot.py", "status 4\nIts last output:\nbye"),
         ("input()", "bot.py", "EOFError"),
         ("x = 1", "bot.py", r"holds no bot; define choose\(turn\)"),
-        ("def agent(obs, config): return 0", "bot.py", "name it as kaggle:bot.py"),
         ("def choose(turn, depth): return 0", "bot.py", "missing a required argument: 'depth'"),
         ("def choose(): return 0", "bot.py", r"cannot call bot.py's choose\(turn\)"),
         (returning(0), "bot.py:depth=3", "no option 'depth'; it takes none"),
@@ -82,6 +82,23 @@ def test_a_bot_that_cannot_play_is_reported_before_any_game(load, source, spec, 
         load(source, spec)
 
     assert "adapters" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("source", "headline"),
+    [
+        ("#\n\ndef f()\n", "bot.py failed to load: SyntaxError: expected ':' (line 3)"),
+        ("import aid", "bot.py failed to load: KeyError: 'x' (aid.py, line 2)"),
+        ("import json\njson.loads('')", "value: line 1 column 1 (char 0) (line 2)"),
+    ],
+)
+def test_a_fault_has_its_cause_and_the_authors_line(load, tmp_path, source, headline):
+    write(tmp_path / "aid.py", "table = {}\ntable['x']")
+
+    with pytest.raises(LoadError) as error:
+        load(source)
+
+    assert error.value.fault.headline().endswith(headline)
 
 
 def test_a_numpy_integer_is_a_column(load):
@@ -190,10 +207,9 @@ def test_a_file_with_its_weights_inside_loads(load):
     assert ask(load(f"WEIGHTS = '{'7' * 3_000_000}'\n" + returning("len(WEIGHTS) // 10**6"))) == 3
 
 
-def test_a_bot_works_in_its_own_folder_and_sees_no_tokens(load, log, tmp_path, monkeypatch, home):
+def test_a_bot_works_in_the_users_folder_and_sees_no_tokens(load, log, tmp_path, monkeypatch, home):
     monkeypatch.setenv("DROPFOUR_TOKEN", "secret")
     monkeypatch.setenv("DROPFOUR_OPERATOR_TOKEN", "secret")
-    (tmp_path / "work").mkdir()
     source = """
         import os, sys
         print(os.getcwd(), os.environ["DROPFOUR_HOME"], "secret" in os.environ.values())
@@ -203,8 +219,8 @@ def test_a_bot_works_in_its_own_folder_and_sees_no_tokens(load, log, tmp_path, m
         if __name__ == "__main__": raise SystemExit
     """
 
-    assert ask(load(source, folder=tmp_path / "work")) == 1
-    assert log == [f"{tmp_path / 'work'} {home} False", "'' set()"]
+    assert ask(load(source)) == 1
+    assert log == [f"{tmp_path} {home} False", "'' set()"]
 
 
 def test_a_forgotten_breakpoint_is_skipped(load, log):
@@ -228,9 +244,9 @@ def test_a_failure_in_game_started_loses_that_game_only(load):
     assert ask(bot) == 1
 
 
-def test_the_hint_for_a_kaggle_agent_keeps_its_folder(load, tmp_path):
+def test_an_agent_that_shows_only_when_run_gets_a_hint(load, tmp_path):
     (tmp_path / "x").mkdir()
-    (tmp_path / "x" / "agent.py").write_text("def agent(obs, config): return 5")
+    (tmp_path / "x" / "agent.py").write_text("globals()['agent'] = lambda: 5")
 
     with pytest.raises(DropfourError, match="name it as") as error:
         load(spec="x/agent.py")

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from dropfour_bots.spec import BUILT_IN, SpecError
+from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.spec import SpecError
 from tests.bots.playing import DRAWN_GAME, ask, bot, positions
 from tests.support import ROOT, dropfour
 

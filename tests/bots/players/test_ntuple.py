@@ -4,9 +4,10 @@ import sys
 import pytest
 
 from dropfour_bots.engine.ntuple.learning import learn_from_game
-from dropfour_bots.engine.ntuple.network import Network, default_weights_path, save_network
+from dropfour_bots.engine.ntuple.network import Network, save_network
 from dropfour_bots.players.dumb import DumbBot
 from dropfour_bots.players.ntuple import NTupleBot
+from dropfour_bots.registry import WEIGHTS
 from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, DropfourError
 
@@ -15,7 +16,7 @@ def bot_after(games):
     network = Network.untrained(1)
     for _ in range(games):
         learn_from_game(network)
-    save_network(network, default_weights_path())
+    save_network(network, WEIGHTS.default_path())
     return NTupleBot()
 
 

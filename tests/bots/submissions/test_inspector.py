@@ -1,8 +1,8 @@
 import pytest
 
-from dropfour_bots.loading import bot_version
 from dropfour_bots.spec import Spec, parse_spec
-from dropfour_bots.submissions.sources import detect_spec
+from dropfour_bots.submissions.inspector import inspect_spec
+from dropfour_bots.submissions.versions import bot_version
 from tests.bots.outside import write
 
 
@@ -22,14 +22,24 @@ from tests.bots.outside import write
         ("def clever(observation, configuration): ...", "kaggle"),
         ("def clever(o, c): return 3", "kaggle"),
         ("act = lambda o, c: 3", "kaggle"),
-        ("def choose(columns): ...\ndef agent(obs, config): ...", "kaggle"),
+        ("def choose(t): ...\ndef agent(obs, config): ...", "python"),
+        ("def choose(columns): ...\ndef agent(obs, config):\n choose([1])", "kaggle"),
+        ("def choose(t): t.board.open_columns\ndef agent(obs):\n choose(obs)", "python"),
+        ("def act(b): ...\nchoose = lambda t: act(t)", "python"),
+        ("def act(b): ...\nchoose: Callable = make()", "python"),
+        ("def act(b): ...\ntry:\n  from a import (\n b as choose,\n)\nfinally: pass", "python"),
+        ("def act(b): ...\nif True:\n    def choose(\n  t,\n    ): ...", "python"),
+        ("'''\ndef choose(turn):\n'''\ndef agent(obs): ...", "kaggle"),
+        ("class A:\n    def choose(self, turn): ...\ndef agent(obs): ...", "kaggle"),
+        ("from dropfour_protocol import Board\ndef agent(obs, config): ...", "kaggle"),
+        ("def generate_move(board, player): return 0", "python"),
         ("def choose(obs, config): ...", "kaggle"),
     ],
 )
 def test_kaggle_agents_are_told_from_ours_without_being_run(tmp_path, source, kind):
     path = write(tmp_path / "entry.py", source)
 
-    assert detect_spec(path) == Spec(kind, str(path))
+    assert inspect_spec(str(path)) == Spec(kind, str(path))
 
 
 @pytest.mark.parametrize("spec", ["bot.py", "kaggle:bot.py", "exec:python3 bot.py"])

@@ -73,10 +73,10 @@ def test_new_never_overwrites(tmp_path):
 def test_check_finds_the_step_at_fault(tmp_path, source, move_ms, verdicts, detail):
     spec = parse_spec(str(write(tmp_path / "bot.py", source)))
 
-    findings = list(check_up(spec, move_ms=move_ms, bank_ms=0))
+    results = list(check_up(spec, move_ms=move_ms, bank_ms=0))
 
-    assert [finding.verdict for finding in findings] == verdicts.split()
-    assert any(detail in finding.detail for finding in findings)
+    assert [result.verdict for result in results] == verdicts.split()
+    assert any(detail in result.detail for result in results)
 
 
 def test_a_failed_check_has_status_1_and_shows_the_traceback(tmp_path):

@@ -73,7 +73,7 @@ def test_an_author_sees_why_their_bot_forfeited(tmp_path):
     )
 
     assert json.loads(done.stdout)["endings"] == {"crashed": 2, "illegal": 2}
-    assert done.stderr.count("ZeroDivisionError") == done.stderr.count("returned 7") == 1
+    assert done.stderr.count("return 1 / 0") == done.stderr.count("returned 7") == 1
 
 
 def test_a_bot_that_cannot_start_costs_no_saved_games(tmp_path):

@@ -47,7 +47,7 @@ def test_a_class_becomes_a_gradebook(tmp_path):
         "essay": ("broken", "", 0),
     }
     assert (rows["random.py"]["note"], rows["shell"]["note"]) == ("crashed ×7", "illegal move ×7")
-    assert rows["typo"]["note"].endswith("No module named 'no_such_module'")
+    assert rows["typo"]["note"].endswith("No module named 'no_such_module' (line 1)")
     assert sum(row["points"] for row in rows.values()) == summary["games"] == 20
     assert len({tuple(game["players"]) for game in games_in(results)}) == 20
     logs = {name: (results / row["log"]).read_text() for name, row in rows.items()}
@@ -106,7 +106,7 @@ def test_a_bot_that_later_fails_to_load_forfeits(tmp_path):
     assert "FileExistsError" in (tmp_path / "c-results" / rows[1]["log"]).read_text()
 
 
-def test_only_the_two_who_play_are_awake_and_few_are_loaded(tmp_path):
+def test_only_the_mover_is_awake_and_few_are_loaded(tmp_path):
     scan = """
 import os, psutil
 
@@ -124,7 +124,7 @@ def choose(turn):
     log = (tmp_path / "c-results" / "logs" / "scan.log").read_text()
     last_counts = [game.split("scan ")[-1].split() for game in log.split("against")[1:]]
     assert max(int(counts[0]) for counts in last_counts) == 9
-    assert last_counts[-1] == ["9", "2", "9"]
+    assert last_counts[-1] == ["9", "1", "9"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 import msgspec
 import pytest
 
-from dropfour_bots.submissions import bundles, items
+from dropfour_bots.submissions import archives, bundles, items
 from dropfour_client.tournament.intake import entries
 from dropfour_protocol import DropfourError
 from tests.client.tournament.classes import KAGGLE, RANDOM, write, zipped
@@ -230,7 +230,7 @@ def test_the_whole_class_has_limits(gather, tmp_path, monkeypatch):
 
     with pytest.raises(DropfourError, match="limit of 1 MB in all"):
         gather("big.zip")
-    monkeypatch.setattr(items, "ALL_ENTRIES_MB", 1)
+    monkeypatch.setattr(archives, "ALL_ENTRIES_MB", 1)
     with pytest.raises(DropfourError, match="zip unpacks to more than the limit of 1 MB"):
         gather("big.zip")
     with pytest.raises(DropfourError, match="1,001 entrants, and the limit is 1,000"):

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from dropfour_bots.faults import Fault
 from dropfour_client.tournament.journal import open_journal
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import (
@@ -27,7 +28,9 @@ FOUR = (3, 0, 3, 0, 3, 0, 3)
 
 def standings_of(names, games, *, problems=None, gauntlet="", rounds=1):
     entries = tuple(Entry(name, name, in_gauntlet=name in gauntlet) for name in names)
-    checks = {name: Check(name, (problems or {}).get(name, "")) for name in names}
+    checks = {name: Check(name) for name in names}
+    for name, problem in (problems or {}).items():
+        checks[name] = Check.failed(name, Fault("cannot_load", *problem.split("\n", 1)))
     return tabulate(
         Plan(TournamentSettings(rounds, 100, "empty", 1, 60, 100), entries), checks, games
     )
@@ -42,7 +45,7 @@ def test_points_decide_and_the_broken_come_last():
         *(game("bc", 0), game("cb", 0), game("bd", 0), game("db", None, "full")),
         *(game("cd", None, "full"), game("dc", 1, "timeout")),
     ]
-    problem = "a.py failed to load:\nTraceback\n    secret = code()\nNameError: code"
+    problem = "a.py failed to load: NameError: code\nTraceback\n    secret = code()"
 
     rows = standings_of("abcd", games, problems={"a": problem}).rows
 

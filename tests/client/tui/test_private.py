@@ -2,7 +2,7 @@
 
 import psutil
 
-from dropfour_bots.players.learner import default_memory_path
+from dropfour_bots.registry import MEMORY
 from dropfour_bots.spec import parse_spec
 from dropfour_client.local.processes import bot_process, private_server
 from dropfour_client.tui.screens.private import PrivateScreen
@@ -85,18 +85,18 @@ async def test_the_learner_keeps_the_house_memory_and_only_the_bot_is_timed():
         await user.sees("O bot learner", "Your move")
         await eventually(lambda: user.screen.game.position)
         assert user.screen.game.position.move_ms == (None, 9000)
-        untaught = default_memory_path().read_text()
+        untaught = MEMORY.default_path().read_text()
         await play_leftmost_to_the_end(user)
         await user.sees("Rematch")
         await user.press("n")
         await user.sees("X learner", "Your move")
 
     assert children() == before
-    assert len(default_memory_path().read_text()) > len(untaught)
+    assert len(MEMORY.default_path().read_text()) > len(untaught)
 
 
 async def test_a_held_memory_ends_the_program_with_its_holder():
-    lock = FileLock(default_memory_path(), holder="the house learner")
+    lock = FileLock(MEMORY.default_path(), holder="the house learner")
     async with opened(PrivateScreen(parse_spec("learner"), name="ada")) as user:
         failure = await eventually(lambda: user.app.return_value)
     lock.release()

@@ -83,7 +83,7 @@ async def test_a_game_carries_on_after_the_server_restarts(tmp_path):
     ):
         await play_out(user, other, "45")
         await user.sees("[O]")
-        await first.child.stop()
+        await first.command.stop()
         await user.sees("Connection lost. Reconnecting…")
         await user.press("1")
 

@@ -20,7 +20,7 @@ import numpy as np
 from dropfour_bots.engine.ntuple.reading import Errors, Weights, best_column
 from dropfour_bots.engine.ntuple.tuples import Layout, Tuples, are_tuples, draw_tuples, lay_out
 from dropfour_protocol import Board
-from dropfour_protocol.files import FileError, home, replacing
+from dropfour_protocol.files import FileError, replacing
 
 _VERSION = 1
 _TITLE = re.compile(rb"dropfour ntuple (\d+)\n")
@@ -57,10 +57,6 @@ class _Header(msgspec.Struct):
     seed: int
     games: Annotated[int, msgspec.Meta(ge=0)]
     tuples: Tuples
-
-
-def default_weights_path() -> Path:
-    return home() / "ntuple.weights"
 
 
 def save_network(network: Network, path: Path) -> None:

@@ -1,22 +1,29 @@
-"""Orders in, records out: games on a private server, between bot processes.
+"""Orders in, results out: games on a private server.
 
 async with private_driver() as driver, driver.players(ann, bob):
-    async with aclosing(driver.play(orders)) as records:
-        async for record in records:
+    async with aclosing(driver.play(orders)) as games:
+        async for record, fault in games:
             ...
 """
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
+from contextlib import aclosing, asynccontextmanager
 from itertools import islice
-from pathlib import Path
+from typing import Any, NamedTuple
 
-from dropfour_bots.spec import BUILT_IN, Spec
+from dropfour_bots.faults import Fault
+from dropfour_bots.registry import BUILT_IN
+from dropfour_client.lab.batch.loaded import (
+    BotLaunch,
+    CannotLoad,
+    LoadedBot,
+    LoadedBuiltIn,
+    LoadedOutsideBot,
+)
 from dropfour_client.local.identity import new_token
-from dropfour_client.local.processes import ChildProcess, bot_process, private_server
+from dropfour_client.local.processes import private_server
 from dropfour_protocol import DropfourError
 from dropfour_protocol.connection import Connection
 from dropfour_protocol.messages import Cancel, Error, GameRecord, Result, Schedule
@@ -31,80 +38,103 @@ class PlayerGone(DropfourError):
     def __init__(self, name: str, status: int | None) -> None:
         how = f"was killed by signal {-status}" if status and status < 0 else "stopped"
         super().__init__(f"the process of {name} {how} with games left to play")
-        self.name = name
 
 
 class ServerGone(DropfourError):
-    """The private server ended, or dropped us."""
+    def __init__(self) -> None:
+        super().__init__("the private server stopped with games left to play")
 
 
-@dataclass(frozen=True)
-class BotLaunch:
-    """A bot to start. Its output goes to `log`, and it runs in `folder`.
+class Finished(NamedTuple):
+    """`fault` says why an outside bot forfeited."""
 
-    One process thinks on one thread, so more `slots` than one are fair only to an instant bot.
-    """
-
-    name: str
-    spec: Spec
-    slots: int = 1
-    log: Path | None = None
-    folder: Path | None = None
+    record: GameRecord
+    fault: Fault | None = None
 
 
 class Driver:
     """The operator of one server. Several `players` blocks and `play`s may be open at once."""
 
     def __init__(self, url: str, operator_token: str, operator: Connection) -> None:
-        self.url = url
+        self._url = url
         self._operator_token = operator_token
         self._operator = operator
+        self._token = new_token()
         self._open: dict[str, tuple[Schedule, _Answer]] = {}
+        self._outside: dict[str, LoadedOutsideBot] = {}
         self._gone: dict[str, PlayerGone] = {}
-        self._server_gone: ServerGone | None = None
-        self._tokens: dict[str, str] = {}
+        self._listening = asyncio.create_task(self._listen())
 
     @asynccontextmanager
-    async def players(self, *players: BotLaunch) -> AsyncIterator[None]:
-        """Keep these bots online. One that cannot start raises ChildFailed, in its own words."""
-        async with AsyncExitStack() as stack:
-            children = [await stack.enter_async_context(self._start(each)) for each in players]
-            # Together, and before the stack would stop them one by one.
-            stack.push_async_callback(lambda: asyncio.gather(*(c.stop() for c in children)))
-            for child in children:
-                await child.ready()
-                self._gone.pop(name_key(child.title), None)
-                stack.callback(asyncio.create_task(self._watch(child)).cancel)
-            yield
+    async def players(self, *launches: BotLaunch) -> AsyncIterator[Sequence[LoadedBot]]:
+        """Keep these bots online, or raise CannotLoad."""
+        bots = [(LoadedBuiltIn if x.spec.is_built_in else LoadedOutsideBot)(x) for x in launches]
+        tasks = [asyncio.create_task(self._start(bot)) for bot in bots]
+        try:
+            await asyncio.gather(*tasks)
+            tasks = [asyncio.create_task(self._watch(bot)) for bot in bots]
+            yield bots
+        finally:
+            for bot, task in zip(bots, tasks, strict=True):
+                task.cancel()
+                self._outside.pop(bot.launch.name, None)
+            await asyncio.gather(*(bot.aclose() for bot in bots))
 
     async def play(
         self, orders: Iterable[Schedule], *, ahead: int = 8
-    ) -> AsyncGenerator[GameRecord, None]:
-        """Yield each order's record in the order given, however the games finish.
+    ) -> AsyncGenerator[Finished, None]:
+        """Yield the games in the order given, however they finish.
 
         From `ahead` to twice as many orders wait at the server, so that no slot waits for us: make
         it a few times the games that run at once. Ids must differ. Raises PlayerGone or ServerGone.
         """
-        remaining = iter(orders)
-        window = deque(self._place(order) for order in islice(remaining, 2 * ahead))
+        remaining, window = iter(orders), deque[tuple[str, _Answer]]()
         try:
-            while window:
-                answer = await window[0][1]
-                if isinstance(answer, DropfourError):
-                    raise answer
-                window.popleft()
-                # In batches, since the server looks in its database once for each.
+            while True:
+                # In batches, since the server looks in its database once for each. On a thread,
+                # since an opening may need the solver, and outside bots' clocks are running.
                 if len(window) <= ahead:
-                    window.extend(self._place(order) for order in islice(remaining, ahead))
-                yield answer
+                    batch = await asyncio.to_thread(list, islice(remaining, ahead))
+                    window.extend(map(self._place, batch))
+                if not window:
+                    return
+                finished = await self._finished(window[0][1])
+                window.popleft()
+                yield finished
         finally:
             for game, _ in window:
                 self._open.pop(game, None)
             # A cancel withdraws every waiting order, so it is sent only when none is wanted.
-            if window and not self._open and not self._server_gone:
+            if window and not self._open and not self._listening.done():
                 self._operator.send(Cancel())
 
-    async def listen(self) -> None:
+    async def play_one(self, order: Schedule) -> Finished:
+        return await self._finished(self._place(order)[1])
+
+    async def aclose(self) -> None:
+        self._listening.cancel()
+        await asyncio.wait([self._listening])
+
+    async def _start(self, bot: LoadedBot) -> None:
+        name = bot.launch.name
+        try:
+            # The server keeps the built-in bots' names for the operator.
+            token = self._operator_token if name_key(name) in BUILT_IN else self._token
+            await bot.start(self._url, token)
+        except DropfourError as error:
+            raise CannotLoad(name, Fault.of(error), bot.take_printed()) from error
+        self._gone.pop(name, None)
+        if isinstance(bot, LoadedOutsideBot):
+            self._outside[name] = bot
+
+    async def _watch(self, bot: LoadedBot) -> None:
+        name = bot.launch.name
+        self._gone[name] = gone = PlayerGone(name, await bot.ended())
+        for game, (order, _) in list(self._open.items()):
+            if name in order.players:
+                self._settle(game, gone)
+
+    async def _listen(self) -> None:
         """Hand each result to whoever ordered it, until the connection is lost."""
         try:
             async for message in self._operator:
@@ -115,49 +145,33 @@ class Driver:
                     for game in [message.game] if message.game else list(self._open):
                         self._settle(game, refusal)
         except DropfourError:
-            self._server_gone = ServerGone("the private server stopped with games left to play")
             for game in list(self._open):
-                self._settle(game, self._server_gone)
+                self._settle(game, ServerGone())
 
-    def _start(self, player: BotLaunch) -> AbstractAsyncContextManager[ChildProcess]:
-        return bot_process(
-            player.spec,
-            self.url,
-            name=player.name,
-            token=self._token(player),
-            slots=player.slots,
-            log=player.log,
-            folder=player.folder,
-        )
-
-    def _token(self, player: BotLaunch) -> str:
-        """The same each time, so that a bot can be started again under its name."""
-        key = name_key(player.name)
-        # The server keeps the built-in bots' names for the operator.
-        return (
-            self._operator_token if key in BUILT_IN else self._tokens.setdefault(key, new_token())
-        )
-
-    async def _watch(self, child: ChildProcess) -> None:
-        key = name_key(child.title)
-        self._gone[key] = gone = PlayerGone(child.title, await child.process.wait())
-        for game, (order, _) in list(self._open.items()):
-            if key in map(name_key, order.players):
-                self._settle(game, gone)
+    async def _finished(self, answer: _Answer) -> Finished:
+        if isinstance(record := await answer, DropfourError):
+            raise record
+        fault = None
+        for seat, name in enumerate(record.players):
+            if bot := self._outside.get(name):
+                verdict = bot.verdict(record.game)
+                either: list[asyncio.Future[Any]] = [verdict, self._listening]
+                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+                if not verdict.done():
+                    raise ServerGone
+                fault = verdict.result() if record.winner == 1 - seat else fault
+        return Finished(record, fault)
 
     def _place(self, order: Schedule) -> tuple[str, _Answer]:
         answer: _Answer = asyncio.get_running_loop().create_future()
         self._open[order.game] = order, answer
-        if obstacle := self._server_gone or self._absentee(order):
-            self._settle(order.game, obstacle)
+        if self._listening.done():
+            self._settle(order.game, ServerGone())
+        elif gone := self._gone.get(order.players[0]) or self._gone.get(order.players[1]):
+            self._settle(order.game, gone)
         else:
             self._operator.send(order)
         return order.game, answer
-
-    def _absentee(self, order: Schedule) -> PlayerGone | None:
-        if not self._gone:
-            return None
-        return next(filter(None, (self._gone.get(name_key(n)) for n in order.players)), None)
 
     def _settle(self, game: str, outcome: GameRecord | DropfourError) -> None:
         if (waiting := self._open.pop(game, None)) and not waiting[1].done():
@@ -165,13 +179,11 @@ class Driver:
 
 
 @asynccontextmanager
-async def private_driver(*serve_options: str) -> AsyncIterator[Driver]:
-    """Start a private server, with options of `dropfour serve`, and operate it."""
-    async with private_server(*serve_options) as server, server.as_operator() as operator:
-        driver = Driver(server.url, server.operator_token, operator)
-        listening = asyncio.create_task(driver.listen())
-        try:
-            yield driver
-        finally:
-            listening.cancel()
-            await asyncio.wait([listening])
+async def private_driver() -> AsyncIterator[Driver]:
+    """Start a private server, and operate it."""
+    async with (
+        private_server() as server,
+        server.as_operator() as operator,
+        aclosing(Driver(server.url, server.operator_token, operator)) as driver,
+    ):
+        yield driver

@@ -1,173 +1,151 @@
-"""An entry that is loaded, in a working folder of its own."""
+"""A bot that is loaded, and online at a private server."""
 
 import asyncio
-import shutil
+import logging
 import threading
-import time
 from abc import ABC, abstractmethod
-from contextlib import AsyncExitStack, suppress
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from dropfour_bots.bot import Bot, Forfeit, Game, Result, Turn
+from dropfour_bots.bot import Bot, Game, Result, Turn
+from dropfour_bots.faults import Fault, FaultError, Forfeit
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.loading import load_bot
+from dropfour_bots.loading import outside_bot
 from dropfour_bots.runner import Runner
 from dropfour_bots.spec import Spec
-from dropfour_bots.submissions.bundles import unpack
-from dropfour_bots.thinking import decide, make_turn
-from dropfour_client.lab.batch.driver import BotLaunch
-from dropfour_client.local.identity import new_token
-from dropfour_client.tournament.model import Entry, TournamentSettings
-from dropfour_client.tournament.workers.court import Court
-from dropfour_client.tournament.workers.pausing import Pauser
-from dropfour_protocol import Board, DropfourError
+from dropfour_bots.thinking import decide
+from dropfour_client.local.processes import bot_process
+from dropfour_client.local.running import in_thread
 from dropfour_protocol.messages import PROTOCOL, Hello
 
-_TOKEN = new_token()
-_TRIAL = Board.after((3, 3, 2, 4))
-# Both bots hear of a game's end at once, and both may then restart. They take turns.
-_CORE = threading.Lock()
+# Of a runner's news, only forfeits matter here, and those come with the games.
+_SILENT = logging.Logger(__name__, logging.CRITICAL)
 
 
-class CannotLoad(DropfourError):
-    def __init__(self, name: str, explanation: str, printed: str) -> None:
-        super().__init__(explanation)
+@dataclass(frozen=True)
+class BotLaunch:
+    """A bot to start, under its `name` on the server. Its output goes to any `log`.
+
+    One process thinks on one thread, so more `slots` than one are fair only to an instant bot.
+    Outside bots that have one `core` take turns, even at restarting after a game.
+    """
+
+    name: str
+    spec: Spec
+    slots: int = 1
+    log: Path | None = None
+    limits: Limits = field(default_factory=Limits.from_environment)
+    core: threading.Lock = field(default_factory=threading.Lock)
+
+
+class CannotLoad(FaultError):
+    def __init__(self, name: str, fault: Fault, printed: str = "") -> None:
+        super().__init__(fault)
         self.name = name
         self.printed = printed
 
 
 class LoadedBot(ABC):
-    """`handle` is its name on the lane's server."""
+    """Whether or not `start` succeeds, the caller closes it."""
 
-    def __init__(self, entry: Entry, handle: str, folder: Path, court: Court) -> None:
-        self.handle = handle
-        self._entry = entry
-        self._folder = folder
-        self._court = court
-        self._printed: list[str] = []
+    def __init__(self, launch: BotLaunch) -> None:
+        self.launch = launch
         self._stack = AsyncExitStack()
-        self._stack.callback(shutil.rmtree, folder, ignore_errors=True)
-
-    async def load(self, parcel: bytes, settings: TournamentSettings) -> None:
-        try:
-            # A file and a folder of one name can share a zip, but not a disk.
-            unpack(parcel, self._folder)
-            await self._start(settings)
-        except (DropfourError, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
-            explanation = self._tidy(str(error))
-            raise CannotLoad(self._entry.name, explanation, self.take_printed()) from error
+        self._printed: list[str] = []
 
     @abstractmethod
-    async def _start(self, settings: TournamentSettings) -> None: ...
+    async def start(self, url: str, token: str) -> None: ...
 
     @abstractmethod
-    async def time_a_move(self, move_ms: int) -> float:
-        """About how many milliseconds a move takes it. It may be unfit to play afterwards."""
-
-    async def connect(self) -> None:  # noqa: B027
-        pass
-
-    async def rest(self) -> str:
-        """Wait until it is done with a game that has ended. Return why it forfeited, if it did."""
-        return ""
-
-    def pause(self) -> None:  # noqa: B027
-        pass
-
-    def resume(self) -> None:  # noqa: B027
-        pass
+    async def ended(self) -> int | None:
+        """Wait until it can play no more, and return its process's status."""
 
     def take_printed(self) -> str:
-        text = "".join(f"{line}\n" for line in self._printed)
-        self._printed.clear()
-        return self._tidy(text)
+        """What an outside bot with no log has printed since the last call."""
+        lines = self._printed[:]
+        del self._printed[: len(lines)]
+        return "".join(f"{line}\n" for line in lines)
 
     async def aclose(self) -> None:
         await self._stack.aclose()
 
-    def _tidy(self, text: str) -> str:
-        """Paths as the author knows them, and nothing that UTF-8 cannot hold."""
-        return text.replace(f"{self._folder}/", "").encode(errors="replace").decode()
 
-
-class BuiltIn(LoadedBot):
+class LoadedBuiltIn(LoadedBot):
     """A `dropfour bot` process, since it has no adapter to give it one."""
 
-    async def _start(self, settings: TournamentSettings) -> None:
-        self._spec = Spec(self._entry.kind, options=self._entry.options)
-        player = BotLaunch(self.handle, self._spec, folder=self._folder)
-        await self._stack.enter_async_context(self._court.driver.players(player))
+    async def start(self, url: str, token: str) -> None:
+        launch = self.launch
+        self._command = await self._stack.enter_async_context(
+            bot_process(
+                launch.spec,
+                url,
+                name=launch.name,
+                token=token,
+                slots=launch.slots,
+                log=launch.log,
+                folder=launch.spec.folder,
+            )
+        )
+        await self._command.ready()
 
-    async def time_a_move(self, move_ms: int) -> float:
-        return 0 if self._spec.is_instant else move_ms / 2
+    async def ended(self) -> int | None:
+        return await self._command.wait()
 
 
 class LoadedOutsideBot(LoadedBot, Bot):
-    """Outside code behind its adapter. It is the runner's bot too, to see what befalls it."""
+    """Its runner is in this process. It is that runner's bot too, to see what befalls it."""
 
-    async def _start(self, settings: TournamentSettings) -> None:
-        entry = self._entry
-        target = entry.target if entry.kind == "exec" else str(self._folder / entry.target)
-        self._loop = asyncio.get_running_loop()
-        self._pauser = Pauser(self._folder)
-        self._rested = asyncio.Event()
-        self._fault = ""
-        self._bot = await asyncio.to_thread(
-            load_bot,
-            Spec(entry.kind, target, entry.options),
-            folder=self._folder,
-            log=self._printed.append,
-            limits=Limits(settings.start_seconds, settings.memory_mb),
-        )
-        self._stack.push_async_callback(asyncio.to_thread, self._bot.close)
-        self._stack.callback(self.resume)
+    async def start(self, url: str, token: str) -> None:
+        launch, self._loop = self.launch, asyncio.get_running_loop()
+        self._fault: Fault | None = None
+        self._verdicts: dict[str, asyncio.Future[Fault | None]] = defaultdict(asyncio.Future)
+        self.bot = outside_bot(launch.spec, self._log(), replace(launch.limits, shares_cores=True))
+        self._stack.push_async_callback(in_thread, self.bot.close)
+        await in_thread(self.bot.start)
+        hello = Hello(PROTOCOL, name=launch.name, token=token, kind="bot", sends_ready=True)
+        self._running = asyncio.create_task(Runner(self, url, hello, seek=False, log=_SILENT).run())
 
-    async def time_a_move(self, move_ms: int) -> float:
-        def think() -> None:
-            self._bot.game_started(Game("trial", _TRIAL.to_move, "trial", _TRIAL, rated=False))
-            with suppress(Forfeit):
-                decide(self._bot, make_turn(_TRIAL, move_ms=move_ms, game="trial"))
+    async def ended(self) -> None:
+        await asyncio.wait([self._running])
 
-        began = time.monotonic()
-        await asyncio.to_thread(think)
-        return min((time.monotonic() - began) * 1000, move_ms)
+    def verdict(self, game: str) -> asyncio.Future[Fault | None]:
+        """Done once the bot is ready for another game, with its fault if it forfeited this one."""
+        answer = self._verdicts[game]
+        answer.add_done_callback(lambda _: self._verdicts.pop(game, None))
+        return answer
 
-    async def connect(self) -> None:
-        hello = Hello(PROTOCOL, name=self.handle, token=_TOKEN, kind="bot", sends_ready=True)
-        self._running = asyncio.create_task(
-            Runner(self, self._court.driver.url, hello, seek=False).run()
-        )
-        self._stack.push_async_callback(asyncio.wait, [self._running])
-        self._stack.callback(self._running.cancel)
+    async def aclose(self) -> None:
+        if running := getattr(self, "_running", None):
+            running.cancel()
+            await asyncio.wait([running])
+        await super().aclose()
 
-    async def rest(self) -> str:
-        await self._rested.wait()
-        self._rested.clear()
-        fault, self._fault = self._fault, ""
-        return self._tidy(fault)
-
-    def pause(self) -> None:
-        self._pauser.pause()
-
-    def resume(self) -> None:
-        self._pauser.resume()
+    def _log(self) -> Callable[[str], None]:
+        if self.launch.log is None:
+            return self._printed.append
+        file = self._stack.enter_context(self.launch.log.open("a", 1, encoding="utf-8"))
+        return lambda line: print(line, file=file)
 
     # The runner calls these on its thread.
 
     def game_started(self, game: Game) -> None:
-        self._bot.game_started(game)
+        self.bot.game_started(game)
 
     def choose(self, turn: Turn) -> int:
         try:
-            with _CORE:
-                return decide(self._bot, turn)
+            with self.launch.core:
+                return decide(self.bot, turn)
         except Forfeit as forfeit:
-            self._fault = str(forfeit)
+            self._fault = forfeit.fault
             raise
 
     def game_ended(self, result: Result) -> None:
+        fault, self._fault = self._fault, None
         try:
-            with _CORE:
-                self._bot.game_ended(result)
+            with self.launch.core:
+                self.bot.game_ended(result)
         finally:
-            self._loop.call_soon_threadsafe(self._rested.set)
+            self._loop.call_soon_threadsafe(lambda: self._verdicts[result.game].set_result(fault))

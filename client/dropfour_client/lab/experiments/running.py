@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dropfour_bots.spec import Spec, parse_spec
+from dropfour_bots.spec import parse_spec
 from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.experiments.plan import Course, Trial
 from dropfour_client.lab.experiments.threats import threats
@@ -61,9 +61,9 @@ async def run_courses(
 def _plan(trial: Trial, seed: int, memory: Path) -> MatchPlan:
     bot, opponent = parse_spec(trial.bot), parse_spec(trial.opponent)
     # What a learner plays depends on the games before, so it learns from one at a time.
-    learns = bot == Spec("learner")
+    learns = bot != bot.frozen()
     return MatchPlan(
-        (bot.with_options(memory=str(memory)) if bot.kind == "learner" else bot, opponent),
+        (bot.with_options(**{bot.memory.option: str(memory)}) if bot.memory else bot, opponent),
         games=trial.games,
         move_ms=_MOVE_MS,
         seed=f"{trial.key} {seed}",

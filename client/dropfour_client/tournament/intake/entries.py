@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_bots.submissions.classes import Submission, submissions_in
 from dropfour_bots.submissions.items import Unusable
 from dropfour_client.display.words import one_line
-from dropfour_client.tournament.intake.folders import find_submissions
-from dropfour_client.tournament.intake.submission import Submission
+from dropfour_client.tournament.intake.specs import from_spec
 from dropfour_client.tournament.model import Entry, TournamentError
 
 MOST_ENTRANTS = 1_000
@@ -25,14 +25,17 @@ def gather(
 ) -> tuple[Entry, ...]:
     """The entries in order of name. `say` hears of each file that is passed over."""
 
+    def tell(news: str) -> None:
+        say(one_line(news))
+
     def find(texts: Sequence[str], *, is_alone: bool) -> list[Submission]:
-        return [
-            submission
-            for text in texts
-            for submission in find_submissions(
-                text, main=main, is_alone=is_alone, say=lambda news: say(one_line(news))
-            )
-        ]
+        found = []
+        for text in texts:
+            if os.path.exists(text):  # noqa: PTH110
+                found += submissions_in(text, main=main, is_alone=is_alone, say=tell)
+            else:
+                found.append(from_spec(text))
+        return found
 
     opponents = find(gauntlet, is_alone=False)
     taken = {submission.path for submission in opponents} - {""}

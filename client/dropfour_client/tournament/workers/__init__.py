@@ -1,1 +1,1 @@
-"""A worker plays jobs on one core: its bots load, think and restart strictly one after another."""
+"""A worker uses one core: its bots load, think and restart strictly one after another."""

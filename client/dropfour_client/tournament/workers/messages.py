@@ -1,15 +1,12 @@
-"""What a worker is told and what it answers, as msgpack frames that start with their length."""
+"""What a worker is told and what it answers."""
 
-import struct
-
-import msgspec
 from msgspec import Struct
 
+from dropfour_bots.faults import Fault
 from dropfour_client.tournament.model import Check, Entry, PlayedGame, Strikes, TournamentSettings
 
 # A worker keeps this many hosts loaded, and one visitor who plays them all.
 CACHED_BOTS = 8
-LENGTH = struct.Struct("!I")
 
 
 class Fixture(Struct, frozen=True, gc=False):
@@ -31,12 +28,8 @@ class Job(Struct, frozen=True, tag=True):
     strikes: Strikes
 
 
-class Bundle(Struct, frozen=True, tag=True):
-    data: bytes
-
-
 class Need(Struct, frozen=True, tag=True):
-    """Answered by a Bundle."""
+    """Answered by the bundle."""
 
     digest: str
 
@@ -51,7 +44,7 @@ class GameReport(Struct, frozen=True, tag=True):
 
     game: PlayedGame
     printed: tuple[str, str] = ("", "")
-    fault: str = ""
+    fault: Fault | None = None
 
 
 class Finished(Struct, frozen=True, tag=True):
@@ -61,10 +54,4 @@ class Finished(Struct, frozen=True, tag=True):
 
 
 News = Checked | GameReport
-ToWorker = Job | Bundle
 FromWorker = Need | Checked | GameReport | Finished
-
-
-def frame(message: ToWorker | FromWorker) -> bytes:
-    body = msgspec.msgpack.encode(message)
-    return LENGTH.pack(len(body)) + body

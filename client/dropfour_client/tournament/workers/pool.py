@@ -1,80 +1,42 @@
 """Workers from the outside. They start when needed, and end when their socket closes."""
 
-import socket
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
-import msgspec
-
+from dropfour_bots.isolation.process import ChildProcess
 from dropfour_client.lab.repeating import player_environment
 from dropfour_client.tournament.workers.messages import (
-    LENGTH,
-    Bundle,
     Finished,
     FromWorker,
     Job,
     Need,
     News,
-    frame,
 )
 from dropfour_protocol import DropfourError
-
-_STOP_SECONDS = 20
-_decode = msgspec.msgpack.Decoder(FromWorker).decode
 
 
 class WorkerLost(DropfourError):
     """A worker stopped in the middle of a job, whose rest another may do."""
 
 
-class WorkerHandle:
+class WorkerHandle(ChildProcess):
     def __init__(self) -> None:
-        self._socket, far_end = socket.socketpair()
-        with far_end:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.worker", str(far_end.fileno())],
-                env=player_environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[far_end.fileno()],
-                start_new_session=True,
-            )
+        super().__init__(f"{__package__}.worker", environment=player_environment())
 
     def run(self, job: Job, bundle: Callable[[str], bytes]) -> Iterator[News]:
-        self._socket.sendall(frame(job))
+        self.send(job)
         while True:
-            message: FromWorker = _decode(self._read(*LENGTH.unpack(self._read(LENGTH.size))))
-            if isinstance(message, Need):
-                self._socket.sendall(frame(Bundle(bundle(message.digest))))
-            elif not isinstance(message, Finished):
-                yield message
-            elif message.failure:
-                raise WorkerLost(message.failure)
-            else:
-                return
-
-    def dismiss(self) -> None:
-        with suppress(OSError):
-            self._socket.shutdown(socket.SHUT_RDWR)
-
-    def close(self) -> None:
-        self.dismiss()
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(_STOP_SECONDS)
-        self.process.kill()
-        self.process.wait()
-        self._socket.close()
-
-    def _read(self, size: int) -> bytes:
-        data = b""
-        while len(data) < size:
-            if not (piece := self._socket.recv(size - len(data))):
-                raise WorkerLost("its process ended")
-            data += piece
-        return data
+            match self.receive(FromWorker):
+                case Need(digest):
+                    self.send(bundle(digest))
+                case Finished(""):
+                    return
+                case Finished(failure):
+                    raise WorkerLost(failure)
+                case None:
+                    raise WorkerLost("its process ended")
+                case news:
+                    yield news
 
 
 class Pool:
@@ -92,7 +54,7 @@ class Pool:
             try:
                 yield from worker.run(job, bundle)
             except BaseException:
-                worker.close()
+                worker.stop()
                 raise
             finally:
                 with self._lock:
@@ -116,8 +78,8 @@ class Pool:
         with self._lock:
             if self._closed:
                 raise WorkerLost("the tournament has stopped")
-            while self._idle and self._idle[-1].process.poll() is not None:
-                self._idle.pop().close()
+            while self._idle and not self._idle[-1].is_running:
+                self._idle.pop().stop()
             worker = self._idle.pop() if self._idle else WorkerHandle()
             self._busy.add(worker)
             return worker
@@ -125,6 +87,6 @@ class Pool:
 
 def _close(workers: list[WorkerHandle]) -> None:
     for worker in workers:
-        worker.dismiss()
+        worker.ask_to_stop()
     for worker in workers:
-        worker.close()
+        worker.stop()

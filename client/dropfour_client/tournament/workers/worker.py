@@ -1,141 +1,166 @@
-"""A worker's own process. Its argument is the descriptor of its socket."""
+"""A worker's own process, which checks entries and plays games on a server of its own."""
 
 import asyncio
-import logging
+import itertools
 import os
-import socket
-import sys
+import threading
 import time
-from contextlib import aclosing, suppress
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
 
+from dropfour_bots.bot import Game
+from dropfour_bots.faults import Fault, Forfeit
+from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.fork_server import FORK_SERVER
+from dropfour_bots.spec import Spec
+from dropfour_bots.submissions.bundles import unpack
+from dropfour_bots.submissions.items import Unusable
+from dropfour_bots.thinking import decide, make_turn
 from dropfour_client.lab.batch.cache import BotCache
-from dropfour_client.lab.batch.driver import private_driver
-from dropfour_client.lab.batch.loaded import CannotLoad
-from dropfour_client.local.running import run
-from dropfour_client.tournament.model import UNPLAYED, Check, Entry, PlayedGame
+from dropfour_client.lab.batch.driver import Driver, private_driver
+from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad, LoadedBot, LoadedOutsideBot
+from dropfour_client.local.running import in_thread, run
+from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
 from dropfour_client.tournament.workers import messages
-from dropfour_client.tournament.workers.court import Court
-from dropfour_protocol import DropfourError, Reason
+from dropfour_client.tournament.workers.messages import Checked, Fixture, GameReport, Job
+from dropfour_protocol import Board, DropfourError, Reason
+from dropfour_protocol.messages import Schedule
+from dropfour_protocol.names import nearest_name
+from dropfour_protocol.safety import printable
 
-# A cluster's worker cannot tell that a tournament was killed, so a worker lets itself go.
+# A cluster's worker cannot tell that a tournament was killed, so ours lets itself go.
 _IDLE_SECONDS = 60
+_TRIAL = Board.after((3, 3, 2, 4))
 
 
 class Worker:
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader = reader
-        self._writer = writer
-        self._inbox: asyncio.Queue[messages.ToWorker] = asyncio.Queue()
+    def __init__(self, driver: Driver, inbox: asyncio.Queue[bytes]) -> None:
+        self._driver = driver
+        self._inbox = inbox
+        self._cache = BotCache(messages.CACHED_BOTS + 1)
+        self._core = threading.Lock()
+        self._run = ""
+        self._logins: dict[str, str] = {}
+        self._game_ids = map(str, itertools.count(1))
 
-    async def listen(self) -> None:
-        """Return when the socket closes, as it does however the tournament ends."""
-        decode = msgspec.msgpack.Decoder(messages.ToWorker).decode
-        with suppress(asyncio.IncompleteReadError, ConnectionError):
-            while True:
-                (size,) = messages.LENGTH.unpack(
-                    await self._reader.readexactly(messages.LENGTH.size)
-                )
-                self._inbox.put_nowait(decode(await self._reader.readexactly(size)))
+    async def work(self) -> None:
+        async with aclosing(self._cache):
+            while job := await self._next_job():
+                if job.run != self._run:
+                    await self._cache.aclose()
+                    self._run = job.run
+                for name in () if job.fixtures else job.entries:
+                    parent_link.send(await self._check(job, name))
+                for fixture in job.fixtures:
+                    played = await self._play(job, fixture)
+                    job.strikes.add(played.game)
+                    parent_link.send(played)
+                parent_link.send(messages.Finished())
 
-    async def work(self, folder: Path) -> None:
-        try:
-            async with (
-                private_driver() as driver,
-                aclosing(BotCache(court := Court(driver), folder, self._fetch)) as bench,
-            ):
-                while job := await self._next_job():
-                    for entry in () if job.fixtures else job.entries.values():
-                        self._send(await _check(bench, job, entry))
-                    for fixture in job.fixtures:
-                        played = await self._play(court, bench, job, fixture)
-                        job.strikes.add(played.game)
-                        self._send(played)
-                    self._send(messages.Finished())
-        except (DropfourError, OSError) as error:
-            self._send(messages.Finished(str(error)))
-
-    async def _next_job(self) -> messages.Job | None:
+    async def _next_job(self) -> Job | None:
         with suppress(TimeoutError):
-            job = await asyncio.wait_for(self._inbox.get(), _IDLE_SECONDS)
-            assert isinstance(job, messages.Job)
-            return job
+            line = await asyncio.wait_for(self._inbox.get(), _IDLE_SECONDS)
+            return msgspec.json.decode(line, type=Job)
         return None
 
-    async def _fetch(self, digest: str) -> bytes:
-        self._send(messages.Need(digest))
-        bundle = await self._inbox.get()
-        assert isinstance(bundle, messages.Bundle)
-        return bundle.data
+    @asynccontextmanager
+    async def _loaded(self, job: Job, name: str) -> AsyncIterator[LoadedBot]:
+        """Start the entry in a fresh copy of its files."""
+        entry = job.entries[name]
+        parent_link.send(messages.Need(entry.digest))
+        bundle = msgspec.json.decode(await self._inbox.get(), type=bytes)
+        # The number keeps apart two names that the server would take for one, or for its own.
+        login = nearest_name(f"{nearest_name(name)[:24]} {len(self._logins) + 1}")
+        login = self._logins.setdefault(name, login)
+        with TemporaryDirectory(prefix="dropfour-", ignore_cleanup_errors=True) as folder:
+            spec = Spec(entry.kind, entry.target, entry.options, Path(folder).resolve())
+            try:
+                unpack(bundle, spec.working_folder)
+            except Unusable as error:
+                raise CannotLoad(login, Fault.of(error)) from error
+            launch = BotLaunch(login, spec, limits=job.settings.limits, core=self._core)
+            async with self._driver.players(launch) as (bot,):
+                yield bot
 
-    async def _play(
-        self, court: Court, bench: BotCache, job: messages.Job, fixture: messages.Fixture
-    ) -> messages.GameReport:
-        present = [s for s, name in enumerate(fixture.players) if not job.strikes.is_retired(name)]
-        if len(present) < 2:
-            return messages.GameReport(
-                _without_play(fixture, present[0] if present else None, UNPLAYED)
-            )
+    async def _check(self, job: Job, name: str) -> Checked:
+        began = time.monotonic()
         try:
-            first, second = await bench.ready(job, fixture.players)
+            async with self._loaded(job, name) as bot:
+                load_ms = (time.monotonic() - began) * 1000
+                move_ms = await in_thread(partial(_time_a_move, bot, job.settings.move_ms))
         except CannotLoad as error:
-            game = _without_play(fixture, 1 - fixture.players.index(error.name), Reason.CRASHED)
-            return messages.GameReport(game, fault=str(error))
-        game = await court.play(fixture, (first.handle, second.handle), job.settings.move_ms)
-        faults = await first.rest(), await second.rest()
-        printed = first.take_printed(), second.take_printed()
-        return messages.GameReport(
-            game, printed, "" if game.winner is None else faults[1 - game.winner]
+            return Checked(Check.failed(name, error.fault), error.printed)
+        check = Check(name, load_ms=round(load_ms), move_ms=round(move_ms, 1))
+        return Checked(check, bot.take_printed())
+
+    async def _play(self, job: Job, fixture: Fixture) -> GameReport:
+        players = fixture.players
+        present = [seat for seat, name in enumerate(players) if not job.strikes.is_retired(name)]
+        if len(present) < 2:
+            return GameReport(_without_play(fixture, present[0] if present else None, UNPLAYED))
+        try:
+            first, second = await self._cache.ready(
+                players, partial(self._loaded, job), job.entries
+            )
+        except CannotLoad as error:
+            winner = int(error.name == self._logins[players[0]])
+            return GameReport(_without_play(fixture, winner, Reason.CRASHED), fault=error.fault)
+        record, fault = await self._driver.play_one(
+            Schedule(
+                next(self._game_ids),
+                (first.launch.name, second.launch.name),
+                fixture.opening,
+                move_ms=job.settings.move_ms,
+                seed=fixture.seed,
+            )
         )
+        game = PlayedGame(
+            players,
+            fixture.round,
+            moves=record.moves,
+            opening=record.opening,
+            winner=record.winner,
+            reason=record.reason,
+            used_ms=(round(record.used_ms[0], 1), round(record.used_ms[1], 1)),
+            ended_at=round(record.ended_at, 3),
+        )
+        return GameReport(game, (first.take_printed(), second.take_printed()), fault)
 
-    def _send(self, message: messages.FromWorker) -> None:
-        if not self._writer.is_closing():
-            self._writer.write(messages.frame(message))
 
-
-async def _check(bench: BotCache, job: messages.Job, entry: Entry) -> messages.Checked:
+def _time_a_move(loaded: LoadedBot, move_ms: int) -> float:
+    """About how many milliseconds a move takes it. It may be unfit to play afterwards."""
+    if not isinstance(loaded, LoadedOutsideBot):
+        return 0 if loaded.launch.spec.is_instant else move_ms / 2
     began = time.monotonic()
-    try:
-        contestant = await bench.load(job, entry)
-    except CannotLoad as error:
-        return messages.Checked(Check(entry.name, problem=str(error)), error.printed)
-    async with aclosing(contestant):
-        load_ms = (time.monotonic() - began) * 1000
-        move_ms = await contestant.time_a_move(job.settings.move_ms)
-    check = Check(entry.name, load_ms=round(load_ms), move_ms=round(move_ms, 1))
-    return messages.Checked(check, contestant.take_printed())
+    loaded.bot.game_started(Game("trial", _TRIAL.to_move, "trial", _TRIAL, rated=False))
+    with suppress(Forfeit):
+        decide(loaded.bot, make_turn(_TRIAL, move_ms=move_ms, game="trial"))
+    return min((time.monotonic() - began) * 1000, move_ms)
 
 
-def _without_play(fixture: messages.Fixture, winner: int | None, reason: str) -> PlayedGame:
+def _without_play(fixture: Fixture, winner: int | None, reason: str) -> PlayedGame:
     players, number, opening = fixture.players, fixture.round, fixture.opening
     return PlayedGame(players, number, opening, len(opening), winner, reason, ended_at=time.time())
 
 
-async def _main(line: socket.socket) -> None:
-    worker = Worker(*await asyncio.open_connection(sock=line))
-    with (
-        TemporaryDirectory(prefix="dropfour-worker-", ignore_cleanup_errors=True) as folder,
-        FORK_SERVER.in_use(),
-    ):
-        work = asyncio.create_task(worker.work(Path(folder).resolve()))
-        try:
-            listening = asyncio.create_task(worker.listen())
-            await asyncio.wait([work, listening], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            work.cancel()
-            with suppress(asyncio.CancelledError):
-                await work
+async def _main() -> None:
+    inbox: asyncio.Queue[bytes] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+    parent_link.attach(lambda line: loop.call_soon_threadsafe(inbox.put_nowait, line))
+    try:
+        with FORK_SERVER.in_use():
+            async with private_driver() as driver:
+                await Worker(driver, inbox).work()
+    except (DropfourError, OSError) as error:
+        parent_link.send(messages.Finished(printable(str(error))))
 
 
 if __name__ == "__main__":
-    # What a runner would log goes to each entrant's own log instead.
-    logging.disable()
-    line = socket.socket(fileno=int(sys.argv[1]))
-    line.set_inheritable(False)
     with suppress(KeyboardInterrupt):
-        run(_main(line))
-    os._exit(0)  # A thread may still be waiting for a bot that hangs as it loads.
+        run(_main())
+    os._exit(0)  # A thread may still be waiting for a bot.

@@ -7,10 +7,10 @@ from contextlib import aclosing, asynccontextmanager
 
 from msgspec.structs import replace
 
+from dropfour_bots.isolation.process import ChildFailed
 from dropfour_bots.spec import Spec
 from dropfour_client.local.identity import new_token
 from dropfour_client.local.processes import (
-    ChildFailed,
     OwnServer,
     bot_process,
     log_path,
@@ -18,7 +18,7 @@ from dropfour_client.local.processes import (
 )
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link, Request
-from dropfour_protocol import Seat
+from dropfour_protocol import DropfourError, Seat
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Session
 from dropfour_protocol.names import name_key, nearest_name
@@ -47,16 +47,12 @@ async def private_game(
             try:
                 await bot.ready()
             except ChildFailed as failure:
-                if _wants_house_memory(opponent) and " is in use by " in str(failure):
-                    raise ChildFailed(f"{failure}; {_LEARNER_CURE}") from None
+                if opponent.uses_house_memory and failure.fault.kind == "in_use":
+                    raise DropfourError(f"{failure}; {_LEARNER_CURE}") from None
                 raise
             link = _AgainstBot(server, name, bot_name, move_ms)
             link.opponent_log = log
             yield link
-
-
-def _wants_house_memory(spec: Spec) -> bool:
-    return spec.kind == "learner" and "memory" not in spec.options
 
 
 def _bot_name(spec: Spec, *, besides: str) -> str:

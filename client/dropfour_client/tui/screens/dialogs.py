@@ -10,12 +10,14 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, LoadingIndicator
 
-from dropfour_bots.spec import Spec, SpecError, parse_spec
+from dropfour_bots.spec import Spec
+from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import Heard
 from dropfour_client.tui.widgets.bars import Choice, OfferBar
+from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 
 
@@ -136,8 +138,8 @@ class ChooseBot(Dialog):
 
     def action_play(self) -> None:
         try:
-            spec = parse_spec(self.query_one(Input).value)
-        except SpecError as error:
+            spec = inspect_spec(self.query_one(Input).value)
+        except DropfourError as error:
             self.query_one(".problem", Label).update(Content(sentence(str(error))))
         else:
             self.action_close()

@@ -5,8 +5,8 @@ import psutil
 import pytest
 
 from dropfour_bots.spec import parse_spec
-from dropfour_client.lab.batch.driver import BotLaunch, PlayerGone, ServerGone, private_driver
-from dropfour_client.local.processes import ChildFailed
+from dropfour_client.lab.batch.driver import PlayerGone, ServerGone, private_driver
+from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import Schedule
 
@@ -25,9 +25,9 @@ async def test_records_come_in_the_order_given_and_a_bot_can_be_started_again():
     async with private_driver() as driver:
         async with driver.players(ANN, BOB):
             orders = [order(n, opening=(n % 7, n // 7)) for n in range(49)]
-            records = [record async for record in driver.play(orders, ahead=32)]
+            records = [record async for record, _ in driver.play(orders, ahead=32)]
         async with driver.players(ANN, BOB):
-            [again] = [record async for record in driver.play([order("x", opening=(0, 0))])]
+            [again] = [record async for record, _ in driver.play([order("x", opening=(0, 0))])]
             with pytest.raises(DropfourError, match="refused"):
                 await anext(driver.play([order("bad", opening=(0,) * 7)]))
 
@@ -51,6 +51,6 @@ async def test_a_dead_process_ends_the_wait(victim, error):
 
 async def test_a_bot_that_cannot_start_says_why():
     async with private_driver() as driver:
-        with pytest.raises(ChildFailed, match="random has no option 'depth'"):
+        with pytest.raises(CannotLoad, match="random has no option 'depth'"):
             async with driver.players(BOB, BotLaunch("ann", parse_spec("random:depth=3"))):
                 pass

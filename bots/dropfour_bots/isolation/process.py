@@ -1,0 +1,82 @@
+"""The one way to start a program of our own. parent_link.py is the other end."""
+
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from dropfour_bots.faults import Fault, FaultError
+from dropfour_bots.isolation import parent_link
+
+
+class ChildFailed(FaultError):
+    """A child stopped before it was ready."""
+
+
+class ChildProcess:
+    """Runs `module`. Its errors go to `log`, or else where ours do. Its methods block."""
+
+    def __init__(
+        self,
+        module: str,
+        arguments: Sequence[str] = (),
+        *,
+        environment: Mapping[str, str],
+        log: IO[bytes] | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self.link, far_end = socket.socketpair()
+        with far_end:
+            self.process = subprocess.Popen(
+                # -P keeps a user's own random.py, in the working folder, off the import path.
+                [sys.executable, "-P", "-m", module, *arguments],
+                env={**environment, parent_link.VARIABLE: str(far_end.fileno())},
+                pass_fds=[far_end.fileno()],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log or subprocess.DEVNULL,
+                stderr=log,
+                # Ctrl-C reaches only us, and we stop our children in order.
+                start_new_session=True,
+            )
+        self._lines = self.link.makefile("rb")
+
+    @property
+    def is_running(self) -> bool:
+        return self.process.poll() is None
+
+    def send(self, message: object) -> None:
+        self.link.sendall(parent_link.as_line(message))
+
+    def receive(self, kind: Any) -> Any:
+        """The next message, or None once the child has gone."""
+        with suppress(OSError, ValueError):
+            if (line := self._lines.readline()).endswith(b"\n"):
+                return msgspec.json.decode(line, type=kind)
+        return None
+
+    def ready(self, title: str) -> str:
+        """Wait for the child's report, and return its news."""
+        report: parent_link.Report | None = self.receive(parent_link.Report)
+        if report and not report.fault:
+            return report.news
+        silence = Fault("cannot_load", f"{title} stopped with status {self.process.wait()}")
+        raise ChildFailed((report and report.fault) or silence)
+
+    def ask_to_stop(self) -> None:
+        with suppress(OSError):
+            self.link.shutdown(socket.SHUT_RDWR)
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(parent_link.STOP_SECONDS)
+        self.process.kill()
+        self.process.wait()
+        self._lines.close()
+        self.link.close()

@@ -1,0 +1,81 @@
+"""Telling our own bots, Kaggle's agents and programs apart."""
+
+import re
+from pathlib import PurePath
+
+from dropfour_bots.submissions.dependencies import imports
+from dropfour_bots.submissions.items import File, Folder, Item
+from dropfour_bots.submissions.source import Outline, outline
+
+AGENT_NAMES = ("agent", "my_agent", "act")
+
+_PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+_OBSERVATION = re.compile(r"_?obs(ervations?)?(_dict)?")
+_SHORT_FOR_KAGGLES = re.compile(r"(o|ob|_) \w+|\w+ _?(c|cfg|conf(ig(uration)?)?)")
+_KAGGLES_WORDS = re.compile(r"\binarow\b|\bobs(ervation)?[.\[]|\.mark\b")
+_OUR_WORDS = re.compile(r"\b(dropfour\w*|open_columns|winning_columns|to_move|time_ms)\b")
+_NAMED_AGENT = re.compile(rf"^(def\s+|from\s.*\s)?({'|'.join(AGENT_NAMES)})\b", re.MULTILINE)
+
+
+def is_program(start: bytes) -> bool:
+    return start.startswith(_PROGRAM_STARTS)
+
+
+def python_kind(root: Folder, main: PurePath) -> str:
+    """`python` or `kaggle`. A file that is neither is taken for ours, and fails as it loads."""
+    files = list(imports(root, main).modules.values())
+    if not files or _is_ours(own := outline(files[0])):
+        return "python"
+    if _has_observation(own) or own.names & {"agent", "my_agent"}:
+        return "kaggle"
+    for helper in map(outline, files[1:]):
+        if _names_our_bot(helper) or ("*" in own.names and _is_ours(helper)):
+            return "python"
+    return "kaggle" if resembles_kaggle(own) else "python"
+
+
+def resembles_kaggle(file: Outline) -> bool:
+    """Two arguments are not enough: many courses' own interfaces have two."""
+    pairs = [" ".join(names) for names in file.parameters.values() if len(names) == 2]
+    return bool(
+        _has_observation(file)
+        or file.names.intersection(AGENT_NAMES)
+        or any(map(_SHORT_FOR_KAGGLES.fullmatch, pairs))
+        or (file.parameters and _KAGGLES_WORDS.search(file.code))
+    )
+
+
+def defines_bot(item: Item) -> bool:
+    """Whether it plainly holds a bot of either kind, and is more than a helper."""
+    if isinstance(item, Folder):
+        return any(isinstance(inner, File) and defines_bot(inner) for inner in item.readable())
+    if item.suffix != ".py":
+        return False
+    file = outline(item)
+    # Scripts often call something `agent`, so that name counts only at the margin.
+    return (
+        "choose" in file.names
+        or any(base.endswith("Bot") for bases in file.bases.values() for base in bases)
+        or bool(file.names.intersection(AGENT_NAMES) and _NAMED_AGENT.search(file.code))
+    )
+
+
+def _is_ours(file: Outline) -> bool:
+    """`choose` or a Bot wins over any agent, unless it is that agent's helper."""
+    first = next(iter(file.parameters.get("choose", ())), "")
+    if _names_our_bot(file) or first == "turn":
+        return True
+    if "choose" not in file.names or _OBSERVATION.fullmatch(first):
+        return False
+    is_called = re.search(r"(?<!def )(?<![\w.])choose\(", file.code)
+    return not (_has_observation(file) and is_called and not _OUR_WORDS.search(file.code))
+
+
+def _names_our_bot(file: Outline) -> bool:
+    return "dropfour" in file.code and any(
+        base.rpartition(".")[2] == "Bot" for bases in file.bases.values() for base in bases
+    )
+
+
+def _has_observation(file: Outline) -> bool:
+    return any(names and _OBSERVATION.fullmatch(names[0]) for names in file.parameters.values())
