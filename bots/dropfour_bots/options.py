@@ -61,7 +61,7 @@ def _convert(label: str, text: str, wanted: object) -> object:
             raise SpecError(f"{label} must be {number}, not {text!r}") from None
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return text
 
 

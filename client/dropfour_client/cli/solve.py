@@ -72,7 +72,7 @@ def command(
             scores = solver.scores(board) if every_column else [solver.score(board)]
             print(str(board) or "-", *("-" if s is None else s for s in scores), flush=True)
             if claimed not in (None, score := max(s for s in scores if s is not None)):
-                doubt = "" if entry.is_headed else _if_moves(claimed, base)
+                doubt = _if_moves(claimed, base) if entry.is_guess else ""
                 _tell(f"{place}: {board} scores {score}, not {claimed}{doubt}")
     if failed or titled:
         sys.exit(1)
@@ -96,9 +96,10 @@ def _from_input(base: int) -> Iterator[Position | Unread]:
     explained = False
     for entry in read_stream(arriving(cast(io.BufferedReader, sys.stdin.buffer)), base=base):
         if (
-            isinstance(entry, Position)
+            not explained
+            and isinstance(entry, Position)
+            and entry.is_guess
             and (entry.score or 0) > 0
-            and not (explained or entry.is_headed)
         ):
             _tell(
                 f"line {entry.line}: a number after the moves, like this {entry.score}, is a score"

@@ -41,7 +41,9 @@ def is_labels(line: str) -> bool:
 
 def row_cells(line: str) -> Cells | None:
     """Seven marks, perhaps after the row's label. None if the line is not a row of a grid."""
-    for cells in _ways_to_cut(_bare(line)):
+    if re.search("[3-9].*[3-9]", line := _bare(line)):
+        return None  # Most lines are moves, and this tells them quickly.
+    for cells in _ways_to_cut(line):
         label, marks = cells[:-COLUMNS], cells[-COLUMNS:]
         is_labelled = re.fullmatch("[0-6a-f]?", ",".join(label))
         if len(marks) == COLUMNS and _MARKS.issuperset(marks) and is_labelled:

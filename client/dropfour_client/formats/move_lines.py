@@ -27,7 +27,8 @@ def read_moves(text: str, base: int = 1) -> Board:
         return parse_moves(_without_numbers(text), base=base)
     if re.fullmatch(r"[0-9][.,]?[0-9]*[eE]\+[0-9]+|[1-7]{15}0+", text) and (base or "+" in text):
         raise NotationError(f"a spreadsheet has rounded the moves to {text}; save them as text")
-    return parse_moves(text, base=base)
+    # pandas writes a column of numbers with a point, once one of them is missing.
+    return parse_moves(re.sub(r"^([0-9]{1,15})\.0$", r"\1", text), base=base)
 
 
 def is_numbered(text: str) -> bool:

@@ -24,12 +24,15 @@ from dropfour_protocol.board import COLUMNS, ROWS
 log = logging.getLogger(__name__)
 
 LONGEST_LINE = 1000
+_SHOWN = 40
+_TITLE_LINES = 20
 _LONGEST_RUN_OF_ROWS = 10 * ROWS
 _HEADINGS = ("moves", "position", "positions", "pos", "sequence", "opening", "board", "move")
-_COMMENT = re.compile(r"#(?!pos=).*")
+# A link may end in #pos=4453, and a spreadsheet writes a failed formula as #N/A or #REF!.
+_COMMENT = re.compile(r"#(?!pos=|N/A|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?).*")
 _STARTS_A_RECORD = re.compile(r"\{|(array\(|tensor\()?\[(?! *[^\W\d]\w+[ \]])")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
-_STARTS_AS_MOVES = re.compile(r"\W*([1-7]+\b|[a-gxo][0-9])|.*(://|pos=)", re.IGNORECASE)
+_STARTS_AS_MOVES = re.compile(r"\W*([1-7]+\b|[a-gxo][0-9])|.*(://|pos=|\[Meta\])", re.IGNORECASE)
 
 
 class Position(NamedTuple):
@@ -37,6 +40,7 @@ class Position(NamedTuple):
     game: SavedGame
     score: int | None = None
     is_headed: bool = False
+    is_guess: bool = False  # No heading says that the score is one.
 
 
 class Unread(NamedTuple):
@@ -70,12 +74,16 @@ def read_position(text: str, *, base: int = 1) -> SavedGame:
 
 def read_file(text: str, name: str) -> list[Position]:
     """Every position. A bad line is refused, and a title is passed over with a warning."""
-    found = []
-    for entry in _Reader(text.split("\n"), 1, "refuse").read():
+    found, lines, heading = [], text.split("\n"), 0
+    with suppress(TableError):
+        top = "\n".join(line[:LONGEST_LINE] for line in lines[:_TITLE_LINES])
+        heading = table.heading.line if (table := find_table(top, ["moves"])) else 0
+    for entry in _Reader(lines, 1, "refuse").read():
         if isinstance(entry, Position):
             found.append(entry)
-        elif entry.title:
-            log.warning("%s, line %d: skipped %r as a title", name, entry.line, entry.title)
+        elif entry.title or (entry.line < heading and not found):
+            title = lines[entry.line - 1].strip()[:_SHOWN]
+            log.warning("%s, line %d: skipped %r as a title", name, entry.line, title)
         else:
             raise NotationError(f"{name}, {_at(entry)}")
     return found
@@ -112,7 +120,8 @@ class _Reader:
                 yield Unread(number, NotationError(error.cause))
             except NotationError as error:
                 is_title = is_top and self._table is None and _is_prose(line)
-                yield Unread(number, error, line.strip()[:40] if is_title else "")
+                is_top = is_top and is_title
+                yield Unread(number, error, line.strip()[:_SHOWN] if is_title else "")
 
     def _entries_or_heading(self, number: int, line: str) -> Iterator[Position | Unread]:
         try:
@@ -123,7 +132,7 @@ class _Reader:
 
     def _entries(self, number: int, line: str) -> Iterator[Position | Unread]:
         table, start = self._table, line.lstrip()[:LONGEST_LINE]
-        if start.startswith("#") and not _is_numbering(start, table):
+        if _COMMENT.match(start) and not _is_numbering(start, table):
             if re.match(r"#[,;\t|]\S", start):
                 self._take_heading(line)
         elif table and len(table.names) > 1:
@@ -157,7 +166,7 @@ class _Reader:
                     f"{text[:50]!r} is more than one move string; keep only the moves"
                 )
             game = SavedGame(read_moves(text, self._base).moves)
-        return Position(number, game, score, self._table is not None)
+        return Position(number, game, score, self._table is not None, score is not None)
 
     def _take_heading(self, line: str) -> bool:
         # Broken JSON may name its moves, and a bad row may have a player called `board`.
@@ -177,7 +186,8 @@ class _Reader:
         if (row := next(read_rows(lines, table.delimiter), None)) is None:
             return
         is_wide = any(row.cells[len(table.names) :])
-        if table.column == 0 and (len(row.cells) == 1 or table.delimiter == " "):
+        is_plain_line = len(row.cells) == 1 or table.delimiter == " "
+        if table.column == 0 and (is_plain_line or (is_wide and row.cells[-1].startswith("-"))):
             yield self._line(number, _COMMENT.sub("", line))
             return
         if is_wide:

@@ -47,7 +47,17 @@ def test_files_may_count_from_zero():
 
 
 @pytest.mark.parametrize(
-    "line", ["4453 -2", "4453\t-2", '"4453";-2', "4 4 5 3 -2", "44 53", "4 4 5 3", "4453 # hard"]
+    "line",
+    [
+        "4453 -2",
+        "4453\t-2",
+        '"4453";-2',
+        "4 4 5 3 -2",
+        "44 53",
+        "4 4 5 3",
+        "4453 # hard",
+        "moves,score\n4,4,5,3,-2",
+    ],
 )
 def test_plain_lines_need_no_remark(line):
     result = solve(lines=line)

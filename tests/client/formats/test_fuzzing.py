@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from dropfour_bots.move_tree.text import format_tree, read_tree
@@ -101,6 +101,8 @@ def choose(depth: int = 1, rate: float = 0.5, on: bool = True, name: str = "", *
         ["minimax:depth=4,on=off", "a.py:rate=.5,more=[1,{2:3}]", "kaggle:a.py", "exec:node 'a.js'"]
     )
 )
+@example("a.py:more={[1]:2}")
+@example(f"a.py:more={'-' * 100_000}1")
 def test_specs(text):
     with suppress(DropfourError):
         spec = parse_spec(text)

@@ -33,6 +33,7 @@ def episode(actions, *, last_status="DONE", rows=6):
         json.dumps([RECORD], indent=2),
         "game,first,second,moves,winner\ng-1,ann,bob,445,\n",
         'Our games\n\n"Moves"; Game; First; Second\n"445"; g-1; ann; bob\n;;;\n',
+        "2 games\n2025-01-09\ngame,first,second,moves\ng-1,ann,bob,445\n",
         "game\tfirst\tsecond\tmoves\ng-1\tann\tbob\t'445",
         episode([3, 3, 4]),
         episode([3, 3, 4, None], last_status="TIMEOUT"),
