@@ -76,7 +76,7 @@ def test_the_protocol_page_names_every_message_field_and_error_code():
     parts = [wire.Standing, wire.GameSummary, wire.GameRecord, wire.HeadToHead]
     source = "".join(path.read_text() for path in (ROOT / "server").rglob("*.py"))
     words = {kind.__struct_config__.tag for kind in kinds}
-    words |= {field for kind in kinds + parts for field in kind.__struct_fields__}
+    words |= {field for kind in kinds + parts for field in kind.__struct_encode_fields__}
     words |= set(re.findall(r'\b(?:Refusal|Error)\(\s*"(\w+)",', source))
 
     assert words - set(re.findall(r"`(\w+)`", PROTOCOL)) == set()

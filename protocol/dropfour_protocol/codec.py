@@ -51,7 +51,7 @@ class Reader(Generic[Message]):
         self._types: dict[object, tuple[type[Message], set[str]]] = {}
         kinds: list[Any] = direction.__subclasses__()
         for kind in kinds:
-            self._types[kind.__struct_config__.tag] = kind, {"type", *kind.__struct_fields__}
+            self._types[kind.__struct_config__.tag] = kind, {"type", *kind.__struct_encode_fields__}
 
     def read(self, fields: Any) -> Message:
         try:

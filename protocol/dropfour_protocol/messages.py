@@ -5,7 +5,9 @@ Constructors check nothing; the codec checks what arrives.
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+
+from dropfour_protocol.rules import MOST_CELLS, STANDARD, Rules
 
 PROTOCOL = 1
 DEFAULT_HOST = "127.0.0.1"
@@ -31,6 +33,11 @@ Milliseconds = Annotated[int, Meta(ge=0, le=MAX_CLOCK_MS)]
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 
 
+def unless_standard(rules: Rules) -> Rules | UnsetType:
+    """For `other_rules`: the standard ones go unsaid, as they did in release 1.0."""
+    return UNSET if rules.is_standard else rules
+
+
 class ToServer(Struct, tag_field="type", omit_defaults=True, gc=False):
     pass
 
@@ -53,6 +60,7 @@ class Hello(ToServer, tag="hello"):
     learns: bool = False
     games: Annotated[tuple[GameId, ...], Meta(max_length=MAX_SLOTS)] = ()
     sends_ready: bool = False
+    any_rules: bool = False
 
 
 class Seek(ToServer, tag="seek"):
@@ -100,6 +108,11 @@ class Welcome(ToPlayer, tag="welcome"):
     protocol: int
     name: str | None = None
     operator: bool = False
+    other_rules: Rules | UnsetType = field(default=UNSET, name="rules")
+
+    @property
+    def rules(self) -> Rules:
+        return self.other_rules or STANDARD
 
 
 class Offer(ToPlayer, tag="offer"):
@@ -219,6 +232,11 @@ class GameRecord(Struct, frozen=True, gc=False):
     opening: int = 0  # How many of the moves were given, not played.
     used_ms: tuple[float, float] = (0.0, 0.0)
     ended_at: float = 0.0  # Seconds since 1970.
+    other_rules: Rules | UnsetType = field(default=UNSET, name="rules")
+
+    @property
+    def rules(self) -> Rules:
+        return self.other_rules or STANDARD
 
 
 class HeadToHead(Struct, frozen=True, gc=False):
@@ -285,7 +303,7 @@ class Schedule(ToServer, tag="schedule"):
 
     game: GameId
     players: tuple[Text, Text]
-    opening: Annotated[tuple[int, ...], Meta(max_length=42)] = ()
+    opening: Annotated[tuple[int, ...], Meta(max_length=MOST_CELLS)] = ()
     move_ms: Milliseconds | None = None
     bank_ms: Milliseconds | None = None
     seed: int | None = None

@@ -1,30 +1,36 @@
-from collections import Counter
+import pickle
+from collections import Counter, defaultdict
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dropfour_protocol import Board, IllegalMove, Outcome, Reason, Seat, parse_moves
+from dropfour_protocol import Board, IllegalMove, Outcome, Reason, Rules, Seat, parse_moves
+from tests.boards import any_rules
 
 POSITIONS = [1, 7, 49, 238, 1120, 4263, 16422, 54859, 184275, 558186, 1662623]  # OEIS A212693
 SEQUENCES = [1, 7, 49, 343, 2401, 16807, 117649, 823536, 5673234, 39394572, 268031646]
-LINES = [
-    [(row + i * down, column + i * across) for i in range(4)]
-    for row in range(6)
-    for column in range(7)
-    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
-    if row + 3 * down < 6 and 0 <= column + 3 * across < 7
-]
 
 
-def dropped(grid, column, seat):
-    grid = [row[:] for row in grid]
-    grid[max(row for row in range(6) if grid[row][column] is None)][column] = seat
-    return grid
+def lines_on(rules):
+    last = rules.connect - 1
+    return [
+        [(row + i * down, column + i * across) for i in range(rules.connect)]
+        for row in range(rules.rows)
+        for column in range(rules.columns)
+        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+        if row + last * down < rules.rows and 0 <= column + last * across < rules.columns
+    ]
 
 
-def cells_in_fours(grid, seat):
-    return {cell for line in LINES if all(grid[r][c] == seat for r, c in line) for cell in line}
+def landing(grid, column):
+    return max(row for row in range(len(grid)) if grid[row][column] is None), column
+
+
+def cells_completed(grid, lines, cell, seat):
+    """The cells of those lines through `cell` that a disc of `seat` there would complete."""
+    whole = [line for line in lines if all(grid[r][c] == seat or (r, c) == cell for r, c in line)]
+    return {each for line in whole for each in line}
 
 
 def test_counts_of_positions_and_of_move_sequences(full):
@@ -40,24 +46,36 @@ def test_counts_of_positions_and_of_move_sequences(full):
         assert (len(boards), ways.total()) == (POSITIONS[ply], SEQUENCES[ply])
 
 
-@given(st.randoms(use_true_random=True), st.booleans())
-def test_every_position_of_a_game_agrees_with_a_naive_grid(rng, avoid_wins):
-    board, grid = Board(), [[None] * 7 for _ in range(6)]
+@settings(max_examples=60)
+@given(st.just(Rules()) | any_rules(), st.randoms(use_true_random=True), st.booleans())
+def test_every_position_of_a_game_agrees_with_a_naive_grid(rules, rng, avoid_wins):
+    through = defaultdict(list)
+    for line in lines_on(rules):
+        for cell in line:
+            through[cell].append(line)
+    board, grid = Board(rules=rules), [[None] * rules.columns for _ in range(rules.rows)]
+    won = set()
     while True:
         seat = len(board.moves) % 2
-        four = cells_in_fours(grid, 1 - seat)
-        legal = [] if four else [column for column in range(7) if grid[0][column] is None]
-        wins = [[c for c in legal if cells_in_fours(dropped(grid, c, s), s)] for s in (0, 1)]
+        legal = [] if won else [c for c in range(rules.columns) if grid[0][c] is None]
+        cells = {column: landing(grid, column) for column in legal}
+        wins = [
+            [c for c, cell in cells.items() if cells_completed(grid, through[cell], cell, s)]
+            for s in (0, 1)
+        ]
 
         assert (board.grid, board.to_move, board.open_columns) == (grid, seat, legal)
         assert [board.winning_columns(s) for s in (0, 1)] == wins
-        assert board.winning_cells() == four
+        assert board.winning_cells() == won
         if not legal:
-            assert board.outcome() == ((1 - seat, "four") if four else (None, "full"))
-            return
+            break
         assert board.outcome() is None
         column = rng.choice([c for c in legal if not (avoid_wins and c in wins[seat])] or legal)
-        board, grid = board.drop(column), dropped(grid, column, seat)
+        won = cells_completed(grid, through[cells[column]], cells[column], seat)
+        board, grid[cells[column][0]][column] = board.drop(column), seat
+
+    assert board.outcome() == ((1 - seat, "four") if won else (None, "full"))
+    assert parse_moves(str(board), rules=rules) == pickle.loads(pickle.dumps(board)) == board
 
 
 def test_a_full_board_without_four_is_a_draw():

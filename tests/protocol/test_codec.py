@@ -21,7 +21,7 @@ VALUES = SCALARS | st.lists(SCALARS, max_size=2)
 NEAR_MISSES = st.sampled_from(REQUESTS).flatmap(
     lambda kind: st.fixed_dictionaries(
         {"type": st.just(kind.__struct_config__.tag)},
-        optional=dict.fromkeys(kind.__struct_fields__, VALUES),
+        optional=dict.fromkeys(kind.__struct_encode_fields__, VALUES),
     )
 )
 

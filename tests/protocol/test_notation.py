@@ -1,6 +1,6 @@
 import pytest
 
-from dropfour_protocol import NotationError, draw_board, format_moves, parse_moves
+from dropfour_protocol import Board, NotationError, Rules, draw_board, format_moves, parse_moves
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,25 @@ def test_the_text_board():
         "| XXXX  O |",
         "+-1234567-+",
     ]
+
+
+def test_nine_columns_are_written_in_digits_and_more_in_letters():
+    assert format_moves((0, 8), Rules(9, 7)) == "19"
+    assert format_moves((0, 8, 9), Rules(10, 7)) == "aij"
+    assert draw_board(Board(rules=Rules(10, 4))).endswith("|\n+-abcdefghij-+")
+
+
+@pytest.mark.parametrize("text", ["kaj", "K A J", "11 1 10", "11,1,10", "k1 a1 j1"])
+def test_moves_on_a_wide_board_read_however_they_are_typed(text):
+    assert parse_moves(text, rules=Rules(11, 9, 5)).moves == (10, 0, 9)
+
+
+def test_digits_that_touch_are_refused_on_a_wide_board():
+    with pytest.raises(NotationError, match=r"is '4453', but .* a-k, or 1-11 with spaces"):
+        parse_moves("4453", rules=Rules(11, 9, 5))
+
+
+def test_a_cell_may_be_above_the_ninth_row():
+    text = " ".join(f"a{row}" for row in range(1, 13))
+
+    assert parse_moves(text, rules=Rules(4, 12)).moves == (0,) * 12
