@@ -67,6 +67,16 @@ class Rules(Struct, frozen=True, dict=True, cache_hash=True):
         size = f"{self.columns}x{self.rows}"
         return size if self.connect == _USUAL_LINE else f"{size}:{self.connect}"
 
+    def file_name(self, standard_name: str) -> str:
+        """Each board has a file of its own, as `arena-11x9-5.db` is to `arena.db`."""
+        stem, dot, suffix = standard_name.partition(".")
+        mark = "" if self.is_standard else f"-{self}".replace(":", "-")
+        return stem + mark + dot + suffix
+
+    def require_standard(self, subject: str) -> None:
+        if not self.is_standard:
+            raise RulesError(f"{subject} only the standard {STANDARD} board, not {self}")
+
     @cached_property
     def is_standard(self) -> bool:
         return self == STANDARD

@@ -2,7 +2,15 @@ from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import Error
 
 _FATAL = frozenset(
-    {"bad_token", "bad_name", "replaced", "banned", "registration_closed", "unsupported_protocol"}
+    {
+        "bad_token",
+        "bad_name",
+        "replaced",
+        "banned",
+        "registration_closed",
+        "unsupported_protocol",
+        "unsupported_rules",
+    }
 )
 
 

@@ -10,8 +10,9 @@ from random import Random
 
 from websockets.asyncio import server as websockets
 
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
+from dropfour_protocol.rules import STANDARD
 from dropfour_server import limits
 from dropfour_server.arena import Arena
 from dropfour_server.fair_time import TICK_SECONDS, FairTime
@@ -47,6 +48,7 @@ class ServerSettings:
     ping_seconds: float = 15
     house_names: Set[str] = frozenset()
     anchor: str = ""
+    rules: Rules = STANDARD
     tls: ssl.SSLContext | None = None
     origins: Sequence[str] = ()
     behind_proxy: bool = False
@@ -62,7 +64,7 @@ async def serve(settings: ServerSettings, on_listening: OnListening) -> None:
         )
     with (
         listen(settings.host, settings.port) as listener,
-        open_database(settings.database) as database,
+        open_database(settings.database, settings.rules) as database,
     ):
         await _Server(settings, database).run(listener, on_listening)
 
@@ -80,6 +82,7 @@ class _Server:
             grace_ms=settings.grace_ms,
             is_registered=lambda name: self._accounts.find(name) is not None,
             rng=Random(),
+            rules=settings.rules,
         )
         self._rating_updater = RatingUpdater(self._arena, database, anchor=settings.anchor)
         self._recorder = Recorder(self._arena, database, self._on_committed)

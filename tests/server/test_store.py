@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import GameRecord
 from dropfour_server.clock import BOT_LADDER, Clock
 from dropfour_server.records import Account, FinishedGame, GameSnapshot, Terms
@@ -66,7 +66,9 @@ async def test_a_running_game_is_kept_until_its_result_replaces_it_once(database
     for _ in range(2):
         await database.write(games.save, [game], [saved])
     assert await database.read(games.load_running) == []
-    assert await database.read(games.find, [saved.game, "x", "\0"]) == {saved.game: game.record}
+    assert await database.read(games.find, [saved.game, "x", "\0"], Rules()) == {
+        saved.game: game.record
+    }
     assert len(await database.read(games.rated_between, 0, 99)) == 1
 
 
@@ -75,7 +77,7 @@ async def test_a_group_that_fails_leaves_nothing(database):
         await database.write(games.save, [finished("a"), finished("b", ("c", "nobody"))], [])
 
     assert database.trouble is not None
-    assert await database.read(games.find, ["a"]) == {}
+    assert await database.read(games.find, ["a"], Rules()) == {}
 
 
 @pytest.mark.parametrize("oldest_first", [True, False])
@@ -89,7 +91,7 @@ async def test_pages_hold_a_players_games_from_both_seats_and_no_aborted_one(
     pages, cursor = [], None
     while not pages or cursor is not None:
         options = {"player": "c", "cursor": cursor, "limit": 3, "oldest_first": oldest_first}
-        page = await database.read(games.page, **options)
+        page = await database.read(games.page, Rules(), **options)
         pages.append("".join(game.game for game in page.games))
         cursor = page.cursor
 
@@ -131,7 +133,7 @@ async def test_a_backup_opens_as_a_database(database, tmp_path):
         (tmp_path / "copy.db").write_bytes(backup.read())
 
     with open_database(str(tmp_path / "copy.db")) as copy:
-        assert await copy.read(games.find, ["a"]) == {"a": game.record}
+        assert await copy.read(games.find, ["a"], Rules()) == {"a": game.record}
         assert len(await copy.read(players.load_accounts)) == 3
 
 

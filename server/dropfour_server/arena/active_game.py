@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from math import inf
 
 from dropfour_protocol import Seat
-from dropfour_protocol.board import CELLS, SEATS
-from dropfour_protocol.messages import GameRecord, Position, Start, Turn
+from dropfour_protocol.board import SEATS
+from dropfour_protocol.messages import GameRecord, Position, Start, Turn, unless_standard
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.records import GameSnapshot, Terms
 from dropfour_server.referee import GameState
@@ -30,7 +30,7 @@ class ActiveGame:
 
     def __post_init__(self) -> None:
         # Hashed, so that a player cannot work out the opponent's seeds from its own.
-        digest = hashlib.shake_128(b"%d" % self.terms.seed).digest(4 * CELLS)
+        digest = hashlib.shake_128(b"%d" % self.terms.seed).digest(4 * self.game.board.rules.cells)
         self.seeds = array("I", digest)
 
     @property
@@ -88,4 +88,5 @@ class ActiveGame:
             self.terms.opening,
             (first.used_ms, second.used_ms),
             ended_at,
+            unless_standard(game.board.rules),
         )

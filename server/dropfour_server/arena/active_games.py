@@ -6,7 +6,7 @@ from math import inf
 
 from msgspec.structs import replace
 
-from dropfour_protocol import Board, Outcome, Reason
+from dropfour_protocol import Board, Outcome, Reason, Rules
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.messages import End, GameRecord, Move, Resign, Unwatch
 from dropfour_server import limits, referee
@@ -103,8 +103,9 @@ class ActiveGames:
 
     # Coming and going
 
-    def restore(self, saved: GameSnapshot, players: tuple[Player, Player]) -> None:
-        game = GameState.begin(saved.game, Board.after(saved.moves), saved.clocks, self._now_ms())
+    def restore(self, saved: GameSnapshot, players: tuple[Player, Player], rules: Rules) -> None:
+        board = Board.after(saved.moves, rules)
+        game = GameState.begin(saved.game, board, saved.clocks, self._now_ms())
         self.open(
             ActiveGame(
                 game, saved.terms, players, saved_ply=len(saved.moves), awaited=frozenset(players)

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
+from dropfour_protocol import Board
 from dropfour_protocol import messages as wire
+from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
@@ -31,7 +33,9 @@ class Arena:
         grace_ms: int,
         is_registered: Callable[[str], bool],
         rng: Random,
+        rules: Rules = STANDARD,
     ) -> None:
+        self.rules = rules
         self._now_ms = now_ms
         self._grace_ms = grace_ms
         self._rng = rng
@@ -41,9 +45,9 @@ class Arena:
         self.players = PlayerIndex()
         self.active_games = ActiveGames(now_ms)
         self.bookings = Bookings(self._start)
-        self.scheduled_games = ScheduledGames(self.players, self.bookings)
+        self.scheduled_games = ScheduledGames(self.players, self.bookings, rules)
         self._challenges = Challenges(self.players, self.bookings, is_registered)
-        self.matchmaker = Matchmaker(self.bookings, self._challenges, now_ms, rng)
+        self.matchmaker = Matchmaker(self.bookings, self._challenges, now_ms, rng, rules)
         self.recent: deque[wire.GameRecord] = deque(maxlen=_RECENT_GAMES)
         self.handlers: dict[type[wire.ToServer], Callable[[Peer, Any], None]] = {
             wire.Move: self.active_games.move,
@@ -60,11 +64,12 @@ class Arena:
     def restore(self, games: Iterable[GameSnapshot]) -> None:
         for saved in games:
             first, second = map(self.players.named, saved.terms.players)
-            self.active_games.restore(saved, (first, second))
+            self.active_games.restore(saved, (first, second), self.rules)
 
     def join(self, peer: Peer, account: Account | None, hello: wire.Hello) -> None:
         """Welcome a peer whose token has been checked. With no account, it is a spectator."""
-        peer.send(wire.Welcome(wire.PROTOCOL, account.name if account else None, peer.is_operator))
+        name, rules = account.name if account else None, wire.unless_standard(self.rules)
+        peer.send(wire.Welcome(wire.PROTOCOL, name, peer.is_operator, rules))
         if account is None:
             return
         self.expel(account.name, Refusal("replaced", f"{account.name} has logged in elsewhere"))
@@ -124,13 +129,14 @@ class Arena:
 
     def _start(self, booking: Booking) -> None:
         first, second = booking.players
+        opening = booking.opening or Board(rules=self.rules)
         terms = Terms(
             players=(first.name, second.name),
             versions=(first.version, second.version),
             fading=(first.learns, second.learns),
             rated=booking.rated,
             scheduled=booking.source is Source.OPERATOR,
-            opening=len(booking.opening.moves),
+            opening=len(opening.moves),
             seed=self._rng.getrandbits(63) if booking.seed is None else booking.seed,
         )
         clocks = (
@@ -138,7 +144,7 @@ class Arena:
             Clock.start(booking.control_for(second), self._grace_ms),
         )
         game = GameState.begin(
-            booking.game or next(self._game_ids), booking.opening, clocks, self._now_ms()
+            booking.game or next(self._game_ids), opening, clocks, self._now_ms()
         )
         active = ActiveGame(
             game, terms, booking.players, from_ladder=booking.source is Source.LADDER

@@ -10,8 +10,6 @@ from dropfour_protocol import Board
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
 
-_EMPTY = Board()
-
 
 class Source(IntEnum):
     """Who wants a game, most urgent first."""
@@ -32,7 +30,7 @@ class Booking:
     owner: Peer | None = None
     rated: bool = False
     control: TimeControl | None = None
-    opening: Board = _EMPTY
+    opening: Board | None = None
     game: str | None = None
     seed: int | None = None
     number: int = 0

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from dropfour_protocol import Board, Reason
+from dropfour_protocol import Board, Reason, Rules
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Error, GameRecord, Seek
 from dropfour_server.arena.bookings import Booking, Bookings, Source
@@ -23,8 +23,14 @@ _OPPONENTS_CONSIDERED = 100
 
 class Matchmaker:
     def __init__(
-        self, bookings: Bookings, challenges: Challenges, now_ms: Callable[[], float], rng: Random
+        self,
+        bookings: Bookings,
+        challenges: Challenges,
+        now_ms: Callable[[], float],
+        rng: Random,
+        rules: Rules,
     ) -> None:
+        self._rules = rules
         self._now_ms = now_ms
         self._bookings = bookings
         self._challenges = challenges
@@ -110,7 +116,7 @@ class Matchmaker:
                 self._book_pair(bot, free.pop(chosen.name))
 
     def _book_pair(self, one: Player, other: Player) -> None:
-        opening = Board.after(matchmaking.random_opening(self._rng))
+        opening = Board.after(matchmaking.random_opening(self._rng, self._rules), self._rules)
         for players in ((one, other), (other, one)):
             self._bookings.add(Booking(players, Source.LADDER, rated=True, opening=opening))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping
 
-from dropfour_protocol import Board, IllegalMove, messages
+from dropfour_protocol import Board, IllegalMove, Rules, messages
 from dropfour_protocol.messages import GameRecord, Result
 from dropfour_protocol.names import BadName, check_name
 from dropfour_server import limits
@@ -15,7 +15,8 @@ from dropfour_server.refusal import Refusal
 class ScheduledGames:
     """An order is checked by `order`, looked up in the store, and then given to `confirm`."""
 
-    def __init__(self, players: PlayerIndex, bookings: Bookings) -> None:
+    def __init__(self, players: PlayerIndex, bookings: Bookings, rules: Rules) -> None:
+        self._rules = rules
         self._players = players
         self._bookings = bookings
         self.unconfirmed: dict[str, Booking] = {}
@@ -58,7 +59,7 @@ class ScheduledGames:
     def _booking(self, peer: Peer, order: messages.Schedule) -> Booking:
         try:
             first, second = map(self._player, order.players)
-            opening = Board.after(order.opening)
+            opening = Board.after(order.opening, self._rules)
         except (BadName, IllegalMove) as error:
             raise Refusal("bad_schedule", str(error), order.game) from error
         if first is second or opening.outcome() is not None or not order.game.isprintable():

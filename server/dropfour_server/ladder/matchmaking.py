@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from dropfour_protocol.board import COLUMNS
+from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_server.ladder.fit import ANCHOR_RATING, Z_95, Ratings
 from dropfour_server.ladder.model import CHANGE_SIGMA, ELO, NEWCOMER_SIGMA
 
@@ -52,8 +52,10 @@ def nearest(player: Candidate, others: Sequence[Candidate]) -> Candidate:
     return min(others, key=lambda other: abs(other.rating - level))
 
 
-def random_opening(rng: Random) -> tuple[int, ...]:
-    return tuple(rng.randrange(COLUMNS) for _ in range(OPENING_PLIES))
+def random_opening(rng: Random, rules: Rules = STANDARD) -> tuple[int, ...]:
+    # Shorter where lines are, so that nobody starts one disc from a win.
+    plies = min(OPENING_PLIES, 2 * (rules.connect - 2))
+    return tuple(rng.randrange(rules.columns) for _ in range(plies))
 
 
 def rest_seconds(player: Candidate, thinking_seconds: float) -> float:

@@ -40,7 +40,7 @@ class Admin:
             self._orders_waiting.clear()
             while orders := dict(self._arena.scheduled_games.unconfirmed):
                 try:
-                    played = await self._database.read(games.find, orders)
+                    played = await self._database.read(games.find, orders, self._arena.rules)
                     self._arena.scheduled_games.confirm(orders, played)
                 except StorageError:
                     await asyncio.sleep(_RETRY_SECONDS)

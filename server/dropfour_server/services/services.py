@@ -45,6 +45,12 @@ class Services:
         }
 
     async def log_in(self, peer: ServicePeer, hello: wire.Hello) -> None:
+        if not (hello.any_rules or (rules := self._arena.rules).is_standard):
+            raise Refusal(
+                "unsupported_rules",
+                f"this arena plays on {rules.columns} columns and {rules.rows} rows, with lines "
+                f"of {rules.connect}; upgrade your client, or have it say `any_rules` in its hello",
+            )
         account = await self._accounts.admit(hello, peer.address)
         peer.is_operator = self._accounts.is_operator(hello.token)
         peer.batches = hello.batch
@@ -70,7 +76,7 @@ class Services:
         ]
         while True:
             try:
-                records = await self._database.read(games.find, game_ids)
+                records = await self._database.read(games.find, game_ids, self._arena.rules)
                 break
             except StorageError:
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -112,6 +118,7 @@ class Services:
             return
         page = await self._database.read(
             games.page,
+            self._arena.rules,
             player=None if request.player is None else self._accounts.named(request.player).name,
             cursor=request.cursor,
             limit=request.limit,
@@ -120,7 +127,8 @@ class Services:
         peer.send(page)
 
     async def _finished_game(self, game_id: str) -> wire.GameRecord:
-        if record := (await self._database.read(games.find, [game_id])).get(game_id):
+        found = await self._database.read(games.find, [game_id], self._arena.rules)
+        if record := found.get(game_id):
             return record
         raise Refusal("unknown_game", f"there is no finished game {game_id!a}", game_id)
 

@@ -16,6 +16,8 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
+from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_server.store import notes
 from dropfour_server.store.engines import Engines, StorageError, engines_for
 
 log = logging.getLogger(__name__)
@@ -25,6 +27,7 @@ T = TypeVar("T")
 Query = Callable[Concatenate[sa.Connection, P], T]
 
 _STUCK_SECONDS = 5
+_RULES = "rules"
 
 
 class Database:
@@ -81,7 +84,7 @@ class Database:
 
 
 @contextmanager
-def open_database(location: str) -> Iterator[Database]:
+def open_database(location: str, rules: Rules = STANDARD) -> Iterator[Database]:
     """Open and upgrade the database, or raise StorageError with nothing touched."""
     engines = engines_for(location)
     with ExitStack() as stack:
@@ -90,10 +93,12 @@ def open_database(location: str) -> Iterator[Database]:
         stack.callback(engines.reading.dispose)
         with _explained(engines.title, cure="; check it, or name another database with --db"):
             with engines.reading.connect() as connection:
-                _refuse_strangers(connection, engines.title)
+                _refuse_strangers(connection, engines.title, rules)
             release.callback(engines.claim())
             with engines.writing.begin() as connection:
                 migrate(connection)
+                if not rules.is_standard:
+                    notes.save(connection, _RULES, str(rules).encode())
         database = Database(engines)
         stack.callback(database.close)
         yield database
@@ -112,7 +117,7 @@ def _alembic() -> Config:
     return config
 
 
-def _refuse_strangers(connection: sa.Connection, title: str) -> None:
+def _refuse_strangers(connection: sa.Connection, title: str, rules: Rules) -> None:
     tables = set(sa.inspect(connection).get_table_names())
     if not tables:
         return
@@ -121,6 +126,12 @@ def _refuse_strangers(connection: sa.Connection, title: str) -> None:
     known = {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
     if MigrationContext.configure(connection).get_current_revision() not in known:
         raise StorageError(f"{title} is from a newer release of Dropfour; upgrade to open it")
+    note = notes.load(connection, _RULES)
+    if (own := Rules.parse(note.decode()) if note else STANDARD) != rules:
+        raise StorageError(
+            f"{title} holds an arena that plays {own}, not {rules}; "
+            f"open it with --rules {own}, or name another database with --db"
+        )
 
 
 @contextmanager

@@ -8,14 +8,13 @@ import msgpack
 import msgspec
 import sqlalchemy as sa
 
-from dropfour_protocol import Reason, format_moves
-from dropfour_protocol.messages import GameRecord, Games
+from dropfour_protocol import Reason, Rules, format_moves
+from dropfour_protocol.messages import GameRecord, Games, unless_standard
 from dropfour_server.ladder.ledger import Entrant, RatedGame
 from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.store.schema import games, running_games
 from dropfour_server.store.upsert import insert_new, upsert
 
-_COLUMNS_OF_DIGITS = bytes.maketrans(b"1234567", bytes(range(7)))
 _IDS_PER_QUERY = 1000
 _BY_IDS = games.select().where(games.c.id.in_(sa.bindparam("ids", expanding=True)))
 _FORGET = running_games.delete().where(running_games.c.id.in_(sa.bindparam("ids", expanding=True)))
@@ -40,11 +39,11 @@ def load_running(connection: sa.Connection) -> list[GameSnapshot]:
     return [msgspec.convert(msgpack.unpackb(state), GameSnapshot) for state in states]
 
 
-def find(connection: sa.Connection, ids: Collection[str]) -> dict[str, GameRecord]:
+def find(connection: sa.Connection, ids: Collection[str], rules: Rules) -> dict[str, GameRecord]:
     # Ours are all printable, and PostgreSQL would refuse to look for a NUL.
     possible = [game_id for game_id in ids if game_id.isprintable()]
     return {
-        row.id: _record(row)
+        row.id: _record(row, rules)
         for group in _in_groups(possible)
         for row in connection.execute(_BY_IDS, {"ids": group})
     }
@@ -52,6 +51,7 @@ def find(connection: sa.Connection, ids: Collection[str]) -> dict[str, GameRecor
 
 def page(
     connection: sa.Connection,
+    rules: Rules,
     *,
     player: str | None,
     cursor: int | None,
@@ -68,7 +68,7 @@ def page(
     rows = [row for query in (queries if player else [query]) for row in connection.execute(query)]
     rows.sort(key=lambda row: row.number, reverse=not oldest_first)
     more = rows[limit - 1].number if len(rows) > limit else None
-    return Games(tuple(map(_record, rows[:limit])), cursor=more)
+    return Games(tuple(_record(row, rules) for row in rows[:limit]), cursor=more)
 
 
 def last_number(connection: sa.Connection) -> int:
@@ -92,7 +92,7 @@ def rated_between(connection: sa.Connection, after: int, through: int) -> list[R
 
 def _row(game: FinishedGame) -> dict[str, Any]:
     record, terms = game.record, game.terms
-    moves = format_moves(record.moves)
+    moves = format_moves(record.moves, record.rules)
     return {
         "id": record.game,
         "first": record.players[0],
@@ -120,17 +120,19 @@ def _fingerprint(game: FinishedGame, moves: str) -> int | None:
     return int.from_bytes(digest, signed=True)
 
 
-def _record(row: Any) -> GameRecord:
+def _record(row: Any, rules: Rules) -> GameRecord:
+    columns = bytes.maketrans(rules.column_names.encode(), bytes(range(rules.columns)))
     return GameRecord(
         row.id,
         (row.first, row.second),
-        tuple(row.moves.encode().translate(_COLUMNS_OF_DIGITS)),
+        tuple(row.moves.encode().translate(columns)),
         row.winner,
         row.reason,
         rated=row.fingerprint is not None,
         opening=row.opening,
         used_ms=(row.first_used_ms, row.second_used_ms),
         ended_at=row.ended_at,
+        other_rules=unless_standard(rules),
     )
 
 
