@@ -126,6 +126,15 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
             if lines & top >> row
         }
 
+    def winning_plies(self) -> tuple[int, ...]:
+        """The same discs, as indices into `moves`."""
+        cells, moves, bottom = self.winning_cells(), self.moves, self.rules.rows - 1
+        return tuple(
+            ply
+            for ply, column in enumerate(moves)
+            if (bottom - moves[:ply].count(column), column) in cells
+        )
+
     def __str__(self) -> str:
         """The move string, with columns from 1 or, past nine columns, from a."""
         names = self.rules.column_names

@@ -1,18 +1,21 @@
 """Frames to messages and back."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import msgpack
 import msgspec
 
 from dropfour_protocol.errors import DropfourError
-from dropfour_protocol.messages import MAX_BATCH, ToPlayer, ToServer
+from dropfour_protocol.messages import MAX_BATCH, RequestId, ToPlayer, ToServer
 
 MAX_NESTING = 8
 
 _pack = msgpack.Packer().pack
 
+# An answer is a message as plain data, with the `request_id` of what it answers.
+Answer = dict[str, object]
+Content = ToServer | ToPlayer | Answer | Sequence[ToServer] | Sequence[ToPlayer | Answer]
 Message = TypeVar("Message", bound=ToServer | ToPlayer)
 
 
@@ -24,15 +27,33 @@ class UnknownType(Malformed):
     """The message may come from a later release."""
 
 
-def encode(content: ToServer | ToPlayer | Sequence[ToServer] | Sequence[ToPlayer]) -> bytes:
+def encode(content: Content) -> bytes:
     """Make the frame for one message, or for a batch."""
     return _pack(msgspec.to_builtins(content))
+
+
+def encode_json(content: Content) -> bytes:
+    """The same, for a text frame."""
+    return msgspec.json.encode(content)
+
+
+def as_answer(message: ToPlayer, request_id: RequestId) -> Answer:
+    return {**msgspec.to_builtins(message), "request_id": request_id}
+
+
+def request_id_of(fields: object) -> RequestId | None:
+    if not isinstance(fields, dict) or (given := fields.get("request_id")) is None:
+        return None
+    try:
+        return cast(RequestId, msgspec.convert(given, RequestId))
+    except msgspec.ValidationError as error:
+        raise Malformed("a `request_id` is an integer, or up to 64 characters") from error
 
 
 def unpack(frame: str | bytes) -> Sequence[object]:
     """Split a frame into messages not yet checked, so that a bad one spoils only itself."""
     if isinstance(frame, str):
-        raise Malformed("frames are binary msgpack, not text")
+        frame = _from_json(frame)
     try:
         content = msgpack.unpackb(frame, use_list=False)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
@@ -42,6 +63,14 @@ def unpack(frame: str | bytes) -> Sequence[object]:
     if len(content) > MAX_BATCH:
         raise Malformed(f"a batch holds at most {MAX_BATCH} messages")
     return content
+
+
+def _from_json(text: str) -> bytes:
+    """By way of msgpack, so that JSON can say nothing more: no larger integer, for one."""
+    try:
+        return msgpack.packb(msgspec.json.decode(text))
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise Malformed("a text frame is one JSON value, with integers of up to 64 bits") from error
 
 
 class Reader(Generic[Message]):

@@ -30,6 +30,7 @@ SeatNumber = Literal[0, 1]
 GameId = Annotated[str, Meta(min_length=1, max_length=64)]
 Text = Annotated[str, Meta(max_length=256)]
 Milliseconds = Annotated[int, Meta(ge=0, le=MAX_CLOCK_MS)]
+RequestId = Annotated[str, Meta(max_length=64)] | int
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 
 
@@ -61,6 +62,7 @@ class Hello(ToServer, tag="hello"):
     games: Annotated[tuple[GameId, ...], Meta(max_length=MAX_SLOTS)] = ()
     sends_ready: bool = False
     any_rules: bool = False
+    shared: bool = False
 
 
 class Seek(ToServer, tag="seek"):
@@ -85,6 +87,10 @@ class Decline(ToServer, tag="decline"):
 
 class Cancel(ToServer, tag="cancel"):
     pass
+
+
+class Ping(ToServer, tag="ping"):
+    """For a web page, which cannot see the websocket's own pings."""
 
 
 class Move(ToServer, tag="move"):
@@ -113,6 +119,10 @@ class Welcome(ToPlayer, tag="welcome"):
     @property
     def rules(self) -> Rules:
         return self.other_rules or STANDARD
+
+
+class Pong(ToPlayer, tag="pong"):
+    pass
 
 
 class Offer(ToPlayer, tag="offer"):
@@ -172,6 +182,38 @@ class Error(ToPlayer, tag="error"):
     fatal: bool = False
 
 
+# Invitations
+
+
+class Invite(ToServer, tag="invite"):
+    """A challenge to whoever brings the code. A person has one at a time."""
+
+    seat: SeatNumber | None = None
+    rated: bool | None = None
+    move_ms: Milliseconds | None = None
+    bank_ms: Milliseconds | None = None
+
+
+class GetInvitation(ToServer, tag="get_invitation"):
+    code: Text
+
+
+class AcceptInvitation(ToServer, tag="accept_invitation"):
+    code: Text
+
+
+class Invitation(ToPlayer, tag="invitation"):
+    """The seat is the guest's, or nil for either. `game` is set once someone has accepted."""
+
+    code: str
+    host: str
+    seat: int | None
+    rated: bool
+    move_ms: int
+    bank_ms: int
+    game: str | None = None
+
+
 # Watching
 
 
@@ -195,6 +237,15 @@ class Position(ToPlayer, tag="position"):
     move_ms: tuple[int | None, int | None]
     bank_ms: tuple[int | None, int | None]
     opening: int = 0
+    line: tuple[int, ...] | UnsetType = UNSET  # Which of the moves make the winning line.
+
+
+class Away(ToPlayer, tag="away"):
+    """How long each seat has to come back, counted on its turn; nil for one who is here."""
+
+    game: str
+    left_ms: tuple[int | None, int | None]
+    clock_waits: bool = False  # After a restart, until the mover is back.
 
 
 # Standings and history

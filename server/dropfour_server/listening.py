@@ -1,11 +1,14 @@
 """Taking the port, before anything else is touched."""
 
 import errno
+import ipaddress
 import resource
 import socket
 import ssl
 from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import DEFAULT_HOST
@@ -44,6 +47,22 @@ def _why_not(host: str, port: int, error: Exception) -> str:
     cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
     flags = "--port" if host == DEFAULT_HOST else "--host and --port"
     return f"cannot listen on {host}:{port} ({cause}); check {flags}"
+
+
+def reachable_host(host: str) -> str:
+    """The address to give to other people, for a server that listens on `host`."""
+    if host not in ("", "0.0.0.0", "::"):
+        return host
+    states = psutil.net_if_stats()
+    addresses = [
+        ipaddress.ip_address(entry.address)
+        for interface, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family == socket.AF_INET and interface in states and states[interface].isup
+    ]
+    usable = [str(one) for one in addresses if not (one.is_loopback or one.is_link_local)]
+    # On a bridge to its own containers or virtual machines, this machine is the first address.
+    return min(usable, key=lambda address: address.endswith(".1"), default=DEFAULT_HOST)
 
 
 def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:

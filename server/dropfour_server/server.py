@@ -6,6 +6,7 @@ import socket
 import ssl
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 
 from websockets.asyncio import server as websockets
@@ -19,8 +20,10 @@ from dropfour_server.fair_time import TICK_SECONDS, FairTime
 from dropfour_server.gateway.admission import Admission
 from dropfour_server.gateway.gateway import Gateway
 from dropfour_server.gateway.guarded_socket import GuardedSocket
+from dropfour_server.gateway.origins import Origins
 from dropfour_server.gateway.routes import Routes
-from dropfour_server.listening import BACKLOG, listen
+from dropfour_server.gateway.site import Site
+from dropfour_server.listening import BACKLOG, listen, reachable_host
 from dropfour_server.metrics import Metrics
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.recorder import Recorder
@@ -54,6 +57,14 @@ class ServerSettings:
     behind_proxy: bool = False
     # A second, plain port on loopback: our own bots could not match a certificate's name there.
     local_port: bool = False
+    web_folder: Path | None = None  # The browser client's files.
+    public_url: str | None = None
+
+    def join_url(self, port: int) -> str:
+        """The address that people open in a browser."""
+        host = reachable_host(self.host)
+        host = f"[{host}]" if ":" in host else host
+        return self.public_url or f"{'https' if self.tls else 'http'}://{host}:{port}/"
 
 
 async def serve(settings: ServerSettings, on_listening: OnListening) -> None:
@@ -87,7 +98,13 @@ class _Server:
         self._rating_updater = RatingUpdater(self._arena, database, anchor=settings.anchor)
         self._recorder = Recorder(self._arena, database, self._on_committed)
         self._services = Services(self._arena, self._accounts, database, self._rating_updater)
-        self._admission = Admission(origins=settings.origins, behind_proxy=settings.behind_proxy)
+        origins = Origins(
+            settings.origins,
+            host=settings.host,
+            public_url=settings.public_url,
+            has_certificate=settings.tls is not None,
+        )
+        self._admission = Admission(origins=origins, behind_proxy=settings.behind_proxy)
         self._gateway = Gateway(self._arena, self._services, self._admission)
         self._metrics = self._measured()
 
@@ -97,9 +114,11 @@ class _Server:
         self._arena.restore(await self._database.read(games.load_running))
         log.info("Opened %s; %d games resume", self._database.engines.title, self._running_games())
         port, local_port = listener.getsockname()[1], None
-        servers = [await self._accept_on(listener, self._settings.tls)]
+        folder = self._settings.web_folder
+        site = Site(folder, self._settings.join_url(port)) if folder else None
+        servers = [await self._accept_on(listener, self._settings.tls, site)]
         if self._settings.local_port:
-            servers.append(await self._accept_on(local := listen(DEFAULT_HOST, 0), None))
+            servers.append(await self._accept_on(local := listen(DEFAULT_HOST, 0), None, None))
             local_port = local.getsockname()[1]
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -113,7 +132,7 @@ class _Server:
             await self._stop(servers)
 
     async def _accept_on(
-        self, listener: socket.socket, tls: ssl.SSLContext | None
+        self, listener: socket.socket, tls: ssl.SSLContext | None, site: Site | None
     ) -> websockets.Server:
         return await websockets.serve(
             self._gateway.serve,
@@ -122,7 +141,7 @@ class _Server:
             ssl=tls,
             create_connection=GuardedSocket,
             process_request=Routes(
-                self._admission, self._services, self._database, self._metrics
+                self._admission, self._services, self._database, self._metrics, site
             ).answer,
             server_header=None,
             compression=None,

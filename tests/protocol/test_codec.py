@@ -69,12 +69,10 @@ def test_nil_is_an_omitted_field_and_unknown_fields_are_ignored():
     assert read(fields) == wire.Hello(protocol=1)
 
 
-def test_deep_nesting_long_batches_and_text_frames_are_refused():
+def test_deep_nesting_and_long_batches_are_refused():
     deep = b"\x82\xa4type\xa4seek\xa1x" + b"\x91" * 900 + b"\x01"
 
     with pytest.raises(codec.Malformed, match="nests"):
         codec.read_to_server(*codec.unpack(deep))
     with pytest.raises(codec.Malformed, match="at most 1024"):
         codec.unpack(msgpack.packb([{"type": "seek"}] * 1025))
-    with pytest.raises(codec.Malformed, match="binary"):
-        codec.unpack('{"type": "seek"}')

@@ -2,8 +2,10 @@ import asyncio
 import gc
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -19,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _Command = Callable[..., None]
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_WEB_FOLDER = Path(__file__).parent.parent / "web"
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
 
 
@@ -26,6 +29,17 @@ def _option(flag: str, **details: Any) -> Callable[[_Command], _Command]:
     variable = "DROPFOUR_" + flag.removeprefix("--").replace("-", "_").upper()
     shown = "default" in details
     return click.option(flag, envvar=variable, show_envvar=True, show_default=shown, **details)
+
+
+def _public_url(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    if not text:
+        return None
+    with suppress(ValueError):
+        parts = urlsplit(text.strip())
+        is_plain = not (parts.username or parts.query or parts.fragment or parts.port == 0)
+        if parts.scheme in ("http", "https") and parts.hostname and is_plain:
+            return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
+    raise click.BadParameter("write it as a browser shows it, like https://example.org/arena")
 
 
 @click.command()
@@ -53,6 +67,12 @@ def _option(flag: str, **details: Any) -> Callable[[_Command], _Command]:
 )
 @_option("--tls-cert", type=_FILE, help="A PEM certificate chain, to serve wss://.")
 @_option("--tls-key", type=_FILE, help="Its private key, unless that file holds it.")
+@_option(
+    "--public-url",
+    metavar="URL",
+    callback=_public_url,
+    help="The address that browsers open, if it has a domain name or a proxy.",
+)
 @_option("--allow-origin", multiple=True, metavar="ORIGIN", help="A web origin that may connect.")
 @_option("--behind-proxy", is_flag=True, help="Take clients' addresses from X-Forwarded-For.")
 def command(
@@ -64,6 +84,7 @@ def command(
     ping_seconds: float,
     tls_cert: Path | None,
     tls_key: Path | None,
+    public_url: str | None,
     allow_origin: tuple[str, ...],
     behind_proxy: bool,
 ) -> None:
@@ -92,6 +113,8 @@ def command(
         tls=tls_context(tls_cert, tls_key) if tls_cert else None,
         origins=allow_origin,
         behind_proxy=behind_proxy,
+        web_folder=_WEB_FOLDER,
+        public_url=public_url,
         local_port=house_bots and tls_cert is not None,
     )
     # A full collection stops everyone's games: skip what is imported, and collect less often.
@@ -102,12 +125,16 @@ def command(
 
 async def _serve(settings: "ServerSettings", house_bots: bool) -> None:
     from dropfour_client.local.house import House
+    from dropfour_protocol.connection import is_loopback
     from dropfour_server.server import serve
 
     house: list[asyncio.Task[None]] = []
 
     def on_listening(port: int, local_port: int | None) -> None:
         log.info("Listening on %s", _url(settings, settings.host, port))
+        log.info("Play or watch in a browser at %s", settings.join_url(port))
+        if is_loopback(settings.host) and not settings.public_url:
+            log.info("Only this machine can connect; --host 0.0.0.0 lets phones and others in")
         url = _url(settings, _EVERY_ADDRESS.get(settings.host, settings.host), port)
         parent_link.report(url)
         if house_bots:

@@ -6,7 +6,9 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from math import inf
 
-from dropfour_protocol import Seat
+from msgspec import UNSET, UnsetType
+
+from dropfour_protocol import Board, Seat
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.messages import GameRecord, Position, Start, Turn, unless_standard
 from dropfour_server.arena.peers import Peer, Player
@@ -68,6 +70,7 @@ class ActiveGame:
             move_ms=(first[0], second[0]),
             bank_ms=(first[1], second[1]),
             opening=self.terms.opening,
+            line=UNSET if game.outcome is None else winning_line(game.board),
         )
 
     def saved(self) -> GameSnapshot:
@@ -90,3 +93,8 @@ class ActiveGame:
             ended_at,
             unless_standard(game.board.rules),
         )
+
+
+def winning_line(board: Board) -> tuple[int, ...] | UnsetType:
+    """For a `position`, so that a client needs no rules to show the line."""
+    return board.winning_plies() or UNSET

@@ -1,14 +1,14 @@
 """The games in progress, from `start` until their results are committed."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from math import inf
 
 from msgspec.structs import replace
 
-from dropfour_protocol import Board, Outcome, Reason, Rules
+from dropfour_protocol import Board, Outcome, Reason, Rules, Seat
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.messages import End, GameRecord, Move, Resign, Unwatch
+from dropfour_protocol.messages import Away, End, GameRecord, Move, Resign, Unwatch
 from dropfour_server import limits, referee
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.peers import Peer, Player
@@ -78,6 +78,8 @@ class ActiveGames:
                 position = active.position(game.turn_began_ms)
                 for watcher in active.watchers:
                     watcher.send(position)
+                if not all(player.peer for player in active.players):
+                    self._tell_who_is_away(active, active.watchers)
         else:
             # Nobody sees the last move until it is committed, since it would announce the result.
             active.deadline_ms = inf
@@ -91,7 +93,7 @@ class ActiveGames:
         mover = active.players[len(game.board.moves) & 1]
         active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
         if mover.peer is not None:
-            mover.peer.send(active.turn(now_ms))
+            mover.send(active.turn(now_ms))
             if active.deadline_ms == inf and any(
                 p.seeking and not p.is_free for p in active.players
             ):
@@ -124,11 +126,30 @@ class ActiveGames:
                         active.game = replace(active.game, turn_began_ms=now_ms)
                     self._ask_mover(active, now_ms)
             active.awaited -= {player}
+            self._tell_who_is_away(active, active.watchers)
 
     def note_absence(self, player: Player) -> None:
         for active in self._games_of(player):
             if active.game.outcome is None and active.mover is player:
                 self._ask_mover(active, self._now_ms())
+            self._tell_who_is_away(active, active.watchers)
+
+    def _tell_who_is_away(self, active: ActiveGame, watchers: Set[Peer]) -> None:
+        if watchers and active.game.outcome is None:
+            first, second = (self._time_to_return(active, seat) for seat in SEATS)
+            away = Away(active.game.id, (first, second), active.mover in active.awaited)
+            for watcher in watchers:
+                watcher.send(away)
+
+    def _time_to_return(self, active: ActiveGame, seat: Seat) -> int | None:
+        player, clock = active.players[seat], active.game.clocks[seat]
+        if player.peer is not None:
+            return None
+        if player is active.mover:
+            return max(0, int(active.deadline_ms - self._now_ms()))
+        if player in active.awaited:
+            return RESTART_WAIT_MS
+        return UNTIMED_ABSENCE_MS if clock.move_ms == inf else int(clock.allowed_ms)
 
     def _games_of(self, player: Player) -> list[ActiveGame]:
         return [self.by_id[game_id] for game_id in player.games if game_id in self.by_id]
@@ -142,6 +163,8 @@ class ActiveGames:
         active.watchers |= {peer}
         if active.game.outcome is None:
             peer.send(active.position(self._now_ms()))
+            if not all(player.peer for player in active.players):
+                self._tell_who_is_away(active, {peer})
 
     def unwatch(self, peer: Peer, unwatch: Unwatch) -> None:
         if unwatch.game in peer.watching:

@@ -9,10 +9,12 @@ from typing import Any
 from dropfour_protocol import Board
 from dropfour_protocol import messages as wire
 from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_server import limits
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenges import Challenges, tell_owner
+from dropfour_server.arena.invitations import Invitations
 from dropfour_server.arena.matchmaker import Matchmaker
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.arena.scheduled_games import ScheduledGames
@@ -48,15 +50,21 @@ class Arena:
         self.scheduled_games = ScheduledGames(self.players, self.bookings, rules)
         self._challenges = Challenges(self.players, self.bookings, is_registered)
         self.matchmaker = Matchmaker(self.bookings, self._challenges, now_ms, rng, rules)
+        self._invitations = Invitations(
+            self.bookings, self._challenges, now_ms, self._game_ids.__next__
+        )
         self.recent: deque[wire.GameRecord] = deque(maxlen=_RECENT_GAMES)
         self.handlers: dict[type[wire.ToServer], Callable[[Peer, Any], None]] = {
             wire.Move: self.active_games.move,
             wire.Resign: self.active_games.resign,
             wire.Ready: self._ready,
-            wire.Seek: self.matchmaker.seek,
-            wire.Challenge: self._challenges.challenge,
+            wire.Seek: _asking_for_a_game(self.matchmaker.seek),
+            wire.Challenge: _asking_for_a_game(self._challenges.challenge),
             wire.Accept: self._challenges.accept,
             wire.Decline: self._challenges.decline,
+            wire.Invite: self._invitations.invite,
+            wire.GetInvitation: self._invitations.show,
+            wire.AcceptInvitation: self._invitations.accept,
             wire.Cancel: self._cancel,
             wire.Unwatch: self.active_games.unwatch,
         }
@@ -72,8 +80,9 @@ class Arena:
         peer.send(wire.Welcome(wire.PROTOCOL, name, peer.is_operator, rules))
         if account is None:
             return
-        self.expel(account.name, Refusal("replaced", f"{account.name} has logged in elsewhere"))
+        peer.is_shared = hello.shared and account.kind == "human"
         player = self.players.named(account.name)
+        self._make_room(player, peer)
         player.name, player.kind = account.name, account.kind
         player.version = "" if player.is_human else ascii(str(hello.version or ""))[1:-1]
         player.learns = hello.learns or player.is_human
@@ -82,15 +91,19 @@ class Arena:
         player.forfeits_in_a_row = 0
         self.players.attach(player, peer)
         self.active_games.welcome_back(player)
+        if player.other_peers:
+            for offer in self._challenges.offers_to(player):
+                peer.send(offer)
         self.bookings.fill(player)
 
     def leave(self, peer: Peer) -> None:
         peer.has_left = True
-        self._cancel(peer, wire.Cancel())
+        self._withdraw(peer)
         for game_id in list(peer.watching):
             self.active_games.unwatch(peer, wire.Unwatch(game_id))
         if (player := peer.player) is not None:
             self.players.detach(player, peer)
+        if player is not None and player.peer is None:
             self.active_games.note_absence(player)
             lapsed = self.bookings.withdraw_for(player, Source.HUMAN, Source.BOT)
             for booking in lapsed + self._challenges.withdraw_offers_to(player):
@@ -98,7 +111,7 @@ class Arena:
 
     def expel(self, name: str, refusal: Refusal) -> None:
         player = self.players.find(name)
-        if player is not None and (peer := player.peer) is not None:
+        while player is not None and (peer := player.peer) is not None:
             self.leave(peer)
             peer.send(refusal.error)
 
@@ -106,6 +119,7 @@ class Arena:
         self.active_games.enforce_deadlines(now_ms)
         if now_ms >= self._next_pairing_ms:
             self._next_pairing_ms = now_ms + _PAIRING_INTERVAL_MS
+            self._invitations.tick(now_ms)
             self.matchmaker.pair(now_ms)
 
     def announce(self, games: Iterable[FinishedGame]) -> None:
@@ -126,6 +140,15 @@ class Arena:
                 if counts and not (player.is_human or finished.terms.scheduled):
                     self.matchmaker.note_result(player, seat, record)
         self.bookings.fill_all(freed)
+
+    def _make_room(self, player: Player, newcomer: Peer) -> None:
+        """A login replaces the others, unless both sides share the name."""
+        replaced = Refusal("replaced", f"{player.name} has logged in elsewhere")
+        if not (newcomer.is_shared and player.peer and player.peer.is_shared):
+            self.expel(player.name, replaced)
+        elif 1 + len(player.other_peers) >= limits.SHARED_CONNECTIONS:
+            self.leave(oldest := player.other_peers[0])
+            oldest.send(replaced.error)
 
     def _start(self, booking: Booking) -> None:
         first, second = booking.players
@@ -164,7 +187,25 @@ class Arena:
         self.bookings.fill(player)
 
     def _cancel(self, peer: Peer, cancel: wire.Cancel) -> None:
-        self.scheduled_games.forget(peer, self.bookings.withdraw_owned(peer))
         if peer.player is not None:
+            peer.player.bring_forward(peer)
+            self._invitations.withdraw(peer.player)
+        self._withdraw(peer)
+
+    def _withdraw(self, peer: Peer) -> None:
+        """Take back what this connection has asked for."""
+        self.scheduled_games.forget(peer, self.bookings.withdraw_owned(peer))
+        self._invitations.stop_waiting(peer)
+        if peer.player is not None and peer.player.peer is peer:
             self.matchmaker.withdraw(peer.player)
             self._challenges.withdraw_offers_by(peer.player)
+
+
+def _asking_for_a_game(handler: Callable[[Peer, Any], None]) -> Callable[[Peer, Any], None]:
+    """The request then lapses when this tab closes, and not when another does."""
+
+    def handle(peer: Peer, request: Any) -> None:
+        peer.playing().bring_forward(peer)
+        handler(peer, request)
+
+    return handle

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from dropfour_protocol import Board
+from dropfour_protocol.messages import RequestId
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
 
@@ -34,6 +35,7 @@ class Booking:
     game: str | None = None
     seed: int | None = None
     number: int = 0
+    request_id: RequestId | None = None
 
     def control_for(self, player: Player) -> TimeControl | None:
         """None is untimed."""
@@ -147,5 +149,5 @@ def _can_start(line: _Line | Booking) -> bool:
     if line.source not in _CHALLENGES:
         return True
     # One challenger must not be able to take a bot off the ladder by sitting in all its slots.
-    opponent = second if line.owner is first.peer else first
+    opponent = second if line.owner and line.owner.player is first else first
     return not opponent.seeking or 2 * len(first.games & second.games) < opponent.slots

@@ -28,7 +28,7 @@ class Challenges:
         offers = self._offers.get(challenger, {})
         if self._bookings.owned_by(peer) + len(offers) >= limits.OPEN_CHALLENGES:
             raise Refusal("limit", f"you may have {limits.OPEN_CHALLENGES} challenges open")
-        booking = _booking(peer, challenger, opponent, challenge)
+        booking = booking_for(peer, challenger, opponent, challenge)
         counter_offer = self._offers.get(opponent, {}).get(challenger)
         if counter_offer and _agrees(counter_offer, booking, any_seat=challenge.seat is None):
             challenger.send(Withdrawn(opponent.name))
@@ -47,11 +47,20 @@ class Challenges:
         human = peer.playing()
         booking = self._take_offer(self._players.find(decline.challenger), human)
         tell_owner(booking, "declined", f"{human.name} declined your challenge")
+        if human.other_peers:
+            human.send(Withdrawn(decline.challenger))
 
     def book(self, booking: Booking) -> None:
         first, second = booking.players
         first.last_seat_against[second], second.last_seat_against[first] = SEATS
         self._bookings.add(booking)
+
+    def offers_to(self, human: Player) -> list[Offer]:
+        return [
+            _offer(offers[human], challenger, human)
+            for challenger, offers in self._offers.items()
+            if human in offers
+        ]
 
     def withdraw_offers_by(self, challenger: Player) -> None:
         for human in self._offers.pop(challenger, ()):
@@ -97,10 +106,10 @@ def unknown_player(name: str) -> Refusal:
 
 def tell_owner(booking: Booking, code: str, message: str) -> None:
     if booking.owner is not None:
-        booking.owner.send(Error(code, message))
+        booking.owner.answer(Error(code, message), booking.request_id)
 
 
-def _booking(peer: Peer, challenger: Player, opponent: Player, challenge: Challenge) -> Booking:
+def booking_for(peer: Peer, challenger: Player, opponent: Player, challenge: Challenge) -> Booking:
     control = requested_control(challenge.move_ms, challenge.bank_ms)
     if control and control.move_ms + control.bank_ms > limits.CHALLENGE_CLOCK_MS:
         raise Refusal("bad_clock", "a challenge's move_ms and bank_ms may add up to one hour")
@@ -111,7 +120,7 @@ def _booking(peer: Peer, challenger: Player, opponent: Player, challenge: Challe
     on_ladder_clocks = control in (None, HUMAN_LADDER if opponent.is_human else BOT_LADDER)
     rated = challenger.is_human and on_ladder_clocks and challenge.rated is not False
     source = Source.HUMAN if challenger.is_human else Source.BOT
-    return Booking(players, source, peer, rated, control)
+    return Booking(players, source, peer, rated, control, request_id=peer.request_id)
 
 
 def _agrees(one: Booking, other: Booking, *, any_seat: bool) -> bool:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
 from dropfour_protocol import Seat
-from dropfour_protocol.messages import Kind, ToPlayer
+from dropfour_protocol.messages import Kind, RequestId, ToPlayer
 from dropfour_protocol.names import name_key
 from dropfour_server.rate_limit import MessageBudget
 from dropfour_server.refusal import Refusal
@@ -17,12 +17,21 @@ class Peer(ABC):
         self.player: Player | None = None
         self.is_operator = False
         self.has_left = False
+        self.is_shared = False  # Whether it lets its person's other connections stay.
         self.budget = MessageBudget(connected_at)
         self.watching: set[str] = set()
 
     @abstractmethod
     def send(self, message: ToPlayer) -> None:
         """Queue a message, without ever waiting. A fatal error also ends the connection."""
+
+    @property
+    def request_id(self) -> RequestId | None:
+        """That of the message being handled, to keep for an `answer` that comes later."""
+        return None
+
+    def answer(self, message: ToPlayer, request_id: RequestId | None) -> None:
+        self.send(message)
 
     def playing(self) -> "Player":
         if self.player is None:
@@ -37,6 +46,8 @@ class Player:
     name: str
     kind: Kind = "bot"
     peer: Peer | None = None
+    # A person's other tabs and devices, oldest first. `peer` is the last that asked for a game.
+    other_peers: list[Peer] = field(default_factory=list)
     version: str = ""
     learns: bool = False
     slots: int = 1
@@ -60,6 +71,14 @@ class Player:
     def send(self, message: ToPlayer) -> None:
         if self.peer is not None:
             self.peer.send(message)
+            for peer in self.other_peers:
+                peer.send(message)
+
+    def bring_forward(self, peer: Peer) -> None:
+        if self.peer is not None and self.peer is not peer:
+            self.other_peers.remove(peer)
+            self.other_peers.append(self.peer)
+            self.peer = peer
 
 
 class PlayerIndex:
@@ -78,11 +97,21 @@ class PlayerIndex:
         return self.online.get(name) or self._players.get(name_key(name))
 
     def attach(self, player: Player, peer: Peer) -> None:
-        player.peer, peer.player = peer, player
-        self.online[player.name] = player
-        self.changes += 1
+        peer.player = player
+        if player.peer is not None:
+            player.other_peers.append(peer)
+        else:
+            player.peer = peer
+            self.online[player.name] = player
+            self.changes += 1
 
     def detach(self, player: Player, peer: Peer) -> None:
-        player.peer = peer.player = None
-        del self.online[player.name]
-        self.changes += 1
+        peer.player = None
+        if peer in player.other_peers:
+            player.other_peers.remove(peer)
+        elif player.other_peers:
+            player.peer = player.other_peers.pop()
+        else:
+            player.peer = None
+            del self.online[player.name]
+            self.changes += 1

@@ -2,24 +2,27 @@
 
 import ipaddress
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
-from urllib.parse import urlsplit
 
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
-from dropfour_protocol.connection import is_loopback
 from dropfour_server import limits
+from dropfour_server.gateway.origins import Origins
 
 _IPV6_SITE_BITS = 64
 _WRONG_ORIGIN = "Send no Origin header, or have the operator list yours with --allow-origin.\n"
 
 
+def header(request: Request, name: str) -> str:
+    return ",".join(request.headers.get_all(name))
+
+
 class Admission:
-    def __init__(self, *, origins: Collection[str], behind_proxy: bool) -> None:
-        self._origins = {origin.rstrip("/").lower() for origin in origins}
+    def __init__(self, *, origins: Origins, behind_proxy: bool) -> None:
+        self.origins = origins
         self._behind_proxy = behind_proxy
         self._open: Counter[str | None] = Counter()
         self.connections = 0
@@ -29,7 +32,7 @@ class Admission:
         host = socket.remote_address[0] if socket.remote_address else "unknown"
         if self._behind_proxy and socket.request is not None:
             # Our proxy appends the address that it saw. Anything before that is hearsay.
-            forwarded = ",".join(socket.request.headers.get_all("X-Forwarded-For"))
+            forwarded = header(socket.request, "X-Forwarded-For")
             host = forwarded.rpartition(",")[2].strip() or host
         try:
             address = ipaddress.ip_address(host)
@@ -43,7 +46,8 @@ class Admission:
         return str(address)
 
     def refusal(self, socket: ServerConnection, request: Request) -> Response | None:
-        if not all(self._allows(origin, request) for origin in request.headers.get_all("Origin")):
+        host = header(request, "Host")
+        if not all(self.origins.allows(page, host) for page in request.headers.get_all("Origin")):
             return socket.respond(HTTPStatus.FORBIDDEN, _WRONG_ORIGIN)
         address = self.address_of(socket)
         if address is not None and self._open[address] >= limits.CONNECTIONS_PER_ADDRESS:
@@ -63,14 +67,3 @@ class Admission:
             self._open[address] -= 1
             if not self._open[address]:
                 del self._open[address]
-
-    def _allows(self, origin: str, request: Request) -> bool:
-        if origin.lower() in self._origins:
-            return True
-        # Some libraries name the server itself. A domain could be rebound to us, an address cannot.
-        with suppress(ValueError):
-            parts = urlsplit(origin)
-            host = parts.hostname or ""
-            if [parts.netloc] == request.headers.get_all("Host"):
-                return is_loopback(host) or ipaddress.ip_address(host) is not None
-        return False

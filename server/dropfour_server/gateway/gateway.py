@@ -33,6 +33,7 @@ class Gateway:
         self._outboxes = Outboxes()
         at_once: dict[type[wire.ToServer], _Handler] = {
             wire.Hello: _refuse_hello,
+            wire.Ping: lambda peer, ping: peer.send(wire.Pong()),
             wire.Schedule: services.admin.schedule,
         }
         at_once.update(arena.handlers)
@@ -67,18 +68,22 @@ class Gateway:
         """Log the peer in, or start closing. Return what followed the hello in its batch."""
         while peer.closing is None:
             await peer.pay_debt()
-            batch = _unpack(peer, await socket.recv())
+            frame = await socket.recv()
+            peer.flush()  # A refusal goes out as its frame came in.
+            peer.speaks_json = isinstance(frame, str) and frame.lstrip().startswith(("{", "["))
+            batch = _unpack(peer, frame)
             for index, fields in enumerate(batch):
                 try:
-                    hello = codec.read_to_server(fields)
-                    if not isinstance(hello, wire.Hello):
-                        raise Refusal("no_hello", "the first message must be hello")
-                    await self._services.log_in(peer, hello)
-                    return batch[index + 1 :]
-                except Exception as error:
+                    with peer.handling(codec.request_id_of(fields)):
+                        hello = codec.read_to_server(fields)
+                        if not isinstance(hello, wire.Hello):
+                            raise Refusal("no_hello", "the first message must be hello")
+                        await self._services.log_in(peer, hello)
+                        return batch[index + 1 :]
+                except codec.Malformed as error:
                     peer.refuse(error)
-                    if peer.closing is not None:
-                        break
+                if peer.closing is not None:
+                    break
         return ()
 
     async def _converse(
@@ -110,13 +115,20 @@ class Gateway:
             if self._stopped or peer.closing is not None:
                 return
             try:
-                message = codec.read_to_server(fields)
-                handler, points = self._handlers[type(message)]
-                if points:
-                    peer.budget.spend(points)
-                handler(peer, message)
+                if (request_id := codec.request_id_of(fields)) is None:
+                    self._handle(peer, fields)
+                else:
+                    with peer.handling(request_id):
+                        self._handle(peer, fields)
             except Exception as error:
                 peer.refuse(error)
+
+    def _handle(self, peer: SocketPeer, fields: object) -> None:
+        message = codec.read_to_server(fields)
+        handler, points = self._handlers[type(message)]
+        if points:
+            peer.budget.spend(points)
+        handler(peer, message)
 
     def _queue(self, peer: SocketPeer, request: wire.ToServer) -> None:
         peer.queue(partial(self._services.handlers[type(request)], peer, request))
@@ -132,7 +144,8 @@ def _unpack(peer: SocketPeer, frame: str | bytes) -> Sequence[object]:
     except codec.Malformed as error:
         batch = ()
         peer.refuse(error)
-    excess = len(frame) - limits.FREE_BYTES_PER_MESSAGE * len(batch)
+    size = len(frame.encode() if isinstance(frame, str) else frame)
+    excess = size - limits.FREE_BYTES_PER_MESSAGE * len(batch)
     if excess > 0:
         peer.budget.spend_on_excess(excess)
     return batch

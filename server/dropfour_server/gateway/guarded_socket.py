@@ -26,11 +26,12 @@ class GuardedSocket(ServerConnection):
     _control_frames = 0
     _counting_since = 0.0
 
-    def write_frames(self, frames: Iterable[bytes]) -> None:
+    def write_frames(self, frames: Iterable[bytes], *, as_text: bool) -> None:
         """Send now, in one system call, without waiting for the peer."""
         if self.protocol.state is OPEN and not self.transport.is_closing():
+            send = self.protocol.send_text if as_text else self.protocol.send_binary
             for frame in frames:
-                self.protocol.send_binary(frame)
+                send(frame)
             self.transport.write(b"".join(self.protocol.data_to_send()))
             self._check_backlog()
 

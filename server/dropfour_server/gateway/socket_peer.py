@@ -4,19 +4,27 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from dropfour_protocol import codec
-from dropfour_protocol.messages import MAX_BATCH, Error, ToPlayer
+from dropfour_protocol.messages import MAX_BATCH, Error, RequestId, ToPlayer
 from dropfour_server import limits
 from dropfour_server.gateway.guarded_socket import GuardedSocket
 from dropfour_server.refusal import Refusal
-from dropfour_server.services.peer import ServicePeer
+from dropfour_server.services.peer import Broadcast, ServicePeer
 from dropfour_server.store.engines import StorageError
 
 log = logging.getLogger(__name__)
 
 _POLICY_VIOLATION = 1008
+
+_Request = Callable[[], Awaitable[None]]
+# Whose message is being handled, and its id. News from another task must not take that id.
+_handling: ContextVar[tuple["SocketPeer", RequestId | None] | None] = ContextVar(
+    "handling", default=None
+)
 
 
 class Outboxes:
@@ -41,10 +49,11 @@ class SocketPeer(ServicePeer):
     def __init__(self, socket: GuardedSocket, address: str | None, outboxes: Outboxes) -> None:
         super().__init__(connected_at=time.monotonic())
         self.address = address
+        self.speaks_json = False
         self._socket = socket
         self._outboxes = outboxes
-        self._outbox: list[ToPlayer] = []
-        self._requests: deque[Callable[[], Awaitable[None]]] | None = None
+        self._outbox: list[ToPlayer | codec.Answer] = []
+        self._requests: deque[tuple[_Request, RequestId | None]] | None = None
         self._answering: asyncio.Task[None] | None = None
         self.closing: asyncio.Task[None] | None = None
 
@@ -52,24 +61,48 @@ class SocketPeer(ServicePeer):
     def is_behind(self) -> bool:
         return self._socket.transport.get_write_buffer_size() > 0
 
+    @property
+    def request_id(self) -> RequestId | None:
+        handling = _handling.get()
+        return handling[1] if handling and handling[0] is self else None
+
+    @contextmanager
+    def handling(self, request_id: RequestId | None) -> Iterator[None]:
+        """Whatever this task sends the peer meanwhile, or a refusal, carries the id."""
+        token = _handling.set((self, request_id))
+        try:
+            yield
+        except Exception as error:
+            self.refuse(error)
+        finally:
+            _handling.reset(token)
+
     def send(self, message: ToPlayer) -> None:
+        self.answer(message, self.request_id if _handling.get() else None)
+
+    def answer(self, message: ToPlayer, request_id: RequestId | None) -> None:
         if not self._outbox:
             self._outboxes.flush_soon(self)
-        self._outbox.append(message)
+        self._outbox.append(message if request_id is None else codec.as_answer(message, request_id))
         if type(message) is Error and message.fatal:
             self.close(message.code)
 
-    def send_frame(self, frame: bytes) -> None:
+    def send_broadcast(self, broadcast: Broadcast) -> None:
+        if self.request_id is not None:
+            self.send(broadcast.message)
+            return
         self.flush()
-        self._socket.write_frames([frame])
+        frame = broadcast.as_json if self.speaks_json else broadcast.as_msgpack
+        self._socket.write_frames([frame], as_text=self.speaks_json)
 
     def flush(self) -> None:
         outbox, self._outbox = self._outbox, []
+        encode = codec.encode_json if self.speaks_json else codec.encode
         if self.batches and len(outbox) > 1:
-            starts = range(0, len(outbox), MAX_BATCH)
-            self._socket.write_frames(codec.encode(outbox[i : i + MAX_BATCH]) for i in starts)
+            frames = (encode(outbox[i : i + MAX_BATCH]) for i in range(0, len(outbox), MAX_BATCH))
+            self._socket.write_frames(frames, as_text=self.speaks_json)
         elif outbox:
-            self._socket.write_frames(map(codec.encode, outbox))
+            self._socket.write_frames(map(encode, outbox), as_text=self.speaks_json)
 
     def close(self, reason: str) -> None:
         self.flush()
@@ -98,22 +131,21 @@ class SocketPeer(ServicePeer):
                 self.budget.refill()
             await asyncio.sleep(self.budget.settle(time.monotonic()))
 
-    def queue(self, request: Callable[[], Awaitable[None]]) -> None:
+    def queue(self, request: _Request) -> None:
         if self._requests is None:
             self._requests = deque()
             self._answering = asyncio.create_task(self._answer(self._requests))
         if len(self._requests) >= limits.WAITING_REQUESTS:
             raise Refusal("limit", f"{limits.WAITING_REQUESTS} requests are waiting for answers")
-        self._requests.append(request)
+        self._requests.append((request, self.request_id))
 
     def stop_answering(self) -> None:
         if self._answering is not None:
             self._answering.cancel()
 
-    async def _answer(self, requests: deque[Callable[[], Awaitable[None]]]) -> None:
+    async def _answer(self, requests: deque[tuple[_Request, RequestId | None]]) -> None:
         while requests:
-            try:
-                await requests.popleft()()
-            except Exception as error:
-                self.refuse(error)
+            request, request_id = requests.popleft()
+            with self.handling(request_id):
+                await request()
         self._requests = self._answering = None

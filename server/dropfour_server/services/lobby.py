@@ -3,37 +3,31 @@
 import asyncio
 import heapq
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
-from dropfour_protocol import codec
 from dropfour_protocol import messages as wire
 from dropfour_server import limits
 from dropfour_server.arena import Arena
 from dropfour_server.ladder import matchmaking
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.services.accounts import Accounts
-from dropfour_server.services.peer import ServicePeer
-
-News = TypeVar("News", bound=wire.ToPlayer)
+from dropfour_server.services.peer import Broadcast, ServicePeer
 
 _PUSH_SECONDS = 0.5
 _LIVE_GAMES_SHOWN = 50
 
 
-class Feed(Generic[News]):
+class Feed:
     """Encodes the news once for everyone. A follower who lags skips to the latest."""
 
-    def __init__(self, current: Callable[[], News]) -> None:
+    def __init__(self, current: Callable[[], wire.ToPlayer]) -> None:
         self._current = current
-        self._news: News | None = None
-        self._frame: bytes | None = None
-        self._followers: dict[ServicePeer, bytes] = {}
+        self._news: Broadcast | None = None
+        self._followers: dict[ServicePeer, Broadcast] = {}
 
     def request(self, peer: ServicePeer, *, follow: bool) -> None:
-        self._gather()
-        peer.send_frame(frame := self._encoded())
+        peer.send_broadcast(news := self._gather())
         if follow:
-            self._followers[peer] = frame
+            self._followers[peer] = news
         else:
             self.forget(peer)
 
@@ -45,21 +39,18 @@ class Feed(Generic[News]):
             self._gather()
             # Ranking a large ladder and encoding it are both slow, so games go on in between.
             await asyncio.sleep(0)
-            frame = self._encoded()
+            news = self._news
+            assert news is not None
             for peer, last_sent in self._followers.items():
-                if last_sent is not frame and not peer.is_behind:
-                    peer.send_frame(frame)
-                    self._followers[peer] = frame
+                if last_sent is not news and not peer.is_behind:
+                    peer.send_broadcast(news)
+                    self._followers[peer] = news
 
-    def _gather(self) -> None:
-        if (news := self._current()) != self._news:
-            self._news, self._frame = news, None
-
-    def _encoded(self) -> bytes:
-        if self._frame is None:
-            assert self._news is not None
-            self._frame = codec.encode(self._news)
-        return self._frame
+    def _gather(self) -> Broadcast:
+        current = self._current()
+        if self._news is None or current != self._news.message:
+            self._news = Broadcast(current)
+        return self._news
 
 
 class Lobby:

@@ -5,9 +5,10 @@ import time
 from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
-from dropfour_protocol import Reason
+from dropfour_protocol import Board, Reason
 from dropfour_protocol import messages as wire
 from dropfour_server.arena import Arena
+from dropfour_server.arena.active_game import winning_line
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
@@ -134,8 +135,9 @@ class Services:
 
 
 def _last_position(game: wire.GameRecord) -> wire.Position:
+    line = winning_line(Board.after(game.moves, rules=game.rules))
     return wire.Position(
-        game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED, game.opening
+        game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED, game.opening, line
     )
 
 
