@@ -11,7 +11,7 @@ from pathlib import Path
 from dropfour_bots.registry import BUILT_IN, State
 from dropfour_protocol import DropfourError
 
-_FILE = re.compile(r"(?P<path>.+?\.py)(?::(?P<options>.*))?", re.IGNORECASE | re.DOTALL)
+_FILE = re.compile(r"(?P<path>.+?\.(?:py|ipynb))(?::(?P<options>.*))?", re.IGNORECASE | re.DOTALL)
 
 
 class SpecError(DropfourError):

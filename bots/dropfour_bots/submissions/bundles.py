@@ -1,7 +1,9 @@
 """An entry's files as one string of bytes, which a worker on any machine can unpack."""
 
+import codecs
 import hashlib
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
@@ -59,12 +61,20 @@ def unpack(bundle: bytes, folder: Path) -> None:
         path = folder / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+            path.write_bytes(_runnable(name, data))
         except (FileExistsError, NotADirectoryError, IsADirectoryError) as error:
             raise Unusable(f"a file and a folder share a name in {name}; rename one") from error
         # Most zips lose the permission to run.
         if is_program(data):
             path.chmod(0o700)
+
+
+def _runnable(name: str, data: bytes) -> bytes:
+    """A script as Windows saves it names an interpreter that does not exist, such as `sh\\r`."""
+    script = data.removeprefix(codecs.BOM_UTF8)
+    if not (script.startswith(b"#!") or name.endswith(".sh")):
+        return data
+    return script.replace(b"\r\n", b"\n") if re.match(rb"[^\n]*\r\n", script) else script
 
 
 def portable(path: str) -> str:

@@ -12,7 +12,7 @@ from dropfour_bots.submissions.items import File, Folder, Item, files_in
 from dropfour_bots.submissions.source import IMPORT, text_of
 
 _MOST_MODULES = 1000
-_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".sh", ".rb", ".pl", ".lua")
+_SCRIPTS = (".py", ".ipynb", ".js", ".mjs", ".cjs", ".sh", ".rb", ".pl", ".lua")
 _QUOTED = re.compile(r"""["'/]([^"'/\n]{1,255})(?=["'/])""")
 _COMMENT = re.compile(r"#.*")
 
@@ -68,7 +68,7 @@ def imports(root: Folder, main: PurePath, *, project: PurePath | None = None) ->
 
 def needs(root: Folder, main: PurePath) -> tuple[PurePath, dict[str, File]]:
     """The folder that the bot's copy starts from, and its modules and data files from there."""
-    top = imports(root, main).top if main.suffix.lower() == ".py" else main.parent
+    top = imports(root, main).top if main.suffix.lower() in (".py", ".ipynb") else main.parent
     if top == main.parent:
         return top, files_in(used_by(root.find(main), root.find(top)))
     package = _package_of(root, main)

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -14,9 +15,10 @@ from tempfile import mkdtemp
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec, parse_options, parse_spec
 from dropfour_bots.submissions import kinds
-from dropfour_bots.submissions.archives import is_archive, opened
+from dropfour_bots.submissions.archives import is_archive, is_tar, opened
 from dropfour_bots.submissions.bundles import pack, portable, unpack
-from dropfour_bots.submissions.dependencies import imported_words, imports, needs
+from dropfour_bots.submissions.choosing import choose_main, plain_bots, why_no_bot
+from dropfour_bots.submissions.dependencies import imports, needs
 from dropfour_bots.submissions.items import (
     File,
     Folder,
@@ -27,18 +29,13 @@ from dropfour_bots.submissions.items import (
     locate,
     on_disk,
 )
-from dropfour_bots.submissions.source import outline, text_of
-from dropfour_protocol.errors import listed
+from dropfour_bots.submissions.source import is_python, outline, read_source
+from dropfour_bots.submissions.starters import Starter
 
-USUAL_NAMES = ("submission", "bot", "my_bot", "agent", "main", "run")
 DEEPEST_ARCHIVE = 3
 
+_IN_TARBALL = re.compile(r"[^/]+\.(tar\.gz|tgz)/main\.py")
 _PATH_AND_OPTIONS = re.compile(r"(.+?)(?::(\s*\w+\s*=.*))?", re.DOTALL)
-_CURES = {
-    (".ipynb",): "is a notebook; export its code as a .py file",
-    (".rar", ".7z", ".tar", ".gz", ".tgz"): "is an archive, but not a zip; unpack it",
-    (".c", ".cpp", ".java", ".js", ".rs", ".go"): "is not Python; add a #! script called run",
-}
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ def inspect_spec(text: str) -> Spec:
         item = on_disk(Path(match[1]))
         if isinstance(item, Folder) or is_archive(item):
             return _copied(one_entry(item), match[1], match[2] or "")
-        if _runs(item):
+        if kinds.runs(item):
             return _copied(loose_file(*locate(Path(match[1]))), match[1], match[2] or "")
     spec = parse_spec(text)
     if spec.kind != "python":
@@ -71,17 +68,10 @@ def loose_file(root: Folder, path: PurePath) -> Contents:
     return Contents(_spec_for(root, path, top), files)
 
 
-def one_entry(item: Item, main: str | None = None) -> Contents:
+def one_entry(item: Item, main: str | None = None, starter: Starter = frozenset()) -> Contents:
     """A folder or an archive, all of which belongs to one bot. `main` is the value of --main."""
-    files = files_in(opened(item).items)
-    for depth in range(1, DEEPEST_ARCHIVE + 1):
-        archives = [file for file in files.values() if is_archive(file)]
-        if not archives or any(file.suffix == ".py" for file in files.values()):
-            break
-        if depth == DEEPEST_ARCHIVE:
-            raise Unusable(f"its zips are nested deeper than the limit of {DEEPEST_ARCHIVE}")
-        files = files_in(Folder(file.name, partial(_unpacked, file)) for file in archives)
-    chosen, remark = _choose_main(files, main)
+    files = files_of(item)
+    chosen, remark = choose_main(files, main or _kaggles_main(item, files), starter)
     # Under its own name, by which a package may import itself.
     files = {f"{item.stem or 'bot'}/{name}": file for name, file in files.items()}
     root, path = folder_of("", files), PurePath(item.stem or "bot", chosen)
@@ -90,6 +80,34 @@ def one_entry(item: Item, main: str | None = None) -> Contents:
     top = PurePath(os.path.commonpath(folders))
     inner = {PurePath(name).relative_to(top).as_posix(): file for name, file in files.items()}
     return Contents(_spec_for(root, path, top), inner, remark)
+
+
+def files_of(item: Item) -> dict[str, File]:
+    """One student's files, from inside their archives if that is where the bot is."""
+    files = files_in(opened(item).items)
+    for depth in range(1, DEEPEST_ARCHIVE + 1):
+        archives = [file for file in files.values() if is_archive(file)]
+        if not archives or plain_bots(files):
+            break
+        folders = [Folder(file.name, partial(_unpacked, file)) for file in archives]
+        if any(file.suffix == ".py" for file in files.values()):
+            with suppress(Unusable):
+                return inner if plain_bots(inner := files_in(folders)) else files
+            break
+        if depth == DEEPEST_ARCHIVE:
+            raise Unusable(f"its zips are nested deeper than the limit of {DEEPEST_ARCHIVE}")
+        files = files_in(folders)
+    return files
+
+
+def _kaggles_main(item: Item, files: Mapping[str, File]) -> str | None:
+    """Kaggle plays a tarball's main.py, whatever else it holds."""
+    mains = [
+        file
+        for path, file in files.items()
+        if (path == "main.py" and is_tar(item)) or _IN_TARBALL.fullmatch(path)
+    ]
+    return "main.py" if any(kinds.resembles_kaggle(outline(file)) for file in mains) else None
 
 
 def _copied(contents: Contents, written: str, options: str) -> Spec:
@@ -106,64 +124,10 @@ def _unpacked(file: File) -> list[Item]:
 def _spec_for(root: Folder, path: PurePath, top: PurePath) -> Spec:
     file, target = root.find(path), portable(path.relative_to(top).as_posix())
     assert isinstance(file, File)
-    if file.suffix == ".py":
+    if file.suffix == ".ipynb":
+        read_source(file)  # A damaged one is found before any game.
+    if is_python(file):
         return Spec(kinds.python_kind(root, path), target)
-    if not _runs(file):
-        raise Unusable(_why_no_bot([file]))
+    if not kinds.runs(file):
+        raise Unusable(why_no_bot([file]))
     return Spec("exec", shlex.quote(f"./{target}"))
-
-
-def _choose_main(files: Mapping[str, File], wanted: str | None) -> tuple[str, str]:
-    """The path of the bot among one student's files, and a remark if there was a choice."""
-    named = [path for path, file in files.items() if file.name.lower() == (wanted or "").lower()]
-    paths = named or _candidates(files)
-    if not paths:
-        raise Unusable(_why_no_bot(list(files.values())))
-    best = min(map(_preference, paths))
-    chosen, *rivals = [path for path in paths if _preference(path) == best]
-    if rivals:
-        raise Unusable(
-            f"several files may be the bot ({listed([chosen, *rivals])}); "
-            "call one submission.py, or name it with --main"
-        )
-    others = [path for path in paths if path != chosen]
-    return chosen, f"{chosen} plays, and not {listed(others)}" if others else ""
-
-
-def _candidates(files: Mapping[str, File]) -> list[str]:
-    python = [path for path, file in files.items() if file.suffix == ".py"]
-    python = [path for path in python if not re.search(r"(^|/)tests?[_./]", path)] or python
-    found = (
-        [path for path in python if kinds.defines_bot(files[path])]
-        or [path for path, file in files.items() if _is_usual(path) and _runs(file)]
-        or [path for path in python if kinds.resembles_kaggle(outline(files[path]))]
-        or python
-        or [path for path, file in files.items() if _runs(file)]
-    )
-    # A bot that another one imports is a part of it, or its sparring partner if usually named.
-    imported = {name for path in found for name in imported_words(text_of(files[path]))}
-    imported.discard("__init__")
-    tops = [path for path in found if _is_usual(path) or PurePath(path).stem not in imported]
-    return tops or found
-
-
-def _runs(file: File) -> bool:
-    return file.suffix != ".py" and kinds.is_program(file.read(4))
-
-
-def _is_usual(path: str) -> bool:
-    return PurePath(path).stem.lower() in USUAL_NAMES
-
-
-def _preference(path: str) -> tuple[int, int]:
-    stem = PurePath(path).stem.lower()
-    return path.count("/"), USUAL_NAMES.index(stem) if _is_usual(path) else len(USUAL_NAMES)
-
-
-def _why_no_bot(files: list[File]) -> str:
-    for suffixes, cure in _CURES.items():
-        if file := next((file for file in files if file.suffix in suffixes), None):
-            return f"{file.name} {cure}"
-    if not files:
-        return "it is empty"
-    return f"it holds no bot, only {listed([file.name for file in files])}; a bot is a .py file"

@@ -14,6 +14,7 @@ ENTRY_MB = 200
 ENTRY_FILES = 2_000
 DEEPEST = 32
 JOURNAL = "journal.jsonl"
+TARBALL = ".tar.gz"
 
 _CLUTTER = frozenset({"__macosx", "__pycache__", "thumbs.db", "desktop.ini"})
 # A folder that holds one of these is a virtual environment, or a tournament's results.
@@ -32,11 +33,12 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return PurePath(self.name).suffix.lower()
+        is_tarball = self.name.lower().endswith(TARBALL)
+        return TARBALL if is_tarball else PurePath(self.name).suffix.lower()
 
     @property
     def stem(self) -> str:
-        return PurePath(self.name).stem
+        return self.name[: len(self.name) - len(self.suffix)]
 
     def read(self, most: int | None = None) -> bytes:
         if most is None and self.size > ENTRY_MB << 20:

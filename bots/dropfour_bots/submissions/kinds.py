@@ -5,11 +5,11 @@ from pathlib import PurePath
 
 from dropfour_bots.submissions.dependencies import imports
 from dropfour_bots.submissions.items import File, Folder, Item
-from dropfour_bots.submissions.source import Outline, outline
+from dropfour_bots.submissions.source import Outline, is_python, outline
 
 AGENT_NAMES = ("agent", "my_agent", "act")
 
-_PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+_PROGRAM_STARTS = (b"#!", b"\xef\xbb\xbf#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
 _OBSERVATION = re.compile(r"_?obs(ervations?)?(_dict)?")
 _SHORT_FOR_KAGGLES = re.compile(r"(o|ob|_) \w+|\w+ _?(c|cfg|conf(ig(uration)?)?)")
 _KAGGLES_WORDS = re.compile(r"\binarow\b|\bobs(ervation)?[.\[]|\.mark\b")
@@ -19,6 +19,10 @@ _NAMED_AGENT = re.compile(rf"^(def\s+|from\s.*\s)?({'|'.join(AGENT_NAMES)})\b", 
 
 def is_program(start: bytes) -> bool:
     return start.startswith(_PROGRAM_STARTS)
+
+
+def runs(file: File) -> bool:
+    return not is_python(file) and is_program(file.read(5))
 
 
 def python_kind(root: Folder, main: PurePath) -> str:
@@ -49,7 +53,7 @@ def defines_bot(item: Item) -> bool:
     """Whether it plainly holds a bot of either kind, and is more than a helper."""
     if isinstance(item, Folder):
         return any(isinstance(inner, File) and defines_bot(inner) for inner in item.readable())
-    if item.suffix != ".py":
+    if not is_python(item):
         return False
     file = outline(item)
     # Scripts often call something `agent`, so that name counts only at the margin.

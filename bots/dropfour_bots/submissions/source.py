@@ -6,7 +6,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from dropfour_bots.submissions.items import File, Unusable
+from dropfour_bots.submissions.items import File, Item, Unusable
+from dropfour_bots.submissions.notebooks import notebook_source
 from dropfour_protocol.files import decode_text
 
 # Kaggle's own limit: agents carry their weights in their source.
@@ -43,11 +44,17 @@ class Outline:
     names: set[str]
 
 
+def is_python(item: Item) -> bool:
+    return isinstance(item, File) and item.suffix in (".py", ".ipynb")
+
+
 def read_source(file: File) -> str:
     """Decode as Python would or, failing that, as the editor that saved it meant."""
     if file.size > LARGEST_SOURCE_MB << 20:
         raise Unusable(f"{file.name} is larger than the limit of {LARGEST_SOURCE_MB} MB")
     data = file.read()
+    if file.suffix == ".ipynb":
+        return notebook_source(file.name, data)
     if b"\0" not in data:
         with suppress(SyntaxError, UnicodeError, LookupError):
             return importlib.util.decode_source(data)

@@ -80,7 +80,7 @@ def test_a_class_reads_the_same_however_it_is_packed(gather, tmp_path, packing):
         "bob": ("kaggle", "bob.PY"),
         "dee": ("kaggle", "submission.py"),
         "eve": "it is empty",
-        "fay": "fay.ipynb is a notebook; export its code as a .py file",
+        "fay": "fay.ipynb is damaged, or is not a notebook; save it again",
         "gus": "it holds no bot, only gus.pdf; a bot is a .py file",
         "random": ("python", "random.py"),
         "Zoë, 12:30": ("python", "bot.py"),

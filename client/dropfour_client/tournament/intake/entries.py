@@ -3,16 +3,39 @@
 import itertools
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
+from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
-from dropfour_bots.submissions.classes import Submission, submissions_in
-from dropfour_bots.submissions.items import Unusable
+from dropfour_bots.submissions.classes import (
+    Submission,
+    choosing_alike,
+    download_among,
+    one_submission,
+    submissions_in,
+)
+from dropfour_bots.submissions.inspector import files_of, loose_file
+from dropfour_bots.submissions.items import File, Unusable, locate, on_disk
+from dropfour_bots.submissions.platforms.download import Person
 from dropfour_client.display.words import one_line
+from dropfour_client.tournament.intake.notes import Notes
 from dropfour_client.tournament.intake.specs import from_spec
 from dropfour_client.tournament.model import Entry, TournamentError
 
 MOST_ENTRANTS = 1_000
+
+
+@dataclass(frozen=True)
+class Found:
+    """An entry, with what only its grader needs. A SPEC or an opponent has no `people`."""
+
+    entry: Entry
+    people: tuple[Person, ...] = ()
+    platform: str = ""
+    notes: tuple[str, ...] = ()
 
 
 def gather(
@@ -23,25 +46,44 @@ def gather(
     main: str | None = None,
     say: Callable[[str], None],
 ) -> tuple[Entry, ...]:
-    """The entries in order of name. `say` hears of each file that is passed over."""
+    found = find_entries(arguments, gauntlet, bundles, main=main, say=say)
+    return tuple(one.entry for one in found)
+
+
+def find_entries(
+    arguments: Sequence[str],
+    gauntlet: Sequence[str],
+    bundles: BundleStore,
+    *,
+    main: str | None = None,
+    starter: Sequence[Path] = (),
+    is_one_submission: bool = False,
+    say: Callable[[str], None],
+) -> list[Found]:
+    """The entries in order of name. `say` hears of each download, and what is passed over."""
 
     def tell(news: str) -> None:
         say(one_line(news))
 
     def find(texts: Sequence[str], *, is_alone: bool) -> list[Submission]:
-        found = []
+        download = download_among(list(filter(os.path.exists, texts)), tell)
+        found = download or []
         for text in texts:
-            if os.path.exists(text):  # noqa: PTH110
-                found += submissions_in(text, main=main, is_alone=is_alone, say=tell)
-            else:
+            if not os.path.exists(text):  # noqa: PTH110
                 found.append(from_spec(text))
+            elif download is None:
+                found += submissions_in(text, is_alone=is_alone, say=tell)
         return found
 
-    opponents = find(gauntlet, is_alone=False)
+    opponents = choosing_alike(find(gauntlet, is_alone=False), main, ())
+    opponents = [replace(one, people=()) for one in opponents]
     taken = {submission.path for submission in opponents} - {""}
-    is_alone = sum(map(os.path.exists, arguments)) == 1
-    field = [one for one in find(arguments, is_alone=is_alone) if one.path not in taken]
-    everyone = [*opponents, *field]
+    if is_one_submission:
+        field = [_whole(text) for text in arguments]
+    else:
+        field = find(arguments, is_alone=sum(map(os.path.exists, arguments)) == 1)
+    field = [one for one in field if one.path not in taken]
+    everyone = [*opponents, *choosing_alike(field, main, _starter_files(starter))]
     if len(everyone) > MOST_ENTRANTS:
         raise TournamentError(
             f"there are {len(everyone):,} entrants, and the limit is {MOST_ENTRANTS:,}; "
@@ -53,19 +95,57 @@ def gather(
             f"a tournament needs two entrants, and there is {found}; "
             "give a folder or zip of bots, or several SPECs"
         )
+    named, notes = dict(zip(_names(everyone), everyone, strict=True)), Notes()
     entries = [
-        _entry(name, submission, bundles, in_gauntlet=number < len(opponents))
-        for number, (name, submission) in enumerate(zip(_names(everyone), everyone, strict=True))
+        _entry(name, submission, bundles, notes, in_gauntlet=number < len(opponents))
+        for number, (name, submission) in enumerate(named.items())
     ]
-    return tuple(sorted(entries, key=lambda entry: (entry.name.casefold(), entry.name)))
+    return in_order(
+        Found(entry, one.people, one.platform, (*one.notes, *notes.of(entry.name)))
+        for entry, one in zip(entries, everyone, strict=True)
+    )
 
 
-def _entry(name: str, submission: Submission, bundles: BundleStore, *, in_gauntlet: bool) -> Entry:
+def in_order(found: Iterable[Found]) -> list[Found]:
+    return sorted(found, key=lambda one: (one.entry.name.casefold(), one.entry.name))
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """The same names, with a number after each repeat."""
+    given: dict[str, None] = {}
+    for name in names:
+        choices = itertools.chain([name], (f"{name} ({n})" for n in itertools.count(2)))
+        given[next(one for one in choices if one not in given)] = None
+    return list(given)
+
+
+def _whole(text: str) -> Submission:
+    if not os.path.exists(text):  # noqa: PTH110
+        raise TournamentError(f"there is no folder {text}; name the one that holds the submission")
+    if isinstance(item := on_disk(Path(text)), File) and not is_archive(item):
+        return one_submission(item, text, partial(loose_file, *locate(Path(text))))
+    return one_submission(item, text)
+
+
+def _starter_files(paths: Sequence[Path]) -> list[File]:
+    files = []
+    for item in map(on_disk, paths):
+        if isinstance(item, File) and not is_archive(item):
+            files.append(item)
+        else:
+            files += files_of(item).values()
+    return files
+
+
+def _entry(
+    name: str, submission: Submission, bundles: BundleStore, notes: Notes, *, in_gauntlet: bool
+) -> Entry:
     source = one_line(submission.source)
     try:
         contents = submission.open()
         spec = contents.spec
         digest = bundles.add(contents.files, str(spec))
+        notes.add(name, submission, contents)
     except Unusable as error:
         return Entry(name, source, problem=one_line(str(error)), in_gauntlet=in_gauntlet)
     return Entry(
@@ -88,8 +168,4 @@ def _names(submissions: list[Submission]) -> list[str]:
         for names in choices:
             if counts[names[0]] > 1 and len(names) > 1:
                 del names[0]
-    given: dict[str, None] = {}
-    for name, *_ in choices:
-        numbered = itertools.chain([name], (f"{name} ({n})" for n in itertools.count(2)))
-        given[next(one for one in numbered if one not in given)] = None
-    return list(given)
+    return numbered(names[0] for names in choices)

@@ -1,0 +1,125 @@
+"""Which of one student's files is the bot."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+
+from dropfour_bots.submissions import kinds
+from dropfour_bots.submissions.dependencies import imported_words
+from dropfour_bots.submissions.items import File, Unusable
+from dropfour_bots.submissions.source import is_python, outline, text_of
+from dropfour_bots.submissions.starters import Starter, is_starter
+from dropfour_protocol.errors import listed
+
+USUAL_NAMES = ("submission", "bot", "my_bot", "agent", "main", "run")
+
+Files = Mapping[str, File]
+
+_TEST = re.compile(r"(^|/)tests?[_./]")
+_SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|draft)(?![a-z])", re.IGNORECASE)
+_CURES = {
+    (".rar", ".7z", ".gz", ".bz2", ".xz"): "is an archive, but not a zip; unpack it",
+    (".c", ".cpp", ".java", ".js", ".rs", ".go"): "is not Python; add a #! script called run",
+}
+
+
+def choose_main(files: Files, wanted: str | None, starter: Starter) -> tuple[str, str]:
+    """The path of the bot, and a remark if there was a choice."""
+    named = [path for path, file in files.items() if file.name.lower() == (wanted or "").lower()]
+    paths = named or _candidates(files)
+    if not paths:
+        raise Unusable(why_no_bot(list(files.values())))
+    chosen, *rivals = _preferred(paths)
+    given = [] if len(files) == 1 else [p for p in paths if is_starter(files[p], starter)]
+    if {chosen, *rivals} & {*given} and (own := _own_work(files, paths, given, starter, named)):
+        chosen, *rivals = _preferred(own)
+    if rivals:
+        raise Unusable(
+            f"several files may be the bot ({listed([chosen, *rivals])}); "
+            "call one submission.py, or name it with --main"
+        )
+    others = [path for path in paths if path != chosen]
+    return chosen, f"{chosen} plays, and not {listed(others)}" if others else ""
+
+
+def plain_bots(files: Files) -> list[str]:
+    """The files that show themselves to be bots, of the most telling sort that there is."""
+    python = _python(files)
+    notebooks = [path for path, file in files.items() if file.suffix == ".ipynb"]
+    return (
+        [path for path in python if kinds.defines_bot(files[path])]
+        or [path for path, file in files.items() if _is_usual(path) and kinds.runs(file)]
+        or [path for path in python if kinds.resembles_kaggle(outline(files[path]))]
+        or [path for path in notebooks if kinds.defines_bot(files[path])]
+        or [path for path in notebooks if kinds.resembles_kaggle(outline(files[path]))]
+    )
+
+
+def why_no_bot(files: list[File]) -> str:
+    for suffixes, cure in _CURES.items():
+        if file := next((file for file in files if file.suffix in suffixes), None):
+            return f"{file.name} {cure}"
+    if not files:
+        return "it is empty"
+    return f"it holds no bot, only {listed([file.name for file in files])}; a bot is a .py file"
+
+
+def _candidates(files: Files) -> list[str]:
+    found = (
+        plain_bots(files)
+        or _python(files)
+        or [path for path, file in files.items() if kinds.runs(file)]
+        or [path for path, file in files.items() if is_python(file)]
+    )
+    # A bot that another one imports is a part of it, or its sparring partner if usually named.
+    imported = _imported_by(files, found) - {"__init__"}
+    tops = [path for path in found if _is_usual(path) or PurePath(path).stem not in imported]
+    return tops or found
+
+
+def _own_work(
+    files: Files, paths: list[str], given: list[str], starter: Starter, named: list[str]
+) -> list[str]:
+    """What may play in place of the starter's bots, which are `given`."""
+    if named:
+        return [path for path in named if path not in given]
+    # A starter that imports the student's file is how that file plays.
+    parts = _imported_by(files, given)
+    own = {
+        path: file
+        for path, file in files.items()
+        if not (_TEST.search(path) or _SET_ASIDE.search(path) or is_starter(file, starter))
+    }
+    if any(PurePath(path).stem in parts for path in _python(own)):
+        return [path for path in paths if path in own]
+    # A bot.py that has lost its `choose` must fail, and not score by the course's example.
+    best = min(map(_preference, given))
+    unfinished = [
+        path
+        for path in _python(own)
+        if _is_usual(path) and PurePath(path).stem != "main" and _preference(path) < best
+    ]
+    return _candidates(own) if plain_bots(own) else unfinished
+
+
+def _python(files: Files) -> list[str]:
+    python = [path for path, file in files.items() if file.suffix == ".py"]
+    return [path for path in python if not _TEST.search(path)] or python
+
+
+def _imported_by(files: Files, paths: list[str]) -> set[str]:
+    return {name for path in paths for name in imported_words(text_of(files[path]))}
+
+
+def _is_usual(path: str) -> bool:
+    return PurePath(path).stem.lower() in USUAL_NAMES
+
+
+def _preferred(paths: list[str]) -> list[str]:
+    best = min(map(_preference, paths))
+    return [path for path in paths if _preference(path) == best]
+
+
+def _preference(path: str) -> tuple[int, int]:
+    stem = PurePath(path).stem.lower()
+    return path.count("/"), USUAL_NAMES.index(stem) if _is_usual(path) else len(USUAL_NAMES)

@@ -1,0 +1,51 @@
+"""What a grader should know of an entry's code: whose work it calls on, and whose it equals."""
+
+import hashlib
+import re
+from contextlib import suppress
+from pathlib import PurePath
+
+from dropfour_bots.submissions.dependencies import needs
+from dropfour_bots.submissions.inspector import Contents
+from dropfour_bots.submissions.items import File, Unusable, folder_of
+from dropfour_bots.submissions.source import IMPORT, is_python, text_of
+
+_COMMENT = re.compile(r"#.*")
+_OUR_PACKAGE = re.compile(r"\bdropfour(?:_bots)?\b")
+_ALIAS = re.compile(r"\bdropfour(?:_bots)?\s+as\s+(\w+)")
+_BORROWED = {
+    "Dropfour's solver": r"Solver|solver|engine|review",
+    "Dropfour's built-in bots": r"players|loading",
+}
+_DOCUMENTS = (".pdf", ".md", ".doc", ".docx", ".odt", ".html")
+
+
+def files_in_play(contents: Contents) -> list[File]:
+    """Less the write-up, and the scripts that only test or train the bot."""
+    if contents.spec.kind != "exec" and contents.spec.target in contents.files:
+        with suppress(Unusable):
+            _, needed = needs(folder_of("", contents.files), PurePath(contents.spec.target))
+            return list(needed.values())
+    return [file for file in contents.files.values() if file.suffix not in _DOCUMENTS]
+
+
+def fingerprint(files: list[File]) -> frozenset[bytes]:
+    """The same for the same contents, whatever the files' names and line ends."""
+    contents = (file.read().replace(b"\r\n", b"\n").strip() for file in files)
+    return frozenset(hashlib.sha256(data).digest() for data in contents if data)
+
+
+def borrowings(files: list[File]) -> list[str]:
+    """Which of our own players the code names. Code that hides the name is not found."""
+    texts = [text for file in files if is_python(file) and "dropfour" in (text := text_of(file))]
+    return [what for what, names in _BORROWED.items() if any(_names(t, names) for t in texts)]
+
+
+def _names(text: str, names: str) -> bool:
+    code = _COMMENT.sub("", text)
+    imported = " ".join(filter(_OUR_PACKAGE.search, IMPORT.findall(code)))
+    packages = "|".join([_OUR_PACKAGE.pattern, *_ALIAS.findall(imported)])
+    return bool(
+        re.search(rf"\b({names})\b", code if "*" in imported else imported)
+        or re.search(rf"\b({packages})\.({names})\b", code)
+    )

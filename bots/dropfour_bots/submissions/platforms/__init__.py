@@ -1,0 +1,1 @@
+"""What course platforms' downloads look like. Each module has a `read(folder) -> Download`."""

@@ -1,0 +1,61 @@
+"""What every platform's reader gives back."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from dropfour_bots.submissions.items import Folder, Item
+
+LATE = "handed in late"
+
+
+@dataclass(frozen=True)
+class Person:
+    """`name` may be a group's, and is empty where marking is anonymous.
+
+    `ids` are by kind: `canvas` and `moodle` for those platforms' own numbers, `student`, `email`,
+    `login`, `repository`, and `file` for what a student called their file.
+    """
+
+    name: str
+    ids: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """One student's or group's work. `key` tells it from a namesake's.
+
+    `files` have the names that their author gave them. A `problem` says why there are none.
+    """
+
+    name: str
+    key: str
+    source: str
+    people: tuple[Person, ...]
+    files: Folder
+    notes: tuple[str, ...] = ()
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Download:
+    """`strays` are in the folder, and are not named as the platform names things.
+
+    `left_out` has a sentence for each thing that the platform holds and no student handed in.
+    """
+
+    platform: str
+    hand_ins: list[HandIn]
+    strays: list[Item]
+    left_out: tuple[str, ...] = ()
+
+
+def shared_start(names: Iterable[str], separator: str) -> str:
+    """What all of them start with, up to and with its last `separator`."""
+    shared = os.path.commonprefix(list(names))  # noqa: RUF071
+    return shared[: shared.rfind(separator) + 1]
+
+
+def gathered(items: Iterable[Item]) -> Folder:
+    """These items together. A folder among them is listed only when its entry is opened."""
+    return Folder("entry", list(items).copy)

@@ -1,0 +1,20 @@
+"""Which platform a folder was downloaded from."""
+
+from collections.abc import Callable
+
+from dropfour_bots.submissions.items import Folder, Item
+from dropfour_bots.submissions.platforms import blackboard, canvas, github, gradescope, moodle
+from dropfour_bots.submissions.platforms.download import Download
+
+# Canvas's names are the least distinctive, and could be found inside the others'.
+_READERS = (gradescope.read, moodle.read, blackboard.read, github.read, canvas.read)
+
+
+def recognise(folder: Folder, is_paperwork: Callable[[Item], bool]) -> Download | None:
+    """Most of the folder must be in the platform's form, so that one odd name changes nothing."""
+    for read in _READERS:
+        if download := read(folder):
+            strays = sum(not is_paperwork(item) for item in download.strays)
+            if len(folder.items) - len(download.strays) > strays:
+                return download
+    return None

@@ -1,0 +1,133 @@
+"""Who is in a class: Canvas's gradebook, Moodle's worksheet, or any list with names or ids."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from dropfour_client.formats.delimited import Row, Table
+from dropfour_client.formats.roster import MOST_NAMES, RosterError
+from dropfour_client.formats.sheet import Sheet, cell_of, read_sheet
+
+Layout = Literal["canvas", "moodle", "plain"]
+
+CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
+
+_NAMES = ("fullname", "studentname", "name", "student", "names", "rosteridentifier")
+_FIRST_NAMES = ("firstname", "givenname", "forename", "vorname", "prénom", "nombre")
+_LAST_NAMES = ("lastname", "familyname", "surname", "nachname", "nom", "apellidos")
+_GROUPS = (
+    *("group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo", "gruppo", "groep"),
+    *("grupp", "grupa", "ryhmä", "skupina", "группа", "グループ", "小组", "그룹"),
+)
+_HEADINGS = (
+    *("identifier", "id", "studentid", "sid", "username", "login", "githubusername", "email"),
+    *("emailaddress", *_NAMES, *_LAST_NAMES),
+)
+_ID = re.compile(
+    r"(?!group|section|team|assignment)"
+    r".*(id$|user|login|mail|number|nummer|github|repository(name)?$|identifi|matri).*"
+    r"|file(name)?|folder|entrant|"
+)
+_PARTICIPANT = re.compile(r"(\D+)(\d+)")
+_TEST_STUDENTS = ("Student, Test", "Test Student")
+
+
+@dataclass(frozen=True, eq=False)
+class Student:
+    """`ids` are by column."""
+
+    row: Row
+    name: str
+    ids: dict[int, str]
+    group: str
+    is_late: bool
+
+    @property
+    def label(self) -> str:
+        return self.name or next(iter(self.ids.values()), f"line {self.row.line}")
+
+
+@dataclass(frozen=True)
+class ClassList:
+    """`own_id` is the column of the platform's own numbers, which its downloads have too."""
+
+    sheet: Sheet
+    layout: Layout
+    own_id: int | None
+    students: list[Student]
+
+
+def read_class_list(path: Path) -> ClassList:
+    sheet = read_sheet(path, _HEADINGS)
+    table = sheet.table
+    layout = _layout(table)
+    own_id = {"canvas": column_headed(table, ["id"]), "moodle": 0, "plain": None}[layout]
+    names, ids = _name_columns(table, layout), _id_columns(table, layout)
+    if not names and not ids:
+        raise RosterError(
+            f"no column of {path} says who each row is; head one ID, Username, Email or Name"
+        )
+    group, status = column_headed(table, _GROUPS), column_headed(table, ["status"])
+    students = []
+    for row in table.rows:
+        name = " ".join(filter(None, (cell_of(row, column) for column in names)))
+        known = {column: cell for column in ids if (cell := cell_of(row, column))}
+        if layout == "moodle" and 0 in known:
+            known[0] = re.sub(r"\D", "", known[0])
+        if layout == "canvas" and (own_id not in known or _is_test_student(name, row, table)):
+            continue
+        is_late = layout == "moodle" and cell_of(row, status).endswith(" late")
+        if name or known:
+            students.append(Student(row, name, known, cell_of(row, group), is_late))
+    if not 0 < len(students) <= MOST_NAMES:
+        raise RosterError(
+            f"{path} has {len(students):,} students, and must have 1 to {MOST_NAMES:,}"
+        )
+    return ClassList(sheet, layout, own_id, students)
+
+
+def column_headed(table: Table, headings: Sequence[str]) -> int | None:
+    return next((table.names.index(name) for name in headings if name in table.names), None)
+
+
+def _layout(table: Table) -> Layout:
+    headings = table.heading.cells
+    has_points = any(row.cells[0].casefold() == "points possible" for row in table.rows)
+    is_canvas = "section" in table.names and any(map(CANVAS_ASSIGNMENT.fullmatch, headings))
+    if "id" in table.names and (has_points or is_canvas):
+        return "canvas"
+    # In every language, each row starts with one word for "Participant" and a number.
+    starts = {match and match[1] for r in table.rows for match in [_PARTICIPANT.match(r.cells[0])]}
+    has_dates = any(heading.endswith((")", "）")) for heading in headings)
+    is_worksheet = starts == {"Participant "} or (has_dates and len(headings) > 4)
+    return "moodle" if is_worksheet and len(starts) == 1 and None not in starts else "plain"
+
+
+def _name_columns(table: Table, layout: Layout) -> list[int]:
+    parts = [column_headed(table, _FIRST_NAMES), column_headed(table, _LAST_NAMES)]
+    if parts[0] is not None and parts[1] is None:
+        parts[1] = column_headed(table, ["name"])
+    if None not in parts:
+        return [column for column in parts if column is not None]
+    if (whole := column_headed(table, _NAMES)) is not None:
+        return [whole]
+    if layout == "moodle":
+        # Blind marking leaves the names out, and a few statuses take their place.
+        return [1] if 2 * len({cell_of(row, 1) for row in table.rows}) > len(table.rows) + 1 else []
+    return [0] if layout == "canvas" or table.names == [""] else []
+
+
+def _id_columns(table: Table, layout: Layout) -> list[int]:
+    headings = table.heading.cells
+    columns = [
+        column
+        for column, name in enumerate(table.names)
+        if (name or len(headings) == 1) and _ID.fullmatch(name) and "(" not in headings[column]
+    ]
+    return sorted({0, *columns}) if layout == "moodle" else columns
+
+
+def _is_test_student(name: str, row: Row, table: Table) -> bool:
+    return name in _TEST_STUDENTS and not cell_of(row, column_headed(table, ["sisuserid"]))
