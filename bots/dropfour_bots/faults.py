@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from dropfour_bots.isolation.limits import VARIABLES
 from dropfour_protocol import Board, DropfourError
-from dropfour_protocol.board import COLUMNS
 from dropfour_protocol.files import FileInUse
 from dropfour_protocol.messages import Cause
 from dropfour_protocol.safety import printable
@@ -113,12 +112,13 @@ def legal_column(name: str, answer: Any, board: Board) -> int:
         column = None if isinstance(answer, bool) else operator.index(answer)
     except TypeError:
         column = None
+    last = board.rules.columns - 1
     if column is None:
-        why = "a column is an int from 0 to 6"
+        why = f"a column is an int from 0 to {last}"
     elif column in board.open_columns:
         return column
     else:
-        why = "that column is full" if 0 <= column < COLUMNS else "columns are numbered 0-6"
+        why = "that column is full" if 0 <= column <= last else f"columns are numbered 0-{last}"
     shown = " ".join(reprlib.repr(answer).split())
     raise Forfeit(Fault("illegal", f"{name} returned {shown}, but {why}").at(board))
 

@@ -22,7 +22,7 @@ def convert_options(
     except NameError:  # An annotation names something imported only for type checkers.
         signature = inspect.signature(receiver)
     parameters = list(signature.parameters.values())[skip:]
-    known = {p.name: p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    known = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
     takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
     arguments = {}
     for name, text in options.items():

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from dropfour_protocol.files import home
+from dropfour_protocol.rules import STANDARD, Rules
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,11 @@ class State:
     default_name: str
     freeze: Mapping[str, str] = field(default_factory=dict)
 
-    def default_path(self) -> Path:
-        return home() / self.default_name
+    def default_path(self, rules: Rules = STANDARD) -> Path:
+        return home() / rules.file_name(self.default_name)
 
-    def path(self, options: Mapping[str, str]) -> Path:
-        return Path(os.path.expanduser(options.get(self.option) or self.default_path()))
+    def path(self, options: Mapping[str, str], rules: Rules = STANDARD) -> Path:
+        return Path(os.path.expanduser(options.get(self.option) or self.default_path(rules)))
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class BuiltIn:
     instant: bool = False
     state: State | None = None
     training: Literal["games", "self-play"] | None = None
+    standard_only: bool = False
+
+    def plays(self, rules: Rules) -> bool:
+        return rules.is_standard or not self.standard_only
 
 
 MEMORY = State("memory", "connect4data.txt", freeze={"learn": "off"})
@@ -47,6 +52,8 @@ BUILT_IN = {
     "minimax": BuiltIn("MinimaxBot"),
     "learner": BuiltIn("LearnerBot", instant=True, state=MEMORY, training="games"),
     "mcts": BuiltIn("MctsBot"),
-    "ntuple": BuiltIn("NTupleBot", instant=True, state=WEIGHTS, training="self-play"),
-    "perfect": BuiltIn("PerfectBot"),
+    "ntuple": BuiltIn(
+        "NTupleBot", instant=True, state=WEIGHTS, training="self-play", standard_only=True
+    ),
+    "perfect": BuiltIn("PerfectBot", standard_only=True),
 }

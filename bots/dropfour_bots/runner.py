@@ -12,15 +12,24 @@ from queue import SimpleQueue
 from dropfour_bots.bot import Bot, Game, Result
 from dropfour_bots.faults import Forfeit
 from dropfour_bots.thinking import decide, make_turn
-from dropfour_protocol import Board
+from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.connection import Disconnected, Session
+from dropfour_protocol.rules import STANDARD, Rules
 
 _LOG = logging.getLogger(__name__)
 
 _LAST_THOUGHT_SECONDS = 2
 _LONGEST_SHARED_THOUGHT_MS = 5000
+
+
+class OtherRules(DropfourError):
+    """The arena plays `rules`, and the bot was loaded for others."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(f"the arena now plays {rules}; start the bot again")
+        self.rules = rules
 
 
 class Runner:
@@ -36,6 +45,7 @@ class Runner:
         hello: wire.Hello,
         *,
         seek: bool,
+        rules: Rules = STANDARD,
         instant: bool = False,
         log: logging.Logger = _LOG,
         on_welcome: Callable[[], None] = lambda: None,
@@ -43,6 +53,7 @@ class Runner:
     ) -> None:
         self._bot = bot
         self._url = url
+        self._rules = rules
         self._log = log
         self._session = Session(url, hello)
         self._seek = seek
@@ -77,7 +88,7 @@ class Runner:
                 self._due[event.game] = event
                 self._call(self._answer, event, time.monotonic())
             case wire.Start() if event.game not in self._games:
-                board = Board.after(event.moves)
+                board = Board.after(event.moves, self._rules)
                 game = Game(event.game, SEATS[event.seat], event.opponent, board, event.rated)
                 self._games[game.game] = game
                 self._call(self._tell, self._bot.game_started, game)
@@ -87,6 +98,8 @@ class Runner:
             case wire.End() if self._sends_ready:
                 # An earlier process played this game, and its slot is now ours to free.
                 self._session.send(wire.Ready(event.game))
+            case wire.Welcome() if event.rules != self._rules:
+                raise OtherRules(event.rules)
             case wire.Welcome():
                 self._log.info("Connected to %s as %s", self._url, event.name)
                 self._last_trouble = ""
@@ -154,7 +167,7 @@ class Runner:
         board = self._boards.get(game)
         # After a server's crash, its moves may be fewer than we remember.
         if board is None or moves[: len(board.moves)] != board.moves:
-            board = Board()
+            board = Board(rules=self._rules)
         for column in moves[len(board.moves) :]:
             board = board.drop(column)
         self._boards[game] = board

@@ -12,11 +12,13 @@ from dropfour_bots.engine.solving.workspace import TOTAL_NODES, Workspace
 from dropfour_bots.options import require_between
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.board import CELLS, COLUMNS
+from dropfour_protocol.rules import STANDARD
 
 _LARGEST_TABLE_MB = 16384
 # A search this short is over before anyone could want to interrupt it.
 _SHORT_SEARCH_NODES = 1 << 16
 _WATCH_SECONDS = 0.02
+_SOLVER_KNOWS = "the solver knows"
 
 # The compiled function itself: Numba's dispatcher takes as long as a whole endgame.
 _solve: Callable[..., int] = cast(Any, solve).get_overload(cast(Any, solve).signatures[0])
@@ -51,20 +53,20 @@ class Solver:
     def score(
         self, board: Board, *, seconds: float | None = None, stop: Event | None = None
     ) -> int:
-        if seconds is None and stop is None:
+        if seconds is None and stop is None and board.rules is STANDARD:
             # Most searches take less time than the Python calls of the general way.
             mover, filled, best = board.mover_discs, board.all_discs, BEST_SCORE
             score = _solve(self._address, mover, filled, -best, best, _SHORT_SEARCH_NODES, NEVER, 0)
             if score != UNSOLVED:
                 return score
-        _require_unfinished(board)
+        _require_solvable(board)
         return self._search(board, -BEST_SCORE, BEST_SCORE, _deadline(seconds), stop)
 
     def scores(
         self, board: Board, *, seconds: float | None = None, stop: Event | None = None
     ) -> list[int | None]:
         """The mover's score after playing each column; None for a full one."""
-        _require_unfinished(board)
+        _require_solvable(board)
         deadline = _deadline(seconds)
         scores: list[int | None] = [None] * COLUMNS
         for column in board.open_columns:
@@ -81,6 +83,7 @@ class Solver:
         stop: Event | None = None,
     ) -> bool:
         """Whether playing `column` scores at least `score`. Much quicker than asking how much."""
+        board.rules.require_standard(_SOLVER_KNOWS)
         return self._after(board, column, score - 1, score, _deadline(seconds), stop) >= score
 
     def _after(
@@ -125,7 +128,8 @@ def _deadline(seconds: float | None) -> int:
     return NEVER if seconds is None else deadline_after(seconds * 1000)
 
 
-def _require_unfinished(board: Board) -> None:
+def _require_solvable(board: Board) -> None:
+    board.rules.require_standard(_SOLVER_KNOWS)
     if board.outcome() is not None:
         raise DropfourError(
             f"move {len(board.moves)} of '{board}' ends the game; take it back to get a score"

@@ -3,7 +3,6 @@
 from dropfour_bots.bot import Bot, Turn
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_protocol import Board
-from dropfour_protocol.board import CELLS
 
 # The margin is for our own delays: a fifth of a short clock, and no more than this of a long one.
 _LARGEST_MARGIN_MS = 100
@@ -23,7 +22,7 @@ def make_turn(
     shared_by: int = 1,
 ) -> Turn:
     """`waited_ms` of the clock have gone already, and `shared_by` turns now want the processor."""
-    moves_left = (CELLS + 1 - len(board.moves)) // 2
+    moves_left = (board.rules.cells + 1 - len(board.moves)) // 2
     allowed = move_ms + bank_ms / (moves_left + 1)
     margin = min(allowed / 5, _LARGEST_MARGIN_MS) + _LAG_SWING * lag_ms
     time_ms = max((allowed - margin - waited_ms) / shared_by, _LEAST_TIME_MS)

@@ -1,34 +1,44 @@
 """Depth-limited negamax with alpha-beta pruning. Scores are for the side to move."""
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
-from dropfour_bots.engine.bitboard import (
+from dropfour_bots.engine.deadline import now
+from dropfour_bots.engine.kernel import inlined, recursive_kernel
+from dropfour_protocol.rules import MOST_CELLS
+
+from . import RULES
+from .bitboard import (
     ALL_CELLS,
-    BOTTOM_ROW,
+    CELLS_TYPE,
     CENTRE_FIRST,
+    COLUMNS,
+    CONNECT,
+    LINES_CROSS,
     STRIDE,
+    cells_in_rows,
     column_cells,
     count_cells,
+    line_starts,
     playable_cells,
     threats,
 )
-from dropfour_bots.engine.deadline import now
-from dropfour_bots.engine.kernel import inlined, recursive_kernel
 
 # A win scores this less the discs on the final board, so sooner is better.
 WIN = 10_000
 # Above any evaluation, and below any win.
-DECIDED = WIN - 100
+DECIDED = WIN - MOST_CELLS - 1
 
 # The array that one search shares.
 NODES, DEADLINE, USES_EVALUATION, IS_LATE = range(4)
 
-_NODES_BETWEEN_CLOCK_READS = 256
+# Never so few that the clock could stop a search of two plies.
+_NODES_BETWEEN_CLOCK_READS = max(256, (COLUMNS + 1) ** 2)
 # A threat counts as this many discs in open lines, and twice that on its owner's own rows. As the
 # board fills, the first player is left the odd rows and the second the even ones.
 _THREAT = 8
-_ODD_ROWS = BOTTOM_ROW * 0b010101
+_ODD_ROWS = cells_in_rows(range(0, RULES.rows, 2))
 
 
 def new_search(*, deadline: int, uses_evaluation: bool) -> NDArray[np.int64]:
@@ -37,19 +47,19 @@ def new_search(*, deadline: int, uses_evaluation: bool) -> NDArray[np.int64]:
 
 @inlined
 def _discs_in_open_lines(discs: int, free: int, step: int) -> int:
-    pairs = free & free >> step
-    starts = pairs & pairs >> 2 * step
-    count: int = count_cells(starts & discs) + count_cells(starts & discs >> step)
-    count += count_cells(starts & discs >> 2 * step) + count_cells(starts & discs >> 3 * step)
+    starts, count = line_starts(free, step), 0
+    for place in range(CONNECT):
+        count += count_cells(starts & discs >> place * step)
     return count
 
 
 @inlined
 def _prospects(discs: int, all_discs: int, own_rows: int) -> int:
     free = ALL_CELLS ^ all_discs ^ discs
-    score = 0
-    for step in (1, STRIDE - 1, STRIDE, STRIDE + 1):
-        score += _discs_in_open_lines(discs, free, step)
+    score = _discs_in_open_lines(discs, free, 1)
+    if LINES_CROSS:
+        for step in range(STRIDE - 1, STRIDE + 2):
+            score += _discs_in_open_lines(discs, free, step)
     cells = threats(discs, all_discs)
     weight: int = count_cells(cells) + count_cells(cells & own_rows)
     return score + _THREAT * weight
@@ -63,7 +73,7 @@ def evaluate(mover_discs: int, all_discs: int) -> int:
     return _prospects(mover_discs, all_discs, rows) - _prospects(waiting_discs, all_discs, ~rows)
 
 
-@recursive_kernel("int64(int64[::1], int64, int64, int64, int64, int64)")
+@recursive_kernel(int64(int64[::1], CELLS_TYPE, CELLS_TYPE, int64, int64, int64))
 def negamax(
     search: NDArray[np.int64], mover_discs: int, all_discs: int, depth: int, alpha: int, beta: int
 ) -> int:

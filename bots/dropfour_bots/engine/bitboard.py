@@ -1,28 +1,35 @@
-"""The rules for kernels, on int64 sets of cells laid out as in `dropfour_protocol.board`."""
+"""The rules for kernels, on sets of cells laid out as in `dropfour_protocol.rules`.
+
+A set is an int64 where the board fits one, and otherwise a `Wide`. Every loop here has constant
+bounds, so the compiler writes it out.
+"""
 
 from typing import Any
 
-from numba import types
-from numba.extending import intrinsic
+from numba import typeof
 
 from dropfour_bots.engine.kernel import inlined
-from dropfour_protocol.board import COLUMNS, ROWS
+from dropfour_bots.engine.wide import as_cells, count_bits, words_for
 
-STRIDE = ROWS + 1
-FIRST_COLUMN = (1 << ROWS) - 1
-BOTTOM_ROW = sum(1 << column * STRIDE for column in range(COLUMNS))
-ALL_CELLS = BOTTOM_ROW * FIRST_COLUMN
-CENTRE_FIRST = (3, 2, 4, 1, 5, 0, 6)
+from . import RULES
 
-
-def _count_bits(typing_context: Any, cells: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return types.int64(types.int64), emit
+COLUMNS, CELLS, CONNECT, STRIDE = RULES.columns, RULES.cells, RULES.connect, RULES.stride
+CENTRE_FIRST = RULES.centre_first
+WORDS = words_for(RULES)
+# Otherwise only upright lines fit, and the others' shifts might pass the end of the integer.
+LINES_CROSS = COLUMNS >= CONNECT
 
 
-count_cells = intrinsic(_count_bits)
+def cells_in_rows(rows: range) -> Any:
+    return as_cells(sum(bottom << row for bottom in RULES.bottom_cells for row in rows), RULES)
+
+
+FIRST_COLUMN: int = as_cells((1 << RULES.rows) - 1, RULES)
+BOTTOM_ROW: int = cells_in_rows(range(1))
+ALL_CELLS: int = cells_in_rows(range(RULES.rows))
+CELLS_TYPE = typeof(ALL_CELLS)
+
+count_cells = count_bits
 
 
 @inlined
@@ -37,31 +44,40 @@ def playable_cells(all_discs: int) -> int:
 
 
 @inlined
-def _fours_along(discs: int, step: int) -> int:
-    pairs = discs & discs >> step
-    return pairs & pairs >> 2 * step
+def line_starts(cells: int, step: int) -> int:
+    """The first cell of each line that lies wholly in `cells`. Each round doubles the run."""
+    starts = cells & cells >> step
+    starts &= starts >> min(CONNECT - 2, 2) * step
+    return starts & starts >> max(CONNECT - 4, 0) * step
 
 
 @inlined
-def has_four(discs: int) -> bool:
-    straight = _fours_along(discs, 1) | _fours_along(discs, STRIDE)
-    diagonal = _fours_along(discs, STRIDE - 1) | _fours_along(discs, STRIDE + 1)
-    return straight | diagonal != 0
+def has_line(discs: int) -> bool:
+    starts = line_starts(discs, 1)
+    if LINES_CROSS:
+        starts |= line_starts(discs, STRIDE)
+        starts |= line_starts(discs, STRIDE - 1) | line_starts(discs, STRIDE + 1)
+    return starts != 0
 
 
 @inlined
 def _gaps_along(discs: int, step: int) -> int:
-    two_before = discs << step & discs << 2 * step
-    two_after = discs >> step & discs >> 2 * step
-    return two_before & (discs << 3 * step | discs >> step) | two_after & (
-        discs >> 3 * step | discs << step
-    )
+    """The cells with `ahead` discs after them, and the rest of a line before, for any `ahead`."""
+    run_ahead = discs >> step
+    gaps = discs << (CONNECT - 1) * step | run_ahead
+    for ahead in range(2, CONNECT):
+        run_ahead &= discs >> ahead * step
+        gaps = gaps & discs << (CONNECT - ahead) * step | run_ahead
+    return gaps
 
 
 @inlined
 def threats(discs: int, all_discs: int) -> int:
-    """The empty cells, playable or not, that would give `discs` four in a row."""
-    cells = discs << 1 & discs << 2 & discs << 3
-    cells |= _gaps_along(discs, STRIDE)
-    cells |= _gaps_along(discs, STRIDE - 1) | _gaps_along(discs, STRIDE + 1)
+    """The empty cells, playable or not, that would complete a line of `discs`."""
+    cells = discs << 1
+    for below in range(2, CONNECT):
+        cells &= discs << below
+    if LINES_CROSS:
+        cells |= _gaps_along(discs, STRIDE)
+        cells |= _gaps_along(discs, STRIDE - 1) | _gaps_along(discs, STRIDE + 1)
     return cells & (ALL_CELLS ^ all_discs)

@@ -9,10 +9,13 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import config, njit
+
+from dropfour_protocol import Rules
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,8 +37,11 @@ def inlined(function: Function) -> Function:
 
 def _cached(function: Function, signature: Any) -> Function:
     # Numba watches only the kernel's own file, and would keep stale copies of callees from other
-    # files. It names its cache after the function, so the name carries their checksum.
-    function.__qualname__ = f"{_checksum_of_imports(function.__module__):08x}.{function.__name__}"
+    # files. It names its cache after the function, so the name carries their checksum, and also
+    # the package, which differs with the rules.
+    module = function.__module__
+    package = module.split(".")[-2]
+    function.__qualname__ = f"{package}.{_checksum_of_imports(module):08x}.{function.__name__}"
     compiler = partial(njit, signature, nogil=True, error_model="numpy")
     try:
         return cast(Function, compiler(cache=True)(function))
@@ -61,11 +67,11 @@ def _private_folder() -> str:
 
 @cache
 def _checksum_of_imports(module: str) -> int:
-    """Covers the modules of its own package that `module` imports, directly or not."""
-    package = module.partition(".")[0]
+    """Covers the modules that `module` imports, directly or not, from its package or the rules'."""
+    packages = (f"{module.partition('.')[0]}.", Rules.__module__)
     reached = [module]
     for importer in reached:
-        ours = {name for name in _imports(importer) if name.startswith(f"{package}.")}
+        ours = {name for name in _imports(importer) if name.startswith(packages)}
         reached += sorted(name for name in ours - set(reached) if name in sys.modules)
     return zlib.crc32(b"".join(map(_source, reached[1:])))
 
@@ -77,7 +83,8 @@ def _imports(module: str) -> set[str]:
         match statement:
             case ast.Import(names=aliases):
                 names |= {alias.name for alias in aliases}
-            case ast.ImportFrom(module=str(parent), names=aliases):
+            case ast.ImportFrom(module=written, names=aliases, level=level):
+                parent = resolve_name("." * level + (written or ""), module.rpartition(".")[0])
                 names |= {parent, *(f"{parent}.{alias.name}" for alias in aliases)}
     return names
 

@@ -3,21 +3,27 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dropfour_bots.engine.bitboard import (
-    ALL_CELLS,
-    column_cells,
-    has_four,
-    playable_cells,
-)
 from dropfour_bots.engine.dice import face, roll
 from dropfour_bots.engine.kernel import kernel
-from dropfour_protocol.board import COLUMNS
+from dropfour_bots.engine.wide import load, store
 
-LANES = 64
+from .bitboard import (
+    ALL_CELLS,
+    COLUMNS,
+    WORDS,
+    column_cells,
+    has_line,
+    playable_cells,
+)
+
+# Vector registers hold no wide integers, and there a few lanes are enough to keep the units busy.
+LANES = 64 if WORDS == 1 else 2
 
 # Where each of a lane's numbers lies in one flat array. With constant offsets, the compiler can
 # see that they never overlap.
-_DICE, _MOVER_DISCS, _ALL_DISCS, _SIGN, _GAMES_LEFT, _LENGTH = range(0, 6 * LANES, LANES)
+_DICE, _MOVER_DISCS, _ALL_DISCS, _SIGN, _GAMES_LEFT, _LENGTH = (
+    field * LANES * WORDS for field in range(6)
+)
 
 
 def new_lanes(rng: np.random.Generator) -> NDArray[np.int64]:
@@ -30,8 +36,8 @@ def play_out(lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: 
     """Wins less losses for the side to move, in exactly `games` games from an unfinished board."""
     # Each lane has a fixed share. Stopping when enough games had ended would favour short ones.
     for lane in range(LANES):
-        lanes[_MOVER_DISCS + lane] = mover_discs
-        lanes[_ALL_DISCS + lane] = all_discs
+        store(lanes, _MOVER_DISCS + lane * WORDS, mover_discs)
+        store(lanes, _ALL_DISCS + lane * WORDS, all_discs)
         lanes[_SIGN + lane] = 1
         lanes[_GAMES_LEFT + lane] = (games + lane) // LANES
     total, any_left = 0, games
@@ -40,14 +46,15 @@ def play_out(lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: 
         # One move in each lane. Every `if` here picks between two values, so nothing branches.
         for lane in range(LANES):
             dice = roll(lanes[_DICE + lane])
-            discs, filled = lanes[_MOVER_DISCS + lane], lanes[_ALL_DISCS + lane]
+            discs = load(lanes, _MOVER_DISCS + lane * WORDS, mover_discs)
+            filled = load(lanes, _ALL_DISCS + lane * WORDS, all_discs)
             sign, left = lanes[_SIGN + lane], lanes[_GAMES_LEFT + lane]
 
             # A full column gives no cell, and the same side draws again in the next round.
             cell = playable_cells(filled) & column_cells(face(dice, COLUMNS))
             discs |= cell
             filled |= cell
-            is_won = has_four(discs) & (left > 0)
+            is_won = has_line(discs) & (left > 0)
             is_over = is_won | (filled == ALL_CELLS) & (left > 0)
             total += sign if is_won else 0
             left -= is_over
@@ -56,8 +63,8 @@ def play_out(lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: 
             discs = discs ^ filled if cell else discs
             sign = -sign if cell else sign
             lanes[_DICE + lane] = dice
-            lanes[_MOVER_DISCS + lane] = mover_discs if is_over else discs
-            lanes[_ALL_DISCS + lane] = all_discs if is_over else filled
+            store(lanes, _MOVER_DISCS + lane * WORDS, mover_discs if is_over else discs)
+            store(lanes, _ALL_DISCS + lane * WORDS, all_discs if is_over else filled)
             lanes[_SIGN + lane] = 1 if is_over else sign
             lanes[_GAMES_LEFT + lane] = left
     return total

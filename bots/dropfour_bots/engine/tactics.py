@@ -1,9 +1,9 @@
 """One move of foresight, and random games between players who have it."""
 
-from dropfour_bots.engine.bitboard import ALL_CELLS, count_cells, playable_cells, threats
 from dropfour_bots.engine.dice import face, roll
 from dropfour_bots.engine.kernel import inlined
-from dropfour_protocol.board import COLUMNS
+
+from .bitboard import ALL_CELLS, COLUMNS, count_cells, playable_cells, threats
 
 
 @inlined

@@ -10,17 +10,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dropfour_bots.engine.bitboard import (
+from dropfour_bots.engine.deadline import now
+from dropfour_bots.engine.kernel import inlined, kernel
+
+from .bitboard import (
     ALL_CELLS,
+    CELLS,
     CENTRE_FIRST,
+    COLUMNS,
+    WORDS,
     column_cells,
     playable_cells,
     threats,
 )
-from dropfour_bots.engine.deadline import now
-from dropfour_bots.engine.kernel import inlined, kernel
-from dropfour_bots.engine.tactics import careful_game, safe_cells
-from dropfour_protocol.board import CELLS, COLUMNS
+from .tactics import careful_game, safe_cells
 
 Tree = NDArray[Any]
 
@@ -46,7 +49,7 @@ _NODE = np.dtype(
 )
 _EXPLORATION = 1.0
 _VISITS_BEFORE_EXPANDING = 8
-_SIMULATIONS_BETWEEN_CLOCK_READS = 32
+_SIMULATIONS_BETWEEN_CLOCK_READS = 32 // WORDS**2  # More words mean longer, slower games.
 # Beyond any bound: an untried move is tried first, and a proven one never again.
 _CERTAIN = 1e9
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from dropfour_bots.move_tree.text import format_tree, read_tree
 from dropfour_bots.move_tree.tree import MoveTree
 from dropfour_protocol.files import FileError, FileLock, replacing
+from dropfour_protocol.rules import STANDARD, Rules
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +31,9 @@ class _ChangedMeanwhile(Exception):
     """Abandons a save."""
 
 
-def read_memory(path: Path) -> MoveTree:
+def read_memory(path: Path, rules: Rules = STANDARD) -> MoveTree:
     """With no file, nothing has been learned yet."""
-    return read_tree(path) if _stamp_of(path) else MoveTree()
+    return read_tree(path, rules) if _stamp_of(path) else MoveTree(rules)
 
 
 class Memory:
@@ -41,8 +42,9 @@ class Memory:
     The user's word is final: if the file is deleted or changed, `tree` follows it.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, rules: Rules = STANDARD) -> None:
         self._path = path
+        self._rules = rules
         self._closing = threading.Event()
         self._syncing = threading.Lock()
         _stamp_of(path)  # Refuses a folder or a device before a lock file is made beside it.
@@ -92,7 +94,7 @@ class Memory:
 
     def _load(self) -> None:
         stamp = _stamp_of(self._path)
-        self.tree = read_memory(self._path)
+        self.tree = read_memory(self._path, self._rules)
         self._stamp, self._saved_moves = stamp, len(self.tree)
         if stamp is None:
             with suppress(_ChangedMeanwhile):

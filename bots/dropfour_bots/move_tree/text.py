@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 
-from dropfour_bots.move_tree.tree import MOST_MOVES, ROOT, MoveTree, leaf_value
+from dropfour_bots.move_tree.tree import ROOT, MoveTree, leaf_value
 from dropfour_protocol import Board, IllegalMove
 from dropfour_protocol.files import FileError, read_text
+from dropfour_protocol.rules import STANDARD, Rules, RulesError
 
-_HEADER = "# Dropfour learner memory, format 1: column (1-7), then value for the first player\n"
+_HEADER = "# Dropfour learner memory{}, format 1: column ({}), then value for the first player\n"
+_OTHER_RULES = re.compile(r"\s*# Dropfour learner memory for ([0-9x:]+),", re.IGNORECASE)
 _LIMIT_MB = 128
-_LINE = re.compile(r"([ \t]*)([1-7])[ \t]+([+-]?[0-9]{1,9})\s*")
+_LINE = re.compile(r"([ \t]*)([1-9a-pA-P])[ \t]+([+-]?[0-9]{1,9})\s*")
 # A million lines hold only a few thousand different ones.
 _DISTINCT_LINES = 1 << 14
 
@@ -37,20 +40,31 @@ class _Branch:
 
 
 def format_tree(tree: MoveTree) -> Iterator[bytes]:
-    yield _HEADER.encode()
-    yield from map(_format_line, tree.walk())
+    rules = tree.rules
+    yield _HEADER.format("" if rules.is_standard else f" for {rules}", _columns(rules)).encode()
+    yield from map(_format_line, tree.walk(), repeat(rules.column_names))
+
+
+def _columns(rules: Rules) -> str:
+    return f"{rules.column_names[0]}-{rules.column_names[-1]}"
 
 
 @lru_cache(_DISTINCT_LINES)
-def _format_line(move: tuple[int, int, int]) -> bytes:
+def _format_line(move: tuple[int, int, int], names: str) -> bytes:
     depth, column, value = move
-    return f"{' ' * depth}{column + 1} {value:{'+' if value else ''}}\n".encode()
+    return f"{' ' * depth}{names[column]} {value:{'+' if value else ''}}\n".encode()
 
 
-def read_tree(path: Path) -> MoveTree:
+def read_tree(path: Path, rules: Rules = STANDARD) -> MoveTree:
     """Check every move and every sum, so that damage is never learned from."""
+    text = read_text(path, limit_mb=_LIMIT_MB)
     try:
-        return _parse(read_text(path, limit_mb=_LIMIT_MB))
+        if text and not text.isspace() and (own := _rules_of(text)) != rules:
+            raise FileError(
+                f"{path} was learned on {own}, not {rules}; "
+                "name another file, as in learner:memory=mine.txt"
+            )
+        return _parse(text, rules)
     except _Damage as damage:
         line, fault = damage.args
         raise DamagedMemory(
@@ -58,13 +72,22 @@ def read_tree(path: Path) -> MoveTree:
         ) from None
 
 
-def _parse(text: str) -> MoveTree:
-    tree = MoveTree()
-    path = [_Branch(0, ROOT, Board(), 0)]
+def _rules_of(text: str) -> Rules:
+    try:
+        return Rules.parse(named[1]) if (named := _OTHER_RULES.match(text)) else STANDARD
+    except RulesError as error:
+        raise _Damage(1, str(error)) from None
+
+
+def _parse(text: str, rules: Rules) -> MoveTree:
+    tree, names = MoveTree(rules), rules.column_names
+    most_moves = tree.most_moves
+    path = [_Branch(0, ROOT, Board(rules=rules), 0)]
     for line, content in enumerate(_lines(text), 1):
-        if (move := _parse_line(content)) is None:
+        if (move := _parse_line(content, names)) is None:
             if content.strip() and not content.lstrip().startswith("#"):
-                raise _Damage(line, f"{content.strip()[:30]!r} is not a column (1-7) and a value")
+                wanted = f"a column ({_columns(rules)}) and a value"
+                raise _Damage(line, f"{content.strip()[:30]!r} is not {wanted}")
             continue
         depth, column, value = move
         if depth >= len(path):
@@ -73,15 +96,15 @@ def _parse(text: str) -> MoveTree:
             _close_branches(path, depth)
         parent = path[-1]
         if tree.child(parent.node, column):
-            raise _Damage(line, f"column {column + 1} is listed twice after the same moves")
+            raise _Damage(line, f"column {names[column]} is listed twice after the same moves")
         try:
             board = parent.board.drop(column)
         except IllegalMove as error:
             raise _Damage(line, str(error)) from None
         parent.sum_of_replies += value
         node = tree.grow(parent.node, column, value)
-        if node > MOST_MOVES:
-            raise _Damage(line, f"a memory holds at most {MOST_MOVES:,} moves")
+        if node > most_moves:
+            raise _Damage(line, f"a memory holds at most {most_moves:,} moves")
         path.append(_Branch(line, node, board, value))
     if len(path) > 1:
         _close_branches(path, 0)
@@ -94,9 +117,11 @@ def _lines(text: str) -> Iterator[str]:
 
 
 @lru_cache(_DISTINCT_LINES)
-def _parse_line(content: str) -> tuple[int, int, int] | None:
+def _parse_line(content: str, names: str) -> tuple[int, int, int] | None:
     match = _LINE.fullmatch(content)
-    return (len(match[1]), int(match[2]) - 1, int(match[3])) if match else None
+    if match is None or (column := names.find(match[2].lower())) < 0:
+        return None
+    return len(match[1]), column, int(match[3])
 
 
 def _close_branches(path: list[_Branch], depth: int) -> None:

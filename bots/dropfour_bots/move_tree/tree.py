@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from threading import Lock
 
 from dropfour_protocol import Outcome, Seat
-from dropfour_protocol.board import CELLS, COLUMNS
+from dropfour_protocol.rules import STANDARD, Rules
 
 MOST_MOVES = 1_000_000
 ROOT = 0
 
-_NO_CHILDREN = array("i", [0] * COLUMNS)
-_RIGHT_TO_LEFT = range(COLUMNS - 1, -1, -1)
+# A move's line in the file is indented by its depth, so a large board's tree holds fewer.
+_MOST_INDENTATION = 100_000_000
 
 
 def leaf_value(outcome: Outcome) -> int:
@@ -21,13 +21,16 @@ def leaf_value(outcome: Outcome) -> int:
 class MoveTree:
     """A finished game is a leaf with its `leaf_value`; any other node is the sum of its children.
 
-    Nodes are numbers into flat arrays, which cost 32 bytes a move and the garbage collector
-    nothing. The root is nobody's child, so 0 also stands for a move never seen.
+    Nodes are numbers into flat arrays, which are small and cost the garbage collector nothing.
+    The root is nobody's child, so 0 also stands for a move never seen.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules = STANDARD) -> None:
+        self.rules = rules
+        self._columns = rules.columns
+        self._no_children = array("i", [0] * rules.columns)
         self._values = array("i", [0])
-        self._children = array("i", _NO_CHILDREN)
+        self._children = self._no_children[:]
         self._changing = Lock()
 
     def __len__(self) -> int:
@@ -35,28 +38,32 @@ class MoveTree:
         return len(self._values) - 1
 
     @property
+    def most_moves(self) -> int:
+        return min(MOST_MOVES, _MOST_INDENTATION // self.rules.cells)
+
+    @property
     def is_full(self) -> bool:
         """A game might not fit."""
-        return len(self) + CELLS > MOST_MOVES
+        return len(self) + self.rules.cells > self.most_moves
 
     def child(self, node: int, column: int) -> int:
-        return self._children[node * COLUMNS + column]
+        return self._children[node * self._columns + column]
 
     def grow(self, node: int, column: int, value: int) -> int:
         """Give `node` a new child, and return it. The caller keeps the sums right."""
         child = len(self._values)
         self._values.append(value)
-        self._children.extend(_NO_CHILDREN)
-        self._children[node * COLUMNS + column] = child
+        self._children.extend(self._no_children)
+        self._children[node * self._columns + column] = child
         return child
 
     def values_after(self, moves: Sequence[int]) -> list[int]:
-        """The value of each of the seven columns, for the first player. Unseen ones are 0."""
+        """The value of each column, for the first player. Unseen ones are 0."""
         node = ROOT
         for column in moves:
             if not (node := self.child(node, column)):
-                return [0] * COLUMNS
-        children = self._children[node * COLUMNS : (node + 1) * COLUMNS]
+                return [0] * self._columns
+        children = self._children[node * self._columns : (node + 1) * self._columns]
         return [child and self._values[child] for child in children]
 
     def add_game(self, moves: Sequence[int], value: int) -> None:
@@ -81,12 +88,13 @@ class MoveTree:
         """
         with self._changing:
             values = self._values[:]
-        children, size = self._children, len(values)
+        children, size, columns = self._children, len(values), self._columns
+        right_to_left = range(columns)[::-1]
         waiting = [(ROOT, -1, 0)]
         while waiting:
             node, depth, column = waiting.pop()
             if node:
                 yield depth, column, values[node]
-            for column in _RIGHT_TO_LEFT:
-                if 0 < (child := children[node * COLUMNS + column]) < size:
+            for column in right_to_left:
+                if 0 < (child := children[node * columns + column]) < size:
                     waiting.append((child, depth + 1, column))

@@ -7,6 +7,7 @@ from dropfour_bots.move_tree.tree import MoveTree, leaf_value
 from dropfour_bots.players.dumb import urgent_columns
 from dropfour_bots.registry import MEMORY
 from dropfour_protocol import Board, Reason, Seat
+from dropfour_protocol.rules import STANDARD, Rules
 
 log = logging.getLogger(__name__)
 
@@ -14,10 +15,12 @@ log = logging.getLogger(__name__)
 class LearnerBot(Bot):
     """Follow the moves that have won before. With none to follow, win, block or try another."""
 
-    def __init__(self, *, memory: Path | None = None, learn: bool = True) -> None:
-        self._path = memory or MEMORY.default_path()
-        self._memory = Memory(self._path) if learn else None
-        self._fixed_tree = MoveTree() if learn else read_memory(self._path)
+    def __init__(
+        self, rules: Rules = STANDARD, /, *, memory: Path | None = None, learn: bool = True
+    ) -> None:
+        self._path = memory or MEMORY.default_path(rules)
+        self._memory = Memory(self._path, rules) if learn else None
+        self._fixed_tree = MoveTree(rules) if learn else read_memory(self._path, rules)
         if learn:
             self._note_room()
         elif not self.tree:

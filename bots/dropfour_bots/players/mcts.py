@@ -1,10 +1,13 @@
 from dropfour_bots.bot import Bot, Turn
+from dropfour_bots.engine import for_rules
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.dice import new_dice
-from dropfour_bots.engine.uct import DRAWN, ROOT, UNPROVEN, WON, Tree, grow, new_tree
+from dropfour_bots.engine.uct import DRAWN, ROOT, UNPROVEN, WON, Tree, new_tree
+from dropfour_bots.engine.wide import discs_of
 from dropfour_bots.options import require_between
 from dropfour_bots.players.dumb import urgent_columns
 from dropfour_protocol import Board
+from dropfour_protocol.rules import STANDARD, Rules
 
 _MOST_SIMULATIONS = 2_000_000_000  # Visits are counted in 32 bits.
 _MOST_NODES = 3_000_000  # 84 MB
@@ -13,10 +16,11 @@ _MOST_NODES = 3_000_000  # 84 MB
 class MctsBot(Bot):
     """Spend random games on the lines that look best for each side in turn."""
 
-    def __init__(self, *, simulations: int = _MOST_SIMULATIONS) -> None:
+    def __init__(self, rules: Rules = STANDARD, /, *, simulations: int = _MOST_SIMULATIONS) -> None:
         self._simulations = require_between("mcts's simulations", simulations, 1, _MOST_SIMULATIONS)
         self._tree = new_tree(_MOST_NODES)
-        grow(self._tree, 0, 0, 1, 0, 1)
+        self._grow = for_rules(rules, "uct").grow
+        self._grow(self._tree, *discs_of(Board(rules=rules)), 1, 0, 1)
 
     def choose(self, turn: Turn) -> int:
         deadline, board = deadline_after(turn.time_ms), turn.board
@@ -24,7 +28,7 @@ class MctsBot(Bot):
             turn.report(work=0)
             return turn.rng.choice(forced)
         dice = new_dice(turn.rng)
-        grow(self._tree, board.mover_discs, board.all_discs, self._simulations, deadline, dice)
+        self._grow(self._tree, *discs_of(board), self._simulations, deadline, dice)
         turn.report(work=int(self._tree[ROOT]["visits"]))
         return best_column(self._tree)
 

@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dropfour_bots.bot import Bot, Turn
-from dropfour_bots.engine.alphabeta import DECIDED, IS_LATE, NODES, WIN, negamax, new_search
-from dropfour_bots.engine.bitboard import CENTRE_FIRST
+from dropfour_bots.engine import for_rules
+from dropfour_bots.engine.alphabeta import DECIDED, IS_LATE, NODES, WIN, new_search
 from dropfour_bots.engine.deadline import deadline_after
+from dropfour_bots.engine.wide import discs_of
 from dropfour_bots.options import require_between
 from dropfour_protocol import Board
-from dropfour_protocol.board import CELLS
+from dropfour_protocol.rules import STANDARD, Rules
 
 # With its defaults this bot is the ladder's anchor: a change in its strength moves every rating.
 _DEFAULT_DEPTH = 6
@@ -20,21 +21,26 @@ class MinimaxBot(Bot):
 
     def __init__(
         self,
+        rules: Rules = STANDARD,
+        /,
         *,
         depth: int = _DEFAULT_DEPTH,
         ties: Literal["random", "first"] = "random",
         eval: bool = True,
     ) -> None:
-        self._depth = require_between("minimax's depth", depth, 1, CELLS)
+        # A SPEC that serves on the standard board serves on a smaller one.
+        deepest = max(rules.cells, STANDARD.cells)
+        self._depth = require_between("minimax's depth", depth, 1, deepest)
         self._ties = ties
         self._uses_evaluation = eval
-        best_columns(new_search(deadline=0, uses_evaluation=eval), Board(), 1)
+        best_columns(new_search(deadline=0, uses_evaluation=eval), Board(rules=rules), 1)
 
     def choose(self, turn: Turn) -> int:
         deadline = deadline_after(turn.time_ms)
         search = new_search(deadline=deadline, uses_evaluation=self._uses_evaluation)
+        empty_cells = turn.board.rules.cells - len(turn.board.moves)
         # Two plies are over before the clock is first read, so it always wins and blocks.
-        for depth in range(1, min(self._depth, CELLS - len(turn.board.moves)) + 1):
+        for depth in range(1, min(self._depth, empty_cells) + 1):
             score, found = best_columns(search, turn.board, depth)
             if search[IS_LATE]:
                 break
@@ -50,10 +56,11 @@ def best_columns(search: NDArray[np.int64], board: Board, depth: int) -> tuple[i
     if wins := board.winning_columns(board.to_move):
         search[NODES] += len(wins)
         return WIN - len(board.moves) - 1, wins
+    negamax = for_rules(board.rules, "alphabeta").negamax
     best, scores = -WIN, {}
-    for column in sorted(board.open_columns, key=CENTRE_FIRST.index):
+    for column in sorted(board.open_columns, key=board.rules.centre_first.index):
         child = board.drop(column)
         # The window opens one below the best, which tells a tie from a worse move.
-        score = -negamax(search, child.mover_discs, child.all_discs, depth - 1, -WIN, 1 - best)
+        score = -negamax(search, *discs_of(child), depth - 1, -WIN, 1 - best)
         scores[column], best = score, max(best, score)
     return best, sorted(column for column, score in scores.items() if score == best)

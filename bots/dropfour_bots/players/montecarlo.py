@@ -1,13 +1,16 @@
 import time
 from random import Random
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dropfour_bots.bot import Bot, Turn
-from dropfour_bots.engine.playouts import new_lanes, play_out
+from dropfour_bots.engine import for_rules
+from dropfour_bots.engine.wide import discs_of, words_for
 from dropfour_bots.options import require_between
 from dropfour_protocol import Board
+from dropfour_protocol.rules import STANDARD, Rules
 
 _MOST_PLAYOUTS = 10**12
 _SMALLEST_BATCH = 1000
@@ -19,9 +22,9 @@ _BATCH_SHARE = 0.25
 class MonteCarloBot(Bot):
     """Play random games, group them by first move, and take the move with the highest total."""
 
-    def __init__(self, *, playouts: int = 1000) -> None:
+    def __init__(self, rules: Rules = STANDARD, /, *, playouts: int = 1000) -> None:
         self._playouts = require_between("montecarlo's playouts", playouts, 1, _MOST_PLAYOUTS)
-        totals_by_first_move(Board(), 1, Random(0), seconds=0)
+        totals_by_first_move(Board(rules=rules), 1, Random(0), seconds=0)
 
     def choose(self, turn: Turn) -> int:
         totals, played = totals_by_first_move(
@@ -38,25 +41,28 @@ def totals_by_first_move(
     """Each column's wins less losses, and how many of the games there was time for."""
     started = time.perf_counter()
     generator = np.random.default_rng(rng.getrandbits(64))
-    lanes = new_lanes(generator)
+    playouts = for_rules(board.rules, "playouts")
+    lanes = playouts.new_lanes(generator)
+    # The first batch is played whatever the clock says. More words mean longer, slower games.
+    smallest_batch = _SMALLEST_BATCH // words_for(board.rules) ** 2
     children = {column: board.drop(column) for column in board.open_columns}
     evenly = [1 / len(children)] * len(children)
     totals = dict.fromkeys(children, 0)
     played = 0
     while played < games:
         # Sizes never depend on the clock, so a seed gives the same games on any machine.
-        batch = min(max(int(played * _BATCH_SHARE), _SMALLEST_BATCH), _LARGEST_BATCH)
+        batch = min(max(int(played * _BATCH_SHARE), smallest_batch), _LARGEST_BATCH)
         batch = min(batch, games - played)
         if played and (time.perf_counter() - started) * (1 + batch / played) > seconds:
             break
         shares = generator.multinomial(batch, evenly).tolist()
         for (column, child), share in zip(children.items(), shares, strict=True):
-            totals[column] += _total_for_last_mover(lanes, child, share)
+            totals[column] += _total_for_last_mover(playouts, lanes, child, share)
         played += batch
     return totals, played
 
 
-def _total_for_last_mover(lanes: NDArray[np.int64], board: Board, games: int) -> int:
+def _total_for_last_mover(playouts: Any, lanes: NDArray[np.int64], board: Board, games: int) -> int:
     if outcome := board.outcome():
         return 0 if outcome.winner is None else games
-    return -play_out(lanes, board.mover_discs, board.all_discs, games)
+    return -int(playouts.play_out(lanes, *discs_of(board), games))

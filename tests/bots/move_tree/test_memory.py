@@ -167,7 +167,7 @@ def test_damage_is_reported_by_line_and_never_overwritten(path, old, new, messag
 
 
 def test_a_file_past_the_limit_is_refused(path, monkeypatch):
-    monkeypatch.setattr(text, "MOST_MOVES", 8)
+    monkeypatch.setattr("dropfour_bots.move_tree.tree.MOST_MOVES", 8)
     path.write_text(TWO_GAMES)
 
     with pytest.raises(DamagedMemory, match="line 9: a memory holds at most 8 moves"):

@@ -2,7 +2,7 @@
 
 from numba import int64
 
-from dropfour_bots.engine.bitboard import STRIDE, count_cells, has_four, playable_cells, threats
+from dropfour_bots.engine.bitboard import STRIDE, count_cells, has_line, playable_cells, threats
 from dropfour_bots.engine.kernel import inlined, recursive_kernel
 from dropfour_bots.engine.solving import table
 from dropfour_bots.engine.solving.book import BOOK_PLY, NOT_IN_BOOK, book_score
@@ -151,7 +151,7 @@ def solve(
 ) -> int:
     """The score, held between `low` and `high`; UNSOLVED if the game or the budget is over."""
     ply, opponent = count_cells(filled), mover ^ filled
-    if ply == CELLS or has_four(opponent):
+    if ply == CELLS or has_line(opponent):
         return UNSOLVED
     if threats(mover, filled) & playable_cells(filled):
         return max(low, min(high, win_at(ply + 1)))
