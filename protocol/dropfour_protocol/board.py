@@ -87,15 +87,16 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
     def drop(self, column: int) -> "Board":
         """Return the board after the side to move plays `column`, or raise IllegalMove."""
         rules, before, moves = self.rules, self.all_discs, self.moves
-        if self._won or not 0 <= column < rules.columns or before & rules.top_cells[column]:
+        columns, bottoms, tops, discs_before_a_win, has_line = rules.for_dropping
+        if self._won or not 0 <= column < columns or before & tops[column]:
             raise IllegalMove(f"{self._why_not(column)} (position {str(self) or 'empty'})")
-        after = before | before + rules.bottom_cells[column]
+        after = before | before + bottoms[column]
         waiting = before ^ self.mover_discs
         return Board(
             moves=moves + (column,),  # noqa: RUF005 (unpacking is slower)
             mover_discs=waiting,
             all_discs=after,
-            _won=len(moves) >= 2 * rules.connect - 2 and rules.has_line(after ^ waiting),
+            _won=len(moves) >= discs_before_a_win and has_line(after ^ waiting),
             rules=rules,
         )
 
@@ -112,7 +113,7 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
     def outcome(self) -> Outcome | None:
         if self._won:
             return Outcome(self.to_move.other, Reason.FOUR)
-        if len(self.moves) == self.rules.cells:
+        if len(self.moves) == self.rules.columns * self.rules.rows:
             return Outcome(None, Reason.FULL)
         return None
 

@@ -28,6 +28,8 @@ _USUAL_LINE = 4
 _MOST_DIGITS = 9
 _WRITTEN = re.compile(r"\s*([0-9]{1,9})\s*[xX\u00d7]\s*([0-9]{1,9})\s*(?::\s*([0-9]{1,9})\s*)?")
 
+Cells = tuple[int, ...]
+
 
 class RulesError(DropfourError, ValueError):
     """There is no such game, or something that was made for one board is used on another."""
@@ -110,11 +112,11 @@ class Rules(Struct, frozen=True, dict=True, cache_hash=True):
         return 1, self.stride, self.stride - 1, self.stride + 1
 
     @cached_property
-    def bottom_cells(self) -> tuple[int, ...]:
+    def bottom_cells(self) -> Cells:
         return tuple(1 << column * self.stride for column in range(self.columns))
 
     @cached_property
-    def top_cells(self) -> tuple[int, ...]:
+    def top_cells(self) -> Cells:
         return tuple(cell << self.rows - 1 for cell in self.bottom_cells)
 
     def cells_in_lines(self, discs: int) -> int:
@@ -149,6 +151,11 @@ class Rules(Struct, frozen=True, dict=True, cache_hash=True):
             return False
 
         return has_line
+
+    @cached_property
+    def for_dropping(self) -> tuple[int, Cells, Cells, int, Callable[[int], bool]]:
+        """All that `Board.drop` asks, in one look-up, since five would slow it by a fifth."""
+        return self.columns, self.bottom_cells, self.top_cells, 2 * self.connect - 2, self.has_line
 
 
 STANDARD = Rules()

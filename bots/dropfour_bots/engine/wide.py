@@ -24,7 +24,8 @@ from numba.extending import (
     unbox,
 )
 
-from dropfour_protocol import Board, Rules
+from dropfour_protocol import Board
+from dropfour_protocol.rules import STANDARD, Rules
 
 WORD_BITS = 64
 
@@ -48,7 +49,7 @@ def as_cells(bits: int, rules: Rules) -> Any:
 
 def discs_of(board: Board) -> tuple[Any, Any]:
     """The mover's discs and all the discs, as kernels take them."""
-    if board.rules.is_standard:
+    if board.rules is STANDARD:  # Only a short cut.
         return board.mover_discs, board.all_discs
     return as_cells(board.mover_discs, board.rules), as_cells(board.all_discs, board.rules)
 

@@ -59,8 +59,8 @@ def best_columns(search: NDArray[np.int64], board: Board, depth: int) -> tuple[i
     negamax = for_rules(board.rules, "alphabeta").negamax
     best, scores = -WIN, {}
     for column in sorted(board.open_columns, key=board.rules.centre_first.index):
-        child = board.drop(column)
+        mover_discs, all_discs = discs_of(board.drop(column))
         # The window opens one below the best, which tells a tie from a worse move.
-        score = -negamax(search, *discs_of(child), depth - 1, -WIN, 1 - best)
+        score = -negamax(search, mover_discs, all_discs, depth - 1, -WIN, 1 - best)
         scores[column], best = score, max(best, score)
     return best, sorted(column for column, score in scores.items() if score == best)
