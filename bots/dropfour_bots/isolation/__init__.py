@@ -5,4 +5,7 @@ Our own programs are each a `ChildProcess`, tied to the parent by a socket. Outs
 
     parent ── fork server ─┬─ monitor ── bot ── whatever the bot starts
                            └─ monitor ── bot
+
+On Linux a monitor can also confine its bot. Windows has no fork, so there each bot is started
+afresh, in a job object that does the monitor's work.
 """

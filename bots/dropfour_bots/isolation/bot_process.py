@@ -1,32 +1,57 @@
-"""The runner's end of a bot's process: lines in, lines out, and a sure end. It uses no thread."""
+"""The runner's end of a bot's process: lines in, lines out, and a sure end."""
 
-import json
-import os
 import re
-import select
 import signal
-import socket
+import sys
 import time
 from collections import deque
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Protocol
 
-import msgspec
-import psutil
-
-from dropfour_bots.isolation.fork_server import FORK_SERVER, environment
+from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.folders import private_folder
+from dropfour_bots.isolation.fork_server import environment
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.isolation.monitor import Ending, Members, Order
+from dropfour_bots.isolation.news import Answered, Denied, Ending, News, Order, Printed
 from dropfour_bots.isolation.output import Output
 
-_CHUNK = 1 << 16
+if sys.platform == "win32":
+    from dropfour_bots.isolation.windows.spawned import SpawnedBot as SystemBot
+else:
+    from dropfour_bots.isolation.forked import ForkedBot as SystemBot
+
+_LONGEST_LINE = 1 << 16
 _LONGEST_WAIT_SECONDS = 3600
 _MONITOR_SECONDS = 5
 # Enough reads to empty a pipe, but not to be held by a bot that never stops printing.
 _DRAIN_ROUNDS = 4
+_EXCESSES = {
+    "memory_mb": "went over its {:,} MB of memory",
+    "processes": "went over its {:,} processes and threads",
+    "disk_mb": "went over its {:,} MB of files",
+}
 
-_decode_news = msgspec.json.Decoder(Members | Ending).decode
+
+class BackEnd(Protocol):
+    """A system's way to run a bot, made from an Order. BotProcess explains most methods."""
+
+    @property
+    def has_started(self) -> bool:
+        """Whether it can be paused yet."""
+
+    def news(self, seconds: float) -> list[News] | None:
+        """None if nothing has happened within `seconds`. An Ending comes once."""
+
+    def write(self, data: bytes) -> None: ...
+    def has_read_everything(self) -> bool: ...
+    def end_input(self) -> None: ...
+    def pause(self) -> None: ...
+    def resume(self) -> None: ...
+    def is_waiting(self) -> bool: ...
+    def ask_for_stack(self) -> None: ...
+    def kill(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class Ended(Exception):
@@ -41,7 +66,7 @@ class BotProcess:
     """Runs `command`, talking on its standard streams, or else our Python worker on other pipes.
 
     Lines that match `answer`, a pattern of one group, are received; the rest are logged.
-    Only `interrupt` may be called from a second thread.
+    A confined bot may change all of `folder`. Only `interrupt` may be called from a second thread.
     """
 
     def __init__(
@@ -56,40 +81,17 @@ class BotProcess:
         self._answer = answer
         self._output = output
         self._limits = limits
-        self._unsent = b""
         self._unfinished = b""
         self._lines: deque[bytes] = deque()
-        self._news = b""
-        self._members: Members | None = None
-        self._paused: list[int] = []
         self._ending: Ending | None = None
-        with ExitStack() as ours, ExitStack() as theirs:
-            self._link, far_end = socket.socketpair()
-            ours.enter_context(self._link)
-            theirs.enter_context(far_end)
-            # We keep both ends of this pipe, to see whether a request has been read.
-            self._unread, self._requests = _pipe(ours, ours)
-            self._answers, answers = _pipe(ours, theirs)
-            self._printed, printed = _pipe(ours, theirs)
-            FORK_SERVER.fork([far_end.fileno(), self._unread, answers, printed])
-            far_end.close()
-            order = Order(
-                command=command,
-                folder=str(folder),
-                variables=environment(),
-                memory_mb=limits.memory_mb,
-            )
-            self._link.sendall(json.dumps(order).encode() + b"\n")
-            self._descriptors = ours.pop_all()
-        os.set_blocking(self._requests, False)
-        self._events = select.poll()
-        for descriptor in (self._answers, self._printed, self._link.fileno()):
-            self._events.register(descriptor, select.POLLIN)
+        with ExitStack() as held:
+            self._bot: BackEnd = SystemBot(_order(command, folder, limits, held))
+            held.callback(self._bot.close)
+            self._held = held.pop_all()
 
     def send(self, line: bytes) -> None:
-        """What the pipe has no room for goes out during `receive`."""
-        self._unsent += line + b"\n"
-        self._write()
+        """This never waits. What the pipe has no room for goes out later."""
+        self._bot.write(line + b"\n")
 
     def receive(self, deadline: float) -> bytes:
         """Return the next answer, or raise Ended, or TimeoutError at the monotonic `deadline`."""
@@ -110,56 +112,44 @@ class BotProcess:
         self._unfinished = b""
 
     def has_read_everything(self) -> bool:
-        waiting = select.poll()
-        waiting.register(self._unread, select.POLLIN)
-        return not any(event & select.POLLIN for _, event in waiting.poll(0))
+        return self._bot.has_read_everything()
 
     def end_input(self) -> None:
-        # Swapping the descriptor closes the pipe, and leaves a number for `stop` to close.
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), self._requests, inheritable=False)
+        self._bot.end_input()
 
     def pause(self) -> None:
         """Stop the bot, and all that it has started, until `resume`."""
-        while not (self._members or self._ending):
+        while not (self._bot.has_started or self._ending):
             self._pump(_MONITOR_SECONDS)
-        if self._members and not self._ending:
-            self._paused = [-self._members.leader, *self._members.strays]
-            _signal(self._paused, signal.SIGSTOP)
+        if not self._ending:
+            self._bot.pause()
 
     def resume(self) -> None:
-        _signal(self._paused, signal.SIGCONT)
-        self._paused = []
+        self._bot.resume()
 
     def is_waiting(self) -> bool:
-        """Whether it is idle, and neither computing nor on its way out."""
-        with suppress(psutil.Error):
-            if self._members:
-                return psutil.Process(self._members.leader).status() == psutil.STATUS_SLEEPING
-        return False
+        """Whether it is known to be idle, and neither computing nor on its way out."""
+        return self._bot.is_waiting()
 
     def ask_for_stack(self) -> None:
         """Our Python worker replies with where it is."""
-        if self._members and not self._ending:
-            _signal([self._members.leader], signal.SIGUSR1)
+        if not self._ending:
+            self._bot.ask_for_stack()
 
     def interrupt(self) -> None:
-        """Have the monitor kill the bot, which ends any `receive`."""
-        with suppress(OSError):
-            self._link.shutdown(socket.SHUT_WR)
+        """Have the bot killed, which ends any `receive`."""
+        self._bot.kill()
 
     def stop(self) -> None:
         """Kill the bot and all that it started, log its last output, and free everything."""
         self.interrupt()
-        try:
+        with self._held:
             give_up = time.monotonic() + _MONITOR_SECONDS
             while self._ending is None and time.monotonic() < give_up:
                 self._pump(_MONITOR_SECONDS)
                 self._log_lines()
             self.log_unasked()
             self._output.flush()
-        finally:
-            self._descriptors.close()
 
     def _log_lines(self) -> None:
         self._output.write(b"".join(line + b"\n" for line in self._lines))
@@ -171,55 +161,31 @@ class BotProcess:
                 return
 
     def _pump(self, seconds: float) -> bool:
-        """Serve the descriptors that are ready within `seconds`, and say whether any was."""
-        ready = dict(self._events.poll(seconds * 1000))
-        if self._requests in ready:
-            self._events.unregister(self._requests)
-            self._write()
-        if self._printed in ready:
-            self._output.write(self._read(self._printed))
-        if self._answers in ready:
-            self._sort(self._unfinished + self._read(self._answers))
-        if self._link.fileno() in ready:
-            self._hear_monitor()
-        return bool(ready)
-
-    def _hear_monitor(self) -> None:
-        data = b""
-        with suppress(ConnectionError):
-            data = self._link.recv(_CHUNK)
-        *lines, self._news = (self._news + data).split(b"\n")
-        for news in map(_decode_news, lines) if data else [Ending()]:
-            if isinstance(news, Members):
-                self._members = news
+        """Take in what happens within `seconds`, and say whether anything did."""
+        news = self._bot.news(seconds)
+        for item in news or ():
+            if isinstance(item, Answered):
+                self._sort(self._unfinished + item.data)
+            elif isinstance(item, Printed):
+                self._output.write(item.data)
+            elif isinstance(item, Denied):
+                self._output.note_once(confinement.describe_denial(item))
             else:
-                self._events.unregister(self._link)
-                self._ending = news
+                self._ending = item
                 self._drain()
+        return news is not None
 
     def _sort(self, data: bytes) -> None:
         lines, newline, rest = data.rpartition(b"\n")
         pieces = self._answer.split(lines + newline)
         self._lines.extend(pieces[1::2])
-        self._unfinished = rest[-_CHUNK:]
-        if printed := b"".join(pieces[::2]) + rest[:-_CHUNK]:
+        self._unfinished = rest[-_LONGEST_LINE:]
+        if printed := b"".join(pieces[::2]) + rest[:-_LONGEST_LINE]:
             self._output.write(printed)
-
-    def _read(self, descriptor: int) -> bytes:
-        data = os.read(descriptor, _CHUNK)
-        if not data:
-            self._events.unregister(descriptor)
-        return data
-
-    def _write(self) -> None:
-        with suppress(BlockingIOError):
-            self._unsent = self._unsent[os.write(self._requests, self._unsent[:_CHUNK]) :]
-        if self._unsent:
-            self._events.register(self._requests, select.POLLOUT)
 
     def _describe(self, ending: Ending) -> str:
         if ending.limit:
-            return f"went over its {self._limits.memory_mb:,} MB of memory"
+            return _EXCESSES[ending.limit].format(getattr(self._limits, ending.limit))
         if ending.status is None:
             return "was stopped"
         if ending.status >= 0:
@@ -227,15 +193,23 @@ class BotProcess:
         return f"was ended by signal {-ending.status}, {signal.strsignal(-ending.status)}"
 
 
-def _signal(targets: Sequence[int], number: int) -> None:
-    for target in targets:
-        with suppress(OSError):
-            os.kill(target, number)
-
-
-def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
-    """Make a pipe whose ends close with the two stacks."""
-    read_end, write_end = os.pipe()
-    reader.callback(os.close, read_end)
-    writer.callback(os.close, write_end)
-    return read_end, write_end
+def _order(command: list[str] | None, folder: Path, limits: Limits, held: ExitStack) -> Order:
+    untrusted = limits.confine != "off"
+    variables, plan = environment(untrusted=untrusted), None
+    if untrusted:
+        scratch = held.enter_context(private_folder())
+        for made in (temporary := scratch / "tmp", shared := scratch / "shm"):
+            made.mkdir()
+        variables |= confinement.home_variables(temporary)
+        if confinement.is_enforced(limits):
+            plan = confinement.plan(
+                limits, command[0] if command else None, folder, temporary, shared
+            )
+    return Order(
+        command=command,
+        folder=str(folder),
+        variables=variables,
+        memory_mb=limits.memory_mb,
+        untrusted=untrusted,
+        confinement=plan,
+    )

@@ -4,36 +4,35 @@ A tournament starts bots tens of thousands of times, and a fork costs far less t
 The runner cannot fork for itself: it has threads, and its memory holds tokens.
 """
 
-import gc
 import os
-import signal
 import socket
-import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.confinement import harmless_variables
 from dropfour_bots.isolation.process import ChildProcess
 from dropfour_protocol.safety import child_environment
 
-_DESCRIPTORS = 4
 _FORK_SECONDS = 120
-_PATROL_SECONDS = 0.5
 
 
-def environment() -> dict[str, str]:
+def environment(*, untrusted: bool) -> dict[str, str]:
     # So that a Python program's prints arrive even if it is then killed.
-    return child_environment() | {"PYTHONUNBUFFERED": "1"}
+    variables = child_environment() | {"PYTHONUNBUFFERED": "1"}
+    return harmless_variables(variables) if untrusted else variables
 
 
 class _ForkServer:
-    """The runner's end. Threads share the process, which lives only while it has a user."""
+    """The runner's end. Threads share the process, which lives only while it has a user.
+
+    Untrusted bots have a second one, since a fork can read the variables that it was started with.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._users = 0
-        self._child: ChildProcess | None = None
+        self._children: dict[bool, ChildProcess] = {}
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -44,65 +43,23 @@ class _ForkServer:
         finally:
             with self._lock:
                 self._users -= 1
-                if not self._users:
-                    self._stop()
+                while self._children and not self._users:
+                    self._children.popitem()[1].stop()
 
-    def fork(self, descriptors: Sequence[int]) -> None:
-        """Start a monitor on copies of the descriptors, or raise OSError."""
+    @contextmanager
+    def link(self, *, untrusted: bool) -> Iterator[socket.socket]:
+        """The sole use of its socket. Raises OSError."""
         with self._lock:
-            if not (self._child and self._child.is_running):
-                self._stop()
-                self._child = ChildProcess(__name__, [str(os.getpid())], environment=environment())
-                self._child.link.settimeout(_FORK_SECONDS)
-            socket.send_fds(self._child.link, [b"?"], descriptors)
-            if self._child.link.recv(1) != b"+":
-                raise OSError("the system would not start another process")
-
-    def _stop(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.stop()
+            if untrusted in self._children and not self._children[untrusted].is_running:
+                self._children.pop(untrusted).stop()
+            if untrusted not in self._children:
+                self._children[untrusted] = child = ChildProcess(
+                    f"{__package__}.forking",
+                    [str(os.getpid())],
+                    environment=environment(untrusted=untrusted),
+                )
+                child.link.settimeout(_FORK_SECONDS)
+            yield self._children[untrusted].link
 
 
 FORK_SERVER = _ForkServer()
-
-
-def _serve(link: socket.socket, runner: int) -> None:
-    from dropfour_bots.adapters.python_worker import serve
-    from dropfour_bots.isolation.monitor import monitor
-    from dropfour_bots.isolation.process_tree import reap
-
-    gc.freeze()  # A collection in a fork would otherwise copy every page that it looked at.
-    signal.signal(signal.SIGCHLD, lambda number, frame: reap())
-    link.settimeout(_PATROL_SECONDS)
-    # A fork of the runner would hold its sockets open after its death. Monitors follow our exit.
-    while os.getppid() == runner:
-        try:
-            request, descriptors, _, _ = socket.recv_fds(link, 1, _DESCRIPTORS)
-        except TimeoutError:
-            continue
-        except ConnectionError:
-            return
-        if not request:
-            with suppress(ChildProcessError):
-                while True:
-                    os.wait()
-            return
-        try:
-            child: int | None = os.fork()
-        except OSError:
-            child = None
-        if child == 0:
-            link.close()
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            monitor(*descriptors, serve_python=serve)
-        for descriptor in descriptors:
-            os.close(descriptor)
-        with suppress(ConnectionError):
-            link.send(b"+" if child else b"-")
-
-
-if __name__ == "__main__":
-    if link := parent_link.take():
-        _serve(link, runner=int(sys.argv[1]))
-    os._exit(0)

@@ -2,10 +2,19 @@
 
 import os
 from dataclasses import dataclass
+from typing import Literal, cast, get_args
 
 from dropfour_protocol import DropfourError
 
-VARIABLES = {"start_seconds": "DROPFOUR_BOT_START_SECONDS", "memory_mb": "DROPFOUR_BOT_MEMORY_MB"}
+Confine = Literal["auto", "require", "off"]
+
+VARIABLES = {
+    "start_seconds": "DROPFOUR_BOT_START_SECONDS",
+    "memory_mb": "DROPFOUR_BOT_MEMORY_MB",
+    "processes": "DROPFOUR_BOT_PROCESSES",
+    "disk_mb": "DROPFOUR_BOT_DISK_MB",
+}
+CONFINE_VARIABLE = "DROPFOUR_CONFINE"
 LARGEST_SETTING = 1_000_000
 
 
@@ -13,16 +22,34 @@ LARGEST_SETTING = 1_000_000
 class Limits:
     """The time to load, and the resident memory of a bot and all that it starts.
 
-    A bot that `shares_cores` runs only while it is being asked something.
+    A bot that `shares_cores` runs only while it is being asked something. The rest hold for a
+    confined bot: `allow_read` has real paths, and threads count among its `processes`.
     """
 
     start_seconds: float = 60
     memory_mb: int = 2048
     shares_cores: bool = False
+    confine: Confine = "off"
+    allow_read: tuple[str, ...] = ()
+    processes: int = 256
+    disk_mb: int = 512
 
     @classmethod
     def from_environment(cls) -> "Limits":
-        return cls(_setting("start_seconds"), round(_setting("memory_mb")))
+        return cls(
+            _setting("start_seconds"),
+            round(_setting("memory_mb")),
+            confine=confine_from_environment() or "off",
+            processes=round(_setting("processes")),
+            disk_mb=round(_setting("disk_mb")),
+        )
+
+
+def confine_from_environment() -> Confine | None:
+    text = os.environ.get(CONFINE_VARIABLE, "").strip().lower()
+    if text and text not in get_args(Confine):
+        raise DropfourError(f"{CONFINE_VARIABLE} must be auto, require or off, not {text!r}")
+    return cast(Confine, text) if text else None
 
 
 def _setting(name: str) -> float:

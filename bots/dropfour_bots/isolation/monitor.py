@@ -2,7 +2,8 @@
 
 It forks the bot, and kills it with all its descendants once the bot ends, passes a limit, or the
 link to the runner closes, as it does however the runner ends. Being a process of its own, it acts
-whatever the bot is stuck in. On the link it reads an Order, and writes Members and an Ending.
+whatever the bot is stuck in. On the link it reads an Order, and writes Members, what
+was Denied and an Ending.
 """
 
 import json
@@ -15,40 +16,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import NoReturn, TypedDict
+from typing import NoReturn
 
-from msgspec import Struct
+assert sys.platform != "win32"
 
+from dropfour_bots.isolation.news import Denied, Ending, Members, Order
+from dropfour_bots.isolation.no_sandbox import NoSandbox
 from dropfour_bots.isolation.parent_link import as_line
 from dropfour_bots.isolation.process_tree import ProcessTree, die_with_parent
+
+if sys.platform == "linux":
+    from dropfour_bots.isolation.linux.sandbox import Sandbox
 
 _PATROL_SECONDS = 0.1
 _SCAN_SECONDS = 0.5
 
 ServePython = Callable[[int, int], None]
-
-
-class Order(TypedDict):
-    """With no `command`, the bot is our Python worker."""
-
-    command: list[str] | None
-    folder: str
-    variables: dict[str, str]
-    memory_mb: int
-
-
-class Members(Struct, tag=True):
-    """The bot leads a process group. `strays` are its descendants that have left the group."""
-
-    leader: int
-    strays: list[int]
-
-
-class Ending(Struct, tag=True):
-    """The bot's exit `status`, or the `limit` that it passed; with neither, it was stopped."""
-
-    status: int | None = None
-    limit: str = ""
 
 
 def monitor(*descriptors: int, serve_python: ServePython) -> NoReturn:
@@ -64,13 +47,17 @@ def monitor(*descriptors: int, serve_python: ServePython) -> NoReturn:
     os.environ.clear()
     os.environ.update(order["variables"])
     tree = ProcessTree()
+    sandbox = NoSandbox()
+    if sys.platform == "linux" and order["confinement"]:
+        sandbox = Sandbox(order["confinement"])
     bot = os.fork()
     if not bot:
         link.close()
-        _become_the_bot(order, requests, answers, serve_python)
+        _become_the_bot(order, sandbox, requests, answers, serve_python)
     try:
-        ending = _watch(bot, tree, link, fork_server, order)
+        ending = _watch(bot, tree, sandbox, link, fork_server, order)
     finally:
+        sandbox.kill(bot)
         tree.kill()
     with suppress(OSError):
         link.sendall(as_line(ending))
@@ -78,7 +65,12 @@ def monitor(*descriptors: int, serve_python: ServePython) -> NoReturn:
 
 
 def _watch(
-    bot: int, tree: ProcessTree, link: socket.socket, fork_server: int, order: Order
+    bot: int,
+    tree: ProcessTree,
+    sandbox: NoSandbox,
+    link: socket.socket,
+    fork_server: int,
+    order: Order,
 ) -> Ending:
     endings: SimpleQueue[Ending] = SimpleQueue()
 
@@ -94,6 +86,11 @@ def _watch(
             link.recv(1)
         endings.put(Ending())
 
+    def tell(denied: Denied) -> None:
+        with suppress(OSError):
+            link.sendall(as_line(denied))
+
+    sandbox.guard(bot, tell, endings.put)
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda number, frame: endings.put(Ending()))
     for wait in (await_exit, await_runner):
@@ -104,6 +101,8 @@ def _watch(
             with suppress(OSError):
                 link.send(as_line(members), socket.MSG_DONTWAIT)
                 told = members
+        if sandbox.has_filled_its_disk(tree.pids):
+            return Ending(limit="disk_mb")
         with suppress(Empty):
             return endings.get(timeout=_PATROL_SECONDS)
         if time.monotonic() > next_scan:
@@ -116,7 +115,7 @@ def _watch(
 
 
 def _become_the_bot(
-    order: Order, requests: int, answers: int, serve_python: ServePython
+    order: Order, sandbox: NoSandbox, requests: int, answers: int, serve_python: ServePython
 ) -> NoReturn:
     die_with_parent()
     # A group of its own, so that a bot which signals its group spares the monitor.
@@ -127,6 +126,10 @@ def _become_the_bot(
         os.chdir(order["folder"])
     except OSError as error:
         sys.exit(f"cannot work in {order['folder']}: {error.strerror}")
+    try:
+        sandbox.enter()
+    except OSError as error:
+        sys.exit(f"cannot confine it: {error.strerror}")
     if (command := order["command"]) is None:
         serve_python(requests, answers)
         sys.exit()

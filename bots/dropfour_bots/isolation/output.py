@@ -11,6 +11,7 @@ from dropfour_protocol.safety import printable
 GAME_LOG_BYTES = 64 * 1024
 WHOLE_LOG_BYTES = 1024 * 1024
 _LAST_WORDS_BYTES = 4096
+_MOST_SINGLE_NOTES = 50
 
 
 def to_standard_error(line: str) -> None:
@@ -32,6 +33,7 @@ class Output:
         self._game_room = GAME_LOG_BYTES
         self._unfinished = b""
         self._latest = b""
+        self._noted: set[str] = set()
 
     def write(self, data: bytes) -> None:
         self._latest = (self._latest + data)[-_LAST_WORDS_BYTES:]
@@ -54,6 +56,12 @@ class Output:
         self.flush()
         for line in self.tidy(text).split("\n"):
             self._log(line)
+
+    def note_once(self, text: str) -> None:
+        """For what the bot can cause at will, in any number."""
+        if text not in self._noted and len(self._noted) < _MOST_SINGLE_NOTES:
+            self._noted.add(text)
+            self.note(" ".join(text.split("\n")))
 
     def flush(self) -> None:
         if self._unfinished:

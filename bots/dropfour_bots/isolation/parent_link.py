@@ -6,6 +6,7 @@ The socket closes when the parent wants the child to stop, and however the paren
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -62,10 +63,18 @@ def as_line(message: object) -> bytes:
     return msgspec.json.encode(message) + b"\n"
 
 
+def stop_self() -> None:
+    """Ask this process to end in good order, from any thread."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGTERM)  # There, os.kill would run no handler.
+    else:
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
 def _follow(parent: socket.socket, hear: Callable[[bytes], object]) -> None:
     with suppress(OSError):
         for line in parent.makefile("rb"):
             hear(line)
-    os.kill(os.getpid(), signal.SIGTERM)
+    stop_self()
     time.sleep(STOP_SECONDS)
     os._exit(1)

@@ -36,13 +36,11 @@ class ChildProcess:
                 # -P keeps a user's own random.py, in the working folder, off the import path.
                 [sys.executable, "-P", "-m", module, *arguments],
                 env={**environment, parent_link.VARIABLE: str(far_end.fileno())},
-                pass_fds=[far_end.fileno()],
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=log or subprocess.DEVNULL,
                 stderr=log,
-                # Ctrl-C reaches only us, and we stop our children in order.
-                start_new_session=True,
+                **_apart_from_us(far_end),
             )
         self._lines = self.link.makefile("rb")
 
@@ -80,3 +78,12 @@ class ChildProcess:
         self.process.wait()
         self._lines.close()
         self.link.close()
+
+
+def _apart_from_us(link: socket.socket) -> dict[str, Any]:
+    """The child inherits only `link`. Ctrl-C reaches only us, and we stop our children in order."""
+    if sys.platform == "win32":
+        link.set_inheritable(True)
+        inherited = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [link.fileno()]})
+        return {"startupinfo": inherited, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"pass_fds": [link.fileno()], "start_new_session": True}

@@ -11,6 +11,8 @@ from contextlib import suppress
 
 import psutil
 
+assert sys.platform != "win32"
+
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _MARK = "DROPFOUR_BOT_MONITOR"
@@ -32,6 +34,11 @@ class ProcessTree:
         self._members: dict[int, psutil.Process] = {}
         # In the middle of exec, a process shows no environment. Each is retried until its time.
         self._unread: dict[int, float] = {}
+
+    @property
+    def pids(self) -> list[int]:
+        """The members at the last scan."""
+        return list(self._members)
 
     def scan(self, *, afresh: bool = False) -> None:
         alive, now = set(psutil.pids()), time.monotonic()

@@ -1,0 +1,58 @@
+"""What this system takes for a program, a command line and a file's name."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path, PureWindowsPath
+
+_IS_WINDOWS = sys.platform == "win32"
+_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+WINDOWS_SUFFIXES = (".exe", ".bat", ".cmd")
+_NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ]$')
+
+
+def is_program(name: str, start: bytes) -> bool:
+    """Whether a file that begins with `start` can be run here."""
+    return name.lower().endswith(WINDOWS_SUFFIXES) if _IS_WINDOWS else start.startswith(_STARTS)
+
+
+def is_path(program: str) -> bool:
+    """Whether it names a file, and not a program to look for on the PATH."""
+    return "/" in program or os.sep in program
+
+
+def find_program(program: str, folder: Path) -> str | None:
+    """The file that a command which is given in `folder` would run."""
+    if not _IS_WINDOWS:
+        return shutil.which(str(folder / program) if is_path(program) else program)
+    # As its shell does, Windows looks in the folder first, and supplies a suffix.
+    files = (folder / f"{program}{suffix}" for suffix in ("", *WINDOWS_SUFFIXES))
+    found = (str(file) for file in files if is_program(file.name, b"") and os.path.isfile(file))  # noqa: PTH113
+    return next(found, None if is_path(program) else shutil.which(program))
+
+
+def why_not_runnable(program: str, file: Path) -> str:
+    """For a file that `find_program` has passed over."""
+    if _IS_WINDOWS:
+        return f"{program} is not an .exe or a .bat; name its interpreter first"
+    if os.access(file, os.X_OK):
+        return f"{program} is not on the PATH; write exec:./{program}"
+    return f"{program} is not executable; name its interpreter first, or use chmod +x"
+
+
+def split_words(command: str) -> list[str]:
+    """As a shell does, except that on Windows a backslash is part of a path. Raises ValueError."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if _IS_WINDOWS else words.escape
+    return list(words)
+
+
+def storable(name: str) -> str:
+    """The name, or the nearest that a file can have here. Windows keeps some for its devices."""
+    if not _IS_WINDOWS:
+        return name
+    name = _NOT_ON_WINDOWS.sub("_", name)
+    return f"_{name}" if PureWindowsPath(name).is_reserved() else name
