@@ -58,7 +58,7 @@ def notebook_source(name: str, data: bytes) -> str:
     faulty = []
     for number, cell in enumerate(cells):
         try:
-            statements += [_statement(number, node) for node in _parsed(cell)]
+            statements += [_statement(number, node) for node in _apart(_parsed(cell))]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             faulty.append(cell)
     statements = [one for one in statements if not _is_left_out(one.node, written)]
@@ -97,6 +97,15 @@ def _parsed(cell: str) -> list[ast.stmt]:
     except SyntaxError:
         # Only now, since a line of Python may start with % or != too.
         return ast.parse(_LINE_MAGIC.sub(r"\1pass", cell)).body
+
+
+def _apart(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """One module to an import, since the bot may need only one of them."""
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (ast.Import([name]) for name in node.names)
+        else:
+            yield node
 
 
 def _statement(cell: int, node: ast.stmt) -> _Statement:

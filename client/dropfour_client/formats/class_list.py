@@ -31,7 +31,6 @@ _ID = re.compile(
     r"|file(name)?|folder|entrant|"
 )
 _PARTICIPANT = re.compile(r"(\D+)(\d+)")
-_TEST_STUDENTS = ("Student, Test", "Test Student")
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,4 +129,5 @@ def _id_columns(table: Table, layout: Layout) -> list[int]:
 
 
 def _is_test_student(name: str, row: Row, table: Table) -> bool:
-    return name in _TEST_STUDENTS and not cell_of(row, column_headed(table, ["sisuserid"]))
+    is_so_named = sorted(re.findall(r"\w+", name)) == ["Student", "Test"]
+    return is_so_named and not cell_of(row, column_headed(table, ["sisuserid"]))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import tarfile
 import zipfile
 
 RANDOM = "def choose(turn):\n    return turn.rng.choice(turn.board.open_columns)\n"
@@ -51,3 +52,19 @@ def games_in(results):
 
 def outcomes(results):
     return sorted((g["players"], g["round"], g["moves"], g["reason"]) for g in games_in(results))
+
+
+def tarred(files, mode="w:gz"):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode=mode) as archive:
+        for name, content in files.items():
+            content = content if isinstance(content, bytes) else content.encode()
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# My bot"}, *code]})

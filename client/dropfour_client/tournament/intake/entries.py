@@ -4,7 +4,7 @@ import itertools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,23 +19,13 @@ from dropfour_bots.submissions.classes import (
 )
 from dropfour_bots.submissions.inspector import files_of, loose_file
 from dropfour_bots.submissions.items import File, Unusable, locate, on_disk
-from dropfour_bots.submissions.platforms.download import Person
 from dropfour_client.display.words import one_line
+from dropfour_client.tournament.intake.found import Found, in_order
 from dropfour_client.tournament.intake.notes import Notes
 from dropfour_client.tournament.intake.specs import from_spec
 from dropfour_client.tournament.model import Entry, TournamentError
 
 MOST_ENTRANTS = 1_000
-
-
-@dataclass(frozen=True)
-class Found:
-    """An entry, with what only its grader needs. A SPEC or an opponent has no `people`."""
-
-    entry: Entry
-    people: tuple[Person, ...] = ()
-    platform: str = ""
-    notes: tuple[str, ...] = ()
 
 
 def gather(
@@ -101,13 +91,11 @@ def find_entries(
         for number, (name, submission) in enumerate(named.items())
     ]
     return in_order(
-        Found(entry, one.people, one.platform, (*one.notes, *notes.of(entry.name)))
-        for entry, one in zip(entries, everyone, strict=True)
+        Found(
+            entry, one.people, one.platform, (*one.notes, *notes.of(name)), notes.fingerprints[name]
+        )
+        for entry, (name, one) in zip(entries, named.items(), strict=True)
     )
-
-
-def in_order(found: Iterable[Found]) -> list[Found]:
-    return sorted(found, key=lambda one: (one.entry.name.casefold(), one.entry.name))
 
 
 def numbered(names: Iterable[str]) -> list[str]:

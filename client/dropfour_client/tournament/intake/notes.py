@@ -14,7 +14,7 @@ class Notes:
 
     def __init__(self) -> None:
         self._own: dict[str, list[str]] = defaultdict(list)
-        self._alike: dict[frozenset[bytes], list[str]] = defaultdict(list)
+        self.fingerprints: dict[str, frozenset[bytes]] = defaultdict(frozenset)
         self._owners: dict[str, str] = {}
         self._neighbours: dict[str, set[str]] = {}
 
@@ -22,8 +22,7 @@ class Notes:
         files = files_in_play(contents)
         if submission.people:
             self._own[name] += [f"it imports {what}" for what in borrowings(files)]
-        if submission.people and (mark := fingerprint(files)):
-            self._alike[mark].append(name)
+            self.fingerprints[name] = fingerprint(files)
         self._owners[submission.source] = name
         if not submission.whole:
             # A loose file takes what it names from the folder that the whole class shares.
@@ -35,7 +34,3 @@ class Notes:
         yield from self._own[name]
         if rivals := sorted(self._neighbours.get(name, set()) & self._owners.keys()):
             yield f"it uses the entry of {listed([self._owners[source] for source in rivals])}"
-        for names in self._alike.values():
-            if name in names and len(names) > 1:
-                others = [other for other in names if other != name]
-                yield f"its files are identical to those of {listed(others)}"

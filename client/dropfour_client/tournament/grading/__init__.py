@@ -1,0 +1,1 @@
+"""From entries to students and their grades. Whatever is ambiguous is refused before any game."""

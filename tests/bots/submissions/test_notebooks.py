@@ -1,0 +1,41 @@
+import pytest
+
+from dropfour_bots.submissions.notebooks import notebook_source
+from tests.client.tournament.classes import notebook
+
+NEVER = "def train(*_): raise AssertionError('trained')"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%matplotlib inline\n!pip install x\nimport math, no_such\nN = math.floor(3.5)"],
+        ["import no_such_plotter as plt\nN = 3", "plt.plot([N])\nplt.show()\nprint(1 / 0)"],
+        ["%%time\nN = (7\n  % 4)", "%%bash\nN=4", "this is no Python"],
+        ["def three(): return 3\nN = three()", "turn = 1 / 0"],
+        ["T = []\nfor i in range(3):\n    T.append(i)\nN = len(T)"],
+        ["T = {}\ndef init(): T[0] = 3\ninit()\nN = T[0]"],
+        ["try:\n    from no_such import N\nexcept ImportError:\n    N = 3"],
+        ["N = 3", NEVER, "train(N)", "N = train()"],
+        ["N = 3\nfor episode in range(9):\n    N += 1"],
+        ["N = 3\nfor i in range(10**6):\n    N += 1\nwhile N < 9:\n    N += 1"],
+        ["N = 3", "for i in range(9):\n    N += 1"],
+        ["N = 3\nif __name__ == '__main__':\n    N = 4"],
+        ["%%writefile aid.py\nN = 3", "from aid import N"],
+        ["N = 3\ndef choose(turn): return 0"],
+    ],
+)
+def test_a_notebook_keeps_what_its_bot_needs_and_no_more(cells):
+    data = notebook(*cells, "def choose(turn): return N", "choose(None) / 0").encode()
+    namespace = {"__name__": "__main__"}
+
+    exec(notebook_source("bot.ipynb", data), namespace)
+
+    assert namespace["choose"](None) == 3
+
+
+def test_a_syntax_error_in_the_bots_own_cell_is_the_cause():
+    source = notebook_source("bot.ipynb", notebook("def f(): ...", "def choose(turn)").encode())
+
+    with pytest.raises(SyntaxError):
+        compile(source, "bot.ipynb", "exec")
