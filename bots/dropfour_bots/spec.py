@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dropfour_bots.isolation.programs import find_program, is_path, split_words
 from dropfour_bots.registry import BUILT_IN, State
 from dropfour_protocol import DropfourError
 
@@ -115,16 +116,17 @@ def parse_spec(text: str) -> Spec:
 
 def split_command(text: str) -> list[str]:
     try:
-        return shlex.split(text)
+        return split_words(text)
     except ValueError as error:
         raise SpecError(f"cannot split exec:{text} into words: {str(error).lower()}") from None
 
 
 def _refuse_misnamed_file(text: str) -> None:
     name, colon, options = text.partition(":")
+    program = text if is_path(text) else f"./{text}"
     # Unlike Path.is_file, this takes text that is too long to be a file's name.
-    if os.path.isfile(text) and os.access(text, os.X_OK):  # noqa: PTH113
-        command = shlex.quote(text if "/" in text else f"./{text}")
+    if os.path.isfile(text) and find_program(program, Path()):  # noqa: PTH113
+        command = shlex.quote(program)
         raise SpecError(f"{text} is a program; write {shlex.quote(f'exec:{command}')}")
     if os.path.isfile(f"{name}.py"):  # noqa: PTH113
         raise SpecError(f"there is no bot called {name!r}; did you mean {name}.py{colon}{options}?")

@@ -1,11 +1,12 @@
 """Where users' data lives, and how it is read and written safely."""
 
-import fcntl
 import math
 import os
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -13,7 +14,13 @@ import platformdirs
 
 from dropfour_protocol.errors import DropfourError
 
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
 _MEGABYTE = 1 << 20
+_SWAP_SECONDS = 1
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -38,18 +45,22 @@ def home() -> Path:
     return folder
 
 
-def read_text(path: Path, *, limit_mb: int) -> str:
-    """Read a file as an editor or a spreadsheet saved it. Lines come back ending in `\\n`."""
+def read_text(path: Path | None, *, limit_mb: int) -> str:
+    """Read a file as an editor or a spreadsheet saved it. Lines come back ending in `\\n`.
+
+    With no path, it reads standard input.
+    """
+    name = path or "standard input"
     try:
-        with path.open("rb") as file:
+        with open(path or 0, "rb", closefd=bool(path)) as file:
             data = file.read(limit_mb * _MEGABYTE + 1)
     except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}") from error
+        raise FileError(f"cannot read {name}: {error.strerror}") from error
     if len(data) > limit_mb * _MEGABYTE:
-        raise FileError(f"{path} is larger than the limit of {limit_mb} MB")
+        raise FileError(f"{name} is larger than the limit of {limit_mb} MB")
     text = decode_text(data)
     if "\0" in text:
-        raise FileError(f"{path} is not a text file; save it as plain text in UTF-8")
+        raise FileError(f"{name} is not a text file; save it as plain text in UTF-8")
     return text
 
 
@@ -76,15 +87,35 @@ def replacing(path: Path, *, mode: int = 0o644) -> Iterator[IO[bytes]]:
         handle, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
         try:
             with os.fdopen(handle, "wb") as file:
-                os.fchmod(handle, mode)
+                Path(draft).chmod(mode)
                 yield file
                 file.flush()
                 os.fsync(handle)
-            Path(draft).replace(target)
+            _swap(Path(draft), target)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _swap(draft: Path, target: Path) -> None:
+    # Windows refuses while anyone has either file open, as a virus scanner does for a moment.
+    give_up = time.monotonic() + _SWAP_SECONDS
+    while sys.platform == "win32" and time.monotonic() < give_up:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.02)
+    draft.replace(target)
+
+
+def _lock(file: IO[str]) -> None:
+    if sys.platform == "win32":
+        # A locked byte cannot be read, so it lies far past the holder's name.
+        file.seek(_MEGABYTE)
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+    else:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 class FileLock:
@@ -99,8 +130,8 @@ class FileLock:
         except OSError as error:
             raise FileError(f"cannot write beside {path}: {error.strerror}") from error
         try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            _lock(self._file)
+        except (BlockingIOError, PermissionError):
             with self._file:
                 self._file.seek(0)
                 other = self._file.read().strip() or "another process"

@@ -13,7 +13,7 @@ class FairTime:
     the sockets are read several times within any grace.
     """
 
-    def __init__(self, real_seconds: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, real_seconds: Callable[[], float] = time.perf_counter) -> None:
         self._real_seconds = real_seconds
         self._ticked_at = real_seconds()
         self._counted_ms = 0.0

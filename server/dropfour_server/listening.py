@@ -2,24 +2,20 @@
 
 import errno
 import ipaddress
-import resource
 import socket
 import ssl
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import DEFAULT_HOST
-from dropfour_server import limits
 
 BACKLOG = 4096
 _FIRST_OPEN_PORT = 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
-    _allow_many_sockets()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server(
@@ -75,12 +71,3 @@ def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
             "give a PEM certificate, and its unencrypted key with --tls-key"
         ) from error
     return context
-
-
-def _allow_many_sockets() -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 2 * limits.CONNECTIONS
-    wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

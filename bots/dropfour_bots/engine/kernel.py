@@ -1,10 +1,8 @@
 """How this package compiles with Numba."""
 
 import ast
-import os
-import stat
+import shutil
 import sys
-import tempfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 from numba import config, njit
 
+from dropfour_bots.isolation.folders import users_own_folder
 from dropfour_protocol import Rules
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,25 +43,21 @@ def _cached(function: Function, signature: Any) -> Function:
     function.__qualname__ = f"{package}.{_checksum_of_imports(module):08x}.{function.__name__}"
     compiler = partial(njit, signature, nogil=True, error_model="numpy")
     try:
+        _inherit_cache(function, Path(njit(cache=True)(function).stats.cache_path))
         return cast(Function, compiler(cache=True)(function))
     except RuntimeError:  # Numba can write neither in the installation nor in the home folder.
-        config.CACHE_DIR = _private_folder()
+        config.CACHE_DIR = users_own_folder("dropfour-kernels")
         return cast(Function, compiler(cache=bool(config.CACHE_DIR))(function))
 
 
-def _private_folder() -> str:
-    """A folder that no other user can fill or swap, since a cache is run as code; or else none."""
-    with suppress(OSError):
-        folder = Path(tempfile.gettempdir(), f"dropfour-kernels-{os.getuid()}")
-        outer = folder.parent.stat()
-        others_may_rename = outer.st_mode & 0o022 and not outer.st_mode & stat.S_ISVTX
-        if outer.st_uid in (0, os.getuid()) and not others_may_rename:
-            folder.mkdir(mode=0o700, exist_ok=True)
-            inner = folder.lstat()
-            is_closed = stat.S_ISDIR(inner.st_mode) and inner.st_mode & 0o777 == 0o700
-            if inner.st_uid == os.getuid() and is_closed:
-                return str(folder)
-    return ""
+def _inherit_cache(function: Function, folder: Path) -> None:
+    """Numba ignores a cache that it cannot write, so a confined bot would compile at each start."""
+    installed = Path(function.__code__.co_filename).with_name("__pycache__")
+    if folder != installed:
+        for file in installed.glob(f"*.{function.__qualname__}-*.nb[ic]"):
+            with suppress(OSError):
+                if not (folder / file.name).exists():
+                    shutil.copyfile(file, folder / file.name)
 
 
 @cache

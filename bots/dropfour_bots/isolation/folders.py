@@ -1,18 +1,20 @@
-"""Temporary folders that outside code has had the run of."""
+"""Temporary folders."""
 
+import os
 import shutil
+import stat
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 
 @contextmanager
 def private_folder() -> Iterator[Path]:
-    """Removed afterwards, whatever has been made in it."""
-    folder = TemporaryDirectory(prefix="dropfour-", ignore_cleanup_errors=True)
+    """Removed afterwards, whatever outside code has made in it."""
+    folder = tempfile.TemporaryDirectory(prefix="dropfour-", ignore_cleanup_errors=True)
     try:
         yield Path(folder.name).resolve()
     finally:
@@ -22,3 +24,20 @@ def private_folder() -> Iterator[Path]:
         if sys.platform != "win32" and Path(folder.name).exists() and shutil.which("rm"):
             for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
                 subprocess.run([*command, folder.name], capture_output=True, check=False)
+
+
+def users_own_folder(name: str) -> str:
+    """A lasting one that no other user can fill or swap, fit to hold code; or else none."""
+    if sys.platform == "win32":
+        return str(Path(tempfile.gettempdir(), name))  # Each user has their own.
+    with suppress(OSError):
+        folder = Path(tempfile.gettempdir(), f"{name}-{os.getuid()}")
+        outer = folder.parent.stat()
+        others_may_rename = outer.st_mode & 0o022 and not outer.st_mode & stat.S_ISVTX
+        if outer.st_uid in (0, os.getuid()) and not others_may_rename:
+            folder.mkdir(mode=0o700, exist_ok=True)
+            inner = folder.lstat()
+            is_closed = stat.S_ISDIR(inner.st_mode) and inner.st_mode & 0o777 == 0o700
+            if inner.st_uid == os.getuid() and is_closed:
+                return str(folder)
+    return ""

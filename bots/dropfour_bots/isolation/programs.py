@@ -8,14 +8,22 @@ import sys
 from pathlib import Path, PureWindowsPath
 
 _IS_WINDOWS = sys.platform == "win32"
-_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
-WINDOWS_SUFFIXES = (".exe", ".bat", ".cmd")
+LAUNCHER = "a run.bat" if _IS_WINDOWS else "a #! script called run"
+
+_UNIX_STARTS = (b"#!", b"\xef\xbb\xbf#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+_WINDOWS_SUFFIXES = (".exe", ".bat", ".cmd")
 _NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ]$')
 
 
 def is_program(name: str, start: bytes) -> bool:
     """Whether a file that begins with `start` can be run here."""
-    return name.lower().endswith(WINDOWS_SUFFIXES) if _IS_WINDOWS else start.startswith(_STARTS)
+    return (
+        name.lower().endswith(_WINDOWS_SUFFIXES) if _IS_WINDOWS else start.startswith(_UNIX_STARTS)
+    )
+
+
+def is_program_anywhere(name: str, start: bytes) -> bool:
+    return name.lower().endswith(_WINDOWS_SUFFIXES) or start.startswith(_UNIX_STARTS)
 
 
 def is_path(program: str) -> bool:
@@ -26,9 +34,9 @@ def is_path(program: str) -> bool:
 def find_program(program: str, folder: Path) -> str | None:
     """The file that a command which is given in `folder` would run."""
     if not _IS_WINDOWS:
-        return shutil.which(str(folder / program) if is_path(program) else program)
+        return shutil.which(os.path.join(folder, program) if is_path(program) else program)  # noqa: PTH118
     # As its shell does, Windows looks in the folder first, and supplies a suffix.
-    files = (folder / f"{program}{suffix}" for suffix in ("", *WINDOWS_SUFFIXES))
+    files = (folder / f"{program}{suffix}" for suffix in ("", *_WINDOWS_SUFFIXES))
     found = (str(file) for file in files if is_program(file.name, b"") and os.path.isfile(file))  # noqa: PTH113
     return next(found, None if is_path(program) else shutil.which(program))
 

@@ -2,17 +2,18 @@
 
 import codecs
 import hashlib
-import os
 import re
+import threading
 from collections.abc import Mapping
+from io import SEEK_END
 from pathlib import Path
 from typing import IO
 
 import msgspec
 
+from dropfour_bots.isolation.programs import is_program, storable
 from dropfour_bots.submissions.archives import ALL_ENTRIES_MB
 from dropfour_bots.submissions.items import File, Unusable
-from dropfour_bots.submissions.kinds import is_program
 from dropfour_protocol import DropfourError
 
 _LONGEST_NAME_BYTES = 200
@@ -25,6 +26,7 @@ class BundleStore:
         self._file = file
         self._places: dict[str, tuple[int, int]] = {}
         self._packed = 0
+        self._position = threading.Lock()
 
     def add(self, files: Mapping[str, File], spec: str) -> str:
         """Return a digest of the files and of the SPEC that runs them."""
@@ -37,10 +39,12 @@ class BundleStore:
         bundle = pack(files)
         digest = hashlib.sha256(ascii(spec).encode())
         digest.update(bundle)
-        self._places[key := digest.hexdigest()[:16]] = len(bundle), self._file.tell()
+        key = digest.hexdigest()[:16]
         try:
-            self._file.write(bundle)
-            self._file.flush()
+            with self._position:
+                self._places[key] = self._file.seek(0, SEEK_END), len(bundle)
+                self._file.write(bundle)
+                self._file.flush()
         except OSError as error:
             raise DropfourError(
                 f"cannot copy the entries: {error.strerror}; set TMPDIR to a folder with room"
@@ -49,7 +53,10 @@ class BundleStore:
 
     def read(self, digest: str) -> bytes:
         """Safe on any thread."""
-        return os.pread(self._file.fileno(), *self._places[digest])
+        start, size = self._places[digest]
+        with self._position:
+            self._file.seek(start)
+            return self._file.read(size)
 
 
 def pack(files: Mapping[str, File]) -> bytes:
@@ -58,14 +65,20 @@ def pack(files: Mapping[str, File]) -> bytes:
 
 def unpack(bundle: bytes, folder: Path) -> None:
     for name, data in msgspec.msgpack.decode(bundle, type=dict[str, bytes]).items():
-        path = folder / name
+        path, data = folder.joinpath(*map(storable, name.split("/"))), _runnable(name, data)
+        if name.lower().endswith(".py") and path.relative_to(folder).as_posix() != name:
+            raise Unusable(f"this system allows no file to be called {name}; rename it")
+        if path.is_file() and path.read_bytes() != data:
+            raise Unusable(
+                f"this system takes {name} and {path.resolve().name} for one name; rename one"
+            )
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_runnable(name, data))
+            path.write_bytes(data)
         except (FileExistsError, NotADirectoryError, IsADirectoryError) as error:
             raise Unusable(f"a file and a folder share a name in {name}; rename one") from error
         # Most zips lose the permission to run.
-        if is_program(data):
+        if is_program(name, data):
             path.chmod(0o700)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePath
 
+from dropfour_bots.isolation.programs import LAUNCHER, is_program_anywhere
 from dropfour_bots.submissions import kinds
 from dropfour_bots.submissions.dependencies import imported_words
 from dropfour_bots.submissions.items import File, Unusable
@@ -19,7 +20,7 @@ _TEST = re.compile(r"(^|/)tests?[_./]")
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|draft)(?![a-z])", re.IGNORECASE)
 _CURES = {
     (".rar", ".7z", ".gz", ".bz2", ".xz"): "is an archive, but not a zip; unpack it",
-    (".c", ".cpp", ".java", ".js", ".rs", ".go"): "is not Python; add a #! script called run",
+    (".c", ".cpp", ".java", ".js", ".rs", ".go"): f"is not Python; add {LAUNCHER}",
 }
 
 
@@ -59,6 +60,8 @@ def why_no_bot(files: list[File]) -> str:
     for suffixes, cure in _CURES.items():
         if file := next((file for file in files if file.suffix in suffixes), None):
             return f"{file.name} {cure}"
+    if file := next((file for file in files if is_program_anywhere(file.name, file.read(5))), None):
+        return f"{file.name} is a program for another system; add {LAUNCHER}"
     if not files:
         return "it is empty"
     return f"it holds no bot, only {listed([file.name for file in files])}; a bot is a .py file"

@@ -4,14 +4,13 @@ import atexit
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
-from tempfile import mkdtemp
 
+from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec, parse_options, parse_spec
 from dropfour_bots.submissions import kinds
@@ -89,7 +88,7 @@ def files_of(item: Item) -> dict[str, File]:
         archives = [file for file in files.values() if is_archive(file)]
         if not archives or plain_bots(files):
             break
-        folders = [Folder(file.name, partial(_unpacked, file)) for file in archives]
+        folders = [Folder(file.name, partial(_items_of, file)) for file in archives]
         if any(file.suffix == ".py" for file in files.values()):
             with suppress(Unusable):
                 return inner if plain_bots(inner := files_in(folders)) else files
@@ -110,14 +109,19 @@ def _kaggles_main(item: Item, files: Mapping[str, File]) -> str | None:
     return "main.py" if any(kinds.resembles_kaggle(outline(file)) for file in mains) else None
 
 
+def unpacked(contents: Contents) -> Spec:
+    """The bot in a temporary folder, which lasts as long as this process."""
+    held = ExitStack()
+    atexit.register(held.close)
+    unpack(pack(contents.files), folder := held.enter_context(private_folder()))
+    return replace(contents.spec, folder=folder)
+
+
 def _copied(contents: Contents, written: str, options: str) -> Spec:
-    folder = Path(mkdtemp(prefix="dropfour-")).resolve()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    unpack(pack(contents.files), folder)
-    return replace(contents.spec, options=parse_options(options), folder=folder, written=written)
+    return replace(unpacked(contents), options=parse_options(options), written=written)
 
 
-def _unpacked(file: File) -> list[Item]:
+def _items_of(file: File) -> list[Item]:
     return opened(file).items
 
 

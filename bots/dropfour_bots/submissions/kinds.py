@@ -3,13 +3,13 @@
 import re
 from pathlib import PurePath
 
+from dropfour_bots.isolation.programs import is_program
 from dropfour_bots.submissions.dependencies import imports
 from dropfour_bots.submissions.items import File, Folder, Item
 from dropfour_bots.submissions.source import Outline, is_python, outline
 
 AGENT_NAMES = ("agent", "my_agent", "act")
 
-_PROGRAM_STARTS = (b"#!", b"\xef\xbb\xbf#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
 _OBSERVATION = re.compile(r"_?obs(ervations?)?(_dict)?")
 _SHORT_FOR_KAGGLES = re.compile(r"(o|ob|_) \w+|\w+ _?(c|cfg|conf(ig(uration)?)?)")
 _KAGGLES_WORDS = re.compile(r"\binarow\b|\bobs(ervation)?[.\[]|\.mark\b")
@@ -17,12 +17,8 @@ _OUR_WORDS = re.compile(r"\b(dropfour\w*|open_columns|winning_columns|to_move|ti
 _NAMED_AGENT = re.compile(rf"^(def\s+|from\s.*\s)?({'|'.join(AGENT_NAMES)})\b", re.MULTILINE)
 
 
-def is_program(start: bytes) -> bool:
-    return start.startswith(_PROGRAM_STARTS)
-
-
 def runs(file: File) -> bool:
-    return not is_python(file) and is_program(file.read(5))
+    return not is_python(file) and is_program(file.name, file.read(5))
 
 
 def python_kind(root: Folder, main: PurePath) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from dropfour_bots.isolation.programs import is_path
 from dropfour_bots.spec import Spec, split_command
 from dropfour_bots.submissions.dependencies import imports
 from dropfour_bots.submissions.items import File, locate, on_disk
@@ -21,7 +22,7 @@ def bot_version(spec: Spec) -> str:
     scripts = [path for word in arguments if os.path.isfile(path := spec.working_folder / word)]  # noqa: PTH113
     files = [file for script in scripts for file in _modules(spec, script)]
     # An interpreter found on the PATH is no part of the bot, and its upgrades are no new version.
-    if "/" in program:
+    if is_path(program):
         files += _file(spec.working_folder / program)
     elif not scripts:
         files += _file(Path(shutil.which(program) or program))

@@ -1,6 +1,5 @@
 import logging
 import os
-import signal
 import sys
 from contextlib import closing
 
@@ -84,4 +83,4 @@ def _print_result(result: Result) -> None:
     except BrokenPipeError:
         # Whoever read our lines has gone, so end as any command in a pipeline would.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        os.kill(os.getpid(), signal.SIGTERM)
+        parent_link.stop_self()

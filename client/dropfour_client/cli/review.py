@@ -70,7 +70,7 @@ def _find_games(source: str | None, game_id: str | None, url: str) -> list[Saved
             raise click.UsageError("name a game: its moves, such as 4455667, its id, or a file")
         return [run(_fetch(game_id, url))]
     if source == "-" and sys.stdin is not None and not sys.stdin.isatty():
-        return _read(Path("/dev/stdin"), "standard input", game_id)
+        return _read(None, "standard input", game_id)
     # Unlike Path.exists, this takes text that is too long to be a file's name.
     if game_id is not None or os.path.lexists(source):
         return _read(Path(source), source, game_id)
@@ -81,7 +81,7 @@ def _find_games(source: str | None, game_id: str | None, url: str) -> list[Saved
     return [run(_fetch(source, url))]
 
 
-def _read(path: Path, name: str, game_id: str | None) -> list[SavedGame]:
+def _read(path: Path | None, name: str, game_id: str | None) -> list[SavedGame]:
     games = [found.game for found in read_file(read_text(path, limit_mb=_FILE_LIMIT_MB), name)]
     if not games:
         raise DropfourError(

@@ -96,6 +96,8 @@ def command(
     from dropfour_client.local.house import ANCHOR, HOUSE_NAMES
     from dropfour_client.local.identity import operator_token
     from dropfour_client.local.running import run_until_stopped
+    from dropfour_client.local.system import allow_open_files
+    from dropfour_server.limits import CONNECTIONS
     from dropfour_server.listening import tls_context
     from dropfour_server.server import ServerSettings
 
@@ -117,6 +119,7 @@ def command(
         public_url=public_url,
         local_port=house_bots and tls_cert is not None,
     )
+    allow_open_files(2 * CONNECTIONS)
     # A full collection stops everyone's games: skip what is imported, and collect less often.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)

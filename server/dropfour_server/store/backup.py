@@ -1,5 +1,6 @@
 """A consistent copy of the database as a SQLite file, taken while games go on."""
 
+import shutil
 import tempfile
 from pathlib import Path
 from typing import IO
@@ -24,7 +25,12 @@ def take_backup(engines: Engines) -> IO[bytes]:
                 source.connection.cursor().execute("VACUUM INTO ?", [str(path)])
             else:
                 _copy_rows(source.execution_options(isolation_level="REPEATABLE READ"), path)
-            return path.open("rb")
+            # Not every system lets a folder go while a file in it is open.
+            nameless = tempfile.TemporaryFile()  # noqa: SIM115
+            with path.open("rb") as named:
+                shutil.copyfileobj(named, nameless)
+            nameless.flush()
+            return nameless
     except Exception as error:
         raise StorageError(f"the backup failed ({getattr(error, 'orig', error)})") from error
 

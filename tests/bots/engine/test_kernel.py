@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from dropfour_bots.engine.kernel import _private_folder
+from dropfour_bots.isolation.folders import users_own_folder
 
 SEARCH = """\
 from dropfour_bots.engine.kernel import kernel
@@ -70,7 +70,7 @@ def test_a_folder_that_another_user_could_fill_is_not_used(tmp_path, monkeypatch
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     tmp_path.chmod(0o1777)
     folder = tmp_path / f"dropfour-kernels-{os.getuid()}"
-    assert _private_folder() == str(folder)
+    assert users_own_folder("dropfour-kernels") == str(folder)
 
     match flaw:
         case "link":
@@ -83,4 +83,4 @@ def test_a_folder_that_another_user_could_fill_is_not_used(tmp_path, monkeypatch
         case "open parent":
             tmp_path.chmod(0o777)
 
-    assert _private_folder() == ""
+    assert users_own_folder("dropfour-kernels") == ""

@@ -18,10 +18,10 @@ _HUGE_PAGE = 2 << 20
 
 class Workspace:
     def __init__(self, *, size: int, book: bool) -> None:
-        memory = mmap.mmap(-1, size + _HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+        memory = mmap.mmap(-1, size + _HUGE_PAGE, access=mmap.ACCESS_COPY)
         # With small pages, nearly every probe of the table would also miss the TLB.
         with suppress(AttributeError, OSError):
-            memory.madvise(mmap.MADV_HUGEPAGE)
+            memory.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[attr-defined, unused-ignore]
         words = np.frombuffer(memory, np.int64)
         self.words = words[-words.ctypes.data % _HUGE_PAGE // 8 :][: size // 8]
         self.words[BOOK] = map_book().ctypes.data if book else 0
