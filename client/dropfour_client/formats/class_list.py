@@ -23,13 +23,14 @@ _GROUPS = (
 )
 _HEADINGS = (
     *("identifier", "id", "studentid", "sid", "username", "login", "githubusername", "email"),
-    *("emailaddress", *_NAMES, *_LAST_NAMES),
+    *("emailaddress", "netid", "userid", "studentnumber", *_NAMES, *_LAST_NAMES),
 )
 _ID = re.compile(
     r"(?!group|section|team|assignment)"
     r".*(id$|user|login|mail|number|nummer|github|repository(name)?$|identifi|matri).*"
     r"|file(name)?|folder|entrant|"
 )
+_BRACKETED = re.compile(r"(.+)[(（](\D+)[)）]")
 _PARTICIPANT = re.compile(r"(\D+)(\d+)")
 
 
@@ -99,8 +100,10 @@ def _layout(table: Table) -> Layout:
         return "canvas"
     # In every language, each row starts with one word for "Participant" and a number.
     starts = {match and match[1] for r in table.rows for match in [_PARTICIPANT.match(r.cells[0])]}
-    has_dates = any(heading.endswith((")", "）")) for heading in headings)
-    is_worksheet = starts == {"Participant "} or (has_dates and len(headings) > 4)
+    # "Last modified (grade)" names another column, or has "Last modified (submission)" beside it.
+    dates = [match for name in table.names if (match := _BRACKETED.fullmatch(name))]
+    has_dates = len({m[1] for m in dates}) < len(dates) or any(m[2] in table.names for m in dates)
+    is_worksheet = starts == {"Participant "} or has_dates
     return "moodle" if is_worksheet and len(starts) == 1 and None not in starts else "plain"
 
 

@@ -16,7 +16,7 @@ _GRADES = ("grade", "pointsawarded", "score", "points", "mark")
 _MAXIMA = ("maximumgrade", "pointsavailable", "pointspossible", "maxpoints", "maximum")
 _BLACKBOARD = re.compile(r"(?P<title>.*) \[[^]:]*: (?P<points>[\d.,]+)[^]]*] *\|(?P<id>\d+)")
 _NUMBER = re.compile(r"(?P<whole>\d+|\d{1,3}(?:[., ]\d{3})+?)(?:(?P<mark>[.,])(?P<part>\d+))?")
-_DECIMAL = re.compile(r"\d+([.,])\d\d?")
+_DECIMAL = re.compile(r"\d+([.,])(\d\d?|\d{4,})")
 _EXCUSED = ("ex", "excused", "n/a")
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from pathlib import PurePath
 
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
 from dropfour_bots.submissions.platforms.download import (
@@ -41,7 +42,11 @@ class _Attempt:
 
     def under_own_names(self) -> list[Item]:
         """Blackboard mangles unusual names, and lists each original above what it became."""
-        originals = {stored: original for original, stored in pairwise(self.receipt)}
+        originals = {
+            stored: original
+            for original, stored in pairwise(self.receipt)
+            if PurePath(original).suffix == PurePath(stored).suffix and not _NAME.match(original)
+        }
         return [
             replace(item, name=re.split(r"[/\\]", originals.get(item.name, ""))[-1] or name)
             for name, item in self.files.items()

@@ -10,12 +10,13 @@ from statistics import median
 
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
+from dropfour_bots.submissions.kinds import defines_bot
 from dropfour_bots.submissions.platforms.download import LATE, Download, HandIn, Person, gathered
 from dropfour_bots.submissions.source import is_python, text_of
 
 _TEST_STUDENT = "studenttest"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+)_(?P<rest>.+)", re.DOTALL)
-_NUMBER = re.compile(r"(?P<late>(?:^|_)LATE)?_(?P<user>\d{1,20})(?=_(?P<rest>.+))", re.DOTALL)
+_NUMBER = re.compile(r"(?P<late>(?:^|_)(?i:LATE))?_(?P<user>\d{1,20})(?=_(?P<rest>.+))", re.DOTALL)
 _REST = re.compile(r"(?P<file>\d{1,20})_(?P<original>.+)|(?P<entry>text|link)\.html", re.DOTALL)
 _REPEAT = re.compile(r"(?<=.)-[1-9]\d?(?=(\.\w+)*$)")
 _ENTRIES = {"text": "a text entry", "link": "a link"}
@@ -85,6 +86,12 @@ def _are_from_canvas(uploads: list[_Upload]) -> bool:
     numbers = [upload.number for upload in uploads if not upload.entry]
     originals = [replace(upload.item, name=upload.original) for upload in uploads]
     names, users = {upload.name for upload in uploads}, {upload.user for upload in uploads}
+    if len(names) == 1 and names != {""}:
+        # In hw_4_1001_ann.py and hw_4_1002_bob.py, the start is not a student's name.
+        pairs = zip(uploads, originals, strict=True)
+        bots = {(one.user, _REPEAT.sub("", item.name)) for one, item in pairs if defines_bot(item)}
+        if len(bots) > len(users):
+            return False
     return (
         2 * len(set(numbers)) > len(numbers)
         and 2 * len(users) > len(names)

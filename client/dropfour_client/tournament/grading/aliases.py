@@ -24,7 +24,7 @@ RANDOM = "random"
 
 _DRAWN = "aliases.json"
 _HEADINGS = ("alias", "nickname", "pseudonym", "teamname", "team", "botname", "groupname", "group")
-_COLOURS = "Amber Azure Bronze Coral Crimson Golden Indigo Ivory Lilac Mauve Ochre Teal"
+_COLOURS = "Azure Bronze Cobalt Copper Crimson Golden Indigo Ivory Lilac Mauve Ochre Teal"
 _ANIMALS = (
     "Alpaca Badger Beaver Bison Cheetah Condor Dolphin Egret Ferret Gazelle Gecko Ibis Jackal "
     "Koala Lemur Lynx Marmot Narwhal Ocelot Otter Panda Pelican Puffin Tapir Toucan Walrus"

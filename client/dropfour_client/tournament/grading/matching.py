@@ -39,9 +39,9 @@ class Matcher:
         """One student, all who share a repository or a group's name, or nobody."""
         namesakes = self._by_name.get(_name_key(person.name), [])
         by_id = self._with_ids_of(person)
-        is_own_name = any(student in namesakes for student in by_id)
-        # A group's number may equal a student's, so its name comes first.
-        if not is_own_name and (members := self._group_named(person.name)):
+        # On Moodle, a group's number may equal a student's.
+        may_be_group = not by_id or ("moodle" in person.ids and by_id[0] not in namesakes)
+        if may_be_group and (members := self._by_group.get(_name_key(person.name))):
             return members
         if by_id:
             return self._checked(person, by_id, namesakes)
@@ -85,9 +85,6 @@ class Matcher:
             raise self._ambiguous(person, everyone, "correct the ids")
         return agreed
 
-    def _group_named(self, name: str) -> list[Student]:
-        return self._by_group.get(_name_key(name), [])
-
     def _checked(
         self, person: Person, found: list[Student], namesakes: list[Student]
     ) -> list[Student]:
@@ -117,6 +114,11 @@ def is_alike(name: str, other: str) -> bool:
     words = [word for word in _words(other) if len(word) >= _SHORTEST_WORD]
     key = _name_key(name)
     return any(word in _words(name) or key.startswith(word) or key.endswith(word) for word in words)
+
+
+def is_named_after(person: Person, group: str) -> bool:
+    """Older Moodles give each member a copy, under both names."""
+    return _name_key(person.name) == _name_key(group) or person.name.startswith(f"{group}-")
 
 
 def _id_key(value: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from dropfour_bots.submissions.platforms.download import Person
 from dropfour_client.formats.class_list import ClassList, Student
-from dropfour_client.tournament.grading.matching import Matcher, is_alike
+from dropfour_client.tournament.grading.matching import Matcher, is_alike, is_named_after
 from dropfour_client.tournament.intake.found import Found
 from dropfour_client.tournament.model import TournamentError
 
@@ -15,6 +15,7 @@ from dropfour_client.tournament.model import TournamentError
 class Owners:
     """`found` has one copy of each group's work, and `entry_of` names each student's."""
 
+    roster: ClassList
     matcher: Matcher
     found: list[Found]
     entry_of: dict[Student, str]
@@ -24,6 +25,10 @@ class Owners:
     def is_in_doubt(self, student: Student) -> bool:
         """Whether one who has no entry may yet be the author of a working one."""
         from_platform = any(one.platform for one in self.found)
+        partners = {name for other, name in self.entry_of.items() if other.group == student.group}
+        # Moodle names a group's work after the group, so there a member's name means a member's.
+        if student.group and len(partners) == 1 and self.roster.layout != "moodle":
+            return True
         return bool(self.unknown_groups) or any(
             self.matcher.may_be(person, student)
             for one, person in self.unmatched
@@ -32,7 +37,7 @@ class Owners:
 
 
 def find_owners(found: Sequence[Found], roster: ClassList, *, has_groups: bool = False) -> Owners:
-    """`has_groups` says that the list's groups hand in together. Otherwise the entries show it."""
+    """`has_groups` says that the list's groups hand in together, under whatever name."""
     matcher = Matcher(roster, (person for one in found for person in one.people))
     students: dict[str, list[Student]] = {one.entry.name: [] for one in found}
     unmatched, unknown_groups = [], []
@@ -59,7 +64,7 @@ def find_owners(found: Sequence[Found], roster: ClassList, *, has_groups: bool =
                     f"submissions, {entry_of[student]} and {name}; remove one"
                 )
     kept = [one for one in found if one.entry.name in students]
-    return Owners(matcher, kept, entry_of, unmatched, unknown_groups)
+    return Owners(roster, matcher, kept, entry_of, unmatched, unknown_groups)
 
 
 def with_members(found: Sequence[Found], groups: ClassList) -> list[Found]:
@@ -83,17 +88,15 @@ def _share_within_groups(
     work: dict[str, dict[str, Found]] = defaultdict(dict)
     for one in found:
         for student in students[one.entry.name]:
-            if student.group:
+            is_shared = has_groups or any(is_named_after(p, student.group) for p in one.people)
+            if student.group and is_shared:
                 work[student.group][one.entry.name] = one
     for group, entries in work.items():
         if len({one.entry.digest for one in entries.values()} - {""}) > 1:
-            if not has_groups:
-                return  # These are sections or tables, and their students work alone.
             raise TournamentError(
                 f"in {roster.sheet.path}, the group {group} has different submissions, "
                 f"{' and '.join(entries)}; remove all but one"
             )
-    for group, entries in work.items():
         names = sorted(
             entries.keys() & students.keys(), key=lambda n: (not entries[n].entry.digest, n)
         )

@@ -49,15 +49,17 @@ class RosterGrades:
         for one in owners.unknown_groups:
             yield f"{one.entry.name} seems to be a group; say who is in it with --groups"
         graded = [s for s in owners.entry_of if column.existing(s) and s not in self._kept]
-        hint = " (for groups, see --groups)" * any(o.platform == "Canvas" for o in owners.found)
         for news, group in {
-            f"Handed in nothing, and get 0{hint}": self._zeroes,
-            "May be behind one of those, and are left without a grade": self._in_doubt,
+            "Handed in nothing, and get 0": self._zeroes,
+            "May have a part in another submission, and are left without a grade": self._in_doubt,
             "Keep what is already in their cell": self._kept,
             "Have a grade already, which is replaced": graded,
         }.items():
             if group:
                 yield f"{news}: {'; '.join(student.label for student in group)}"
+        is_canvas = any(one.platform == "Canvas" for one in owners.found)
+        if any(student.group for student in self._in_doubt) or (is_canvas and self._zeroes):
+            yield "If one member handed in for a whole group, say who is in each with --groups"
 
     def filled(self, scores: Mapping[str, float]) -> bytes:
         """`scores` are by entry."""

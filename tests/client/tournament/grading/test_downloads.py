@@ -112,6 +112,7 @@ def test_a_stray_file_in_a_download_is_listed_and_given_to_nobody(read):
     "names",
     [
         ["ann_2030_01_bot", "bob_2030_02_bot", "cy_2030_03_bot"],
+        ["hw_4_1001_ann", "hw_4_1002_bob"],
         ["ann_1001_1_bot", "bob_1002_1_bot"],
         ["ann_1001_50001_bot", "bob", "cy"],
     ],

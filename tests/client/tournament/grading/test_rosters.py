@@ -235,3 +235,12 @@ def test_nobody_gets_0_while_an_unmatched_bot_may_be_theirs(grade):
     assert filled == "Login,Grade\nann,0.00\nbob,\n"
     assert "bobby (class/bobby.py) matches nobody" in grade.said
     assert "left without a grade: bob" in grade.said
+
+
+def test_a_plain_lists_group_shares_a_grade_only_when_that_is_certain(grade):
+    rows = "ID,Group,Grade\n1,2,{}\n2,1,{}\n3,1,{}\n"
+    files, scores = {"1.py": bot(1), "2.py": bot(2)}, {"2": 1}
+
+    assert grade(files, rows.format("", "", ""), scores) == rows.format("0.00", "100.00", "")
+    filled = grade(files, rows.format("", "", ""), scores, groups=rows.format("", "", ""))
+    assert filled == rows.format("0.00", "100.00", "100.00")
