@@ -175,6 +175,13 @@ class Rating(ToPlayer, tag="rating"):
     at_least: int | None = None
 
 
+class Waiting(ToPlayer, tag="waiting"):
+    """Why a seek or a challenge has brought no game yet."""
+
+    code: str
+    message: str
+
+
 class Error(ToPlayer, tag="error"):
     code: str
     message: str
@@ -262,7 +269,9 @@ class Standing(Struct, frozen=True, gc=False):
     losses: int
     draws: int
     online: bool = False
-    at_least: int | None = None  # Shown in place of the rating for a player who has never lost.
+    at_least: int | None = None  # A lower bound, for a player who has never lost.
+    proven: int | None = None  # What luck cannot explain. It decides the order.
+    provisional: bool = False  # With too little evidence, and so after all who have enough.
 
 
 class GameSummary(Struct, frozen=True, gc=False):
@@ -382,6 +391,13 @@ class SetToken(ToServer, tag="set_token"):
 class Ban(ToServer, tag="ban"):
     name: Text
     lift: bool = False
+
+
+class Void(ToServer, tag="void"):
+    """Leave all of a player's games out of everyone's ratings or, with `undo`, count them again."""
+
+    name: Text
+    undo: bool = False
 
 
 class Backup(ToServer, tag="backup"):

@@ -3,16 +3,20 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from dropfour_protocol.messages import HeadToHead, Rating
+from dropfour_protocol.threads import in_thread
 from dropfour_server.arena import Arena
 from dropfour_server.arena.peers import Player
-from dropfour_server.ladder.fit import Ratings, fit
-from dropfour_server.ladder.ledger import Ledger, RatedGame, Tally
+from dropfour_server.ladder.fit import Ratings
+from dropfour_server.ladder.joint import fit_jointly
+from dropfour_server.ladder.ladder import Ladder
+from dropfour_server.ladder.ledger import Tally
 from dropfour_server.records import FinishedGame
 from dropfour_server.store import games, notes, players
 from dropfour_server.store.database import Database
@@ -25,10 +29,11 @@ T = TypeVar("T")
 _CHECKPOINT = "ledger"
 _CHECKPOINT_GAMES = 10_000
 _GAMES_AT_ONCE = 2_000
-_NUMBER_BYTES = 8
-_LEAST_REST_SECONDS = 0.5
-# Resting this many times as long as a refit took keeps a large ladder to a twentieth of a core.
-_REST_FACTOR = 20
+# Resting this many times as long as some work took keeps it to a thirtieth of a core.
+_REST_FACTOR = 30
+_LEAST_REST_SECONDS, _MOST_REST_SECONDS = 0.5, 1.0
+# A result waits this long for a joint fit, which is all that a small ladder needs.
+_JOINT_WAIT_SECONDS = 0.2
 _PATIENCE_SECONDS = 2
 # A chart gets a point when a player's games have grown by a twentieth, or after ten minutes.
 _SNAPSHOT_GROWTH = 1.05
@@ -36,105 +41,137 @@ _SNAPSHOT_SECONDS = 600
 
 
 class RatingUpdater:
-    """The games are the record. The ledger is derived, and its checkpoint only saves time."""
+    """The games are the record. The ladder is derived, and its checkpoint only saves time."""
 
     def __init__(self, arena: Arena, database: Database, *, anchor: str) -> None:
         self._arena = arena
         self._database = database
         self._anchor = anchor
-        self._thread = ThreadPoolExecutor(1, "ratings")
-        self._ledger = Ledger()
-        self._counted_through = self._checkpoint_through = 0
-        self._unfitted = False
-        self._fit_seconds = 0.0
+        self._thread = ThreadPoolExecutor(1, "ratings")  # Only this one changes the ladder.
+        self._ladder = Ladder(anchor=anchor)
+        self._voided = self._ladder.voided
+        self._saved = (0, 0)
+        self._fitting: asyncio.Task[None] | None = None
+        self._fitted_at = time.monotonic()
+        self._update_seconds = 0.0
         self._snapshots: dict[str, tuple[float, int]] = {}
         self._to_tell: list[tuple[Player, str]] = []
         self._wake = asyncio.Event()
-        self._next_fit: asyncio.Event | None = None
-        self._this_fit: asyncio.Event | None = None
+        self._next_update: asyncio.Event | None = None
+        self._this_update: asyncio.Event | None = None
         self.ratings: Ratings = arena.matchmaker.ratings
         self.tallies: dict[str, Tally] = {}
 
-    async def load(self) -> None:
+    async def load(self, voided: Set[str]) -> None:
+        self._ladder = ladder = Ladder(anchor=self._anchor, voided=voided)
+        self._voided = ladder.voided
         if checkpoint := await self._database.read(notes.load, _CHECKPOINT):
             try:
-                self._ledger = Ledger.from_bytes(checkpoint[_NUMBER_BYTES:])
+                ladder.restore(checkpoint)
             except ValueError:
                 log.info("Rebuilding the ratings from the games")
-            else:
-                through = int.from_bytes(checkpoint[:_NUMBER_BYTES])
-                self._counted_through = self._checkpoint_through = through
-                self._unfitted = True
+            self._saved = ladder.through, ladder.joint_through
         await self._refresh()
         self._snapshots = {name: (time.time(), sum(t)) for name, t in self.tallies.items()}
 
     def note(self, committed: Sequence[FinishedGame]) -> None:
-        self._wake.set()
         for game in committed:
             if game.record.rated and game.record.reason != "aborted":
-                self._next_fit = self._next_fit or asyncio.Event()
+                self._expect_news()
                 for player in map(self._arena.players.named, game.record.players):
                     if player.is_human:
                         self._to_tell.append((player, game.record.game))
+        self._wake.set()
+
+    def void(self, names: Set[str]) -> None:
+        """Count every game again, except those of these players."""
+        self._voided = frozenset(names)
+        self._expect_news()
 
     async def up_to_date(self) -> None:
         """Wait, briefly, until every result announced so far is in the ratings."""
-        if awaited := self._next_fit or self._this_fit:
+        if awaited := self._next_update or self._this_update:
             with suppress(TimeoutError):
                 await asyncio.wait_for(awaited.wait(), _PATIENCE_SECONDS)
 
     async def opponents(self, name: str) -> list[HeadToHead]:
-        return await self._on_thread(lambda: self._ledger.opponents(name))
+        return await self._on_thread(self._ladder.ledger.opponents, name)
 
     async def run(self) -> None:
         while True:
-            await self._wake.wait()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), self._seconds_to_joint_fit())
             self._wake.clear()
             try:
                 await self._refresh()
                 await self._snapshot()
-                if self._counted_through - self._checkpoint_through >= _CHECKPOINT_GAMES:
+                if self._ladder.through - self._saved[0] >= _CHECKPOINT_GAMES:
                     await self.checkpoint()
             except StorageError:
                 self._wake.set()
-            await asyncio.sleep(max(_LEAST_REST_SECONDS, _REST_FACTOR * self._fit_seconds))
+            rest = _REST_FACTOR * self._update_seconds
+            await asyncio.sleep(min(max(rest, _LEAST_REST_SECONDS), _MOST_REST_SECONDS))
 
     async def checkpoint(self) -> None:
-        through, data = await self._on_thread(
-            lambda: (self._counted_through, self._ledger.to_bytes())
-        )
-        if through != self._checkpoint_through:
-            value = through.to_bytes(_NUMBER_BYTES) + data
-            await self._database.write(notes.save, _CHECKPOINT, value)
-            self._checkpoint_through = through
+        ladder = self._ladder
+        if (state := (ladder.through, ladder.joint_through)) != self._saved:
+            data = await self._on_thread(ladder.to_bytes)
+            await self._database.write(notes.save, _CHECKPOINT, data)
+            self._saved = state
+
+    def _expect_news(self) -> None:
+        self._next_update = self._next_update or asyncio.Event()
+        self._wake.set()
 
     async def _refresh(self) -> None:
-        self._this_fit, self._next_fit = self._next_fit, None
-        told = len(self._to_tell)
+        self._this_update, self._next_update = self._next_update, None
+        told, before = len(self._to_tell), self.ratings
+        if is_new := self._voided != self._ladder.voided:
+            self._ladder = Ladder(anchor=self._anchor, voided=self._voided)
+            self._saved, self._fitting = (0, 0), None
+        ladder = self._ladder
         last = await self._database.read(games.last_number)
-        while (after := self._counted_through) < last:
+        while (after := ladder.through) < last:
             through = min(last, after + _GAMES_AT_ONCE)
             rated = await self._database.read(games.rated_between, after, through)
-            await self._on_thread(self._count, rated, through)
-        before, self._fit_seconds = self.ratings, 0.0
-        if self._unfitted:
-            self.ratings, self.tallies = await self._on_thread(self._fit)
+            await self._on_thread(ladder.count, rated, through)
+        if self._fitting is not None and self._fitting.done():
+            await self._fitting
+            self._fitting = None
+        if self._seconds_to_joint_fit() == 0:
+            self._fitting = asyncio.create_task(self._fit_jointly(ladder))
+            # A long history means nothing without its first.
+            patience = _JOINT_WAIT_SECONDS if ladder.joint_through else None
+            await asyncio.wait([self._fitting], timeout=patience)
+        news, self._update_seconds = await self._on_thread(_timed, ladder.update)
+        if news or is_new:
+            self.ratings, self.tallies = news or (Ratings({}, 0.0), {})
             self._arena.matchmaker.ratings = self.ratings
         self._tell(self._to_tell[:told], before)
         del self._to_tell[:told]
-        if self._this_fit is not None:
-            self._this_fit.set()
+        if self._this_update is not None:
+            self._this_update.set()
+
+    def _seconds_to_joint_fit(self) -> float | None:
+        ladder = self._ladder
+        if self._fitting is not None or ladder.joint_through == ladder.through:
+            return None
+        return max(0, self._fitted_at + _REST_FACTOR * ladder.joint_seconds - time.monotonic())
+
+    async def _fit_jointly(self, ladder: Ladder) -> None:
+        through, evidence = await self._on_thread(lambda: (ladder.through, ladder.evidence()))
+        joint, seconds = await in_thread(lambda: _timed(partial(fit_jointly, evidence)))
+        await self._on_thread(ladder.adopt, joint, through, seconds)
+        self._fitted_at = time.monotonic()
+        self._wake.set()
 
     def _tell(self, results: list[tuple[Player, str]], before: Ratings) -> None:
-        changes = {human: self._change(human.name, before) for human in dict(results)}
         for human, game_id in results:
-            human.send(Rating(game_id, *changes[human]))
-
-    def _change(self, name: str, before: Ratings) -> tuple[int, int, int | None, int | None]:
-        now = self.ratings.players[name]
-        was = round(before.players[name].rating) if name in before.players else None
-        at_least = None if now.at_least is None else round(now.at_least)
-        return round(now.rating), round(now.interval), was, at_least
+            if now := self.ratings.players.get(human.name):
+                was = before.players.get(human.name)
+                at_least = None if now.at_least is None else round(now.at_least)
+                figures = round(now.rating), round(now.interval), round(was.rating) if was else None
+                human.send(Rating(game_id, *figures, at_least))
 
     async def _snapshot(self) -> None:
         now, due = time.time(), {}
@@ -150,17 +187,7 @@ class RatingUpdater:
     async def _on_thread(self, work: Callable[..., T], *arguments: object) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
-    # Only the ratings thread touches the ledger.
 
-    def _count(self, rated: list[RatedGame], through: int) -> None:
-        for game in rated:
-            self._ledger.add(game)
-            self._unfitted = True
-        self._counted_through = through
-
-    def _fit(self) -> tuple[Ratings, dict[str, Tally]]:
-        self._unfitted = False
-        began = time.thread_time()
-        ratings = fit(self._ledger, anchor=self._anchor)
-        self._fit_seconds = time.thread_time() - began
-        return ratings, {name: self._ledger.tally(name) for name in ratings.players}
+def _timed(work: Callable[[], T]) -> tuple[T, float]:
+    began = time.thread_time()
+    return work(), time.thread_time() - began

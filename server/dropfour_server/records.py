@@ -11,6 +11,7 @@ class Account(Struct, frozen=True, gc=False):
     kind: Kind
     token_hash: str
     banned: bool = False
+    voided: bool = False
 
 
 class Terms(Struct, frozen=True, gc=False, array_like=True):

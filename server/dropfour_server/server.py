@@ -110,7 +110,7 @@ class _Server:
 
     async def run(self, listener: socket.socket, on_listening: OnListening) -> None:
         await self._accounts.load()
-        await self._rating_updater.load()
+        await self._rating_updater.load(self._accounts.voided())
         self._arena.restore(await self._database.read(games.load_running))
         log.info("Opened %s; %d games resume", self._database.engines.title, self._running_games())
         port, local_port = listener.getsockname()[1], None

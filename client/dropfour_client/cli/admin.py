@@ -83,9 +83,19 @@ def reset(name: str, url: str) -> None:
 @click.option("--lift", is_flag=True, help="Let the player back in.")
 @server_option
 def ban(name: str, lift: bool, url: str) -> None:
-    """Disconnect a player, and refuse the name from now on."""
+    """Disconnect a player, end its games, and refuse the name from now on."""
     run(_ask(url, wire.Ban(name, lift)))
     click.echo(f"{name} may play again." if lift else f"{name} is banned.")
+
+
+@command.command()
+@click.argument("name")
+@click.option("--undo", is_flag=True, help="Count the player's games again.")
+@server_option
+def void(name: str, undo: bool, url: str) -> None:
+    """Leave a player's games, past and future, out of everyone's ratings. None is deleted."""
+    run(_ask(url, wire.Void(name, undo)))
+    click.echo(f"The games of {name} {'count again' if undo else 'count in no rating'}.")
 
 
 @command.command()

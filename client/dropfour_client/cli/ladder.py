@@ -24,8 +24,8 @@ _RECONNECTING = "The connection is lost; reconnecting."
 def command(url: str, watch: bool, as_json: bool, as_csv: bool) -> None:
     """Show the standings.
 
-    A rating is on the Elo scale, with its 95% interval. A player who has never lost shows the
-    least that its rating is likely to be.
+    A rating is on the Elo scale, with its 95% interval. The order is by the proven rating, which
+    is what luck cannot explain. Provisional players have too few games to tell, and come last.
     """
     style = one_format(as_json, as_csv)
     # Asking once first makes a wrong address an error, and not an endless wait.

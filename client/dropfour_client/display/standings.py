@@ -7,10 +7,16 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from dropfour_client.display.words import describe_rating
+from dropfour_client.display.words import describe_estimate
 from dropfour_protocol.connection import Disconnected, Session, connected
 from dropfour_protocol.messages import PROTOCOL, GetStandings, Hello, Standing, Standings, Welcome
 from dropfour_protocol.safety import printable
+
+_HEADINGS = ("#", "Name", "Kind", "Proven", "Rating", "Games", "Won", "Lost", "Drawn", "Online")
+_LEGEND = (
+    "In order of proven rating: what luck cannot explain.\n"
+    "? is provisional: too few games or opponents to be placed."
+)
 
 
 async def fetch_standings(url: str) -> list[Standing]:
@@ -40,9 +46,20 @@ async def follow_standings(url: str) -> AsyncIterator[Sequence[Standing] | Disco
                     yield event
 
 
+def proven_cell(row: Standing) -> str:
+    """The figures line up, whether or not they are marked."""
+    return "" if row.proven is None else f"{row.proven}{'?' if row.provisional else ' '}"
+
+
+def rating_cell(row: Standing) -> str:
+    """A lower bound among the ratings would look out of order."""
+    return describe_estimate(row.rating, row.interval, None) if row.games else "new"
+
+
 def standings_table(rows: Sequence[Standing]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in ("#", "Name", "Kind", "Rating", "Games", "Won", "Lost", "Drawn", "Online"):
+    table.caption, table.caption_justify = _LEGEND, "left"
+    for heading in _HEADINGS:
         is_text = heading in ("Name", "Kind", "Online")
         table.add_column(heading, justify="left" if is_text else "right", overflow="fold")
     for row in rows:
@@ -50,7 +67,8 @@ def standings_table(rows: Sequence[Standing]) -> Table:
             str(row.rank),
             Text(printable(row.name)),
             Text(printable(row.kind)),
-            describe_rating(row),
+            proven_cell(row),
+            rating_cell(row),
             *(f"{count:,}" for count in (row.games, row.wins, row.losses, row.draws)),
             "yes" if row.online else "",
         )

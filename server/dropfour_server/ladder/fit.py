@@ -1,21 +1,31 @@
-"""Ratings, intervals and lower bounds from a ledger."""
+"""Each player's rating from their own games, with their opponents as a joint fit has them.
 
-import math
+This is quick for a few players however long the history, so it follows every result.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dropfour_server.ladder.ledger import Ledger, read
-from dropfour_server.ladder.model import ELO, Model, Results, log_likelihoods
-from dropfour_server.ladder.precision import Floats, Indices, Precision, dot, sum_by
+from dropfour_server.ladder.evidence import Evidence
+from dropfour_server.ladder.joint import TRUST_ROUNDS, JointFit, fit_jointly
+from dropfour_server.ladder.ledger import NO_ROW, Ledger, read
+from dropfour_server.ladder.model import ELO, SETTLED, TIE, Prior, derivatives, log_likelihoods
+from dropfour_server.ladder.precision import Floats, Indices, sum_by
+from dropfour_server.ladder.trust import Meetings
 
 ANCHOR_RATING = 1500.0
 Z_95 = 1.96
 
-_MAX_WIDENING = 2  # What doubt about the anchor may multiply another player's interval by.
 _BOUND_ODDS = 20
 _BOUND_RANGE = 5000 / ELO
-_BISECTIONS = 16
+_MAX_STEPS = 50
+# What it takes to be established: this many games, with few enough from any one opponent,
+# against opponents whose own place in the field is known to within this standard deviation.
+_ESTABLISHED_GAMES = 30
+_GAMES_PER_OPPONENT = 10
+_ESTABLISHED_SIGMA = 150
 
 
 class Estimate(NamedTuple):
@@ -26,107 +36,175 @@ class Estimate(NamedTuple):
     at_least: float | None
     version: str
     games: int
+    proven: float = 0.0  # What luck cannot explain.
+    provisional: bool = True
 
 
 class Ratings(NamedTuple):
     players: dict[str, Estimate]
     first_move: float
 
+    def in_order(self) -> list[str]:
+        def place(name: str) -> tuple[bool, float, float, str]:
+            estimate = self.players[name]
+            return estimate.provisional, -estimate.proven, -estimate.rating, name
 
-def fit(ledger: Ledger, *, anchor: str) -> Ratings:
-    """Rate every name, with `anchor` at 1500 or, where it has not played, the field around 1500."""
+        return sorted(self.players, key=place)
+
+
+def fit(ledger: Ledger, *, anchor: str, guarded: bool = True) -> Ratings:
+    """Rate every name, with `anchor` at 1500 or, where it has not played, the field around 1500.
+
+    Where no player can choose its opponents or enter twice, there is no need to be `guarded`.
+    """
     if not ledger.names:
         return Ratings({}, 0.0)
-    current = dict(zip(ledger.names, ledger.players.current, strict=True))
-    pinned = current.get(anchor)
-    model = Model(ledger)
-    strengths, precision = model.most_likely()
-
-    # Pinning by a shift, not a constraint, keeps a crowd's priors from dragging it to the anchor.
-    origin = 0.0 if pinned is None else strengths[pinned]
-    ratings = ANCHOR_RATING + ELO * (strengths - origin)
-    intervals = Z_95 * ELO * np.sqrt(_variances(ledger, precision, pinned))
-
-    entrants = ledger.entrants
-    unbeaten = [row for row in current.values() if not entrants.losses[row] and row != pinned]
-    margins = _margins(model.results, strengths, np.array(unbeaten, np.intp))
-    bounds = dict(zip(unbeaten, (ratings[unbeaten] - ELO * margins).tolist(), strict=True))
-
-    players = {
-        name: Estimate(
-            float(ratings[row]),
-            float(intervals[row]),
-            bounds.get(row),
-            ledger.versions[row],
-            entrants.games[row],
-        )
-        for name, row in current.items()
-    }
-    return Ratings(players, float(ELO * strengths[-1]))
+    joint = fit_jointly(Evidence(ledger, anchor=anchor), guarded=guarded)
+    players, _ = rate(ledger, joint, ledger.names, anchor=anchor, guarded=guarded)
+    return Ratings(players, ELO * joint.first_move)
 
 
-def _variances(ledger: Ledger, precision: Precision, pinned: int | None) -> Floats:
-    """Each entrant's variance against the anchor or, while that says little, against the field."""
-    field = _field(precision)
-    variances = precision.variances(field)
-    if pinned is not None:
-        offset = -field
-        offset[pinned] += 1
-        with_anchor = precision.solve(offset)
-        with_anchor -= dot(field, with_anchor)
-        from_anchor = variances - 2 * with_anchor + with_anchor[pinned]
-        # Sampling error must not take a variance below what the entrant's own games allow.
-        from_anchor = np.maximum(from_anchor, 1 / precision.diagonal)
-        variances = np.minimum(from_anchor, _MAX_WIDENING**2 * variances)
-        variances[pinned] = 0
+def rate(
+    ledger: Ledger, joint: JointFit, names: Sequence[str], *, anchor: str, guarded: bool = True
+) -> tuple[dict[str, Estimate], Floats]:
+    """Return the estimates of `names`, and every entrant's strength with theirs brought up to date.
+
+    `joint` may be older than the ledger.
+    """
+    players = np.array([ledger.player_rows[name] for name in names], np.intp)
+    rows = read(ledger.players.current, players).astype(np.intp)
+    evidence = Evidence(ledger, anchor=anchor, only=rows)
+    strengths, inherited, in_field = (_extended(column, evidence.parent) for column in joint[:3])
+    records = _Records(evidence, rows, strengths, joint.first_move)
+    own, information, curvature = records.most_likely(guarded)
 
     # A game of weight w adds w to the curvature, but only w squared to the noise.
-    weight, squared = read(ledger.entrants.weight), read(ledger.entrants.squared_weight)
+    weight, squared = read(ledger.entrants.weight, rows), read(ledger.entrants.squared_weight, rows)
     noise = np.divide(squared, weight, out=np.ones_like(weight), where=weight > 0)
-    from_games = precision.rows.totals(precision.weights * precision.rows.seated, second_sign=1)
-    own = np.minimum(variances, from_games / precision.diagonal**2)
-    entrants = len(noise)
-    variances[:entrants] -= (1 - noise) * own[:entrants]
-    return variances[:entrants]
+    variances = np.maximum(inherited[rows] + 1 / curvature, 0.25 / curvature)
+    variances -= (1 - noise) * np.minimum(variances, information / curvature**2)
+
+    # The best of n versions is lucky n times as often as one, so it must clear n times the odds.
+    log_odds = np.log(_BOUND_ODDS * np.maximum(1, read(ledger.players.tries, players)))
+    margins = records.margins(own, noise * log_odds, start=np.sqrt(2 * log_odds / curvature))
+    doubt = np.maximum(0, in_field[rows])
+    is_established = records.varied_games() >= _ESTABLISHED_GAMES
+    is_established &= doubt <= (_ESTABLISHED_SIGMA / ELO) ** 2
+
+    # Pinning by a shift, not a constraint, keeps a crowd's priors from dragging it to the anchor.
+    is_anchor = rows == evidence.anchor
+    origin = 0.0 if evidence.anchor is None else strengths[evidence.anchor]
+    ratings = ANCHOR_RATING + ELO * np.where(is_anchor, 0, own - origin)
+    intervals = Z_95 * ELO * np.sqrt(variances) * ~is_anchor
+    proven = ratings - ELO * np.sqrt(margins**2 + 2 * log_odds * doubt)
+    is_unbeaten = (read(ledger.players.losses, players) == 0) & (weight > 0) & ~is_anchor
+    estimates = map(
+        Estimate,
+        ratings.tolist(),
+        intervals.tolist(),
+        np.where(is_unbeaten, ratings - ELO * margins, np.array(None)).tolist(),
+        [ledger.versions[row] or "" for row in rows],
+        read(ledger.entrants.games, rows).tolist(),
+        np.minimum(ratings, np.maximum(proven, 0)).tolist(),
+        (~is_established).tolist(),
+    )
+    # Two who have met only each other would each move the whole way, so half is enough.
+    strengths[rows] = (strengths[rows] + own) / 2
+    return dict(zip(names, estimates, strict=True)), strengths
 
 
-def _field(precision: Precision) -> Floats:
-    """Weights for an average of the best-measured player and their opponents.
-
-    An average of everyone would pass on the doubt about players who have met nobody else.
-    """
-    rows = precision.rows
-    information = precision.weights * rows.seated
-    hub = rows.totals(information, second_sign=1)[:-1].argmax()
-    met = (rows.first == hub) | (rows.second == hub)
-    field = sum_by(rows.first[met] + rows.second[met] - hub, information[met], rows.size)
-    field[hub] = field.max()
-    return field / float(field.sum() or 1)
+def _extended(values: Floats, parent: Indices) -> Floats:
+    """An entrant who is newer than the values takes its parent's."""
+    known, values = len(values), np.concatenate([values, np.zeros(len(parent) - len(values))])
+    for row in range(known, len(parent)):
+        if parent[row] != NO_ROW:
+            values[row] = values[parent[row]]
+    return values
 
 
-def _margins(results: Results, strengths: Floats, players: Indices) -> Floats:
-    """How far each player must fall, all others fixed, to make their record 20 times less likely.
+class _Records:
+    """The games of some entrants, each from its own side. Arrays follow the order of `rows`."""
 
-    For a record of nothing but wins, that is where it would have a 5% chance.
-    """
-    place = np.full(len(strengths), -1)
-    place[players] = np.arange(len(players))
-    sides = []
-    for own, other, sign, points in (
-        (results.first, results.second, 1, results.points),
-        (results.second, results.first, -1, results.games - results.points),
-    ):
-        kept = place[own] >= 0
-        gaps = strengths[own[kept]] - strengths[other[kept]] + sign * strengths[-1]
-        sides.append((place[own[kept]], gaps, results.games[kept], points[kept]))
-    owner, gaps, games, points = map(np.concatenate, zip(*sides, strict=True))
+    def __init__(self, evidence: Evidence, rows: Indices, strengths: Floats, edge: float) -> None:
+        place = np.full(evidence.size, NO_ROW)
+        place[rows] = np.arange(len(rows))
+        first, second, games, points = evidence.results
+        is_human, sides = evidence.is_human, []
+        for own, other, sign in ((first, second, 1), (second, first, -1)):
+            kept = np.flatnonzero((place[own] != NO_ROW) & (is_human[own] | ~is_human[other]))
+            own, other, won = own[kept], other[kept], points[kept]
+            to_beat = strengths[other] - sign * edge
+            won = won if sign > 0 else games[kept] - won
+            sides.append((place[own], evidence.player[other], to_beat, games[kept], won))
+        self._own, opponents, self._to_beat, self._games, self._points = map(
+            np.concatenate, zip(*sides, strict=True)
+        )
+        self._meetings = Meetings(self._own, opponents, self._games)
+        self._start = strengths[rows]
 
-    def likelihood(fall: Floats) -> Floats:
-        return sum_by(owner, log_likelihoods(gaps - fall[owner], games, points), len(players))
+        prior = Prior.of(evidence.parent)
+        tied = np.concatenate([prior.children, prior.parents])
+        to = np.concatenate([prior.parents, prior.children])
+        self._precision = (prior.precision + TIE * np.bincount(tied, minlength=len(place) + 1))[
+            rows
+        ]
+        self._centre = TIE * sum_by(tied, strengths[to], len(place))[rows] / self._precision
 
-    margins, step = np.zeros(len(players)), _BOUND_RANGE
-    threshold = likelihood(margins) - math.log(_BOUND_ODDS)
-    for _ in range(_BISECTIONS):
-        step /= 2
-        margins += step * (likelihood(margins + step) > threshold)
-    return margins
+    def most_likely(self, guarded: bool) -> tuple[Floats, Floats, Floats]:
+        """Each strength, the information in its games, and that with the prior's."""
+        games, points = self._games, self._points
+        weights = self._meetings.capped() if guarded else np.ones_like(games)
+        own, information = self._climb(self._start, games * weights, points * weights)
+        for _ in range(TRUST_ROUNDS * guarded):
+            believed = self._meetings.believed(*derivatives(self._gaps(own), games, points))
+            if np.array_equal(believed, weights):
+                break
+            weights = believed
+            own, information = self._climb(own, games * weights, points * weights)
+        self._believed = games * weights, points * weights
+        return own, information, information + self._precision
+
+    def margins(self, own: Floats, log_odds: Floats, *, start: Floats) -> Floats:
+        """How far each strength must fall to make its record so much less likely.
+
+        For a record of nothing but wins and odds of 20, that is where it would have a 5% chance.
+        """
+        gaps, (games, points) = self._gaps(own), self._believed
+        threshold = self._totals(log_likelihoods(gaps, games, points)) - log_odds
+        margins = np.minimum(start, _BOUND_RANGE)
+        owner = self._own
+        for _ in range(_MAX_STEPS):
+            fallen = gaps - margins.take(owner)
+            excess = sum_by(owner, log_likelihoods(fallen, games, points), len(own)) - threshold
+            slope = sum_by(owner, derivatives(fallen, games, points)[0], len(own))
+            is_open = np.bincount(owner, minlength=len(own)) > 0
+            step = is_open * excess / np.maximum(slope, 1e-9)
+            margins, before = np.clip(margins + step, 0, _BOUND_RANGE), margins
+            # Lopsided records take the most steps, and the others need not wait for them.
+            kept = (np.abs(margins - before) > 10 * SETTLED).take(owner)
+            if not kept.any():
+                break
+            owner, gaps, games, points = owner[kept], gaps[kept], games[kept], points[kept]
+        return margins
+
+    def varied_games(self) -> Floats:
+        counted = np.minimum(self._meetings.games, _GAMES_PER_OPPONENT)
+        return sum_by(self._meetings.own, counted, len(self._start))
+
+    def _climb(self, own: Floats, games: Floats, points: Floats) -> tuple[Floats, Floats]:
+        for _ in range(_MAX_STEPS):
+            slope, information = map(self._totals, derivatives(self._gaps(own), games, points))
+            slope -= self._precision * (own - self._centre)
+            step = slope / (information + self._precision)
+            # Shortened like this, Newton's step cannot overshoot.
+            own = own + np.sign(step) * np.log1p(np.abs(step))
+            if np.abs(step).max() < 10 * SETTLED:
+                break
+        return own, information
+
+    def _gaps(self, own: Floats) -> Floats:
+        gaps: Floats = own.take(self._own) - self._to_beat
+        return gaps
+
+    def _totals(self, values: Floats) -> Floats:
+        return sum_by(self._own, values, len(self._start))

@@ -1,8 +1,6 @@
-"""The Bradley-Terry posterior of a ledger, in natural log-odds.
+"""The Bradley-Terry posterior, in natural log-odds.
 
-The unknowns are the entrants, then a past self for each entrant that fades, then the first-move
-edge. What fades from a player's games passes to their past self, so the opponents keep those games:
-a human's wins over a learner stand however much the learner plays afterwards.
+The unknowns are the entrants, and then the first-move edge.
 """
 
 import math
@@ -10,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dropfour_server.ladder.ledger import FADE, NO_PARENT, Ledger, read
+from dropfour_server.ladder.evidence import Results
+from dropfour_server.ladder.ledger import NO_ROW
 from dropfour_server.ladder.precision import Comparisons, Floats, Indices, Precision, dot
 
 ELO = 400 / math.log(10)  # Elo points in one unit of log-odds.
@@ -20,51 +19,48 @@ NEWCOMER_SIGMA = 1000
 CHANGE_SIGMA = 350  # Between a version and its parent, or a player and their past self.
 FIRST_MOVE_SIGMA = 100
 
-_NEGLIGIBLE_GAMES = 1e-6
+TIE = (ELO / CHANGE_SIGMA) ** 2
+SETTLED = 0.05 / ELO
 _MAX_STEPS = 100
-_SETTLED = 0.05 / ELO
 
 
-class Results(NamedTuple):
-    """Weighted games, and the first seat's points from them, between pairs of unknowns."""
+class Prior(NamedTuple):
+    """A Gaussian for each unknown, and a tie from each of `children` to its parent."""
 
-    first: Indices
-    second: Indices
-    games: Floats
-    points: Floats
+    centre: Floats
+    precision: Floats
+    children: Indices
+    parents: Indices
+
+    @classmethod
+    def of(cls, parent: Indices) -> "Prior":
+        newcomers = (parent == NO_ROW) * (ELO / NEWCOMER_SIGMA) ** 2
+        precision = np.append(newcomers, (ELO / FIRST_MOVE_SIGMA) ** 2)
+        children = np.flatnonzero(parent != NO_ROW)
+        return cls(np.zeros_like(precision), precision, children, parent[children])
 
 
 class Model:
-    def __init__(self, ledger: Ledger) -> None:
-        parent = read(ledger.entrants.parent)
-        fading = np.flatnonzero(read(ledger.entrants.age))
-        past = np.arange(len(parent))
-        past[fading] = len(parent) + np.arange(len(fading))
-        size = len(parent) + len(fading) + 1
-        self.results = results = _results(ledger, past)
-
+    def __init__(self, results: Results, prior: Prior) -> None:
+        self._results, self._prior = results, prior
         # Games come first among the rows; the ties between one player's selves follow.
-        successors = np.flatnonzero(parent != NO_PARENT)
-        self._ties = np.full(len(successors) + len(fading), (ELO / CHANGE_SIGMA) ** 2)
-        self.rows = Comparisons(
-            np.concatenate([results.first, successors, fading]),
-            np.concatenate([results.second, parent[successors], past[fading]]),
-            np.concatenate([np.ones_like(results.games), np.zeros_like(self._ties)]),
-            size,
+        self._ties = np.full(len(prior.children), TIE)
+        self._rows = Comparisons(
+            np.concatenate([results.first, prior.children]),
+            np.concatenate([results.second, prior.parents]),
+            len(results.games),
+            len(prior.centre),
         )
-        self._prior = np.zeros(size)
-        self._prior[np.flatnonzero(parent == NO_PARENT)] = (ELO / NEWCOMER_SIGMA) ** 2
-        self._prior[-1] = (ELO / FIRST_MOVE_SIGMA) ** 2
 
-    def most_likely(self) -> tuple[Floats, Precision]:
-        """Newton's method, always from zero so that the answer depends on the games alone."""
-        unknowns = np.zeros(self.rows.size)
+    def most_likely(self, start: Floats) -> tuple[Floats, Precision]:
+        """Newton's method."""
+        unknowns = start.copy()
         height = self._log_posterior(unknowns)
         for _ in range(_MAX_STEPS):
             slope, precision = self._derivatives(unknowns)
             step = precision.solve(slope)
             # Lopsided results can make a full step overshoot.
-            while (is_large := np.abs(step).max() > _SETTLED) and (
+            while (is_large := np.abs(step).max() > SETTLED) and (
                 new_height := self._log_posterior(unknowns + step)
             ) < height:
                 step /= 2
@@ -75,52 +71,32 @@ class Model:
         return unknowns, precision
 
     def _gaps(self, unknowns: Floats) -> tuple[Floats, Floats]:
-        gaps, played = self.rows.gaps(unknowns), len(self.results.games)
+        gaps, played = self._rows.gaps(unknowns), len(self._results.games)
         return gaps[:played], gaps[played:]
 
     def _log_posterior(self, unknowns: Floats) -> float:
         gaps, changes = self._gaps(unknowns)
-        likelihood = log_likelihoods(gaps, self.results.games, self.results.points).sum()
-        return float(likelihood - (dot(self._ties, changes**2) + dot(self._prior, unknowns**2)) / 2)
+        likelihood = log_likelihoods(gaps, self._results.games, self._results.points).sum()
+        strayed = dot(self._prior.precision, (unknowns - self._prior.centre) ** 2)
+        return float(likelihood - (dot(self._ties, changes**2) + strayed) / 2)
 
     def _derivatives(self, unknowns: Floats) -> tuple[Floats, Precision]:
         gaps, changes = self._gaps(unknowns)
-        chance = (1 + np.tanh(gaps / 2)) / 2
-        expected = self.results.games * chance
-        surprise = np.concatenate([self.results.points - expected, -self._ties * changes])
-        weights = np.concatenate([expected * (1 - chance), self._ties])
-        slope = self.rows.totals(surprise) - self._prior * unknowns
-        return slope, Precision(self.rows, weights, self._prior)
+        surprise, information = derivatives(gaps, self._results.games, self._results.points)
+        slope = self._rows.totals(np.concatenate([surprise, -self._ties * changes]))
+        slope -= self._prior.precision * (unknowns - self._prior.centre)
+        weights = np.concatenate([information, self._ties])
+        return slope, Precision(self._rows, weights, self._prior.precision)
 
 
 def log_likelihoods(gaps: Floats, games: Floats, points: Floats) -> Floats:
-    return points * gaps - games * np.logaddexp(0, gaps)
+    # This is `logaddexp(0, gaps)`, at a third of the cost.
+    normaliser: Floats = np.maximum(gaps, 0) + np.log1p(np.exp(-np.abs(gaps)))
+    return points * gaps - games * normaliser
 
 
-def _results(ledger: Ledger, past: Indices) -> Results:
-    """Share out each pair's totals among the present and past selves of its two players."""
-    pairs, age = ledger.pairs, read(ledger.entrants.age)
-    first, second = read(pairs.first).astype(np.intp), read(pairs.second).astype(np.intp)
-    first_fade = FADE ** (age[first] - read(pairs.first_age))
-    second_fade = FADE ** (age[second] - read(pairs.second_age))
-
-    def shares(*totals: Floats) -> list[Floats]:
-        whole, by_first, by_second, by_both = totals
-        by_first, by_second = by_first * first_fade, by_second * second_fade
-        by_both = by_both * first_fade * second_fade
-        by_neither = whole - by_first - by_second + by_both
-        return [by_both, by_first - by_both, by_second - by_both, by_neither]
-
-    games = (pairs.games, pairs.games_by_first, pairs.games_by_second, pairs.games_by_both)
-    points = (pairs.points, pairs.points_by_first, pairs.points_by_second, pairs.points_by_both)
-    parts = []
-    for part in map(
-        Results,
-        (first, first, past[first], past[first]),
-        (second, past[second], second, past[second]),
-        shares(*map(read, games)),
-        shares(*map(read, points)),
-    ):
-        kept = part.games > _NEGLIGIBLE_GAMES
-        parts.append([column[kept] for column in part])
-    return Results(*map(np.concatenate, zip(*parts, strict=True)))
+def derivatives(gaps: Floats, games: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """The points beyond those expected, and the information in the games."""
+    chance = (1 + np.tanh(gaps / 2)) / 2
+    expected = games * chance
+    return points - expected, expected * (1 - chance)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 # From about 100 unknowns LAPACK starts threads, which spin for half a second on a busy machine.
 DENSE_LIMIT = 90
@@ -17,25 +18,25 @@ _TOLERANCE = 1e-3
 
 
 class Comparisons:
-    """A sparse matrix whose row k picks out `x[first[k]] - x[second[k]] + seated[k] * x[-1]`.
+    """A sparse matrix whose row k picks out `x[first[k]] - x[second[k]]`.
 
-    The last unknown is the first-move edge.
+    The first `played` rows are games, and add the last unknown: the first-move edge.
     """
 
-    def __init__(self, first: Indices, second: Indices, seated: Floats, size: int) -> None:
-        self.first, self.second, self.seated, self.size = first, second, seated, size
+    def __init__(self, first: Indices, second: Indices, played: int, size: int) -> None:
+        self.first, self.second, self.played, self.size = first, second, played, size
 
     def gaps(self, unknowns: Floats) -> Floats:
         gaps = unknowns.take(self.first)
         gaps -= unknowns.take(self.second)
-        gaps += self.seated * unknowns[-1]
+        gaps[: self.played] += unknowns[-1]
         return gaps
 
     def totals(self, values: Floats, *, second_sign: int = -1) -> Floats:
         """Add up a value per row for each unknown: by default, the transpose of `gaps`."""
         totals = sum_by(self.first, values, self.size)
         totals += second_sign * sum_by(self.second, values, self.size)
-        totals[-1] = dot(values, self.seated)
+        totals[-1] = values[: self.played].sum()
         return totals
 
 
@@ -64,7 +65,7 @@ class Precision:
         rows, size = self.rows, self.rows.size
         half = -sum_by(rows.first * size + rows.second, self.weights, size * size)
         half = half.reshape(size, size)
-        half[-1] = rows.totals(self.weights * rows.seated)
+        half[-1] = rows.totals(self.weights * (np.arange(len(self.weights)) < rows.played))
         matrix = half + half.T
         np.fill_diagonal(matrix, self.diagonal)
         return matrix

@@ -69,6 +69,9 @@ class Accounts:
             return account
         raise unknown_player(name)
 
+    def voided(self) -> set[str]:
+        return {account.name for account in self._accounts.values() if account.voided}
+
     def is_operator(self, token: str | None) -> bool:
         return token is not None and hmac.compare_digest(_hash(token), self._operator_hash)
 
@@ -118,6 +121,11 @@ class Accounts:
     @_one_at_a_time
     async def set_banned(self, name: str, banned: bool) -> None:
         await self._save(replace(self.named(name), banned=banned))
+
+    @_one_at_a_time
+    async def set_voided(self, name: str, voided: bool, then: Callable[[Set[str]], None]) -> None:
+        await self._save(replace(self.named(name), voided=voided))
+        then(self.voided())
 
     @_one_at_a_time
     async def _register(self, name: str, kind: Kind, token: str, address: str | None) -> Account:

@@ -7,6 +7,7 @@ from typing import IO
 
 from dropfour_protocol import messages as wire
 from dropfour_server.arena import Arena, Peer
+from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.store import games
@@ -21,10 +22,13 @@ _RETRY_SECONDS = 0.5
 
 
 class Admin:
-    def __init__(self, arena: Arena, accounts: Accounts, database: Database) -> None:
+    def __init__(
+        self, arena: Arena, accounts: Accounts, database: Database, rating_updater: RatingUpdater
+    ) -> None:
         self._arena = arena
         self._accounts = accounts
         self._database = database
+        self._rating_updater = rating_updater
         self._backups: dict[Peer, IO[bytes]] = {}
         self._orders_waiting = asyncio.Event()
 
@@ -71,6 +75,12 @@ class Admin:
         if not request.lift:
             self._arena.expel(name, Refusal("banned", f"{name} is banned from this server"))
         _done(peer, "Lifted the ban on %s" if request.lift else "Banned %s", name)
+
+    async def void(self, peer: Peer, request: wire.Void) -> None:
+        _require_operator(peer)
+        name = self._accounts.named(request.name).name
+        await self._accounts.set_voided(name, not request.undo, then=self._rating_updater.void)
+        _done(peer, "The games of %s count again" if request.undo else "Voided %s's games", name)
 
     async def backup(self, peer: Peer, request: wire.Backup) -> None:
         _require_operator(peer)

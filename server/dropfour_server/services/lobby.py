@@ -73,9 +73,8 @@ class Lobby:
         """By name, best first; then those online who have no rating yet."""
         tallies, changes = self._rating_updater.tallies, self._arena.players.changes
         if self._rows_made_from[0] is not tallies or self._rows_made_from[1] != changes:
-            estimates = self._rating_updater.ratings.players
-            names = sorted(estimates, key=lambda name: (-estimates[name].rating, name))
-            names += sorted(self._arena.players.online.keys() - estimates.keys())
+            names = self._rating_updater.ratings.in_order()
+            names += sorted(self._arena.players.online.keys() - set(names))
             self._rows = {name: self._row(rank, name) for rank, name in enumerate(names, 1)}
             self._rows_made_from = tallies, changes
         return self._rows
@@ -102,6 +101,8 @@ class Lobby:
             draws,
             online=name in self._arena.players.online,
             at_least=None if at_least is None else round(at_least),
+            proven=round(estimate.proven) if estimate else None,
+            provisional=estimate is None or estimate.provisional,
         )
 
     def _live_games(self) -> wire.LiveGames:

@@ -32,7 +32,7 @@ class Services:
         self._database = database
         self._rating_updater = rating_updater
         self.lobby = Lobby(arena, accounts, rating_updater)
-        self.admin = Admin(arena, accounts, database)
+        self.admin = Admin(arena, accounts, database, rating_updater)
         self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
             wire.Watch: self._watch,
             wire.GetStandings: self._get_standings,
@@ -42,6 +42,7 @@ class Services:
             wire.SetRegistration: self.admin.set_registration,
             wire.SetToken: self.admin.set_token,
             wire.Ban: self.admin.ban,
+            wire.Void: self.admin.void,
             wire.Backup: self.admin.backup,
         }
 

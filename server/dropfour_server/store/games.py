@@ -12,7 +12,7 @@ from dropfour_protocol import Reason, Rules, format_moves
 from dropfour_protocol.messages import GameRecord, Games, unless_standard
 from dropfour_server.ladder.ledger import Entrant, RatedGame
 from dropfour_server.records import FinishedGame, GameSnapshot
-from dropfour_server.store.schema import games, running_games
+from dropfour_server.store.schema import games, players, running_games
 from dropfour_server.store.upsert import insert_new, upsert
 
 _IDS_PER_QUERY = 1000
@@ -78,14 +78,19 @@ def last_number(connection: sa.Connection) -> int:
 def rated_between(connection: sa.Connection, after: int, through: int) -> list[RatedGame]:
     earlier, c = games.alias(), games.c
     repeats = sa.exists().where(earlier.c.fingerprint == c.fingerprint, earlier.c.number < c.number)
+
+    def is_human(name: sa.Column[str]) -> sa.ScalarSelect[bool]:
+        return sa.select(players.c.kind == "human").where(players.c.name == name).scalar_subquery()
+
     query = (
-        sa.select(c.first, c.first_version, c.first_fades)
-        .add_columns(c.second, c.second_version, c.second_fades, c.winner, repeats)
+        sa.select(c.first, c.first_version, c.first_fades, is_human(c.first))
+        .add_columns(c.second, c.second_version, c.second_fades, is_human(c.second))
+        .add_columns(c.winner, repeats)
         .where(c.number > after, c.number <= through, c.fingerprint.is_not(None))
         .order_by(c.number)
     )
     return [
-        RatedGame(Entrant(*row[:3]), Entrant(*row[3:6]), *row[6:])
+        RatedGame(Entrant(*row[:4]), Entrant(*row[4:8]), *row[8:])
         for row in map(tuple, connection.execute(query).all())
     ]
 

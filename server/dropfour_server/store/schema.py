@@ -14,6 +14,7 @@ players = sa.Table(
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("token_hash", sa.Text, nullable=False),
     sa.Column("banned", sa.Boolean, nullable=False),
+    sa.Column("voided", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 games = sa.Table(

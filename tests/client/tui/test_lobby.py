@@ -115,7 +115,7 @@ async def test_a_crowded_ladder_formats_only_what_is_in_view(server, monkeypatch
         tell = in_place_of_the_server(user.screen.link)
         tell(wire.Standings(tuple(rows), 5000))
         await user.press("tab", "end", "up")
-        await user.sees("5,000 players", "▸4999 ○ bot-4998", "3-1-1")
+        await user.sees("5,000 players", "▸4999 ○ bot-4998", "2498 ± 9")
         assert len(formatted) < 40
 
         rows[-2:] = [replace(rows[-1], rank=4999), replace(rows[-2], rank=5000)]
@@ -156,10 +156,10 @@ async def test_escape_from_the_name_screen_goes_back_to_the_lobby_if_there_is_on
 
 
 async def test_the_games_show_the_ratings_of_the_standings(server):
-    unbeaten = wire.Standing(1, "mcts", "bot", 1932, 600, 3, 3, 0, 0, True, 1291)
+    unbeaten = wire.Standing(1, "mcts", "bot", 1932, 600, 3, 3, 0, 0, True, 1291, 1280, True)
     async with in_lobby(server.url) as user:
         tell = in_place_of_the_server(user.screen.link)
         tell(wire.LiveGames((wire.GameSummary("g", ("mcts", "bob"), (1932, 800), 0, True),), (), 1))
         tell(wire.Standings((unbeaten,), 1))
-        await user.sees("mcts ≥ 1291", "bob 800")
-        assert "1932" not in user.text
+        await user.sees("mcts 1932", "bob 800", "1280?", "1932 ± 600")
+        assert "≥" not in user.text

@@ -23,8 +23,8 @@ def test_empty_ladder_has_no_ratings():
 def test_three_wins_in_four_are_191_elo_above_the_anchor():
     players = rate(record(Ledger(), BOT, ANCHOR, wins=3000, losses=1000))
 
-    assert players["minimax"] == (1500, 0, None, "", 4000)
-    assert players["bot"] == (approx(1690.8, abs=0.1), approx(12.4, abs=0.1), None, "", 4000)
+    assert players["minimax"][:5] == (1500, 0, None, "", 4000)
+    assert players["bot"][:5] == (approx(1690.8, abs=0.1), approx(12.4, abs=0.1), None, "", 4000)
 
 
 def test_draw_is_half_a_win():
@@ -176,6 +176,9 @@ def test_ten_thousand_versions_are_rated():
         bot = fixed(f"bot{version % 5}", str(version))
         record(ledger, bot, fixed(str(version % 97)), draws=2)
 
-    players = rate(record(ledger, bot, fixed("50"), wins=150, losses=50))
-    assert players["bot4"].rating - players["50"].rating == approx(191, abs=10)
+    for opponent in range(45, 55):
+        record(ledger, bot, fixed(str(opponent)), wins=15, losses=5)
+    players = rate(ledger)
+    field = fmean(players[str(opponent)].rating for opponent in range(45, 55))
+    assert players["bot4"].rating - field == approx(191, abs=10)
     assert players["bot4"].interval < 100

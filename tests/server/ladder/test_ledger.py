@@ -47,7 +47,7 @@ def test_checkpoint_changes_nothing(before, after):
 
 
 def test_checkpoint_of_another_format_is_refused():
-    newer = Ledger().to_bytes().replace(b"ledger 1", b"ledger 2")
+    newer = Ledger().to_bytes().replace(b"ledger 2", b"ledger 3")
 
     for data in (b"", b"\x00" * 100, newer):
         with pytest.raises(ValueError, match="unknown format"):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from dropfour_client.display.words import describe_ending, describe_rating, one_line
+from dropfour_client.display.standings import proven_cell, rating_cell
+from dropfour_client.display.words import describe_ending, one_line
 from dropfour_client.tui.widgets.table import Column, VirtualTable
 from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
 
@@ -25,7 +26,7 @@ class Listed(NamedTuple):
         row = self.standings[seat]
         if row is None:
             return str(self.summary.ratings[seat] or "")
-        return str(row.rating) if row.games and row.at_least is None else describe_rating(row)
+        return str(row.rating) if row.games else rating_cell(row)
 
 
 def standings_table(own_name: str) -> VirtualTable[Standing]:
@@ -38,12 +39,17 @@ def standings_table(own_name: str) -> VirtualTable[Standing]:
         Column("#", lambda row: _quiet(str(row.rank) if row.games else ""), 4, right=True),
         Column("Player", player),
         Column("", lambda row: _quiet(row.kind), 5),
-        Column("Rating", describe_rating, 10, right=True),
+        Column("Proven", proven_cell, 6, right=True),
+        Column("Rating", rating_cell, 11, right=True),
         Column("W-L-D", _record, _RECORD_WIDTH, right=True, optional=True),
         Column(_SCALE, _interval_bar, len(_SCALE), optional=True),
     ]
     return VirtualTable(
-        "Standings", columns, key=lambda row: row.name, empty="Nobody found.", id="standings"
+        "Standings (? is provisional)",
+        columns,
+        key=lambda row: row.name,
+        empty="Nobody found.",
+        id="standings",
     )
 
 
