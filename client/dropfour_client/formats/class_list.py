@@ -63,9 +63,9 @@ def read_class_list(path: Path) -> ClassList:
     sheet = read_sheet(path, _HEADINGS)
     table = sheet.table
     layout = _layout(table)
-    own_id = {"canvas": column_headed(table, ["id"]), "moodle": 0, "plain": None}[layout]
-    names, ids = _name_columns(table, layout), _id_columns(table, layout)
-    if not names and not ids:
+    own_id = {"canvas": column_headed(table, ["id"]), "moodle": _identifier(table)}.get(layout)
+    names, ids = _name_columns(table, layout), _id_columns(table)
+    if not names and not ids and own_id is None:
         raise RosterError(
             f"no column of {path} says who each row is; head one ID, Username, Email or Name"
         )
@@ -74,8 +74,10 @@ def read_class_list(path: Path) -> ClassList:
     for row in table.rows:
         name = " ".join(filter(None, (cell_of(row, column) for column in names)))
         known = {column: cell for column in ids if (cell := cell_of(row, column))}
-        if layout == "moodle" and 0 in known:
-            known[0] = re.sub(r"\D", "", known[0])
+        if layout == "moodle":
+            if not (participant := _PARTICIPANT.fullmatch(cell_of(row, own_id))):
+                continue
+            known[_identifier(table)] = participant[2]
         if layout == "canvas" and (own_id not in known or _is_test_student(name, row, table)):
             continue
         is_late = layout == "moodle" and cell_of(row, status).endswith(" late")
@@ -99,12 +101,17 @@ def _layout(table: Table) -> Layout:
     if "id" in table.names and (has_points or is_canvas):
         return "canvas"
     # In every language, each row starts with one word for "Participant" and a number.
-    starts = {match and match[1] for r in table.rows for match in [_PARTICIPANT.match(r.cells[0])]}
+    cells = (cell_of(row, _identifier(table)) for row in table.rows)
+    starts = {match[1] for cell in cells if (match := _PARTICIPANT.fullmatch(cell))}
     # "Last modified (grade)" names another column, or has "Last modified (submission)" beside it.
     dates = [match for name in table.names if (match := _BRACKETED.fullmatch(name))]
     has_dates = len({m[1] for m in dates}) < len(dates) or any(m[2] in table.names for m in dates)
     is_worksheet = starts == {"Participant "} or has_dates
-    return "moodle" if is_worksheet and len(starts) == 1 and None not in starts else "plain"
+    return "moodle" if is_worksheet and len(starts) == 1 else "plain"
+
+
+def _identifier(table: Table) -> int:
+    return column_headed(table, ["identifier"]) or 0
 
 
 def _name_columns(table: Table, layout: Layout) -> list[int]:
@@ -121,14 +128,13 @@ def _name_columns(table: Table, layout: Layout) -> list[int]:
     return [0] if layout == "canvas" or table.names == [""] else []
 
 
-def _id_columns(table: Table, layout: Layout) -> list[int]:
+def _id_columns(table: Table) -> list[int]:
     headings = table.heading.cells
-    columns = [
+    return [
         column
         for column, name in enumerate(table.names)
         if (name or len(headings) == 1) and _ID.fullmatch(name) and "(" not in headings[column]
     ]
-    return sorted({0, *columns}) if layout == "moodle" else columns
 
 
 def _is_test_student(name: str, row: Row, table: Table) -> bool:

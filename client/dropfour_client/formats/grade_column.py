@@ -137,7 +137,8 @@ def _maximum_cell(roster: ClassList, column: int, row: Row) -> str:
         return next((cell_of(points, column) for points in above), "")
     if match := _BLACKBOARD.fullmatch(cell_of(table.heading, column)):
         return match["points"]
-    return cell_of(row, column + 1 if roster.layout == "moodle" else column_headed(table, _MAXIMA))
+    maximum = column_headed(table, _MAXIMA)
+    return cell_of(row, column + 1 if maximum is None and roster.layout == "moodle" else maximum)
 
 
 def _maximum(roster: ClassList, heading: str, text: str, points: float | None) -> float:

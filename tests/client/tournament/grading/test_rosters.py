@@ -244,3 +244,7 @@ def test_a_plain_lists_group_shares_a_grade_only_when_that_is_certain(grade):
     assert grade(files, rows.format("", "", ""), scores) == rows.format("0.00", "100.00", "")
     filled = grade(files, rows.format("", "", ""), scores, groups=rows.format("", "", ""))
     assert filled == rows.format("0.00", "100.00", "100.00")
+
+
+def test_a_row_of_totals_in_a_worksheet_is_no_student(grade):
+    assert grade(MOODLE, worksheet("") + "Total,,,,,,20\n") == worksheet("0.00") + "Total,,,,,,20\n"
