@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.adapters.outside import OutsideBot
 from dropfour_bots.adapters.program import ProgramBot
 from dropfour_bots.adapters.python_bot import PythonBot
@@ -17,11 +18,17 @@ from dropfour_bots.spec import Spec
 Log = Callable[[str], None]
 
 
-def load_bot(spec: Spec, *, log: Log = to_standard_error, limits: Limits | None = None) -> Bot:
+def load_bot(
+    spec: Spec,
+    *,
+    log: Log = to_standard_error,
+    limits: Limits | None = None,
+    conditions: Conditions | None = None,
+) -> Bot:
     """Build the bot and warm it up. The caller closes it."""
     if spec.is_built_in:
         return _built_in_class(spec)(**built_in_options(spec))
-    bot = outside_bot(spec, log, limits or Limits.from_environment())
+    bot = outside_bot(spec, log, limits or Limits.from_environment(), conditions or Conditions())
     try:
         bot.start()
     except BaseException:
@@ -30,9 +37,9 @@ def load_bot(spec: Spec, *, log: Log = to_standard_error, limits: Limits | None 
     return bot
 
 
-def outside_bot(spec: Spec, log: Log, limits: Limits) -> OutsideBot:
+def outside_bot(spec: Spec, log: Log, limits: Limits, conditions: Conditions) -> OutsideBot:
     """Not yet started. `log` is given each line that it prints, on the thread that calls it."""
-    return (ProgramBot if spec.kind == "exec" else PythonBot)(spec, log, limits)
+    return (ProgramBot if spec.kind == "exec" else PythonBot)(spec, log, limits, conditions)
 
 
 def built_in_options(spec: Spec) -> dict[str, Any]:

@@ -40,7 +40,7 @@ FAILS_ON_IMPORT = """
 """
 LOOPS = """
     def choose(turn):
-        while True: pass
+        while turn.game != "warm-up": pass
 """
 EATS_MEMORY = """
     import time
@@ -52,6 +52,7 @@ EATS_MEMORY = """
 STARTS_CHILDREN = """
     import ctypes, os, pathlib, subprocess, time
     def choose(turn):
+        if turn.game == "warm-up": return 0
         child = subprocess.Popen(["sleep", "200"], start_new_session=True)
         reader, writer = os.pipe()
         if not os.fork():

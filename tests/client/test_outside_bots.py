@@ -57,7 +57,7 @@ async def test_each_fault_loses_one_game_for_its_own_reason(arena):
         import os, time, numpy
         def choose(turn):
             moves = turn.board.moves
-            fault = moves[0] if moves[:2] and moves[0] != 6 else None
+            fault = moves[0] if moves[:2] and moves[0] != 6 and turn.game != "warm-up" else None
             if fault == 0: return "3"
             if fault == 1: return 0
             if fault == 2: return 1 // 0

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from dropfour_bots.adapters.python_file import Source, build_bot
 from dropfour_bots.bot import Bot, Game, Turn
-from dropfour_bots.faults import Fault, Forfeit, legal_column
+from dropfour_bots.faults import Forfeit, legal_column
 from dropfour_bots.spec import Spec
 
 
@@ -16,7 +16,7 @@ class InProcessBot(Bot):
 
     def __init__(self, spec: Spec) -> None:
         source = Source.read(spec)
-        self._name = source.name
+        self._source = source
         os.chdir(spec.working_folder)
         self._bot = build_bot(source)
 
@@ -28,7 +28,7 @@ class InProcessBot(Bot):
         board = turn.board
         with self._reporting():
             answer = self._bot.choose(turn)
-        return legal_column(self._name, answer, board)
+        return legal_column(self._source.name, answer, board)
 
     def close(self) -> None:
         with self._reporting():
@@ -41,4 +41,4 @@ class InProcessBot(Bot):
         except BdbQuit:
             raise KeyboardInterrupt from None
         except (Exception, SystemExit) as error:
-            raise Forfeit(Fault.raised("crashed", f"{self._name} crashed", error)) from None
+            raise Forfeit(self._source.fault("crashed", "crashed", error)) from None

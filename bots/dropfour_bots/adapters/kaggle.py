@@ -1,19 +1,28 @@
 """A Kaggle ConnectX agent as a `Bot`, in this process."""
 
 import gc
+import re
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from types import CodeType, MethodType
 from typing import Any
 
-from dropfour_bots.bot import Bot, Result, Turn
+from dropfour_bots.adapters.kaggle_files import AgentFiles
+from dropfour_bots.bot import Bot, Game, Result, Turn
 from dropfour_bots.spec import SpecError
 from dropfour_bots.submissions.kinds import AGENT_NAMES
+from dropfour_protocol import Board
 from dropfour_protocol.board import COLUMNS, ROWS
+from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS
 
 _KAGGLE_STEPS = 1000
 _KAGGLE_RUN_SECONDS = 1200
 _KAGGLE_AGENT_SECONDS = 60
+# After this long, an agent is shown no further step of an opening.
+_SHOWING_SECONDS = 1
+_READS_STEP = re.compile(r"""\.step\b(?!\()|["']step["']""")
 
 
 class _Fields(dict[str, Any]):
@@ -28,29 +37,70 @@ class _Fields(dict[str, Any]):
 
 
 class KaggleBot(Bot):
-    """The file runs in a fresh namespace for each game. `remark` says which function plays."""
+    """The file runs in a fresh namespace for each game. `remark` says which function plays.
+
+    One that `needs_steps` is called, with `clock`, on each of its turns in a game's opening, and
+    its answers are dropped. One that `starts_slowly` is called even if the opening has none.
+    """
 
     def __init__(
-        self, path: Path, package: str, code: CodeType, options: Mapping[str, str]
+        self, path: Path, package: str, text: str, code: CodeType, options: Mapping[str, str]
     ) -> None:
         if unknown := sorted(options.keys() - {"function"}):
             raise SpecError(f"a Kaggle agent has no option {unknown[0]!r}; its option is function")
+        self.needs_steps = bool(_READS_STEP.search(text))
+        self.starts_slowly = False
+        self.reads_clock = "imeout" in text
+        self.clock = LADDER_MOVE_MS, LADDER_BANK_MS
+        self.objections: dict[str, None] = {}
+        if "__file__" in text:
+            self.objections["it uses __file__, which Kaggle does not define"] = None
         self._path = path
         self._package = package
-        self._code = code
+        self._files = AgentFiles(path.parent, package)
+        self._code = self._files.relocated(code)
         self._wanted = options.get("function")
         gc.freeze()  # The collections between games then pass over only the agent's own objects.
         self._run_file()
 
+    def game_started(self, game: Game) -> None:
+        if self._has_played or not self.needs_steps:
+            return
+        moves, enough = game.board.moves, time.monotonic() + _SHOWING_SECONDS
+        steps = [moves[:step] for step in range(game.seat, len(moves), 2)]
+        if self.starts_slowly and not steps:
+            steps = [(*moves, COLUMNS // 2)[: game.seat]]
+        for step in steps:
+            with suppress(Exception):  # It is judged only on moves that count.
+                self._call(Board.after(step), *self.clock)
+            if time.monotonic() > enough:
+                return
+
     def choose(self, turn: Turn) -> int:
+        # On a clock for the whole game, no move has time of its own.
+        column: int = self._call(turn.board, turn.move_ms or int(turn.time_ms), turn.bank_ms)
+        if not isinstance(column, int):
+            kind = f"{type(column).__module__}.{type(column).__name__}"
+            self.objections[f"it returns a {kind}, which Kaggle rules invalid; use int()"] = None
+        return column
+
+    def game_ended(self, result: Result) -> None:
+        if self._has_played:
+            # Free the old namespace first, or a large agent would need its memory twice.
+            del self._agent
+            self._files.forget()
+            gc.collect()
+            self._run_file()
+
+    def _call(self, board: Board, move_ms: int, bank_ms: int) -> Any:
         self._has_played = True
         observation = _Fields(
-            remainingOverageTime=turn.bank_ms / 1000,
-            step=len(turn.board.moves),
-            board=[0 if cell is None else cell + 1 for row in turn.board.grid for cell in row],
-            mark=turn.seat + 1,
+            remainingOverageTime=bank_ms / 1000,
+            step=len(board.moves),
+            board=[0 if cell is None else cell + 1 for row in board.grid for cell in row],
+            mark=board.to_move + 1,
         )
-        seconds = turn.move_ms / 1000 if turn.move_ms % 1000 else turn.move_ms // 1000
+        seconds = move_ms / 1000 if move_ms % 1000 else move_ms // 1000
         configuration = _Fields(
             episodeSteps=_KAGGLE_STEPS,
             actTimeout=seconds,
@@ -63,15 +113,7 @@ class KaggleBot(Bot):
             __raw_path__=str(self._path),
         )
         count = _argument_counts(self._agent)[1]
-        column: int = self._agent(*(observation, configuration)[:count])
-        return column
-
-    def game_ended(self, result: Result) -> None:
-        if self._has_played:
-            # Free the old namespace first, or a large agent would need its memory twice.
-            del self._agent
-            gc.collect()
-            self._run_file()
+        return self._agent(*(observation, configuration)[:count])
 
     def _run_file(self) -> None:
         # As on Kaggle, `__name__` is not "__main__".
@@ -81,9 +123,11 @@ class KaggleBot(Bot):
         name = self._pick(callables, namespace)
         self._agent: Any = namespace[name]
         self._has_played = False
+        if name != (last := callables[-1]):
+            self.objections[f"Kaggle would call {last}, the last callable; put {name} last"] = None
         self.remark = f"{self._path.name} plays with its function {name}"
         if not self._wanted and len(callables) > 1:
-            differs = f", where Kaggle would take {callables[-1]}" * (name != callables[-1])
+            differs = f", where Kaggle would take {last}" * (name != last)
             self.remark += f"{differs}; add :function=NAME to choose another"
 
     def _pick(self, callables: list[str], namespace: Mapping[str, Any]) -> str:

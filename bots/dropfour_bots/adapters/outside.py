@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec.structs import replace
 
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.bot import Bot, Result, Turn
 from dropfour_bots.faults import Fault, Forfeit, Kind, LoadError
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
@@ -19,18 +20,43 @@ from dropfour_bots.spec import Spec
 
 # The server rules on time. We wait a little longer than it does, and then take the process back.
 _OVERRUN_MS = 250
+_STEP_SECONDS = 0.05
+
+
+def await_answer(child: BotProcess, deadline: float) -> bytes:
+    """Count the wait in steps, so that a machine which freezes costs the bot only one."""
+    left = deadline - time.monotonic()
+    while left > _STEP_SECONDS:
+        with suppress(TimeoutError):
+            return child.receive(time.monotonic() + _STEP_SECONDS)
+        left -= _STEP_SECONDS
+    return child.receive(time.monotonic() + left)
 
 
 class OutsideBot(Bot):
     """Call `start` first. `choose` returns a legal column or raises Forfeit.
 
-    `close` may come from another thread, and cuts short whatever the bot is doing.
+    `close` may come from another thread, and cuts short whatever the bot is doing. Once it has
+    started, `advice` is for its author, and one that `needs_steps` should hear of each game early,
+    since `game_started` then takes time.
     """
+
+    advice = ""
+    needs_steps = False
 
     _answer: re.Pattern[bytes]
     _command: list[str] | None = None
 
-    def __init__(self, name: str, spec: Spec, log: Callable[[str], None], limits: Limits) -> None:
+    def __init__(
+        self,
+        name: str,
+        spec: Spec,
+        log: Callable[[str], None],
+        limits: Limits,
+        conditions: Conditions,
+    ) -> None:
+        self._conditions = conditions
+        self.warms_up = conditions.warms_up
         self._name = name
         self._spec = spec
         self._limits = limits
@@ -43,7 +69,7 @@ class OutsideBot(Bot):
 
     @abstractmethod
     def _load(self, child: BotProcess, deadline: float) -> None:
-        """Wait until the bot can play, or raise LoadError."""
+        """Wait until the bot can play, or raise LoadError. It may `_give_up_warming`."""
 
     @abstractmethod
     def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
@@ -134,6 +160,20 @@ class OutsideBot(Bot):
                     self._child.pause()
 
     def _start(self) -> None:
+        self._launch()
+        if self._child is None and not self._closed:
+            self._launch()
+
+    def _give_up_warming(self, cause: TimeoutError | Ended) -> None:
+        """It did start, so this is a fault in its play, and is for its games to show."""
+        self._stop()
+        self.warms_up = False
+        if not self._closed:
+            how = str(cause) or "never answered"
+            self._output.note(f"Asked for a trial move, {self._name} {how}")
+        self._output.next_game()
+
+    def _launch(self) -> None:
         seconds = self._limits.start_seconds
         try:
             self._child = child = BotProcess(

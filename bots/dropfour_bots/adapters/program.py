@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from dropfour_bots.adapters.outside import OutsideBot
+from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.outside import OutsideBot, await_answer
 from dropfour_bots.bot import Result, Turn
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
@@ -33,49 +34,40 @@ class ProgramBot(OutsideBot):
         re.IGNORECASE | re.MULTILINE,
     )
 
-    def __init__(self, spec: Spec, log: Callable[[str], None], limits: Limits) -> None:
+    def __init__(
+        self, spec: Spec, log: Callable[[str], None], limits: Limits, conditions: Conditions
+    ) -> None:
         self._command = split_command(spec.target)
         _require_program(self._command[0], spec.working_folder)
-        self._fails_trials = False
         self._start_seconds = 0.0
-        super().__init__(spec.label, spec, log, limits)
-
-    def _start(self) -> None:
-        super()._start()
-        if self._child is None:  # It failed its trial, and will fail its games in the same way.
-            super()._start()
+        super().__init__(spec.label, spec, log, limits, conditions)
 
     def _load(self, child: BotProcess, deadline: float) -> None:
         began = time.monotonic()
-        if self._fails_trials:
+        if not self.warms_up:
             self._answers_by(child, min(began + 2 * self._start_seconds, deadline))
             return
         child.send(_TRIAL)
-        hinted = False
+        hinted, left = False, deadline - began
         try:
-            while not self._answers_by(child, min(time.monotonic() + _GLANCE_SECONDS, deadline)):
+            while not self._answers_by(child, time.monotonic() + _GLANCE_SECONDS):
                 if not child.has_read_everything():
                     self._start_seconds = time.monotonic() - began
                 elif not hinted and time.monotonic() - began > self._start_seconds + _HINT_SECONDS:
                     hinted = True
                     self._output.note(f"Waiting for a trial move from {self._name}. {_FLUSH_HINT}")
-                if time.monotonic() >= deadline:
+                if (left := left - _GLANCE_SECONDS) <= 0:
                     raise TimeoutError
         except (TimeoutError, Ended) as fault:
             if not child.has_read_everything():
                 raise
-            # It did start, so this is a fault in its play, and is for its games to show.
-            self._stop()
-            self._fails_trials = True
             self._start_seconds += _GLANCE_SECONDS
-            how = str(fault) or "never answered"
-            self._output.note(f"Asked for a trial move, {self._name} {how}")
-            self._output.next_game()
+            self._give_up_warming(fault)
 
     def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
         child.log_unasked()
         child.send(f"{str(turn.board) or '-'} {max(int(turn.time_ms), 1)}".encode())
-        said = child.receive(deadline).decode()
+        said = await_answer(child, deadline).decode()
         answer = said.split()[1]
         if _COLUMNS.get(answer) in turn.board.open_columns:
             return _COLUMNS[answer]

@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from dropfour_bots.adapters.outside import OutsideBot
+from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.outside import OutsideBot, await_answer
 from dropfour_bots.adapters.python_file import Source
 from dropfour_bots.adapters.python_worker import Reply
 from dropfour_bots.bot import Game, Result, Turn
@@ -18,37 +19,102 @@ from dropfour_bots.faults import Forfeit, LoadError
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
+from dropfour_protocol.messages import LADDER_MOVE_MS
 
 _CLOSE_SECONDS = 2
 _STACK_SECONDS = 0.1
+_HINT_SECONDS = 5
+# Several trial moves must fit in the time to load.
+_TRIALS = 8
 _MEDDLING = "wrote to a file descriptor that it had not opened"
+_LACKS_TIME = (
+    "its time budget comes out negative on this clock, so it does not search; "
+    "--like-kaggle gives it Kaggle's"
+)
 
 
 class PythonBot(OutsideBot):
     _answer = re.compile(rb"(.*)\n")
 
-    def __init__(self, spec: Spec, log: Callable[[str], None], limits: Limits) -> None:
+    def __init__(
+        self, spec: Spec, log: Callable[[str], None], limits: Limits, conditions: Conditions
+    ) -> None:
         # Read once, so that a file edited meanwhile never plays under its old version.
         self._source = Source.read(spec)
         self._hears_results = True
         self._introduced = False
-        super().__init__(self._source.name, spec, log, limits)
+        super().__init__(self._source.name, spec, log, limits, conditions)
 
     def game_started(self, game: Game) -> None:
+        fields = vars(game) | {"board": game.board.moves, "answer": self.needs_steps}
+        if self.needs_steps:
+            self._show_steps(fields)
+            return
         # No reply is due: the clock is running, so a failure here shows in the first move.
         with self._busy:
             if self._child:
-                _send(self._child, "game_started", vars(game) | {"board": game.board.moves})
+                _send(self._child, "game_started", fields)
+
+    def kaggle_objections(self) -> list[str]:
+        """What Kaggle would refuse in this agent, as far as its moves have shown."""
+        with self._awake(), suppress(TimeoutError, Ended):
+            if child := self._child:
+                _send(child, "objections", {})
+                return self._receive(child, time.monotonic() + _CLOSE_SECONDS).text.splitlines()
+        return []
+
+    def _show_steps(self, fields: dict[str, Any]) -> None:
+        with self._awake():
+            if (child := self._child) is None:
+                return
+            _send(child, "game_started", fields)
+            try:
+                self._receive(child, time.monotonic() + self._limits.start_seconds)
+            except Ended as ending:
+                self._why_down = self._exit_report("crashed", ending)
+            except TimeoutError:
+                # Otherwise every game of a tournament would wait this long.
+                self.needs_steps = self.warms_up = False
+                self._why_down = self._overrun(child, "timeout", "never answered in the opening")
 
     def _load(self, child: BotProcess, deadline: float) -> None:
-        _send(child, "load", vars(self._source))
+        _send(child, "load", vars(self._source) | {"seed": self._conditions.seed})
         reply = self._receive(child, deadline)
         if reply.fault:
             raise LoadError(reply.fault)
         self.learns = reply.learns
         if reply.text and not self._introduced:
             self._output.note(reply.text)
+        if self.warms_up:
+            try:
+                self._warm_up(child, deadline)
+            except (TimeoutError, Ended) as cause:
+                self._give_up_warming(cause)
         self._introduced = True
+
+    def _warm_up(self, child: BotProcess, deadline: float) -> None:
+        seconds = self._limits.start_seconds
+        advised = self._conditions.advised and not self._introduced
+        longest_ms = min(LADDER_MOVE_MS, round(seconds * 1000 / _TRIALS))
+        fields = {"advised": advised, "longest_ms": longest_ms}
+        _send(child, "warm_up", vars(self._conditions) | fields)
+        left = deadline - time.monotonic()
+        try:
+            reply = self._receive(child, time.monotonic() + min(left, _HINT_SECONDS))
+        except TimeoutError:
+            if left <= _HINT_SECONDS:
+                raise
+            self._output.note(f"Waiting up to {seconds:g} s for {self._name}'s untimed move")
+            reply = self._receive(child, time.monotonic() + left - _HINT_SECONDS)
+        if not reply.findings:
+            raise Ended("failed to load a second time")
+        if reply.findings.was_ready:
+            self._stop()
+            self.warms_up = False
+        # Any other bot could claim this, and think about each opening off the clock.
+        if self._spec.kind == "kaggle":
+            self.needs_steps = reply.findings.needs_steps
+            self.advice = self.advice or _LACKS_TIME * reply.findings.lacks_time
 
     def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
         fields = {
@@ -101,7 +167,7 @@ class PythonBot(OutsideBot):
     def _receive(self, child: BotProcess, deadline: float) -> Reply:
         """The author's code shares the worker's process, so a reply may hold anything."""
         try:
-            reply = msgspec.convert(json.loads(child.receive(deadline)), Reply)
+            reply = msgspec.convert(json.loads(await_answer(child, deadline)), Reply)
         except (ValueError, RecursionError, msgspec.ValidationError):
             raise Ended(_MEDDLING) from None
         if fault := reply.fault:

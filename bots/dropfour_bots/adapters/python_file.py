@@ -15,7 +15,7 @@ from typing import Any
 from dropfour_bots.adapters.import_path import prepare_imports
 from dropfour_bots.adapters.kaggle import KaggleBot
 from dropfour_bots.bot import Bot, Turn
-from dropfour_bots.faults import Fault, LoadError
+from dropfour_bots.faults import Fault, Kind, LoadError
 from dropfour_bots.options import convert_options
 from dropfour_bots.spec import Spec, SpecError
 from dropfour_bots.submissions.items import File, on_disk
@@ -33,6 +33,8 @@ class Source:
     options: dict[str, str]
     copy: str | None
     written: str
+    name: str
+    is_adapter: bool
 
     @classmethod
     def read(cls, spec: Spec) -> "Source":
@@ -42,11 +44,17 @@ class Source:
         if not isinstance(file := on_disk(path), File):
             raise SpecError(f"{path} is not a file; name the bot's Python file")
         copy = str(spec.folder) if spec.folder else None
-        return cls(spec.kind, str(path), read_source(file), dict(spec.options), copy, spec.target)
+        text, name = read_source(file), path.name
+        options, is_adapter = dict(spec.options), False
+        return cls(spec.kind, str(path), text, options, copy, spec.target, name, is_adapter)
 
-    @property
-    def name(self) -> str:
-        return Path(self.path).name
+    def fault(self, kind: Kind, what_happened: str, error: BaseException) -> Fault:
+        fault = Fault.raised(kind, f"{self.name} {what_happened}", error)
+        if self.is_adapter and fault.file == Path(self.path).name:
+            return Fault.raised(
+                kind, f"the course's adapter, on {self.name}, {what_happened}", error
+            )
+        return fault
 
 
 class _FunctionBot(Bot):
@@ -67,13 +75,13 @@ def build_bot(source: Source) -> Bot:
     try:
         code = compile(source.text, path, "exec", dont_inherit=True)
         if source.kind == "kaggle":
-            return KaggleBot(path, package, code, source.options)
+            return KaggleBot(path, package, source.text, code, source.options)
         module = _run_module(path, package, code)
         return _find_bot(path.name, module, source.options, source.written)
     except SpecError:
         raise
     except BaseException as error:
-        raise LoadError(Fault.raised("cannot_load", f"{path.name} failed to load", error)) from None
+        raise LoadError(source.fault("cannot_load", "failed to load", error)) from None
 
 
 def _run_module(path: Path, package: str, code: CodeType) -> ModuleType:
@@ -105,7 +113,10 @@ def _find_bot(name: str, module: ModuleType, options: Mapping[str, str], written
         if any(callable(vars(module).get(agent)) for agent in AGENT_NAMES):
             spec = shlex.quote(f"kaggle:{written}")
             raise SpecError(f"{name} looks like a Kaggle agent; name it as {spec}")
-        raise SpecError(f"{name} holds no bot; define choose(turn), or one subclass of Bot")
+        raise SpecError(
+            f"{name} holds no bot; define choose(turn), or one subclass of Bot. "
+            "Any other interface is unknown here, and needs an --adapter"
+        )
     if found[0] is choose:
         arguments = convert_options(name, choose, options, skip=1)
         _require_callable(f"{name}'s choose(turn)", choose, None, **arguments)

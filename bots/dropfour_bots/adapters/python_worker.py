@@ -4,7 +4,6 @@ import faulthandler
 import io
 import json
 import os
-import random
 import signal
 import sys
 import traceback
@@ -14,8 +13,11 @@ from typing import Any
 
 import msgspec
 
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.adapters.kaggle import KaggleBot
 from dropfour_bots.adapters.python_file import Source, build_bot
+from dropfour_bots.adapters.seeding import RandomSeeder
+from dropfour_bots.adapters.warm_up import Findings, warm_up
 from dropfour_bots.bot import Game, Result, Turn
 from dropfour_bots.faults import Fault, Forfeit, authors_frames, legal_column, shortened
 from dropfour_protocol import Board, DropfourError
@@ -23,30 +25,14 @@ from dropfour_protocol.board import SEATS
 
 
 class Reply(msgspec.Struct, omit_defaults=True):
-    """`text` is a remark on loading, or the stack of a bot that is late."""
+    """`text` is a remark on loading, Kaggle's objections, or the stack of a bot that is late."""
 
     column: int = -1
     work: int | None = None
     learns: bool = False
     text: str = ""
     fault: Fault | None = None
-
-
-class _RandomSeeder:
-    """Seeds the `random` module for each turn, unless the bot's author has ever seeded it."""
-
-    def __init__(self) -> None:
-        self._seed = random.seed
-        self._is_authors = False
-        vars(random)["seed"] = self._authors_seed
-
-    def prepare(self, turn: Turn) -> None:
-        if not self._is_authors:
-            self._seed(f"random {turn.seed}")  # Not the same stream as `turn.rng`.
-
-    def _authors_seed(self, *arguments: Any, **options: Any) -> None:
-        self._is_authors = True
-        self._seed(*arguments, **options)
+    findings: Findings | None = None
 
 
 class _Worker:
@@ -54,12 +40,13 @@ class _Worker:
         self._answers = answers
         self._process_id = os.getpid()
         self._bad_start: Fault | None = None
-        self._seeder = _RandomSeeder()
+        self._seeder = RandomSeeder()
         signal.signal(signal.SIGUSR1, self._show_stack)
 
-    def load(self, **fields: Any) -> None:
-        source = Source(**fields)
-        self._name = source.name
+    def load(self, seed: str | None, **fields: Any) -> None:
+        self._source = source = Source(**fields)
+        self._load_seed = seed
+        self._seed_loading()
         try:
             self._bot = build_bot(source)
             remark = self._bot.remark if isinstance(self._bot, KaggleBot) else ""
@@ -67,20 +54,31 @@ class _Worker:
         except DropfourError as error:
             self._reply(Reply(fault=Fault.of(error)))
 
-    def game_started(self, board: list[int], seat: int, **fields: Any) -> None:
+    def warm_up(self, longest_ms: int, **fields: Any) -> None:
+        try:
+            findings = warm_up(self._bot, Conditions(**fields), longest_ms, self._seeder)
+        except BaseException:  # An agent's file may fail to run a second time.
+            findings = None
+        self._reply(Reply(findings=findings))
+
+    def game_started(self, board: list[int], seat: int, answer: bool, **fields: Any) -> None:
+        if answer:
+            self._seeder.seed(board)
         try:
             self._bot.game_started(Game(board=Board.after(board), seat=SEATS[seat], **fields))
         except BaseException as error:
             self._bad_start = self._crash(error, " in game_started")
+        if answer:
+            self._reply(Reply())
 
     def choose(self, board: list[int], **fields: Any) -> None:
         asked = Board.after(board)
         turn = Turn(board=asked, **fields)
-        self._seeder.prepare(turn)
+        self._seeder.seed(turn.seed)
         try:
             if self._bad_start:
                 raise Forfeit(self._bad_start)
-            column = legal_column(self._name, self._bot.choose(turn), asked)
+            column = legal_column(self._source.name, self._bot.choose(turn), asked)
         except Forfeit as forfeit:
             self._reply(Reply(fault=forfeit.fault))
         except BaseException as error:
@@ -90,6 +88,8 @@ class _Worker:
 
     def game_ended(self, board: list[int], seat: int, winner: int | None, **fields: Any) -> None:
         self._bad_start = None
+        if isinstance(self._bot, KaggleBot):
+            self._seed_loading()
         won_by = None if winner is None else SEATS[winner]
         try:
             self._bot.game_ended(
@@ -100,14 +100,22 @@ class _Worker:
         else:
             self._reply(Reply())
 
+    def objections(self) -> None:
+        assert isinstance(self._bot, KaggleBot)
+        self._reply(Reply(text="\n".join(self._bot.objections)))
+
     def close(self) -> None:
         try:
             self._bot.close()
         except BaseException as error:
             print(self._crash(error, " in close").describe(), file=sys.stderr)
 
+    def _seed_loading(self) -> None:
+        if self._load_seed is not None:
+            self._seeder.seed(self._load_seed)
+
     def _crash(self, error: BaseException, when: str = "") -> Fault:
-        return Fault.raised("crashed", f"{self._name} crashed{when}", error)
+        return self._source.fault("crashed", f"crashed{when}", error)
 
     def _show_stack(self, number: int, frame: FrameType | None) -> None:
         stack = "".join(authors_frames(traceback.extract_stack(frame)).format())

@@ -11,6 +11,7 @@ from click.core import ParameterSource
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import parent_link
+from dropfour_client.local.encoding import use_utf8
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import DEFAULT_PORT
 
@@ -88,6 +89,7 @@ def dropfour(context: click.Context, port: int) -> None:
 
 
 def main() -> None:
+    use_utf8()
     # Our matrices are small, and idle BLAS threads would spin on cores that bots need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # With a standard stream closed, a socket would take its number, and libuv would abort.

@@ -1,11 +1,17 @@
+import os
 import textwrap
 
 import click
 
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP
+from dropfour_client.cli.clock import (
+    clock_options,
+    like_kaggle_option,
+    practice_clock,
+)
+from dropfour_client.cli.common import SPEC, SPEC_HELP
 from dropfour_client.lab.checkup import STEPS, check_up
-from dropfour_client.lab.practice import practice_clock
+from dropfour_client.lab.repeating import player_environment
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable
 
@@ -14,20 +20,20 @@ _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
 
 @click.command(epilog=SPEC_HELP)
 @click.argument("spec", type=SPEC)
-@click.option(
-    "--move-ms",
-    type=MILLISECONDS,
-    metavar="MS",
-    help=f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]",
-)
-def command(spec: Spec, move_ms: int | None) -> None:
+@clock_options(f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]")
+@like_kaggle_option
+def command(spec: Spec, *, move_ms: int | None, bank_ms: int | None, like_kaggle: bool) -> None:
     """Test that a bot loads, plays legally, takes wins, blocks and keeps time.
 
-    The exit status is 1 if the bot would forfeit games. A missed win or block is only a warning.
+    The exit status is 1 if the bot would forfeit games. A missed win or block is only a warning,
+    and so is what Kaggle would refuse, which --like-kaggle looks for.
     """
-    move_ms, bank_ms = practice_clock(spec, move_ms)
+    move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms, like_kaggle=like_kaggle)
+    os.environ.update(player_environment())
     verdicts = set()
-    for step, verdict, detail in check_up(spec, move_ms=move_ms, bank_ms=bank_ms):
+    for step, verdict, detail in check_up(
+        spec, move_ms=move_ms, bank_ms=bank_ms, like_kaggle=like_kaggle
+    ):
         verdicts.add(verdict)
         mark = click.style(verdict.ljust(4), fg=_COLOURS[verdict])
         summary, _, rest = printable(detail).partition("\n")

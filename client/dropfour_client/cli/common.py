@@ -3,7 +3,7 @@
 import click
 
 from dropfour_bots.spec import Spec
-from dropfour_protocol.messages import DEFAULT_URL, MAX_CLOCK_MS
+from dropfour_protocol.messages import DEFAULT_URL
 
 SPEC_HELP = """\b
 A SPEC names a bot, with any options after a colon:
@@ -36,7 +36,6 @@ def _read_seed(context: click.Context, parameter: click.Parameter, seed: int | N
 
 
 SPEC = _SpecType()
-MILLISECONDS = click.IntRange(1, MAX_CLOCK_MS)
 
 server_option = click.option(
     "--server",

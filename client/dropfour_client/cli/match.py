@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
+from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
 from dropfour_client.lab import match_report
@@ -32,14 +33,8 @@ _DEFAULT_GAMES = 100
     metavar="N",
     help=f"How many to play.  [default: {_DEFAULT_GAMES}; with --sprt, as many as it takes]",
 )
-@click.option(
-    "--move-ms",
-    type=MILLISECONDS,
-    metavar="MS",
-    default=DEFAULT_MOVE_MS,
-    show_default=True,
-    help="The time for each move.",
-)
+@clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
+@like_kaggle_option
 @click.option(
     "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
 )
@@ -70,7 +65,9 @@ def command(
     b: Spec,
     *,
     games: int | None,
-    move_ms: int,
+    move_ms: int | None,
+    bank_ms: int | None,
+    like_kaggle: bool,
     openings: str,
     parallel: int,
     seed: int | None,
@@ -86,17 +83,19 @@ def command(
     """
     given = {name: value for name, value in sprt_options.items() if value is not None}
     test = Sprt(**given) if sprt or given else None
+    move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
     os.environ.update(player_environment())
     logs = log_paths("match", a, b)
     plan = MatchPlan(
         (a, b),
         games=games or (MOST_GAMES if test else _DEFAULT_GAMES),
         move_ms=move_ms,
+        bank_ms=bank_ms,
         seed=new_seed() if seed is None else seed,
         parallel=parallel,
         logs=logs,
     )
-    match = Match(plan, parse_openings(openings), test)
+    match = Match(plan, parse_openings(read_openings(openings, like_kaggle=like_kaggle)), test)
     note(match_report.introduction(match))
     try:
         distinct = _play(match, Forfeits(logs, note), save=save, keep=review)

@@ -5,14 +5,15 @@ from click.core import ParameterSource
 
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.inspector import inspect_spec
-from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, server_option
+from dropfour_client.cli.clock import clock_options, read_clock
+from dropfour_client.cli.common import SPEC_HELP, server_option
 from dropfour_client.local.identity import explaining_token_refusals
 from dropfour_client.local.running import run
 from dropfour_client.tui.model.account import ServerAccess, usual_name
-from dropfour_client.tui.model.private import private_game
+from dropfour_client.tui.model.private import Clock, private_game
 from dropfour_client.tui.plain import play_plainly
 from dropfour_protocol.connection import connected
-from dropfour_protocol.messages import Challenge, Seek
+from dropfour_protocol.messages import LADDER_MOVE_MS, Challenge, Seek
 from dropfour_protocol.names import check_name
 
 
@@ -24,12 +25,7 @@ from dropfour_protocol.names import check_name
     metavar="SPEC|human",
     help="Play this bot, or a friend at this keyboard, on a private server. Unrated.",
 )
-@click.option(
-    "--move-ms",
-    type=MILLISECONDS,
-    metavar="MS",
-    help="The --vs bot's time for each move. You are untimed.  [default: the ladder's clock]",
-)
+@clock_options("The --vs bot's time for each move. You are untimed.  [default: the ladder's clock]")
 @click.option("--plain", is_flag=True, help="Play line by line, for screen readers and pipes.")
 @click.option(
     "--opponent",
@@ -43,6 +39,7 @@ def command(
     name: str | None,
     vs: str | None,
     move_ms: int | None,
+    bank_ms: int | None,
     plain: bool,
     opponent: str | None,
 ) -> None:
@@ -56,8 +53,12 @@ def command(
     """
     name = None if name is None else check_name(name)
     bot = None if vs is None or vs.strip().lower() == "human" else inspect_spec(vs)
-    if move_ms is not None and bot is None:
-        raise click.UsageError("--move-ms limits a bot; name one with --vs SPEC")
+    clock = None
+    if move_ms is not None or bank_ms is not None:
+        if bot is None:
+            flag = "--bank-ms" if move_ms is None else "--move-ms"
+            raise click.UsageError(f"{flag} limits a bot; name one with --vs SPEC")
+        clock = read_clock(move_ms, bank_ms, LADDER_MOVE_MS)
     if opponent is not None and (vs is not None or not plain):
         raise click.UsageError("--opponent is for --plain on a server; use the lobby, or --vs")
     if sys.stdin is None:
@@ -67,7 +68,7 @@ def command(
     elif context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
         raise click.UsageError("--vs starts a private server; leave out --server")
     else:
-        run(_play_privately(bot, name or usual_name(), move_ms, plain=plain))
+        run(_play_privately(bot, name or usual_name(), clock, plain=plain))
 
 
 async def _open_lobby(url: str, name: str | None) -> None:
@@ -78,17 +79,17 @@ async def _open_lobby(url: str, name: str | None) -> None:
     await DropfourApp(LoginScreen(ServerAccess(url), name)).show()
 
 
-async def _play_privately(bot: Spec | None, name: str, move_ms: int | None, *, plain: bool) -> None:
+async def _play_privately(bot: Spec | None, name: str, clock: Clock | None, *, plain: bool) -> None:
     if plain:
         if bot:
             click.echo(f"Starting {bot}.", err=True)
-        async with private_game(bot, name=name, move_ms=move_ms) as link:
+        async with private_game(bot, name=name, clock=clock) as link:
             await play_plainly(link)
         return
     from dropfour_client.tui.app import DropfourApp
     from dropfour_client.tui.screens.private import PrivateScreen
 
-    await DropfourApp(PrivateScreen(bot, name=name, move_ms=move_ms)).show()
+    await DropfourApp(PrivateScreen(bot, name=name, clock=clock)).show()
 
 
 async def _play_plainly_on(url: str, name: str | None, opponent: str | None) -> None:

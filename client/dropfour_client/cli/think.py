@@ -1,22 +1,27 @@
 import json
+import os
 import sys
 from contextlib import closing, redirect_stdout
 
 import click
 
 from dropfour_bots import Bot
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
-from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.clock import (
+    clock_options,
+    practice_clock,
+)
+from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.formats.positions import read_position
 from dropfour_client.lab.practice import (
     load_for_practice,
-    practice_clock,
     require_in_time,
     start_game,
     timed_decision,
 )
-from dropfour_client.lab.repeating import new_seed
+from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_protocol import Board, DropfourError, draw_board
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable
@@ -25,12 +30,7 @@ from dropfour_protocol.safety import printable
 @click.command(epilog=SPEC_HELP)
 @click.argument("spec", type=SPEC)
 @click.argument("moves", nargs=-1)
-@click.option(
-    "--move-ms",
-    type=MILLISECONDS,
-    metavar="MS",
-    help=f"The time for the move.  [default: {LADDER_MOVE_MS}]",
-)
+@clock_options(f"The time for the move.  [default: {LADDER_MOVE_MS}]")
 @seed_option
 @click.option(
     "--debug",
@@ -42,6 +42,7 @@ def command(
     spec: Spec,
     moves: tuple[str, ...],
     move_ms: int | None,
+    bank_ms: int | None,
     seed: int | None,
     debug: bool,
     as_json: bool,
@@ -50,13 +51,15 @@ def command(
     board = Board.after(read_position(" ".join(moves)).moves)
     if board.outcome() is not None:
         raise DropfourError(f"the game {board} is over; take back its last move")
-    move_ms, bank_ms = practice_clock(spec, move_ms)
+    move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms)
     seed = new_seed() if seed is None else seed
     turn = make_turn(board, move_ms=move_ms, bank_ms=bank_ms, seed=seed, game="think")
+    os.environ.update(player_environment())
+    conditions = Conditions(move_ms, bank_ms, str(seed), advised=False)
     # In this process, a bot's prints would land in the JSON.
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),
-        closing(_load(spec, debug)) as bot,
+        closing(_load(spec, conditions, debug)) as bot,
     ):
         start_game(bot, turn.game, turn.seat, board)
         column, seconds = timed_decision(bot, turn)
@@ -71,11 +74,11 @@ def command(
         click.echo(f"{label} plays column {column + 1} ({seconds * 1000:.1f} ms{work})")
 
 
-def _load(spec: Spec, debug: bool) -> Bot:
+def _load(spec: Spec, conditions: Conditions, debug: bool) -> Bot:
     if debug and not spec.is_built_in:
         from dropfour_bots.adapters.in_process import InProcessBot
 
         if spec.kind == "exec":
             raise DropfourError("--debug is for Python bots; run a program in its own debugger")
         return InProcessBot(spec)
-    return load_for_practice(spec)
+    return load_for_practice(spec, conditions)

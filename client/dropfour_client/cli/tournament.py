@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from dropfour_bots.isolation.limits import LARGEST_SETTING, VARIABLES, Limits
-from dropfour_client.cli.common import MILLISECONDS, SPEC_HELP, seed_option
+from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
+from dropfour_client.cli.common import SPEC_HELP, seed_option
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
@@ -31,14 +32,8 @@ _MOST_GAMES_A_PAIRING = 10_000
     show_default=True,
     help="Games in each pairing: two from each opening.",
 )
-@click.option(
-    "--move-ms",
-    type=MILLISECONDS,
-    metavar="MS",
-    default=DEFAULT_MOVE_MS,
-    show_default=True,
-    help="The time for each move.",
-)
+@clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
+@like_kaggle_option
 @click.option(
     "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
 )
@@ -84,6 +79,9 @@ _MOST_GAMES_A_PAIRING = 10_000
 def command(
     entrants: tuple[str, ...],
     *,
+    move_ms: int | None,
+    bank_ms: int | None,
+    like_kaggle: bool,
     openings: str,
     start_seconds: int | None,
     memory_mb: int | None,
@@ -109,8 +107,14 @@ def command(
     )
     # The second time, a shell's `*` names the first time's results too.
     entrants = tuple(text for text in entrants if not is_foreign(Path(text)))
+    move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
     tournament = TournamentRun(
-        entrants=entrants, openings=parse_openings(openings), limits=limits, **rest
+        entrants=entrants,
+        move_ms=move_ms,
+        bank_ms=bank_ms,
+        openings=parse_openings(read_openings(openings, like_kaggle=like_kaggle)),
+        limits=limits,
+        **rest,
     )
     if tournament.games % 2:
         raise click.UsageError(

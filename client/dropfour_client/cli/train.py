@@ -1,15 +1,20 @@
 import json
+import os
 
 import click
 
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.common import MILLISECONDS, SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.clock import (
+    clock_options,
+    read_clock,
+)
+from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.lab import training_report
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
-from dropfour_client.lab.repeating import new_seed
+from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.tally import Played
 from dropfour_client.lab.training import Training
 from dropfour_client.local.running import run
@@ -26,12 +31,7 @@ from dropfour_protocol import DropfourError
     required=True,
     help="How many to learn from.",
 )
-@click.option(
-    "--move-ms",
-    type=MILLISECONDS,
-    metavar="MS",
-    help=f"The time for each move.  [default: {DEFAULT_MOVE_MS}]",
-)
+@clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @seed_option
 @click.option("--json", "as_json", is_flag=True, help="Print the learning curve as JSON.")
 def command(
@@ -39,6 +39,7 @@ def command(
     against: Spec | None,
     games: int,
     move_ms: int | None,
+    bank_ms: int | None,
     seed: int | None,
     as_json: bool,
 ) -> None:
@@ -49,9 +50,9 @@ def command(
     `ntuple` plays itself.
     """
     if spec.is_built_in and BUILT_IN[spec.kind].training == "self-play":
-        if against or move_ms:
+        if against or move_ms or bank_ms:
             raise DropfourError(
-                f"{spec.kind} plays itself, with no clock; drop --against and --move-ms"
+                f"{spec.kind} plays itself, with no clock; drop --against, --move-ms and --bank-ms"
             )
         from dropfour_client.lab.self_play import train_ntuple
 
@@ -62,7 +63,9 @@ def command(
     against = against or Spec("dumb")
     logs = log_paths("train", spec, against)
     seed = new_seed() if seed is None else seed
-    plan = MatchPlan((spec, against), games, move_ms or DEFAULT_MOVE_MS, seed, logs=logs)
+    move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS)
+    os.environ.update(player_environment())
+    plan = MatchPlan((spec, against), games, move_ms, seed, bank_ms=bank_ms, logs=logs)
     training = Training.prepare(plan)
     note(f"Training {plan.titles[0]} against {plan.titles[1]}: {games:,} games, seed {seed}")
     try:

@@ -54,6 +54,12 @@ def describe_accuracy(accuracy: float | None) -> str:
     return "accuracy n/a" if accuracy is None else f"accuracy {accuracy:.0%}"
 
 
+def describe_time_control(move_ms: int, bank_ms: int) -> str:
+    if not move_ms:
+        return f"{bank_ms:,} ms a game"
+    return f"{move_ms:,} ms a move{f' and a bank of {bank_ms:,} ms' if bank_ms else ''}"
+
+
 def describe_ending(reason: str) -> str:
     return _ENDINGS.get(reason) or printable(reason)
 

@@ -3,10 +3,14 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from random import Random
 from typing import Literal, NamedTuple
 
 from dropfour_bots import Bot, Result
+from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.outside import OutsideBot
+from dropfour_bots.adapters.python_bot import PythonBot
 from dropfour_bots.faults import Forfeit
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
@@ -17,6 +21,7 @@ from dropfour_client.lab.practice import (
     timed_decision,
 )
 from dropfour_protocol import Board, DropfourError, Reason, Seat, parse_moves
+from dropfour_protocol.messages import GRACE_MS
 
 LOADS, LEGAL, WINS, BLOCKS, TIME = STEPS = (
     "loads",
@@ -25,6 +30,7 @@ LOADS, LEGAL, WINS, BLOCKS, TIME = STEPS = (
     "blocks",
     "keeps time",
 )
+KAGGLE = "suits Kaggle"
 
 # Each has one right answer: along a row, up a column, and on the two diagonals.
 WINNING_POSITIONS = ("3547545714", "122737572", "556463645446", "3641464214423")
@@ -43,36 +49,51 @@ class CheckResult(NamedTuple):
     detail: str
 
 
-def check_up(spec: Spec, *, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
-    """Yield a result for each of STEPS in order, as soon as it is known."""
-    done = 0
-    failure = None
+def check_up(
+    spec: Spec, *, move_ms: int, bank_ms: int, like_kaggle: bool = False
+) -> Iterator[CheckResult]:
+    """Yield a result for each of STEPS in order, as soon as it is known, and then any KAGGLE."""
+    steps, done, failure = (*STEPS, KAGGLE) if like_kaggle else STEPS, 0, None
     try:
-        for result in _results(spec, move_ms, bank_ms):
+        for result in islice(_results(spec, move_ms, bank_ms), len(steps)):
             done += 1
             yield result
     except Forfeit as forfeit:
         failure = CheckResult(TIME if forfeit.cause == "timeout" else LEGAL, "FAIL", str(forfeit))
     except DropfourError as error:
         failure = CheckResult(STEPS[done], "FAIL", str(error))
-    for step in STEPS[done:]:
+    for step in steps[done:]:
         yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
 
 
 def _results(spec: Spec, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
     began = time.perf_counter()
-    with closing(load_for_practice(spec)) as bot:
+    with closing(load_for_practice(spec, Conditions(move_ms, bank_ms, seed="check"))) as bot:
         yield CheckResult(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")
         # Every move is made before legality is judged, since any of them might be illegal.
         examiner = _Examiner(bot, spec.label, move_ms, bank_ms)
         examiner.play_games()
         examiner.answers(CROWDED_POSITIONS)
         wins, blocks = examiner.answers(WINNING_POSITIONS), examiner.answers(BLOCKING_POSITIONS)
+        objections = _kaggle_objections(spec, bot)
     yield CheckResult(LEGAL, "ok", f"{len(examiner.seconds)} moves, from both seats")
     yield _judge(WINS, "wins", wins)
     yield _judge(BLOCKS, "blocks", blocks)
-    slowest = f"its slowest move took {max(examiner.seconds) * 1000:,.1f} ms of {move_ms:,}"
-    yield CheckResult(TIME, "ok" if max(examiner.seconds) * 1000 <= move_ms else "warn", slowest)
+    yield _judge_time(bot, max(examiner.seconds) * 1000, move_ms, bank_ms)
+    yield CheckResult(KAGGLE, "warn" if objections else "ok", "\n".join(objections))
+
+
+def _kaggle_objections(spec: Spec, bot: Bot) -> list[str]:
+    if spec.kind == "kaggle" and isinstance(bot, PythonBot):
+        return bot.kaggle_objections()
+    return ["Kaggle takes only a Python file that ends with agent(obs, config)"]
+
+
+def _judge_time(bot: Bot, slowest_ms: float, move_ms: int, bank_ms: int) -> CheckResult:
+    if isinstance(bot, OutsideBot) and bot.advice:
+        return CheckResult(TIME, "warn", bot.advice)
+    slowest = f"its slowest move took {slowest_ms:,.1f} ms of {move_ms or bank_ms:,}"
+    return CheckResult(TIME, "ok" if slowest_ms <= (move_ms or bank_ms) else "warn", slowest)
 
 
 def _judge(step: str, verb: str, answers: dict[Board, int]) -> CheckResult:
@@ -134,7 +155,8 @@ class _Examiner:
         column, seconds = timed_decision(self._bot, turn)
         require_in_time(self._label, turn, seconds)
         self.seconds.append(seconds)
-        self._bank_ms = max(self._bank_ms - max(round(seconds * 1000) - self._move_ms, 0), 0)
+        overrun_ms = round(seconds * 1000) - self._move_ms - GRACE_MS
+        self._bank_ms = max(self._bank_ms - max(overrun_ms, 0), 0)
         return column
 
     def _end(self, board: Board, seat: Seat) -> None:

@@ -1,5 +1,6 @@
 """Games between two bots, in pairs from one opening with the seats swapped."""
 
+import asyncio
 import itertools
 import secrets
 import shutil
@@ -13,10 +14,12 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.spec import Spec
+from dropfour_client.display.progress import note
 from dropfour_client.display.words import one_line
 from dropfour_client.lab.batch.driver import Driver, private_driver
-from dropfour_client.lab.batch.loaded import BotLaunch
+from dropfour_client.lab.batch.loaded import BotLaunch, LoadedOutsideBot
 from dropfour_client.lab.openings import Opening
 from dropfour_client.lab.tally import SIDES, A, B, MatchTally, Played
 from dropfour_client.local.cores import on_one_core, usable_cores
@@ -33,6 +36,8 @@ _ORDERS_PER_SLOT = 4
 _FEWEST_ORDERS = 32
 _LONGEST_TITLE = 40
 _SEED_BITS = 48
+_HINT_SECONDS = 10
+_STILL_LOADING = "Waiting for the bots to load, and to make a first move that is not timed"
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class MatchPlan:
     move_ms: int
     seed: int | str
     parallel: int = 1
+    bank_ms: int = 0
     frozen_dice: bool = False  # Every game gets the same seed.
     logs: tuple[Path, Path] | None = None
     # In every id and name, so that matches can share a server.
@@ -91,10 +97,15 @@ class MatchPlan:
             pairs = [self._launches(specs, number) for number in range(self.process_pairs)]
             orders = self._orders(pairs, itertools.repeat(()) if openings is None else openings)
             ahead = max(_ORDERS_PER_SLOT * self.slots * len(pairs), _FEWEST_ORDERS)
+            hint = asyncio.get_running_loop().call_later(_HINT_SECONDS, note, _STILL_LOADING)
             async with (
-                driver.players(*itertools.chain(*pairs)),
+                driver.players(*itertools.chain(*pairs)) as bots,
                 aclosing(driver.play(orders, ahead=ahead)) as games,
             ):
+                hint.cancel()
+                for title, bot in zip(self.titles, bots, strict=False):
+                    if isinstance(bot, LoadedOutsideBot) and bot.bot.advice:
+                        note(f"{title}: {bot.bot.advice}")
                 async for record, fault in games:
                     number = next(numbers)
                     yield Played(number, replace(record, players=seatings[number % 2]), fault)
@@ -117,6 +128,7 @@ class MatchPlan:
                 self.slots,
                 self.logs[side] if self.logs else None,
                 core=core,
+                conditions=Conditions(self.move_ms, self.bank_ms, str(self.seed), advised=not pair),
             )
             for side, spec in enumerate(specs)
         ]
@@ -135,6 +147,7 @@ class MatchPlan:
                 players=(b, a) if number % 2 else (a, b),
                 opening=opening,
                 move_ms=self.move_ms,
+                bank_ms=self.bank_ms,
                 seed=seed,
             )
             seed = seed if self.frozen_dice else rng.getrandbits(_SEED_BITS)

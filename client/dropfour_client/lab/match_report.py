@@ -2,7 +2,13 @@
 
 from typing import Any
 
-from dropfour_client.display.words import describe_ending, describe_record, either, result_word
+from dropfour_client.display.words import (
+    describe_ending,
+    describe_record,
+    describe_time_control,
+    either,
+    result_word,
+)
 from dropfour_client.lab.blunders import Blunder, Blunders
 from dropfour_client.lab.match import Match
 from dropfour_client.lab.match_plan import MatchPlan
@@ -17,7 +23,8 @@ _LABEL_WIDTH = 15
 def introduction(match: Match) -> str:
     plan = match.plan
     a, b = plan.titles
-    text = f"{a} against {b}: {plan.move_ms:,} ms a move, {match.openings}, seed {plan.seed}"
+    clock = describe_time_control(plan.move_ms, plan.bank_ms)
+    text = f"{a} against {b}: {clock}, {match.openings}, seed {plan.seed}"
     return "\n".join(filter(None, [text, _parallel_note(plan)]))
 
 

@@ -3,25 +3,19 @@
 import time
 
 from dropfour_bots import Bot, Game, Turn
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import decide
 from dropfour_protocol import Board, Seat
 from dropfour_protocol.files import FileInUse
-from dropfour_protocol.messages import GRACE_MS, LADDER_BANK_MS, LADDER_MOVE_MS
+from dropfour_protocol.messages import GRACE_MS
 
 
-def practice_clock(spec: Spec, move_ms: int | None) -> tuple[int, int]:
-    """Return `move_ms` and `bank_ms`. Kaggle agents overrun on purpose, and count on a bank."""
-    if move_ms is not None:
-        return move_ms, 0
-    return LADDER_MOVE_MS, LADDER_BANK_MS if spec.kind == "kaggle" else 0
-
-
-def load_for_practice(spec: Spec) -> Bot:
+def load_for_practice(spec: Spec, conditions: Conditions | None = None) -> Bot:
     try:
-        return load_bot(spec)
+        return load_bot(spec, conditions=conditions)
     except FileInUse:
         # Practice teaches nothing, so reading a memory that another learner holds will do.
         return load_bot(spec.frozen())
@@ -42,5 +36,5 @@ def require_in_time(label: str, turn: Turn, seconds: float) -> None:
     allowed_ms = turn.move_ms + turn.bank_ms
     if seconds * 1000 > allowed_ms + GRACE_MS:
         late = f"{label} took {seconds * 1000:,.0f} ms of its {allowed_ms:,}"
-        cure = "Think less, or allow more with --move-ms"
+        cure = "Think less, or allow more with --move-ms or --bank-ms"
         raise Forfeit(Fault("timeout", late, cure).at(turn.board))

@@ -4,7 +4,8 @@ import os
 import secrets
 
 # A game has one core, so numerical libraries get one thread. Sets repeat their order, for the seed.
-_DEFAULTS = {"PYTHONHASHSEED": "0"} | {
+# Files are read alike in any locale.
+_DEFAULTS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"} | {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")
 }
 

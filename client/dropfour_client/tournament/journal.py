@@ -47,8 +47,8 @@ class Journal:
                 with suppress(msgspec.DecodeError, UnicodeError):
                     yield _upgraded(_decode(line))
 
-    def games(self) -> Iterator[PlayedGame]:
-        return (record for record in self.records() if isinstance(record, PlayedGame))
+    def games(self) -> Iterable[PlayedGame]:
+        return _Games(self)
 
     def keep_copy(self) -> None:
         with suppress(FileNotFoundError):
@@ -62,6 +62,16 @@ class Journal:
     def add(self, record: Check | PlayedGame) -> None:
         with self._path.open("ab") as file:
             file.write(msgspec.json.encode(record) + b"\n")
+
+
+class _Games:
+    """Read from the file on each pass, since there may be millions."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    def __iter__(self) -> Iterator[PlayedGame]:
+        return (record for record in self._journal.records() if isinstance(record, PlayedGame))
 
 
 def _upgraded(record: Check | PlayedGame) -> Check | PlayedGame:

@@ -46,7 +46,7 @@ class Logs:
         check = checked.check
         lines = [f"Entry: {entry.name}", f"From: {entry.source}"]
         lines += [f"Runs as: {entry.kind} {entry.target}".rstrip()] if entry.kind else []
-        lines += [entry.remark] if entry.remark else []
+        lines += filter(None, [entry.remark, check.advice])
         fault = check.fault and f"Broken: {check.fault.describe(FLAGS)}"
         lines += [fault or f"Loaded in {check.load_ms:g} ms"]
         self._write(entry.name, "\n".join(lines), checked.printed)

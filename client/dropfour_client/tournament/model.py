@@ -21,7 +21,8 @@ class TournamentError(DropfourError):
 class Entry(Struct, frozen=True):
     """A row of the results. `kind`, `target` and `options` are its SPEC, seen from its own folder.
 
-    `digest` stands for all that it plays with. A `problem` was found without running it.
+    `digest` stands for all that it plays with. A `problem` was found without running it. Where
+    the target is the course's adapter, `adapted` names the student's file.
     """
 
     name: str
@@ -33,6 +34,12 @@ class Entry(Struct, frozen=True):
     remark: str = ""
     problem: str = ""
     in_gauntlet: bool = False
+    adapted: str = ""
+
+    @property
+    def adapter(self) -> str:
+        """As a fault's `file` names it."""
+        return self.target.rpartition("/")[2]
 
 
 class TournamentSettings(Struct, frozen=True):
@@ -44,6 +51,7 @@ class TournamentSettings(Struct, frozen=True):
     seed: int
     start_seconds: float
     memory_mb: int
+    bank_ms: int = 0
 
     @property
     def limits(self) -> Limits:
@@ -61,13 +69,16 @@ class Plan(Struct, frozen=True, tag="plan"):
 
 
 class Check(Struct, frozen=True, tag="check"):
-    """Whether an entry loads, and how long that and a trial move took."""
+    """Whether an entry loads, how long that and a trial move took, and how the `trial` failed."""
 
     name: str
     problem: str = ""
     load_ms: float = 0.0
     move_ms: float = 0.0
     fault: Fault | None = None
+    trial: Fault | None = None
+    warms_up: bool = True
+    advice: str = ""
 
     @classmethod
     def failed(cls, name: str, fault: Fault) -> Self:
@@ -77,7 +88,8 @@ class Check(Struct, frozen=True, tag="check"):
 class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
     """Its players, in seat order, and its round tell it from every other.
 
-    An UNPLAYED game is lost by each seat that is not its winner, which may be both.
+    An UNPLAYED game is lost by each seat that is not its winner, which may be both. `fault` says
+    why the loser forfeited, and has no detail.
     """
 
     players: tuple[str, str]
@@ -88,6 +100,7 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
     reason: str
     used_ms: tuple[float, float] = (0.0, 0.0)
     ended_at: float = 0.0
+    fault: Fault | None = None
 
     def points(self, seat: int) -> float:
         if self.winner is None and self.reason != UNPLAYED:

@@ -38,11 +38,12 @@ def write_outputs(standings: TournamentResults, journal: Journal, title: str) ->
     _write_csv(folder / GRADEBOOK, [Row.__struct_fields__, *rows])
     _write_csv(folder / _CROSSTABLE, _crosstable(standings))
     with replacing(folder / _GAMES) as file:
-        for number, game in enumerate(journal.games(), 1):
+        for number, game in enumerate(standings.counted(journal.games()), 1):
             fields = {"game": str(number)} | msgspec.structs.asdict(game)
+            del fields["fault"]
             file.write(msgspec.json.encode(fields) + b"\n")
     with replacing(folder / REPORT) as file:
-        write_page(file, standings, journal.games(), title)
+        write_page(file, standings, standings.counted(journal.games()), title)
 
 
 def as_json(standings: TournamentResults, folder: Path) -> bytes:

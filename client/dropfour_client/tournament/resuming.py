@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.journal import Journal
 from dropfour_client.tournament.model import (
     Check,
@@ -16,6 +17,7 @@ from dropfour_protocol.errors import listed
 # Games played under two values of one of these cannot share a table.
 _RULES = {
     "move_ms": "--move-ms",
+    "bank_ms": "--bank-ms",
     "openings": "--openings",
     "seed": "--seed",
     "memory_mb": "--memory-mb",
@@ -79,10 +81,10 @@ def _names(record: Check | PlayedGame) -> tuple[str, ...]:
 
 def _failures(journal: Journal) -> set[str]:
     """The broken and the retired, for whom a package may have been installed since."""
-    broken, strikes = set(), Strikes()
+    checks, strikes = {}, Strikes()
     for record in journal.records():
         if isinstance(record, PlayedGame):
             strikes.add(record)
-        elif record.problem:
-            broken.add(record.name)
-    return broken | set(filter(strikes.is_retired, strikes.counts))
+        else:
+            checks[record.name] = record
+    return {*find_broken(checks, journal.games()), *filter(strikes.is_retired, strikes.counts)}

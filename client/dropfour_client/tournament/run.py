@@ -17,6 +17,7 @@ from dropfour_client.local.cores import usable_cores
 from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.cluster import Cluster
 from dropfour_client.tournament.executors import Executor, LocalExecutor
+from dropfour_client.tournament.failures import require_sound_adapter
 from dropfour_client.tournament.intake.entries import gather
 from dropfour_client.tournament.journal import Journal, open_journal
 from dropfour_client.tournament.model import Entry, Plan, TournamentError, TournamentSettings
@@ -38,6 +39,7 @@ class TournamentRun:
     main: str | None
     games: int
     move_ms: int
+    bank_ms: int
     openings: Openings
     seed: int | None
     limits: Limits
@@ -78,6 +80,7 @@ class TournamentRun:
                 if scheduler.games_left or len(scheduler.checks) < len(entries):
                     outputs.remove_outputs(journal.folder)
                     self._play(scheduler, bundles)
+                require_sound_adapter(scheduler.plan, scheduler.checks, journal.games())
                 standings = tabulate(
                     scheduler.plan, scheduler.checks, journal.games(), tie_break=self.tie_break
                 )
@@ -98,6 +101,7 @@ class TournamentRun:
         settings = TournamentSettings(
             rounds=self.games // 2,
             move_ms=self.move_ms,
+            bank_ms=self.bank_ms,
             openings=_describe(self.openings),
             seed=usual_seed if self.seed is None else self.seed,
             start_seconds=self.limits.start_seconds,
@@ -122,7 +126,7 @@ class TournamentRun:
                 if scheduler.games_left:
                     note(
                         wording.first_estimate(
-                            scheduler.games_left, self.move_ms, executor.workers()
+                            scheduler.games_left, scheduler.plan.settings, executor.workers()
                         )
                     )
                 scheduler.check(executor)

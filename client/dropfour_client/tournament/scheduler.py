@@ -71,7 +71,7 @@ class Scheduler:
     def play(self, executor: Executor) -> None:
         if not (total := self.games_left):
             return
-        # The first hosts are loaded least often, so those are the slowest to load.
+        # The first are loaded least often, so those are the slowest to load.
         names = sorted(self._working(), key=lambda n: -(self.checks[n].load_ms // _LOAD_STEP_MS))
         forecast = Forecast(self.checks, map(itemgetter(1), self._timetable.waiting(names)))
         note(wording.estimate(total, forecast.worker_seconds / min(executor.workers(), total)))
@@ -101,7 +101,8 @@ class Scheduler:
 
     def _job(self, names: Iterable[str], fixtures: list[Fixture]) -> Job:
         entries = {name: self._entries[name] for name in names}
-        return Job(self._run, self.plan.settings, entries, fixtures, self.strikes.of(entries))
+        cold = [name for name in entries if name in self.checks and not self.checks[name].warms_up]
+        return Job(self._run, self.plan.settings, entries, fixtures, self.strikes.of(entries), cold)
 
     def _rest_of(self, job: Job) -> Job | None:
         if not job.fixtures:
@@ -130,6 +131,8 @@ class Scheduler:
                 note(f"{entry.name} is broken; the results will say why")
             elif entry.remark:
                 note(f"{entry.name}: {entry.remark}")
+            if check.advice:
+                note(f"{entry.name}: {check.advice}")
 
     def _record_game(self, played: GameReport) -> bool:
         active = [name for name in played.game.players if not self.strikes.is_retired(name)]

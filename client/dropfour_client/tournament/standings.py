@@ -1,12 +1,13 @@
 """From the games to the table: points decide the order, and the ladder's fit gives ratings."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from msgspec import Struct
 
 from dropfour_client.display.words import describe_estimate, describe_forfeits
+from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import UNPLAYED, Check, Plan, PlayedGame, Strikes
 from dropfour_client.tournament.wording import RETIREMENT, gist
@@ -62,21 +63,34 @@ class TournamentResults:
     def games(self) -> int:
         return self.endings.total()
 
+    def counted(self, games: Iterable[PlayedGame]) -> Iterator[PlayedGame]:
+        """A broken entry's games are void."""
+        broken = {row.name for row in self.rows if row.status == "broken"}
+        return (game for game in games if broken.isdisjoint(game.players))
+
 
 def tabulate(
     plan: Plan, checks: Mapping[str, Check], games: Iterable[PlayedGame], *, tie_break: bool = False
 ) -> TournamentResults:
+    """`games` is read twice."""
+    broken = find_broken(checks, games)
     table = Crosstable(entry.name for entry in plan.entries)
     forfeits: dict[str, Counter[str]] = {name: Counter() for name in table.records}
     endings: Counter[str] = Counter()
+    adapters = {entry.name: entry.adapter for entry in plan.entries if entry.adapted}
+    in_adapter: dict[str, str] = {}
     strikes, ledger, seen = Strikes(), Ledger(), set[int]()
     for game in games:
-        endings[game.reason] += 1
         strikes.add(game)
+        if not broken.keys().isdisjoint(game.players):
+            continue
+        endings[game.reason] += 1
         for seat, name in enumerate(game.players):
             table.add(name, game.players[1 - seat], game.points(seat))
             if game.is_forfeited_by(seat):
                 forfeits[name][game.reason] += 1
+                if game.fault and game.fault.file == adapters.get(name):
+                    in_adapter.setdefault(name, gist(game.fault))
         if game.reason != UNPLAYED:
             first, second = (Entrant(name, "", fades=False) for name in game.players)
             mark = hash((game.players, game.moves))
@@ -91,9 +105,12 @@ def tabulate(
         name, tally = entry.name, forfeits[entry.name]
         row = Row(name=name, status="ok", runs_as=entry.kind, source=entry.source, log=logs[name])
         _fill(row, table.records[name], tally.total())
-        row.note = "; ".join(filter(None, [describe_forfeits(tally), entry.remark]))
-        if fault := checks[name].fault:
-            row.status, row.note = "broken", gist(fault)
+        remarks = [entry.remark, checks[name].advice]
+        row.note = "; ".join(
+            filter(None, [describe_forfeits(tally), in_adapter.get(name), *remarks])
+        )
+        if fault := broken.get(name):
+            row.status, row.note = "broken", "; ".join(filter(None, [gist(fault), *remarks]))
         elif strikes.is_retired(name) and tally[UNPLAYED]:
             row.status, row.note = "retired", f"{row.note}; {RETIREMENT}".lstrip("; ")
         elif entry.in_gauntlet:

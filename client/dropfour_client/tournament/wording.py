@@ -1,9 +1,9 @@
 """What the command, the gradebook and the report all say."""
 
 from dropfour_bots.faults import Fault
-from dropfour_client.display.words import counted
+from dropfour_client.display.words import counted, describe_time_control
 from dropfour_client.tournament.forecast import describe_duration, game_seconds
-from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan
+from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan, TournamentSettings
 
 RETIREMENT = f"it lost {STRIKES_TO_RETIRE} games in a row without a move, and forfeits the rest"
 
@@ -20,15 +20,17 @@ def gist(fault: Fault) -> str:
 
 def rules(plan: Plan) -> str:
     settings = plan.settings
+    clock = describe_time_control(settings.move_ms, settings.bank_ms)
     return (
         f"{'Gauntlet' if plan.is_gauntlet else 'Round robin'} of {len(plan.entries):,} entrants: "
-        f"{2 * settings.rounds:,} games a pairing, {settings.move_ms:,} ms a move, "
+        f"{2 * settings.rounds:,} games a pairing, {clock}, "
         f"{settings.openings}, seed {settings.seed}"
     )
 
 
-def first_estimate(games: int, move_ms: int, workers: int) -> str:
-    longest = games * game_seconds(move_ms, move_ms) / min(workers, games)
+def first_estimate(games: int, settings: TournamentSettings, workers: int) -> str:
+    seconds = game_seconds(settings.move_ms, settings.move_ms) + 2 * settings.bank_ms / 1000
+    longest = games * seconds / min(workers, games)
     return (
         f"Estimate: up to {counted(games, 'game')}, {workers} at once; "
         f"about {describe_duration(longest)} if every bot uses all its time"

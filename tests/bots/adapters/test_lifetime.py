@@ -47,7 +47,7 @@ def test_an_endless_loop_is_shown_to_its_author(load, monkeypatch):
     assert explanation.splitlines()[1:] == [
         "It was here:",
         f'  File "{Path("bot.py").absolute()}", line 2, in choose',
-        "    while True: pass",
+        '    while turn.game != "warm-up": pass',
     ]
 
 

@@ -24,15 +24,15 @@ def test_a_class_becomes_a_gradebook(tmp_path):
         "Zoë, 12:30/bot.py": scribbler + "print('hello')\n" + RANDOM,
         "Zoë, 12:30/helper.py": "",
         "=cmd.py": KAGGLE,
-        "random.py": "def choose(turn):\n    return 1 / 0\n",
-        "shell/run": "#!/bin/sh\nwhile read moves rest; do echo move 9; done\n",
+        "random.py": "def choose(turn):\n    return 1 / 0 if turn.board.moves[2:] else 0\n",
+        "shell/run": "#!/bin/sh\nwhile read m t; do echo move $((${#m}<3?1:9)); done\n",
         "typo.py": "import no_such_module\n" + RANDOM,
         "essay.pdf": "",
     }
     before = snapshot(write(tmp_path / "class", files))
-    results = tmp_path / "class-results"
+    results, options = tmp_path / "class-results", ["--openings=empty", *PATIENT]
 
-    done = dropfour("tournament", "class", "random", "--json", *PATIENT, cwd=tmp_path)
+    done = dropfour("tournament", "class", "random", "--json", *options, cwd=tmp_path)
 
     assert done.returncode == 0, done.stderr
     summary = json.loads(done.stdout)
@@ -58,7 +58,7 @@ def test_a_class_becomes_a_gradebook(tmp_path):
     assert snapshot(tmp_path / "class") == before
 
     # From inside the submissions, the results are still found beside them.
-    again = dropfour("tournament", ".", "random", *PATIENT, cwd=tmp_path / "class")
+    again = dropfour("tournament", ".", "random", *options, cwd=tmp_path / "class")
 
     assert "Resuming with 20 games" in again.stderr
     assert re.search(r"^ *- +essay .* broken$", again.stdout, re.MULTILINE)
@@ -66,9 +66,15 @@ def test_a_class_becomes_a_gradebook(tmp_path):
     assert snapshot(tmp_path / "class") == before
 
 
-def test_a_bot_that_never_answers_is_retired(tmp_path):
-    write(tmp_path, {"stuck.py": "import time\ndef choose(turn):\n    time.sleep(999)\n"})
-    write(tmp_path, {"ann.py": RANDOM})
+def test_a_bot_that_stops_answering_is_retired(tmp_path):
+    stuck = """
+import time
+def choose(turn):
+    if turn.game in ("1", "2", "warm-up", "trial"):
+        return turn.board.open_columns[0]
+    time.sleep(999)
+"""
+    write(tmp_path, {"stuck.py": stuck, "ann.py": RANDOM})
     options = ["--games=40", "--move-ms=300", "--parallel=1", "--openings=empty", "--json"]
 
     done = dropfour("tournament", "stuck.py", "--gauntlet=ann.py", *options, cwd=tmp_path)
@@ -95,14 +101,14 @@ def test_a_bot_that_hangs_on_import_is_broken(tmp_path):
     assert again.stdout == done.stdout
 
 
-def test_a_bot_that_later_fails_to_load_forfeits(tmp_path):
+def test_a_bot_that_later_fails_to_load_is_broken(tmp_path):
     once = f"open({str(tmp_path / 'mark')!r}, 'x')\n"
     write(tmp_path, {"c/once.py": once + RANDOM, "c/ann.py": RANDOM})
 
     done = dropfour("tournament", "c", "--json", *PATIENT, cwd=tmp_path)
 
     rows = json.loads(done.stdout)["standings"]
-    assert [(row["points"], row["note"]) for row in rows] == [(2, ""), (0, "crashed ×2")]
+    assert [(row["points"], row["status"]) for row in rows] == [(0, "ok"), (0, "broken")]
     assert "FileExistsError" in (tmp_path / "c-results" / rows[1]["log"]).read_text()
 
 
@@ -166,7 +172,11 @@ def test_the_manuals_first_example_runs(tmp_path):
 
 
 def test_the_table_explains_a_bound_and_gives_each_cause_once(tmp_path):
-    files = {"ann.py": RANDOM, "nine.py": "def choose(turn): return 9", "typo.py": "\n\ndef f()\n"}
+    files = {
+        "ann.py": RANDOM,
+        "nine.py": "def choose(turn): return 9 * bool(turn.board.moves)",
+        "typo.py": "\n\ndef f()\n",
+    }
     write(tmp_path / "class", files)
 
     done = dropfour("tournament", "class", "--openings=empty", *PATIENT, cwd=tmp_path)

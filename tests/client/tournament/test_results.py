@@ -1,5 +1,6 @@
 import csv
 import html
+import itertools
 import json
 import re
 import shutil
@@ -60,9 +61,31 @@ def test_points_decide_and_the_broken_come_last():
 
 
 def test_two_retired_bots_both_lose_and_are_not_rated_for_it():
-    rows = standings_of("ab", [PlayedGame(("a", "b"), 1, (), 0, None, UNPLAYED)]).rows
+    drawn = game("ba", None, "full")
+    rows = standings_of("ab", [drawn, PlayedGame(("a", "b"), 1, (), 0, None, UNPLAYED)]).rows
 
-    assert [(r.status, r.points, r.losses, r.rating) for r in rows] == [("retired", 0, 1, None)] * 2
+    assert [(r.status, r.points, r.losses) for r in rows] == [("retired", 0.5, 1)] * 2
+    assert [row.rating for row in rows] == [row.rating for row in standings_of("ab", [drawn]).rows]
+
+
+def test_an_entry_that_never_moves_earns_nothing_and_gives_nothing_in_any_order():
+    games = [game("ab", 0), game("ba", 1)]
+    for stub, other in itertools.product("xy", "abxy"):
+        if stub != other:
+            games.append(PlayedGame((stub, other), 1, (), 0, 1, "crashed"))
+        if other in "ab":
+            games.append(PlayedGame((other, stub), 1, (3,), 0, 0, "crashed"))
+
+    for order in (games, games[::-1]):
+        results = standings_of("abxy", order)
+
+        assert [(r.name, r.status, r.points, r.games) for r in results.rows] == [
+            ("a", "ok", 2, 2),
+            ("b", "ok", 0, 2),
+            ("x", "broken", 0, 0),
+            ("y", "broken", 0, 0),
+        ]
+        assert len(list(results.counted(order))) == results.games == 2
 
 
 def test_the_gauntlets_own_bots_have_no_rank():

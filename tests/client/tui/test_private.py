@@ -81,7 +81,9 @@ async def test_any_bot_from_the_lobby_and_a_mistake_in_naming_it(server):
 
 async def test_the_learner_keeps_the_house_memory_and_only_the_bot_is_timed():
     before = children()
-    async with opened(PrivateScreen(parse_spec("learner"), name="learner", move_ms=9000)) as user:
+    async with opened(
+        PrivateScreen(parse_spec("learner"), name="learner", clock=(9000, 0))
+    ) as user:
         await user.sees("O bot learner", "Your move")
         await eventually(lambda: user.screen.game.position)
         assert user.screen.game.position.move_ms == (None, 9000)

@@ -7,12 +7,17 @@ async with private_driver() as driver, driver.players(ann, bob):
 """
 
 import asyncio
-from collections import deque
+import logging
+from collections import defaultdict, deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, nullcontext
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
+from dropfour_bots.bot import Game
 from dropfour_bots.faults import Fault
 from dropfour_bots.registry import BUILT_IN
 from dropfour_client.lab.batch.loaded import (
@@ -22,12 +27,18 @@ from dropfour_client.lab.batch.loaded import (
     LoadedBuiltIn,
     LoadedOutsideBot,
 )
+from dropfour_client.lab.batch.stalls import Stalls
 from dropfour_client.local.identity import new_token
 from dropfour_client.local.processes import private_server
-from dropfour_protocol import DropfourError
+from dropfour_client.local.running import in_thread
+from dropfour_protocol import Board, DropfourError, Seat
 from dropfour_protocol.connection import Connection
 from dropfour_protocol.messages import Cancel, Error, GameRecord, Result, Schedule
 from dropfour_protocol.names import name_key
+
+log = logging.getLogger(__name__)
+
+_MOST_REPLAYS = 3
 
 _Answer = asyncio.Future[GameRecord | DropfourError]
 
@@ -61,9 +72,12 @@ class Driver:
         self._operator = operator
         self._token = new_token()
         self._open: dict[str, tuple[Schedule, _Answer]] = {}
-        self._outside: dict[str, LoadedOutsideBot] = {}
+        self._bots: dict[str, LoadedBot] = {}
+        self._pairs: dict[frozenset[str], asyncio.Lock] = defaultdict(asyncio.Lock)
         self._gone: dict[str, PlayerGone] = {}
         self._listening = asyncio.create_task(self._listen())
+        self._stalls = Stalls()
+        self._watching = asyncio.create_task(self._stalls.watch())
 
     @asynccontextmanager
     async def players(self, *launches: BotLaunch) -> AsyncIterator[Sequence[LoadedBot]]:
@@ -77,7 +91,7 @@ class Driver:
         finally:
             for bot, task in zip(bots, tasks, strict=True):
                 task.cancel()
-                self._outside.pop(bot.launch.name, None)
+                self._bots.pop(bot.launch.name, None)
             await asyncio.gather(*(bot.aclose() for bot in bots))
 
     async def play(
@@ -88,32 +102,45 @@ class Driver:
         From `ahead` to twice as many orders wait at the server, so that no slot waits for us: make
         it a few times the games that run at once. Ids must differ. Raises PlayerGone or ServerGone.
         """
-        remaining, window = iter(orders), deque[tuple[str, _Answer]]()
+        remaining, window = iter(orders), deque[asyncio.Task[Finished]]()
         try:
             while True:
                 # In batches, since the server looks in its database once for each. On a thread,
                 # since an opening may need the solver, and outside bots' clocks are running.
                 if len(window) <= ahead:
                     batch = await asyncio.to_thread(list, islice(remaining, ahead))
-                    window.extend(map(self._place, batch))
+                    window.extend(asyncio.create_task(self.play_one(one)) for one in batch)
                 if not window:
                     return
-                finished = await self._finished(window[0][1])
+                finished = await window[0]
                 window.popleft()
                 yield finished
         finally:
-            for game, _ in window:
-                self._open.pop(game, None)
+            for game in window:
+                game.cancel()
+            await asyncio.gather(*window, return_exceptions=True)
             # A cancel withdraws every waiting order, so it is sent only when none is wanted.
             if window and not self._open and not self._listening.done():
                 self._operator.send(Cancel())
 
     async def play_one(self, order: Schedule) -> Finished:
-        return await self._finished(self._place(order)[1])
+        """A game that a stall of this machine may have decided is played again."""
+        bots = [self._bots[name] for name in order.players if name in self._bots]
+        if all(bot.launch.spec.is_instant for bot in bots):
+            return await self._finished(order)
+        for replay in range(_MOST_REPLAYS + 1):
+            again = replace(order, game=f"{order.game}-again-{replay}") if replay else order
+            record, fault = await self._shown_and_finished(again, bots)
+            if not self._stalls.spoiled(record):
+                break
+            if replay < _MOST_REPLAYS:
+                log.warning("This machine stood still during a game, which is played again")
+        return Finished(replace(record, game=order.game), fault)
 
     async def aclose(self) -> None:
-        self._listening.cancel()
-        await asyncio.wait([self._listening])
+        for task in (tasks := [self._listening, self._watching]):
+            task.cancel()
+        await asyncio.wait(tasks)
 
     async def _start(self, bot: LoadedBot) -> None:
         name = bot.launch.name
@@ -124,8 +151,7 @@ class Driver:
         except DropfourError as error:
             raise CannotLoad(name, Fault.of(error), bot.take_printed()) from error
         self._gone.pop(name, None)
-        if isinstance(bot, LoadedOutsideBot):
-            self._outside[name] = bot
+        self._bots[name] = bot
 
     async def _watch(self, bot: LoadedBot) -> None:
         name = bot.launch.name
@@ -148,12 +174,26 @@ class Driver:
             for game in list(self._open):
                 self._settle(game, ServerGone())
 
-    async def _finished(self, answer: _Answer) -> Finished:
-        if isinstance(record := await answer, DropfourError):
-            raise record
+    async def _shown_and_finished(self, order: Schedule, bots: list[LoadedBot]) -> Finished:
+        """An agent is shown its opening before the game is ordered, when no clock runs."""
+        agents = [bot for bot in bots if isinstance(bot, LoadedOutsideBot) and bot.bot.needs_steps]
+        async with self._pairs[frozenset(order.players)] if agents else nullcontext():
+            for agent in agents:
+                seat = Seat(order.players.index(agent.launch.name))
+                board = Board.after(order.opening)
+                game = Game(order.game, seat, order.players[seat.other], board, rated=False)
+                await in_thread(partial(agent.game_started, game))
+            return await self._finished(order)
+
+    async def _finished(self, order: Schedule) -> Finished:
+        try:
+            if isinstance(record := await self._place(order), DropfourError):
+                raise record
+        finally:
+            self._open.pop(order.game, None)
         fault = None
         for seat, name in enumerate(record.players):
-            if bot := self._outside.get(name):
+            if isinstance(bot := self._bots.get(name), LoadedOutsideBot):
                 verdict = bot.verdict(record.game)
                 either: list[asyncio.Future[Any]] = [verdict, self._listening]
                 await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
@@ -162,7 +202,7 @@ class Driver:
                 fault = verdict.result() if record.winner == 1 - seat else fault
         return Finished(record, fault)
 
-    def _place(self, order: Schedule) -> tuple[str, _Answer]:
+    def _place(self, order: Schedule) -> _Answer:
         answer: _Answer = asyncio.get_running_loop().create_future()
         self._open[order.game] = order, answer
         if self._listening.done():
@@ -171,7 +211,7 @@ class Driver:
             self._settle(order.game, gone)
         else:
             self._operator.send(order)
-        return order.game, answer
+        return answer
 
     def _settle(self, game: str, outcome: GameRecord | DropfourError) -> None:
         if (waiting := self._open.pop(game, None)) and not waiting[1].done():

@@ -6,10 +6,11 @@ import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.bot import Bot, Game, Result, Turn
 from dropfour_bots.faults import Fault, FaultError, Forfeit
 from dropfour_bots.isolation.limits import Limits
@@ -39,6 +40,7 @@ class BotLaunch:
     log: Path | None = None
     limits: Limits = field(default_factory=Limits.from_environment)
     core: threading.Lock = field(default_factory=threading.Lock)
+    conditions: Conditions = field(default_factory=Conditions)
 
 
 class CannotLoad(FaultError):
@@ -102,7 +104,8 @@ class LoadedOutsideBot(LoadedBot, Bot):
         launch, self._loop = self.launch, asyncio.get_running_loop()
         self._fault: Fault | None = None
         self._verdicts: dict[str, asyncio.Future[Fault | None]] = defaultdict(asyncio.Future)
-        self.bot = outside_bot(launch.spec, self._log(), replace(launch.limits, shares_cores=True))
+        limits = replace(launch.limits, shares_cores=True)
+        self.bot = outside_bot(launch.spec, self._log(), limits, launch.conditions)
         self._stack.push_async_callback(in_thread, self.bot.close)
         await in_thread(self.bot.start)
         hello = Hello(PROTOCOL, name=launch.name, token=token, kind="bot", sends_ready=True)
@@ -132,7 +135,8 @@ class LoadedOutsideBot(LoadedBot, Bot):
     # The runner calls these on its thread.
 
     def game_started(self, game: Game) -> None:
-        self.bot.game_started(game)
+        with self.launch.core if self.bot.needs_steps else nullcontext():
+            self.bot.game_started(game)
 
     def choose(self, turn: Turn) -> int:
         try:

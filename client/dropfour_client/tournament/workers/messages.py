@@ -5,7 +5,7 @@ from msgspec import Struct
 from dropfour_bots.faults import Fault
 from dropfour_client.tournament.model import Check, Entry, PlayedGame, Strikes, TournamentSettings
 
-# A worker keeps this many hosts loaded, and one visitor who plays them all.
+# A worker keeps this many bots loaded, and one more that plays them all.
 CACHED_BOTS = 8
 
 
@@ -19,13 +19,17 @@ class Fixture(Struct, frozen=True, gc=False):
 
 
 class Job(Struct, frozen=True, tag=True):
-    """Play the fixtures or, with none, check the entries. No bot is kept from another `run`."""
+    """Play the fixtures or, with none, check the entries. No bot is kept from another `run`.
+
+    The `cold` get no untimed move: their check showed that it is of no use to them.
+    """
 
     run: str
     settings: TournamentSettings
     entries: dict[str, Entry]
     fixtures: list[Fixture]
     strikes: Strikes
+    cold: list[str]
 
 
 class Need(Struct, frozen=True, tag=True):

@@ -12,8 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
+from msgspec.structs import replace
 
-from dropfour_bots.bot import Game
+from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.warm_up import POSITION, typical_move_ms
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.fork_server import FORK_SERVER
@@ -24,18 +26,18 @@ from dropfour_bots.thinking import decide, make_turn
 from dropfour_client.lab.batch.cache import BotCache
 from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad, LoadedBot, LoadedOutsideBot
+from dropfour_client.lab.practice import start_game
 from dropfour_client.local.running import in_thread, run
 from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
 from dropfour_client.tournament.workers import messages
 from dropfour_client.tournament.workers.messages import Checked, Fixture, GameReport, Job
-from dropfour_protocol import Board, DropfourError, Reason
+from dropfour_protocol import DropfourError, Reason
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.safety import printable
 
 # A cluster's worker cannot tell that a tournament was killed, so ours lets itself go.
 _IDLE_SECONDS = 60
-_TRIAL = Board.after((3, 3, 2, 4))
 
 
 class Worker:
@@ -78,12 +80,27 @@ class Worker:
         login = nearest_name(f"{nearest_name(name)[:24]} {len(self._logins) + 1}")
         login = self._logins.setdefault(name, login)
         with TemporaryDirectory(prefix="dropfour-", ignore_cleanup_errors=True) as folder:
-            spec = Spec(entry.kind, entry.target, entry.options, Path(folder).resolve())
+            spec = Spec(
+                entry.kind,
+                entry.target,
+                entry.options,
+                Path(folder).resolve(),
+            )
             try:
                 unpack(bundle, spec.working_folder)
             except Unusable as error:
                 raise CannotLoad(login, Fault.of(error)) from error
-            launch = BotLaunch(login, spec, limits=job.settings.limits, core=self._core)
+            settings = job.settings
+            conditions = Conditions(
+                settings.move_ms,
+                settings.bank_ms,
+                str(settings.seed),
+                warms_up=name not in job.cold,
+                advised=not job.fixtures,
+            )
+            launch = BotLaunch(
+                login, spec, limits=settings.limits, core=self._core, conditions=conditions
+            )
             async with self._driver.players(launch) as (bot,):
                 yield bot
 
@@ -91,11 +108,10 @@ class Worker:
         began = time.monotonic()
         try:
             async with self._loaded(job, name) as bot:
-                load_ms = (time.monotonic() - began) * 1000
-                move_ms = await in_thread(partial(_time_a_move, bot, job.settings.move_ms))
+                check = Check(name, load_ms=round((time.monotonic() - began) * 1000))
+                check = await in_thread(partial(_with_trial, check, bot))
         except CannotLoad as error:
             return Checked(Check.failed(name, error.fault), error.printed)
-        check = Check(name, load_ms=round(load_ms), move_ms=round(move_ms, 1))
         return Checked(check, bot.take_printed())
 
     async def _play(self, job: Job, fixture: Fixture) -> GameReport:
@@ -109,13 +125,15 @@ class Worker:
             )
         except CannotLoad as error:
             winner = int(error.name == self._logins[players[0]])
-            return GameReport(_without_play(fixture, winner, Reason.CRASHED), fault=error.fault)
+            game = _without_play(fixture, winner, Reason.CRASHED)
+            return GameReport(replace(game, fault=_brief(error.fault)), fault=error.fault)
         record, fault = await self._driver.play_one(
             Schedule(
                 next(self._game_ids),
                 (first.launch.name, second.launch.name),
                 fixture.opening,
                 move_ms=job.settings.move_ms,
+                bank_ms=job.settings.bank_ms,
                 seed=fixture.seed,
             )
         )
@@ -128,19 +146,31 @@ class Worker:
             reason=record.reason,
             used_ms=(round(record.used_ms[0], 1), round(record.used_ms[1], 1)),
             ended_at=round(record.ended_at, 3),
+            fault=fault and _brief(fault),
         )
         return GameReport(game, (first.take_printed(), second.take_printed()), fault)
 
 
-def _time_a_move(loaded: LoadedBot, move_ms: int) -> float:
-    """About how many milliseconds a move takes it. It may be unfit to play afterwards."""
+def _with_trial(check: Check, loaded: LoadedBot) -> Check:
+    """Time one move, for the forecast. The bot may be unfit to play afterwards."""
+    clock = loaded.launch.conditions
+    move_ms = typical_move_ms(clock.move_ms, clock.bank_ms)
     if not isinstance(loaded, LoadedOutsideBot):
-        return 0 if loaded.launch.spec.is_instant else move_ms / 2
+        return replace(check, move_ms=0 if loaded.launch.spec.is_instant else move_ms / 2)
+    bot, fault = loaded.bot, None
+    start_game(bot, "trial", POSITION.to_move, POSITION)
     began = time.monotonic()
-    loaded.bot.game_started(Game("trial", _TRIAL.to_move, "trial", _TRIAL, rated=False))
-    with suppress(Forfeit):
-        decide(loaded.bot, make_turn(_TRIAL, move_ms=move_ms, game="trial"))
-    return min((time.monotonic() - began) * 1000, move_ms)
+    try:
+        decide(bot, make_turn(POSITION, move_ms=move_ms, game="trial"))
+    except Forfeit as forfeit:
+        fault = _brief(forfeit.fault)
+    used_ms = round(min((time.monotonic() - began) * 1000, move_ms), 1)
+    return replace(check, move_ms=used_ms, trial=fault, warms_up=bot.warms_up, advice=bot.advice)
+
+
+def _brief(fault: Fault) -> Fault:
+    """The journal keeps no traceback for each game; the log has them."""
+    return replace(fault, detail="")
 
 
 def _without_play(fixture: Fixture, winner: int | None, reason: str) -> PlayedGame:

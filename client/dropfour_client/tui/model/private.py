@@ -23,13 +23,15 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Session
 from dropfour_protocol.names import name_key, nearest_name
 
+Clock = tuple[int, int]  # A bot's move_ms and bank_ms.
+
 _HOST, _GUEST = "Player 1", "Player 2"
 _LEARNER_CURE = "if an arena is running here, play the learner from its lobby, with key 5"
 
 
 @asynccontextmanager
 async def private_game(
-    opponent: Spec | None, *, name: str, move_ms: int | None = None
+    opponent: Spec | None, *, name: str, clock: Clock | None = None
 ) -> AsyncIterator[Link]:
     """A link that asks for its first game once it runs. With no `opponent`, two people play."""
     async with private_server() as server:
@@ -50,7 +52,7 @@ async def private_game(
                 if opponent.uses_house_memory and failure.fault.kind == "in_use":
                     raise DropfourError(f"{failure}; {_LEARNER_CURE}") from None
                 raise
-            link = _AgainstBot(server, name, bot_name, move_ms)
+            link = _AgainstBot(server, name, bot_name, clock)
             link.opponent_log = log
             yield link
 
@@ -62,14 +64,16 @@ def _bot_name(spec: Spec, *, besides: str) -> str:
 
 
 class _AgainstBot(Link):
-    def __init__(self, server: OwnServer, name: str, bot: str, move_ms: int | None) -> None:
+    def __init__(self, server: OwnServer, name: str, bot: str, clock: Clock | None) -> None:
         super().__init__(server.url, name, server.operator_token, place="private game")
-        self._move_ms = move_ms
+        self._clock = clock
         self.request = wire.Challenge(bot, seat=0, rated=False)
 
     def ask_for_game(self, request: Request) -> None:
         if isinstance(request, wire.Challenge):
-            super().ask_for_game(replace(request, move_ms=self._move_ms))
+            if self._clock:
+                request = replace(request, move_ms=self._clock[0], bank_ms=self._clock[1])
+            super().ask_for_game(request)
 
 
 class _SharedKeyboard(Link):

@@ -12,7 +12,7 @@ from textual.widgets import Footer, Label, LoadingIndicator
 from dropfour_bots.spec import Spec
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.link import Event, Link
-from dropfour_client.tui.model.private import private_game
+from dropfour_client.tui.model.private import Clock, private_game
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import HostScreen, TooSmall
 from dropfour_client.tui.screens.game import open_games
@@ -24,9 +24,9 @@ from dropfour_protocol import messages as wire
 class PrivateScreen(HostScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave", "Cancel")]
 
-    def __init__(self, opponent: Spec | None, *, name: str, move_ms: int | None = None) -> None:
+    def __init__(self, opponent: Spec | None, *, name: str, clock: Clock | None = None) -> None:
         super().__init__()
-        self._opponent, self._player, self._move_ms = opponent, name, move_ms
+        self._opponent, self._player, self._clock = opponent, name, clock
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="card"):
@@ -54,9 +54,7 @@ class PrivateScreen(HostScreen):
 
     async def _play(self) -> None:
         try:
-            async with private_game(
-                self._opponent, name=self._player, move_ms=self._move_ms
-            ) as link:
+            async with private_game(self._opponent, name=self._player, clock=self._clock) as link:
                 link.listeners.append(partial(self._hear, link))
                 await link.run()
         except DropfourError as error:

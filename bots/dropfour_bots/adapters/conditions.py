@@ -1,0 +1,17 @@
+from dataclasses import dataclass
+
+from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What an outside bot is got ready for: the clock of its games, and a `seed` for its loading.
+
+    One that `warms_up` makes an untimed move first. If it is `advised`, that may take a few more.
+    """
+
+    move_ms: int = LADDER_MOVE_MS
+    bank_ms: int = LADDER_BANK_MS
+    seed: str | None = None
+    warms_up: bool = True
+    advised: bool = True

@@ -1,0 +1,79 @@
+"""Inside a Python bot's process: making its random numbers follow from the referee's seed."""
+
+import importlib.util
+import random
+import sys
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+
+class RandomSeeder:
+    """Seeds `random` and `numpy.random`, each unless the bot's author has ever seeded it.
+
+    It is an import hook too, since most bots never need NumPy.
+    """
+
+    def __init__(self) -> None:
+        self._dice = random.Random()
+        self._seed: object = None
+        self._seeders: dict[ModuleType, Any] = {}
+        self._generators: dict[int, Any] = {}
+        self._take_over(random)
+        sys.meta_path.insert(0, self)
+
+    def seed(self, seed: object) -> None:
+        stream = f"random {seed}"  # Not the same as `turn.rng`.
+        if random in self._seeders:
+            self._seeders[random](stream)
+        self._seed = seed
+        if numpy := sys.modules.get("numpy.random"):
+            self._seed_numpy(numpy)
+
+    def find_spec(self, name: str, *where: object) -> ModuleSpec | None:
+        if name != "numpy.random":
+            return None
+        sys.meta_path.remove(self)
+        spec, adopt = importlib.util.find_spec(name), self._adopt_numpy
+
+        class Loader(SourceFileLoader):
+            def exec_module(self, module: ModuleType) -> None:
+                super().exec_module(module)
+                adopt(module)
+
+        if spec and spec.origin:
+            spec.loader = Loader(name, spec.origin)
+        return spec
+
+    def _take_over(self, module: ModuleType) -> None:
+        seed = self._seeders[module] = module.seed
+
+        def authors_seed(*arguments: Any, **options: Any) -> None:
+            self._seeders.pop(module, None)
+            seed(*arguments, **options)
+
+        vars(module)["seed"] = authors_seed
+
+    def _adopt_numpy(self, numpy: ModuleType) -> None:
+        make = numpy.default_rng
+
+        def default_rng(seed: Any = None) -> Any:
+            if seed is not None:
+                return make(seed)
+            generator = make(self._dice.getrandbits(64))
+            # One that is kept would carry on across games, and so depend on their order.
+            self._generators[sys._getframe(1).f_lineno] = generator.bit_generator
+            return generator
+
+        vars(numpy)["default_rng"] = default_rng
+        self._take_over(numpy)
+        if self._seed is not None:
+            self._seed_numpy(numpy)
+
+    def _seed_numpy(self, numpy: ModuleType) -> None:
+        self._dice.seed(f"numpy {self._seed}")
+        number = self._dice.getrandbits(32)
+        if numpy in self._seeders:
+            self._seeders[numpy](number)
+        for line, generator in self._generators.items():
+            generator.state = numpy.PCG64([number, line]).state
