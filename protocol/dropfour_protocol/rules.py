@@ -26,6 +26,7 @@ MOST_CELLS = LONGEST_SIDE**2
 
 _USUAL_LINE = 4
 _MOST_DIGITS = 9
+_LENGTHS = ("three", "four", "five", "six", "seven", "eight")
 _WRITTEN = re.compile(r"\s*([0-9]{1,9})\s*[xX\u00d7]\s*([0-9]{1,9})\s*(?::\s*([0-9]{1,9})\s*)?")
 
 Cells = tuple[int, ...]
@@ -95,6 +96,14 @@ class Rules(Struct, frozen=True, dict=True, cache_hash=True):
     @cached_property
     def letters(self) -> str:
         return "abcdefghijklmnop"[: self.columns]
+
+    @property
+    def column_span(self) -> str:
+        return f"{self.column_names[0]}-{self.column_names[-1]}"
+
+    @property
+    def line_name(self) -> str:
+        return f"{_LENGTHS[self.connect - SHORTEST_LINE]} in a row"
 
     @cached_property
     def centre_first(self) -> tuple[int, ...]:

@@ -41,12 +41,8 @@ class _Branch:
 
 def format_tree(tree: MoveTree) -> Iterator[bytes]:
     rules = tree.rules
-    yield _HEADER.format("" if rules.is_standard else f" for {rules}", _columns(rules)).encode()
+    yield _HEADER.format("" if rules.is_standard else f" for {rules}", rules.column_span).encode()
     yield from map(_format_line, tree.walk(), repeat(rules.column_names))
-
-
-def _columns(rules: Rules) -> str:
-    return f"{rules.column_names[0]}-{rules.column_names[-1]}"
 
 
 @lru_cache(_DISTINCT_LINES)
@@ -86,7 +82,7 @@ def _parse(text: str, rules: Rules) -> MoveTree:
     for line, content in enumerate(_lines(text), 1):
         if (move := _parse_line(content, names)) is None:
             if content.strip() and not content.lstrip().startswith("#"):
-                wanted = f"a column ({_columns(rules)}) and a value"
+                wanted = f"a column ({rules.column_span}) and a value"
                 raise _Damage(line, f"{content.strip()[:30]!r} is not {wanted}")
             continue
         depth, column, value = move

@@ -32,8 +32,10 @@ _SCORES = {0: "1-0", 1: "0-1", None: "½-½"}
 @click.command()
 @server_option
 @click.option("--player", metavar="NAME", help="Only this player's games.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines; columns are 0-6.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV; moves are text, with columns 1-7.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines; columns count from 0.")
+@click.option(
+    "--csv", "as_csv", is_flag=True, help="Print CSV; moves are text, with columns from 1 or a."
+)
 def command(url: str, player: str | None, as_json: bool, as_csv: bool) -> None:
     """Export finished games, oldest first.
 
@@ -48,7 +50,8 @@ async def _export(url: str, player: str | None, style: str) -> None:
         while True:
             page = await connection.ask(request, Games)
             if style == "csv" and request.cursor is None:
-                write_rows(sys.stdout, [_CSV_HEADINGS])
+                more = [] if connection.welcome.rules.is_standard else ["rules"]
+                write_rows(sys.stdout, [(*_CSV_HEADINGS, *more)])
             # A pager may stop reading for a long time, and pings must still be answered.
             await asyncio.to_thread(_print, page.games, style)
             if page.cursor is None:
@@ -67,7 +70,7 @@ def _print(games: Sequence[GameRecord], style: str) -> None:
 
 def _csv_row(game: GameRecord) -> tuple[object, ...]:
     ended_at = datetime.fromtimestamp(game.ended_at, UTC).isoformat(timespec="seconds")
-    moves = format_moves(game.moves)
+    moves = format_moves(game.moves, game.rules)
     return (
         game.game,
         *game.players,
@@ -77,10 +80,11 @@ def _csv_row(game: GameRecord) -> tuple[object, ...]:
         game.rated,
         ended_at,
         game.opening,
+        *([] if game.rules.is_standard else [str(game.rules)]),
     )
 
 
 def _line(game: GameRecord) -> str:
     first, second = game.players
     result = f"{first} {_SCORES[game.winner]} {second}, {describe_ending(game.reason)}"
-    return printable(f"{game.game}  {result}  {format_moves(game.moves)}\n")
+    return printable(f"{game.game}  {result}  {format_moves(game.moves, game.rules)}\n")

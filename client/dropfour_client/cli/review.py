@@ -49,6 +49,8 @@ def command(source: str | None, game_id: str | None, url: str, as_json: bool) ->
     positions, of episodes or from `dropfour games`, or - for standard input.
     """
     games = _find_games(source, game_id, url)
+    for game in games:
+        game.rules.require_standard("reviews need the solver, which knows")
     if any(game.is_grid for game in games):
         click.echo(
             "A grid has no move order. This is one that reaches it, marked as given.", err=True
@@ -112,4 +114,4 @@ async def _fetch(game_id: str, url: str) -> SavedGame:
             "and moves are written 1-7 or a-g"
         ) from error
     record = page.games[0]
-    return SavedGame(record.moves, record.game, record.players, record.opening)
+    return SavedGame(record.moves, record.game, record.players, record.opening, rules=record.rules)

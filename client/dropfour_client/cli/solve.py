@@ -9,7 +9,7 @@ import click
 
 from dropfour_client.formats.lines import arriving
 from dropfour_client.formats.positions import Position, Unread, read_position, read_stream
-from dropfour_protocol import Board, DropfourError, NotationError
+from dropfour_protocol import DropfourError, NotationError, RulesError
 from dropfour_protocol.notation import ColumnZero
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def command(
         elif isinstance(entry, Position):
             # Only a heading below it shows that a title was not meant for a position.
             titled = titled and not entry.is_headed
-            board, claimed = Board.after(entry.game.moves), entry.score
+            board, claimed = entry.game.board, entry.score
             solver = _solver(book=not no_book, table_mb=table_mb)
             scores = solver.scores(board) if every_column else [solver.score(board)]
             print(str(board) or "-", *("-" if s is None else s for s in scores), flush=True)
@@ -114,7 +114,11 @@ def _fault(entry: Position | Unread) -> str:
             "; if yours count from 0, add --base 0" if isinstance(entry.error, ColumnZero) else ""
         )
         return f"{entry.error}{hint}"
-    board = Board.after(entry.game.moves)
+    try:
+        entry.game.rules.require_standard("the solver knows")
+    except RulesError as error:
+        return str(error)
+    board = entry.game.board
     if board.outcome() is None:
         return ""
     if entry.game.is_grid:

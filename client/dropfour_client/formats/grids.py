@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from string import ascii_lowercase
 
 from dropfour_client.formats.move_order import board_with
-from dropfour_protocol import Board, NotationError, Seat
-from dropfour_protocol.board import CELLS, COLUMNS, ROWS
+from dropfour_protocol import Board, NotationError, Rules, Seat
 
 Cells = list[str]
 
@@ -20,40 +21,51 @@ _FIRST_AND_SECOND = ("xo", "x0", "❌⭕", "12", "01")
 
 _DECORATION = re.compile(r"\x1b\[[0-9;]*m|\ufe0f|\w*(array|tensor)\(|,\s*dtype=[\w.]+")
 _BAR = re.compile(r"[|│┃║]")
-_RULE = re.compile(r"[-=_─━═]{3}|[+|]-+\w{7}-+[+|]|^```\w*$")
+_RULE = re.compile(r"[-=_─━═]{3}|[+|]-+\w{4,16}-+[+|]|^```\w*$")
 _FRAME = re.compile(r"[-=_+:|/\\\s\u2500-\u257f]|```\w*")
-_LABELS = ("1234567", "0123456", "abcdefg")
 _MARK = re.compile(r"-1|none|null|[^\s,;\[\]()]")
 
 
-def is_frame(line: str) -> bool:
+def is_frame(line: str, rules: Rules) -> bool:
     """A border, with or without the columns' labels in it."""
     inside = _FRAME.sub("", line).lower()
-    if inside in _LABELS:
+    if inside in _labels(rules):
         return bool(_RULE.search(line) or _BAR.search(line))
     return not inside and bool(_RULE.search(line.strip()))
 
 
-def is_labels(line: str) -> bool:
-    """The columns' labels, which are also seven legal moves."""
-    return re.sub(r"[\s,;]", "", line).lower() in _LABELS
+def is_labels(line: str, rules: Rules) -> bool:
+    """The columns' labels, which are also legal moves."""
+    return re.sub(r"[\s,;]", "", line).lower() in _labels(rules)
 
 
-def row_cells(line: str) -> Cells | None:
-    """Seven marks, perhaps after the row's label. None if the line is not a row of a grid."""
+@cache
+def _labels(rules: Rules) -> set[str]:
+    numbers = ("".join(map(str, range(base, base + rules.columns))) for base in (0, 1))
+    return {*numbers, rules.letters}
+
+
+def row_cells(line: str, rules: Rules) -> Cells | None:
+    """A mark for each column, perhaps after the row's label. None if the line is no such row."""
     if re.search("[3-9].*[3-9]", line := _bare(line)):
         return None  # Most lines are moves, and this tells them quickly.
-    for cells in _ways_to_cut(line):
-        label, marks = cells[:-COLUMNS], cells[-COLUMNS:]
-        is_labelled = re.fullmatch("[0-6a-f]?", ",".join(label))
-        if len(marks) == COLUMNS and _MARKS.issuperset(marks) and is_labelled:
+    for cells in _ways_to_cut(line, rules.columns):
+        label, marks = cells[: -rules.columns], cells[-rules.columns :]
+        is_labelled = ",".join(label) in _row_labels(rules)
+        if len(marks) == rules.columns and _MARKS.issuperset(marks) and is_labelled:
             return cells
     return None
 
 
-def is_misshapen(line: str) -> bool:
+@cache
+def _row_labels(rules: Rules) -> set[str]:
+    return {"", *map(str, range(rules.rows + 1)), *ascii_lowercase[: rules.rows]}
+
+
+def is_misshapen(line: str, rules: Rules) -> bool:
     """It can only be meant for a grid, though `row_cells` finds no row in it."""
-    return bool(re.fullmatch(r"[xo.·_\s|│]{4,}", line.lower()))
+    is_moves = set(line.lower()) <= set(f"{rules.letters} ")  # The fifteenth column is o.
+    return bool(re.fullmatch(r"[xo.·_\s|│]{4,}", line.lower())) and not is_moves
 
 
 def _bare(line: str) -> str:
@@ -62,7 +74,7 @@ def _bare(line: str) -> str:
     return re.sub(r"(?<=\d)\.0?(?=[\s,\])]|$)", "", line) if re.search(r"[][]", line) else line
 
 
-def _ways_to_cut(line: str) -> list[Cells]:
+def _ways_to_cut(line: str, columns: int) -> list[Cells]:
     before, *boxes = _BAR.split(line)
     if not boxes:
         quoted = [cell.strip() for cell in re.findall(r"""['"]([^'"]*)['"]""", line)]
@@ -74,41 +86,49 @@ def _ways_to_cut(line: str) -> list[Cells]:
     ways.append([*label, *_MARK.findall(inside)])
     if len(boxes) == 2:
         # Between two bars a space is an empty cell: packed, as `draw_board` has it, or spaced.
-        cuts = {7: slice(7), 9: slice(1, 8), 13: slice(0, 13, 2), 15: slice(1, 14, 2)}
-        cells = inside[cuts.get(len(inside), slice(0))]
+        cuts = {
+            columns: inside,
+            columns + 2: inside[1:-1],
+            2 * columns - 1: inside[::2],
+            2 * columns + 1: inside[1::2],
+        }
+        cells = cuts.get(len(inside), "")
         if "".join(cells.split()) == "".join(inside.split()):
             ways.append([*label, *map(str.strip, cells)])
     return ways
 
 
-def flat_cells(text: str) -> list[Cells] | None:
+def flat_cells(text: str, rules: Rules) -> list[Cells] | None:
     """The rows of a whole grid that is written on one line."""
     cells = _MARK.findall(re.sub(r"""[/|'"]""", "", _bare(text)))
-    # No 42 moves fit into three columns, so these are never a move string.
-    return in_rows(cells) if len(cells) == CELLS and _MARKS.issuperset(cells) else None
+    # A whole board's moves do not fit into three columns, so these are never a move string.
+    return in_rows(cells, rules) if len(cells) == rules.cells and _MARKS.issuperset(cells) else None
 
 
-def in_rows(cells: Cells) -> list[Cells]:
-    return [cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS)]
+def in_rows(cells: Cells, rules: Rules) -> list[Cells]:
+    return [cells[start : start + rules.columns] for start in range(0, len(cells), rules.columns)]
 
 
-def read_grid(rows: Sequence[Cells]) -> Board:
-    if len(rows) != ROWS:
+def read_grid(rows: Sequence[Cells], rules: Rules) -> Board:
+    if len(rows) != rules.rows:
         raise NotationError(
-            f"a grid has {ROWS} rows of {COLUMNS} cells, and this has {len(rows)}; "
+            f"a grid has {rules.rows} rows of {rules.columns} cells, and this has {len(rows)}; "
             "draw the empty cells too, as dots"
         )
-    labels = {row[0] for row in rows if len(row) > COLUMNS}
-    if len(labels) not in (0, ROWS) or any(len(row) < COLUMNS for row in rows):
-        raise NotationError(f"a grid has {COLUMNS} cells in each row, and this has not")
-    cells = [_EMPTY if cell in _BLANKS else cell for row in rows for cell in row[-COLUMNS:]]
+    labels = {row[0] for row in rows if len(row) > rules.columns}
+    if len(labels) not in (0, rules.rows) or any(len(row) < rules.columns for row in rows):
+        raise NotationError(f"a grid has {rules.columns} cells in each row, and this has not")
+    cells = [_EMPTY if cell in _BLANKS else cell for row in rows for cell in row[-rules.columns :]]
     empty = next((mark for mark in _EMPTY + _SOMETIMES_BLANK if mark in cells), _EMPTY)
-    columns = [["" if c == empty else c for c in cells[n::COLUMNS][::-1]] for n in range(COLUMNS)]
+    marks = ["" if cell == empty else cell for cell in cells]
+    columns = [marks[n :: rules.columns][::-1] for n in range(rules.columns)]
     _refuse_floating(columns)
     boards, faults = [], []
     for first in _first_marks(Counter(cell for cell in cells if cell != empty)):
         try:
-            boards.append(board_with([[Seat(c != first) for c in col if c] for col in columns]))
+            boards.append(
+                board_with([[Seat(c != first) for c in col if c] for col in columns], rules)
+            )
         except NotationError as fault:
             faults.append(fault)
     if len(boards) > 1:

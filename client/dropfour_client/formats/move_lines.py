@@ -5,30 +5,31 @@ from urllib.parse import unquote_plus
 
 from dropfour_protocol import Board, NotationError, parse_moves
 from dropfour_protocol.board import CELLS
+from dropfour_protocol.rules import STANDARD, Rules
 
 _LINK = re.compile(r"://|^www\.|[?&#]pos=", re.IGNORECASE)
-_MOVE_NUMBER = re.compile(r"(?:^|(?<=[\s,;]))([0-9]{1,2})[.)]")
+_MOVE_NUMBER = re.compile(r"(?:^|(?<=[\s,;]))([0-9]{1,3})[.)]")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)$")
 # Only in lower case: a person who writes X4 counts from 1.
-_ACTIONS = re.compile(r"([\s,]*[xo][0-9])+")
+_ACTIONS = re.compile(r"([\s,]*[xo][0-9]{1,2})+")
 _SCORE = re.compile(r"[-+]?(0|[1-9][0-9]?)")
 
 
-def read_moves(text: str, base: int = 1) -> Board:
+def read_moves(text: str, base: int = 1, rules: Rules = STANDARD) -> Board:
     text = text.strip()
     if _LINK.search(text):
-        return _from_link(text)
-    if _ACTIONS.fullmatch(text):
+        return _from_link(text, rules)
+    if _ACTIONS.fullmatch(text) and ("x" in text or "o" not in rules.letters):
         marks = "".join(re.findall("[xo]", text))
         if marks != ("xo" * len(marks))[: len(marks)]:
             raise NotationError("x and o must take turns, with x first")
-        return parse_moves(re.sub("[xo]", "", text), base=0)
+        return parse_moves(re.sub("[xo]", " ", text), base=0, rules=rules)
     if is_numbered(text):
-        return parse_moves(_without_numbers(text), base=base)
-    if re.fullmatch(r"[0-9][.,]?[0-9]*[eE]\+[0-9]+|[1-7]{15}0+", text) and (base or "+" in text):
+        return parse_moves(_without_numbers(text), base=base, rules=rules)
+    if re.fullmatch(r"[0-9][.,]?[0-9]*[eE]\+[0-9]+|[1-9]{15}0+", text) and (base or "+" in text):
         raise NotationError(f"a spreadsheet has rounded the moves to {text}; save them as text")
     # pandas writes a column of numbers with a point, once one of them is missing.
-    return parse_moves(re.sub(r"^([0-9]{1,15})\.0$", r"\1", text), base=base)
+    return parse_moves(re.sub(r"^([0-9]{1,15})\.0$", r"\1", text), base=base, rules=rules)
 
 
 def is_numbered(text: str) -> bool:
@@ -57,11 +58,11 @@ def words(line: str) -> list[str]:
     return re.findall(r'[^\s,;"]+', line)
 
 
-def _from_link(link: str) -> Board:
+def _from_link(link: str, rules: Rules) -> Board:
     found = re.findall(r"[?&#]pos=([^&#]*)", link.strip("<>"), re.IGNORECASE)
     if len(found) != 1 or len(link.split()) > 1:
         raise NotationError("a link must stand alone, and hold its moves once, as in ?pos=4453")
-    return parse_moves(unquote_plus(found[0]))
+    return parse_moves(unquote_plus(found[0]), rules=rules)
 
 
 def _without_numbers(text: str) -> str:
@@ -69,7 +70,7 @@ def _without_numbers(text: str) -> str:
     numbers, turns = parts[::2], parts[1::2]
     if [int(number) for number in numbers] != list(range(1, len(numbers) + 1)):
         raise NotationError("the moves' numbers must run 1, 2, 3, with the whole game on one line")
-    *full, last = (len(re.findall(r"[a-z][0-9]|\w", turn, re.IGNORECASE)) for turn in turns)
+    *full, last = (len(re.findall(r"[a-z][0-9]+|\w", turn, re.IGNORECASE)) for turn in turns)
     if set(full) not in (set(), {1}, {2}) or last > min(full, default=2):
         raise NotationError("each number must have two moves after it, or each must have one")
     return " ".join(turns)

@@ -17,22 +17,28 @@ from dropfour_client.formats.move_lines import (
     split_score,
     words,
 )
-from dropfour_client.formats.saved_games import SavedGame, from_serialized, games_in, read_values
+from dropfour_client.formats.saved_games import (
+    SavedGame,
+    exported_rules,
+    from_serialized,
+    games_in,
+    read_values,
+)
 from dropfour_protocol import NotationError
-from dropfour_protocol.board import COLUMNS, ROWS
+from dropfour_protocol.rules import STANDARD, Rules, RulesError
 
 log = logging.getLogger(__name__)
 
 LONGEST_LINE = 1000
 _SHOWN = 40
 _TITLE_LINES = 20
-_LONGEST_RUN_OF_ROWS = 10 * ROWS
+_MOST_GRIDS_IN_A_RUN = 10
 _HEADINGS = ("moves", "position", "positions", "pos", "sequence", "opening", "board", "move")
 # A link may end in #pos=4453, and a spreadsheet writes a failed formula as #N/A or #REF!.
 _COMMENT = re.compile(r"#(?!pos=|N/A|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?).*")
 _STARTS_A_RECORD = re.compile(r"\{|(array\(|tensor\()?\[(?! *[^\W\d]\w+[ \]])")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
-_STARTS_AS_MOVES = re.compile(r"\W*([1-7]+\b|[a-gxo][0-9])|.*(://|pos=|\[Meta\])", re.IGNORECASE)
+_STARTS_AS_MOVES = re.compile(r"\W*([1-9]+\b|[a-gxo][0-9])|.*(://|pos=|\[Meta\])", re.IGNORECASE)
 
 
 class Position(NamedTuple):
@@ -57,28 +63,31 @@ class _GridRow(NamedTuple):
     is_frame: bool
 
 
-def read_position(text: str, *, base: int = 1) -> SavedGame:
-    """The one position or game in an argument or a paste. No text is the empty board."""
+def read_position(text: str, *, base: int = 1, rules: Rules = STANDARD) -> SavedGame:
+    """The one position or game in an argument or a paste. No text is the empty board.
+
+    `rules` are for forms that do not say. A saved game comes back with its own.
+    """
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) > 1 and is_numbered(text.lstrip()):
         text = " ".join(lines)
     found = []
-    for entry in _Reader(text.splitlines(), base, "join").read():
+    for entry in _Reader(text.splitlines(), base, "join", rules).read():
         if isinstance(entry, Unread):
             raise _at(entry) if len(lines) > 1 else entry.error
         found.append(entry.game)
     if len(found) > 1 or (not found and words(text)):
         raise NotationError(f"this holds {len(found)} positions; give one")
-    return found[0] if found else SavedGame(())
+    return found[0] if found else SavedGame((), rules=rules)
 
 
-def read_file(text: str, name: str) -> list[Position]:
+def read_file(text: str, name: str, rules: Rules = STANDARD) -> list[Position]:
     """Every position. A bad line is refused, and a title is passed over with a warning."""
     found, lines, heading = [], text.split("\n"), 0
     with suppress(TableError):
         top = "\n".join(line[:LONGEST_LINE] for line in lines[:_TITLE_LINES])
         heading = table.heading.line if (table := find_table(top, ["moves"])) else 0
-    for entry in _Reader(lines, 1, "refuse").read():
+    for entry in _Reader(lines, 1, "refuse", rules).read():
         if isinstance(entry, Position):
             found.append(entry)
         elif entry.title or (entry.line < heading and not found):
@@ -91,7 +100,7 @@ def read_file(text: str, name: str) -> list[Position]:
 
 def read_stream(source: Iterable[str | None], *, base: int = 1) -> Iterator[Position | Unread]:
     """Each position as soon as its last line is in. It may be followed by a score."""
-    return _Reader(source, base, "score").read()
+    return _Reader(source, base, "score", STANDARD).read()
 
 
 def _at(unread: Unread) -> NotationError:
@@ -102,8 +111,13 @@ class _Reader:
     """`groups` is what to do with `4453 2`: `join` it, take a `score` from it, or `refuse` it."""
 
     def __init__(
-        self, source: Iterable[str | None], base: int, groups: Literal["join", "score", "refuse"]
+        self,
+        source: Iterable[str | None],
+        base: int,
+        groups: Literal["join", "score", "refuse"],
+        rules: Rules,
     ) -> None:
+        self._rules = rules
         self._lines, self._base, self._groups = Lines(source), base, groups
         self._table: Table | None = None
         self._grid_ended = -1
@@ -118,8 +132,10 @@ class _Reader:
                     yield entry
             except TableError as error:
                 yield Unread(number, NotationError(error.cause))
+            except RulesError as error:
+                yield Unread(number, NotationError(str(error)))
             except NotationError as error:
-                is_title = is_top and self._table is None and _is_prose(line)
+                is_title = is_top and self._table is None and _is_prose(line, self._rules)
                 is_top = is_top and is_title
                 yield Unread(number, error, line.strip()[:_SHOWN] if is_title else "")
 
@@ -136,7 +152,7 @@ class _Reader:
             if re.match(r"#[,;\t|]\S", start):
                 self._take_heading(line)
         elif table and len(table.names) > 1:
-            if words(line) and not grids.is_frame(start):
+            if words(line) and not grids.is_frame(start, self._rules):
                 yield from self._row(number, line, table)
         elif self._starts_grid(line):
             yield from self._grids(number, line)
@@ -153,19 +169,21 @@ class _Reader:
                 f"it has over {LONGEST_LINE} characters; give one position at a time"
             )
         text, score = line.strip().removeprefix("'").removesuffix("'"), None
-        if rows := grids.flat_cells(text):
-            game = SavedGame.from_grid(grids.read_grid(rows))
-        elif grids.is_misshapen(text):
-            raise NotationError(f"a grid has {COLUMNS} cells in each row, and this has not")
+        if rows := grids.flat_cells(text, self._rules):
+            game = SavedGame.from_grid(grids.read_grid(rows, self._rules))
+        elif grids.is_misshapen(text, self._rules):
+            raise NotationError(
+                f"a grid has {self._rules.columns} cells in each row, and this has not"
+            )
         else:
             text = " ".join(parts := words(text))
             if self._groups == "score":
                 text, score = split_score(text)
-            elif self._groups == "refuse" and _is_several(parts):
+            elif self._groups == "refuse" and _is_several(parts, self._rules):
                 raise NotationError(
                     f"{text[:50]!r} is more than one move string; keep only the moves"
                 )
-            game = SavedGame(read_moves(text, self._base).moves)
+            game = SavedGame.of(read_moves(text, self._base, self._rules))
         return Position(number, game, score, self._table is not None, score is not None)
 
     def _take_heading(self, line: str) -> bool:
@@ -196,9 +214,10 @@ class _Reader:
         # Only a game can have no moves. Elsewhere an empty cell is an oversight.
         if name not in cells or not (cells[name] or cells.get("game")):
             raise NotationError("this row ends before its moves, or has none; the empty board is -")
-        game = read_position(cells[name], base=self._base)
+        rules = exported_rules(cells.get("rules"), cells.get("game") or None, self._rules)
+        game = read_position(cells[name], base=self._base, rules=rules)
         if name != "opening" and (opening := cells.get("opening")):
-            if not re.fullmatch("[0-9]{1,2}", opening):
+            if not re.fullmatch("[0-9]{1,3}", opening):
                 raise NotationError("the opening must be the number of moves given, or empty")
             game = game._replace(opening=max(game.opening, int(opening)))
         first, second = cells.get("first"), cells.get("second")
@@ -210,32 +229,39 @@ class _Reader:
         )
 
     def _starts_grid(self, line: str) -> bool:
-        if len(line) > LONGEST_LINE or grids.row_cells(line) is None:
+        if len(line) > LONGEST_LINE or grids.row_cells(line, self._rules) is None:
             return False
         # `1212112` is moves. A top row of digits has a 0 in it, or else the board is full.
         if self._groups == "join":
             return True
         with suppress(NotationError):
-            read_moves(split_score(line)[0], self._base)
+            read_moves(split_score(line)[0], self._base, self._rules)
             return False
         return not re.fullmatch(r"[12ab\s,;]*", line)
 
     def _grids(self, number: int, first: str) -> Iterator[Position | Unread]:
         rows = self._rest_of_rows(
-            _GridRow(number, grids.row_cells(first) or [], grids.is_frame(first))
+            _GridRow(
+                number,
+                grids.row_cells(first, self._rules) or [],
+                grids.is_frame(first, self._rules),
+            )
         )
         self._grid_ended = self._lines.number
         if len(rows) == 1 and rows[0].is_frame:
             return
-        if len(rows) == 1 and re.fullmatch(r"[0-9a-g\s,;]*|\s*\[[0-9\s,]*\]\s*", first):
+        moves = rf"[0-9{self._rules.letters}\s,;]*|\s*\[[0-9\s,]*\]\s*"
+        if len(rows) == 1 and re.fullmatch(moves, first):
             # Alone, it is more likely to be moves.
             self._grid_ended = -1
             yield from self._records(number, first) if "[" in first else [self._line(number, first)]
             return
-        size = len(rows) if len(rows) % ROWS else ROWS
+        size = len(rows) if len(rows) % self._rules.rows else self._rules.rows
         for start in range(0, len(rows), size):
             try:
-                board = grids.read_grid([row.cells for row in rows[start : start + size]])
+                board = grids.read_grid(
+                    [row.cells for row in rows[start : start + size]], self._rules
+                )
                 yield Position(rows[start].line, SavedGame.from_grid(board))
             except NotationError as error:
                 yield Unread(rows[start].line, error)
@@ -243,28 +269,38 @@ class _Reader:
     def _rest_of_rows(self, first: _GridRow) -> list[_GridRow]:
         """All that have come, so that a grid which is too tall is not cut to fit."""
         rows = [first]
-        while len(rows) < _LONGEST_RUN_OF_ROWS:
-            line = (self._lines.peek(wait=len(rows) % ROWS != 0) or "")[:LONGEST_LINE]
-            if cells := grids.row_cells(line):
-                rows.append(_GridRow(self._lines.number + 1, cells, grids.is_frame(line)))
-            elif not grids.is_frame(line):
+        while len(rows) < _MOST_GRIDS_IN_A_RUN * self._rules.rows:
+            line = (self._lines.peek(wait=len(rows) % self._rules.rows != 0) or "")[:LONGEST_LINE]
+            if cells := grids.row_cells(line, self._rules):
+                rows.append(
+                    _GridRow(self._lines.number + 1, cells, grids.is_frame(line, self._rules))
+                )
+            elif not grids.is_frame(line, self._rules):
                 break
             next(self._lines)
             # `-------` is a border, unless the empty cells are dashes.
-            if any({".", "", "0"} & {*row.cells[-COLUMNS:]} for row in rows if not row.is_frame):
+            if any(
+                {".", "", "0"} & {*row.cells[-self._rules.columns :]}
+                for row in rows
+                if not row.is_frame
+            ):
                 rows = [row for row in rows if not row.is_frame]
         return rows
 
     def _is_around_grid(self, number: int, line: str) -> bool:
         if len(line) > LONGEST_LINE:
             return False
-        if grids.is_frame(line):
+        if grids.is_frame(line, self._rules):
             self._grid_ended += self._grid_ended == number - 1
             return True
-        if not grids.is_labels(line):
+        if not grids.is_labels(line, self._rules):
             return False
         below = (self._lines.peek(wait=False) or "")[:LONGEST_LINE]
-        return self._grid_ended == number - 1 or grids.is_frame(below) or self._starts_grid(below)
+        return (
+            self._grid_ended == number - 1
+            or grids.is_frame(below, self._rules)
+            or self._starts_grid(below)
+        )
 
     def _records(self, number: int, line: str) -> list[Position]:
         """Read on until the brackets close."""
@@ -280,9 +316,15 @@ class _Reader:
             if depth <= 0:
                 break
         text = "\n".join(parts)
-        if len(text) <= LONGEST_LINE and text.count("[") == 1 and (rows := grids.flat_cells(text)):
-            return [Position(number, SavedGame.from_grid(grids.read_grid(rows)))]
-        games = (game for value in read_values(text) for game in games_in(value, self._base))
+        if (
+            len(text) <= LONGEST_LINE
+            and text.count("[") == 1
+            and (rows := grids.flat_cells(text, self._rules))
+        ):
+            return [Position(number, SavedGame.from_grid(grids.read_grid(rows, self._rules)))]
+        games = (
+            game for value in read_values(text) for game in games_in(value, self._base, self._rules)
+        )
         return [Position(number, game) for game in games]
 
     def _rest_of_state(self) -> str:
@@ -300,13 +342,14 @@ def _is_numbering(line: str, table: Table | None) -> bool:
     return bool(table and table.column and re.match(f"#[0-9]+{re.escape(table.delimiter)}", line))
 
 
-def _is_several(parts: list[str]) -> bool:
-    is_plain = all(re.fullmatch(r"[-+]?[0-9]+|[a-g]+|-", part.lower()) for part in parts)
-    return is_plain and len(parts) > 1 and any(len(part) > 1 for part in parts)
+def _is_several(parts: list[str], rules: Rules) -> bool:
+    is_plain = all(re.fullmatch(f"[-+]?[0-9]+|[{rules.letters}]+|-", p.lower()) for p in parts)
+    one_move = set(map(str, range(rules.columns + 1)))
+    return is_plain and len(parts) > 1 and any(len(p) > 1 and p not in one_move for p in parts)
 
 
-def _is_prose(line: str) -> bool:
-    letters = re.findall(r"[^\W\d_a-g]", line[:LONGEST_LINE].lower())
+def _is_prose(line: str, rules: Rules) -> bool:
+    letters = re.findall(rf"[^\W\d_{rules.letters}]", line[:LONGEST_LINE].lower())
     has_words = len(letters) > 1 and not {*letters} <= {"x", "o"}
     return (
         has_words and not _STARTS_AS_MOVES.match(line) and not _STARTS_A_RECORD.match(line.lstrip())

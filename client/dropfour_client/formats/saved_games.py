@@ -11,13 +11,12 @@ from msgspec import Meta, Struct, field
 
 from dropfour_client.formats.grids import in_rows, read_grid
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
-from dropfour_protocol.board import CELLS, COLUMNS, ROWS
+from dropfour_protocol.rules import STANDARD, Rules
 
 _KAGGLE_FORFEITS = ("ERROR", "INVALID", "TIMEOUT")
 _GAME_NAMES = re.compile(r"connectx|(open_spiel_)?connect_four(_proxy)?")
 _LONGEST_PYTHON_VALUE = 10_000
 _BETWEEN_VALUES = re.compile(r"[^\s,;\ufeff]")
-_STANDARD = {"rows": ROWS, "columns": COLUMNS, "inarow": 4, "x_in_row": 4}
 
 
 class SavedGame(NamedTuple):
@@ -26,11 +25,20 @@ class SavedGame(NamedTuple):
     players: tuple[str, str] | None = None
     opening: int = 0  # How many of the moves were given, not played.
     is_grid: bool = False
+    rules: Rules = STANDARD
+
+    @property
+    def board(self) -> Board:
+        return Board.after(self.moves, self.rules)
+
+    @classmethod
+    def of(cls, board: Board) -> "SavedGame":
+        return cls(board.moves, rules=board.rules)
 
     @classmethod
     def from_grid(cls, board: Board) -> "SavedGame":
         """The order of the moves is ours, so nobody answers for them."""
-        return cls(board.moves, opening=len(board.moves), is_grid=True)
+        return cls(board.moves, opening=len(board.moves), is_grid=True, rules=board.rules)
 
 
 class _Export(Struct):
@@ -38,6 +46,7 @@ class _Export(Struct):
     game: str | int | None = None
     players: tuple[str, str] | None = None
     opening: Annotated[int, Meta(ge=0)] | None = None
+    rules: Rules | str | None = None
 
 
 class _Agent(Struct):
@@ -82,16 +91,16 @@ def read_values(text: str) -> list[object]:
     return values
 
 
-def games_in(value: object, base: int) -> list[SavedGame]:
-    """`base` is for a bare list of columns, which does not say how it counts them."""
+def games_in(value: object, base: int, rules: Rules) -> list[SavedGame]:
+    """`base` and `rules` are for bare columns or cells, which do not say their own."""
     try:
         if not isinstance(value, list):
-            return [_from_record(value)]
+            return [_from_record(value, rules)]
         if all(isinstance(item, dict) for item in value):
-            return [_from_record(item) for item in value]
-        if all(type(item) is int for item in value) and not _looks_like_cells(value):
-            return [_from_columns(value, base)]
-        return [_from_record({"board": value})]
+            return [_from_record(item, rules) for item in value]
+        if all(type(item) is int for item in value) and not _looks_like_cells(value, rules):
+            return [_from_columns(value, base, rules)]
+        return [_from_record({"board": value}, rules)]
     except DropfourError as error:
         raise NotationError(str(error)) from None
     except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
@@ -100,51 +109,60 @@ def games_in(value: object, base: int) -> list[SavedGame]:
 
 def from_serialized(text: str) -> SavedGame:
     """What OpenSpiel's `serialize_game_and_state` writes."""
-    parts = re.search(r"\[Game\]\s*(\w+)\((.*)\)\s*\[State\](?:([0-6\s]*)$|\s*history=(.*))", text)
+    parts = re.search(r"\[Game\]\s*(\w+)\((.*)\)\s*\[State\](?:([0-9\s]*)$|\s*history=(.*))", text)
     if parts is None:
-        raise NotationError("an OpenSpiel state has a [Game], then a [State] with columns 0-6")
-    _require_standard(parts[1], dict(re.findall(r"(\w+)=(\w+)", parts[2])))
+        raise NotationError("an OpenSpiel state has a [Game], then a [State] with columns from 0")
+    rules = _rules_of(parts[1], dict(re.findall(r"(\w+)=(\w+)", parts[2])))
     # Kaggle's wrapper writes PLAYER:COLUMN pairs.
     columns = re.sub("[01]:", "", parts[3] or parts[4] or "")
-    return SavedGame(parse_moves(columns, base=0).moves)
+    return SavedGame.of(parse_moves(columns, base=0, rules=rules))
 
 
-def _looks_like_cells(numbers: list[int]) -> bool:
-    return len(numbers) > 3 * ROWS and max(numbers) <= 2
+def _looks_like_cells(numbers: list[int], rules: Rules) -> bool:
+    return len(numbers) > 3 * rules.rows and max(numbers) <= 2
 
 
-def _from_columns(columns: list[int], base: int) -> SavedGame:
-    if base and 0 not in columns and COLUMNS not in columns:
+def _from_columns(columns: list[int], base: int, rules: Rules) -> SavedGame:
+    if base and 0 not in columns and rules.columns not in columns:
         raise NotationError(
             "a list's columns may count from 0 or from 1; take the brackets off if from 1, "
             'and write {"moves": [...]} if from 0'
         )
     left = int(base and 0 not in columns)
-    return SavedGame(Board.after(column - left for column in columns).moves)
+    return SavedGame.of(Board.after((column - left for column in columns), rules))
 
 
-def _from_record(value: object) -> SavedGame:
+def exported_rules(stated: Rules | str | None, game: object, otherwise: Rules) -> Rules:
+    """Our exports give each game an id, and name any rules but the standard ones."""
+    if stated:
+        return Rules.parse(stated) if isinstance(stated, str) else stated
+    return otherwise if game is None else STANDARD
+
+
+def _from_record(value: object, rules: Rules) -> SavedGame:
     keys = value if isinstance(value, dict) else {}
     if "steps" in keys:
         return _from_episode(msgspec.convert(value, _Episode, strict=False))
     if "serializedGameAndState" in keys:
         return from_serialized(msgspec.convert(keys["serializedGameAndState"], str))
     if "board" in keys and "moves" not in keys:
-        return _from_observation(msgspec.convert(value, _Observation))
+        return _from_observation(msgspec.convert(value, _Observation), rules)
     export = msgspec.convert(value, _Export)
-    moves = export.moves
-    board = parse_moves(moves) if isinstance(moves, str) else Board.after(moves)
-    return SavedGame(board.moves, _text_of(export.game), export.players, export.opening or 0)
+    moves, rules = export.moves, exported_rules(export.rules, export.game, rules)
+    board = parse_moves(moves, rules=rules) if isinstance(moves, str) else Board.after(moves, rules)
+    return SavedGame(
+        board.moves, _text_of(export.game), export.players, export.opening or 0, rules=rules
+    )
 
 
-def _from_observation(seen: _Observation) -> SavedGame:
+def _from_observation(seen: _Observation, rules: Rules) -> SavedGame:
     rows = [[_mark(cell) for cell in row] for row in seen.board if isinstance(row, list)]
     if len(rows) != len(seen.board):
-        if len(seen.board) != CELLS:
-            raise NotationError(f"a board has {CELLS} cells, and this has {len(seen.board)}")
-        rows = in_rows([_mark(cell) for cell in seen.board])
+        if len(seen.board) != rules.cells:
+            raise NotationError(f"a board has {rules.cells} cells, and this has {len(seen.board)}")
+        rows = in_rows([_mark(cell) for cell in seen.board], rules)
     # OpenSpiel's JSON alone has the bottom row first.
-    board = read_grid(rows[::-1] if seen.current_player else rows)
+    board = read_grid(rows[::-1] if seen.current_player else rows, rules)
     stated = {"x": 0, "o": 1}.get(seen.current_player or "", board.to_move)
     if stated != board.to_move:
         raise NotationError(f"by the discs, it is not {seen.current_player}'s turn")
@@ -158,13 +176,14 @@ def _mark(cell: object) -> str:
 def _from_episode(episode: _Episode) -> SavedGame:
     settings, info = episode.configuration, episode.info
     spiel = msgspec.convert(settings.get("openSpielGameParameters", {}), dict[str, Any])
-    _require_standard(episode.name, settings | spiel)
-    board = _replay(episode) if episode.name == "connectx" else Board.after(info.actions)
-    return SavedGame(board.moves, _text_of(info.episode), info.teams, len(info.given))
+    rules = _rules_of(episode.name, settings | spiel)
+    is_kaggles = episode.name == "connectx"
+    board = _replay(episode, rules) if is_kaggles else Board.after(info.actions, rules)
+    return SavedGame(board.moves, _text_of(info.episode), info.teams, len(info.given), rules=rules)
 
 
-def _replay(episode: _Episode) -> Board:
-    board = Board()
+def _replay(episode: _Episode, rules: Rules) -> Board:
+    board = Board(rules=rules)
     for before, after in zip(episode.steps, episode.steps[1:], strict=False):
         # The idle seat shows an action too, so the mover is whoever was active the step before.
         mover = after[board.to_move]
@@ -174,10 +193,14 @@ def _replay(episode: _Episode) -> Board:
     return board
 
 
-def _require_standard(name: str, settings: dict[str, Any]) -> None:
-    differs = any(str(settings.get(key, size)) != str(size) for key, size in _STANDARD.items())
-    if differs or not _GAME_NAMES.fullmatch(name):
-        raise NotationError("only ConnectX with 7 columns, 6 rows and 4 in a row can be read")
+def _rules_of(name: str, settings: dict[str, Any]) -> Rules:
+    if not _GAME_NAMES.fullmatch(name):
+        raise NotationError("only games of ConnectX or connect_four can be read")
+    line = settings.get("x_in_row", settings.get("inarow", STANDARD.connect))
+    try:
+        return msgspec.convert({**settings, "connect": line}, Rules, strict=False)
+    except msgspec.ValidationError as error:
+        raise NotationError(f"this game's board cannot be read ({error})") from None
 
 
 def _text_of(game: str | int | None) -> str | None:

@@ -13,6 +13,7 @@ from dropfour_client.display.words import counted
 from dropfour_client.formats.positions import read_file
 from dropfour_protocol import Board, DropfourError, NotationError
 from dropfour_protocol.files import read_text
+from dropfour_protocol.rules import STANDARD, Rules
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
@@ -27,11 +28,12 @@ OPENINGS_HELP = (
 
 _DEFAULT_PLIES = {"random": 4, "balanced": 6}
 _MOST_PLIES = {"random": 20, "balanced": 12}
-_LONGEST_BALANCED_OPENING = 41
+_LONGEST_BALANCED_OPENING = STANDARD.cells - 1
 _FILE_LIMIT_MB = 2
 # After this many draws in a row that were all seen before, the openings have run out.
 _PATIENCE = 100
 _MOST_REMEMBERED = 100_000
+_TRIAL_DRAWS = 2000
 
 
 class OpeningsError(DropfourError):
@@ -45,6 +47,7 @@ class Openings:
     kind: str
     plies: int = 0
     lines: tuple[Opening, ...] = ()
+    rules: Rules = STANDARD
 
     def stream(self, seed: int | str) -> Iterator[Opening]:
         """Openings without end, the same for the same seed. A file's come in its order."""
@@ -52,7 +55,7 @@ class Openings:
         if self.kind == "file":
             return cycle(self.lines)
         if self.kind == "random":
-            return _unrepeated(partial(random_opening, rng, self.plies))
+            return _unrepeated(partial(random_opening, rng, self.plies, self.rules))
         if self.kind == "balanced":
             from dropfour_bots.solver import Solver
 
@@ -67,14 +70,15 @@ class Openings:
         return f"{self.kind} {self.plies}-ply openings"
 
 
-def parse_openings(text: str) -> Openings:
+def parse_openings(text: str, rules: Rules = STANDARD) -> Openings:
     """Read the value of `--openings`."""
     kind, colon, plies = (part.strip() for part in text.lower().partition(":"))
     if kind == "empty" and not colon:
-        return Openings("empty")
+        return Openings("empty", rules=rules)
     if kind in _DEFAULT_PLIES:
-        if not colon:
-            return Openings(kind, _DEFAULT_PLIES[kind])
+        if kind == "balanced":
+            rules.require_standard("balanced openings need the solver, which knows")
+        plies = plies if colon else str(_DEFAULT_PLIES[kind])
         if not re.fullmatch(r"[0-9]{1,2}", plies) or int(plies) > _MOST_PLIES[kind]:
             raise OpeningsError(
                 f"{kind} openings have 0 to {_MOST_PLIES[kind]} plies, not {plies!r}; "
@@ -82,23 +86,34 @@ def parse_openings(text: str) -> Openings:
             )
         if int(plies) == 0 and kind == "balanced":
             raise OpeningsError("the empty board is a first-player win; try balanced:6")
-        return Openings(kind, int(plies)) if int(plies) else Openings("empty")
+        rng = Random(0)
+        if all(_quiet_moves(rng, int(plies), rules) is None for _ in range(_TRIAL_DRAWS)):
+            raise OpeningsError(f"{plies} random plies all but end a game on {rules}; give fewer")
+        return (
+            Openings(kind, int(plies), rules=rules)
+            if int(plies)
+            else Openings("empty", rules=rules)
+        )
     path = Path(text).expanduser()
     if not text or not path.exists():
         raise OpeningsError(
             f"there is no file {text!r}; give empty, random:PLIES, balanced:PLIES or a file"
         )
-    return Openings("file", lines=_read_openings(path))
+    return Openings("file", lines=_read_openings(path, rules), rules=rules)
 
 
-def random_opening(rng: Random, plies: int) -> Opening:
+def random_opening(rng: Random, plies: int, rules: Rules = STANDARD) -> Opening:
     """Random moves that neither end the game nor let the next move end it."""
-    while True:
-        board = Board()
-        while len(board.moves) < plies and board.open_columns:
-            board = board.drop(rng.choice(board.open_columns))
-        if board.open_columns and not board.winning_columns(board.to_move):
-            return board.moves
+    while (moves := _quiet_moves(rng, plies, rules)) is None:
+        pass
+    return moves
+
+
+def _quiet_moves(rng: Random, plies: int, rules: Rules) -> Opening | None:
+    board = Board(rules=rules)
+    while len(board.moves) < plies and board.open_columns:
+        board = board.drop(rng.choice(board.open_columns))
+    return board.moves if board.open_columns and not board.winning_columns(board.to_move) else None
 
 
 def balanced_opening(rng: Random, plies: int, solver: "Solver") -> Opening:
@@ -134,15 +149,17 @@ def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:
             yield opening
 
 
-def _read_openings(path: Path) -> tuple[Opening, ...]:
+def _read_openings(path: Path, rules: Rules) -> tuple[Opening, ...]:
     try:
-        found = read_file(read_text(path, limit_mb=_FILE_LIMIT_MB), str(path))
+        found = read_file(read_text(path, limit_mb=_FILE_LIMIT_MB), str(path), rules)
     except NotationError as error:
         raise OpeningsError(str(error)) from None
     if not found:
         raise OpeningsError(f"{path} holds no openings; write one on each line, like 4453")
     for position in found:
-        if (board := Board.after(position.game.moves)).outcome() is not None:
+        if (own := position.game.rules) != rules:
+            raise OpeningsError(f"{path}, line {position.line}: this game is on {own}, not {rules}")
+        if (board := position.game.board).outcome() is not None:
             raise OpeningsError(
                 f"{path}, line {position.line}: the game {board} is over; take back its last move"
             )

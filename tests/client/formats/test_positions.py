@@ -9,7 +9,15 @@ import pytest
 from dropfour_client.formats.lines import arriving
 from dropfour_client.formats.move_order import board_with
 from dropfour_client.formats.positions import Position, read_file, read_position, read_stream
-from dropfour_protocol import Board, NotationError, Seat, draw_board, format_moves, parse_moves
+from dropfour_protocol import (
+    Board,
+    NotationError,
+    Rules,
+    Seat,
+    draw_board,
+    format_moves,
+    parse_moves,
+)
 
 ROWS = ["......."] * 4 + ["...O...", "..XX..."]
 CELLS = [".XO".index(mark) for mark in "".join(ROWS)]
@@ -134,8 +142,8 @@ def bottom(*rows):
         (drawn(".RY", rows=[*ROWS[:4], ROWS[0], "..XO..."]), "either colour"),
         (drawn().replace("XX", "XR"), "two kinds of disc"),
         (json.dumps(SPIEL_STATE | {"current_player": "x"}), "not x's turn"),
-        (json.dumps(spiel_episode(x_in_row=5)), "4 in a row"),
-        (SERIALIZED.format("rows=5", "3"), "6 rows"),
+        (json.dumps(spiel_episode(x_in_row=9)), "3 to 8 discs, not 9"),
+        (SERIALIZED.format("rows=3", "3"), "4 to 16 rows"),
         ("moves,score\n4,4,3", "more cells than the heading"),
         ("moves,score\n#N/A,2\n44,1", "line 2: move 1 of .#N/A"),
         ("moves,moves\n4,3", "two columns"),
@@ -171,7 +179,7 @@ def test_exactly_the_grids_that_games_reach_are_given_an_order():
     for left, right in product(stacks, stacks):
         try:
             if len(left + right) < 10:
-                ordered.add(tuple(map(tuple, board_with([left, right, *[()] * 5]).grid)))
+                ordered.add(tuple(map(tuple, board_with([left, right, *[()] * 5], Rules()).grid)))
         except NotationError:
             pass
     assert ordered == reached

@@ -53,7 +53,7 @@ def test_every_form_gives_the_same_game(text):
         ("[" * 100_000, "this is not a game"),
         ("game,moves\ng,4\ng,4.45E+20\n", "line 3: a spreadsheet has rounded"),
         ("game,moves\ng\n", "line 2: this row ends before its moves"),
-        (episode([3], rows=5), "only ConnectX with 7 columns, 6 rows"),
+        (episode([3], rows=17), "4 to 16 rows, not 17"),
     ],
     ids=range(7),
 )
