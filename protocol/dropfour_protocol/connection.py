@@ -155,7 +155,8 @@ async def connected(url: str, hello: Hello | None = None) -> AsyncIterator[Conne
                 # The first move must already allow for lag.
                 for _ in range(2):
                     connection._round_trips.append(await (await socket.ping()))
-                await socket.send(codec.encode(replace(hello or Hello(PROTOCOL), batch=True)))
+                hello = replace(hello or Hello(PROTOCOL), batch=True, any_rules=True)
+                await socket.send(codec.encode(hello))
                 connection.welcome = await connection._expect(Welcome)
         except (TimeoutError, ConnectionClosed) as error:
             raise Unreachable(f"{url} did not answer the hello; try again later") from error

@@ -8,13 +8,13 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from dropfour_client.tui.model.account import load_preferences, remember
-from dropfour_client.tui.screens.base import TIGHTEST
+from dropfour_client.tui.screens.base import TIGHTEST, LinkedScreen
 from dropfour_client.tui.screens.dialogs import Confirm
 from dropfour_client.tui.screens.game import GameScreen
 from dropfour_client.tui.screens.help import HelpScreen
 from dropfour_client.tui.terminal import terminal
 from dropfour_client.tui.themes import DARK, LIGHT
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 
 
 class DropfourApp(App[DropfourError]):
@@ -82,7 +82,8 @@ class DropfourApp(App[DropfourError]):
             self.push_screen(Confirm(question, "Resign and quit", self.exit, id="quitting"))
 
     def action_help(self) -> None:
-        self.push_screen(HelpScreen())
+        links = [screen.link for screen in self.screen_stack if isinstance(screen, LinkedScreen)]
+        self.push_screen(HelpScreen(links[-1].rules if links else Rules()))
 
     def action_switch_theme(self) -> None:
         dark = not self.current_theme.dark

@@ -14,13 +14,12 @@ from dropfour_client.display.words import MARKS, either, one_line
 from dropfour_client.tui.model import wording
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, next_game
-from dropfour_protocol import Board, DropfourError, draw_board
+from dropfour_protocol import Board, DropfourError, Rules, draw_board
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected
 from dropfour_protocol.files import decode_text
 from dropfour_protocol.names import name_key
 
-_COLUMNS = {symbol: n for symbols in ("1234567", "abcdefg") for n, symbol in enumerate(symbols)}
 _LEAVING = ("q", "quit", "exit", "resign")
 _LONGEST_LINE = 4096
 _MOST_BAD_LINES = 100
@@ -77,7 +76,11 @@ class _Conversation:
         """Return whether the user stayed to the end."""
         first, second = map(one_line, game.players)
         click.echo(f"{'Rated' if game.rated else 'Unrated'} game: {first} is X, {second} is O.")
-        click.echo("Type a column from 1 to 7, or quit to resign.")
+        rules, names = game.rules, game.rules.column_names
+        if not rules.is_standard:
+            size = f"{rules.columns} columns and {rules.rows} rows"
+            click.echo(f"The board has {size}, and {rules.line_name} wins.")
+        click.echo(f"Type a column from {names[0]} to {names[-1]}, or quit to resign.")
         told, prompted, bad_lines = game.board, None, 0
         while game.end is None:
             told = _tell_moves(game, told)
@@ -94,11 +97,11 @@ class _Conversation:
                 return False
             if line is None or not self._link.can_play(game):
                 continue
-            if _COLUMNS.get(line) in game.board.open_columns:
-                self._link.play(game, _COLUMNS[line])
+            if (column := _column(line, rules)) in game.board.open_columns:
+                self._link.play(game, column)
                 bad_lines = 0
             elif (bad_lines := bad_lines + 1) < _MOST_BAD_LINES:
-                click.echo(_complaint(line, game.board))
+                click.echo(_complaint(column, game.board))
             else:
                 raise DropfourError(f"{bad_lines} lines in a row held no move; give one a line")
         _tell_moves(game, told)
@@ -175,7 +178,7 @@ def _tell_moves(game: GameView, told: Board) -> Board:
     for ply, column in enumerate(game.board.moves):
         if ply >= len(told.moves):
             name = one_line(game.players[ply % 2])
-            click.echo(f"{name} ({MARKS[ply % 2]}) plays {column + 1}.")
+            click.echo(f"{name} ({MARKS[ply % 2]}) plays {game.rules.column_names[column]}.")
     return game.board
 
 
@@ -186,6 +189,13 @@ def _prompt(game: GameView) -> str:
     return f"{wording.describe_turn(game)} ({MARKS[mover]}{clock}):"
 
 
-def _complaint(line: str, board: Board) -> str:
-    fault = f"Column {_COLUMNS[line] + 1} is full" if line in _COLUMNS else "That is not a column"
+def _column(line: str, rules: Rules) -> int:
+    """The column with that number or letter, or else -1."""
+    spellings = ((str(column + 1), letter) for column, letter in enumerate(rules.letters))
+    return next((column for column, ways in enumerate(spellings) if line in ways), -1)
+
+
+def _complaint(column: int, board: Board) -> str:
+    names = board.rules.column_names
+    fault = f"Column {names[column]} is full" if column >= 0 else "That is not a column"
     return f"{fault}. Type {either(board.open_columns)}, or quit:"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dropfour_protocol import Board, Seat
+from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 
@@ -32,10 +32,14 @@ class GameView:
     @classmethod
     def from_record(cls, record: wire.GameRecord) -> "GameView":
         end = wire.End(record.game, record.moves, record.reason, record.winner)
-        board = Board.after(end.moves)
+        board = Board.after(end.moves, record.rules)
         return cls(
             record.game, record.players, record.rated, (), board, end, opening=record.opening
         )
+
+    @property
+    def rules(self) -> Rules:
+        return self.board.rules
 
     @property
     def opponent(self) -> str:
@@ -64,7 +68,7 @@ class GameView:
     def take_back(self) -> None:
         """The server refused our move."""
         if self._unconfirmed:
-            self.board = Board.after(self.board.moves[:-1])
+            self.board = Board.after(self.board.moves[:-1], self.rules)
             self._unconfirmed = False
 
     def hear(self, news: News, now: float) -> None:
@@ -83,7 +87,7 @@ class GameView:
             self.position, self._clock_started = news, now
         crossed_our_move = self._unconfirmed and news.moves == self.board.moves[:-1]
         if not (crossed_our_move and isinstance(news, wire.Position | wire.Turn)):
-            self.board, self._unconfirmed = Board.after(news.moves), False
+            self.board, self._unconfirmed = Board.after(news.moves, self.rules), False
 
     def seconds_left(self, seat: Seat, now: float) -> float | None:
         """This move's free time plus the bank; None for an untimed seat."""

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from pathlib import Path
 
 from dropfour_client.tui.model.game import GameView
-from dropfour_protocol import Seat
+from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.connection import Disconnected, Session
@@ -27,6 +27,7 @@ class Link:
         self.name = name
         self.place = place or url
         self.online = False
+        self.rules = Rules()
         self.listeners: list[Callable[[Event], object]] = []
         self.standings: dict[str, wire.Standing] = {}
         self.live = wire.LiveGames((), (), 0)
@@ -87,7 +88,8 @@ class Link:
             self._send_as_mover(game, game.board.to_move, wire.Resign(game.id))
 
     def watch(self, summary: wire.GameSummary) -> GameView:
-        game = self.games[summary.game] = GameView(summary.game, summary.players, summary.rated)
+        game = GameView(summary.game, summary.players, summary.rated, (), Board(rules=self.rules))
+        self.games[game.id] = game
         self.send(wire.Watch(game.id))
         return game
 
@@ -114,7 +116,7 @@ class Link:
     def _take_in(self, event: Event) -> None:
         match event:
             case wire.Welcome():
-                self.online, self.name = True, event.name or self.name
+                self.online, self.name, self.rules = True, event.name or self.name, event.rules
                 self._ask_again()
             case Disconnected():
                 self.online = False
@@ -153,7 +155,9 @@ class Link:
         if start.game not in self.games:
             seat = SEATS[start.seat]
             players = (start.opponent, self.name) if seat else (self.name, start.opponent)
-            self.games[start.game] = GameView(start.game, players, start.rated, self._seats(seat))
+            self.games[start.game] = GameView(
+                start.game, players, start.rated, self._seats(seat), Board(rules=self.rules)
+            )
             self.offers.pop(start.opponent, None)
             self.cancel_request()
         self.games[start.game].hear(start, time.monotonic())

@@ -14,8 +14,13 @@ from dropfour_client.display.words import (
     result_word,
 )
 from dropfour_client.tui.model.game import GameView
+from dropfour_protocol import Rules
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import CELLS, FORFEITS, SEATS
+
+
+def describe_no_solver(rules: Rules) -> str:
+    return f"Hints and reviews need the solver, which knows only {Rules()}, not {rules}."
 
 
 def sentence(text: str) -> str:

@@ -6,6 +6,7 @@ from textual.containers import Horizontal, Vertical
 from dropfour_client.display.words import describe_rating
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link
+from dropfour_client.tui.model.wording import describe_no_solver
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.widgets.board import BoardView
 from dropfour_client.tui.widgets.panel import MoveList, News, PlayerCard
@@ -19,8 +20,8 @@ class BoardScreen(LinkedScreen):
     def __init__(self, link: Link, game: GameView) -> None:
         super().__init__(link)
         self.game = game
-        self.board_view = BoardView()
-        self.move_list = MoveList()
+        self.board_view = BoardView(game.rules)
+        self.move_list = MoveList(game.rules)
         self.news = News()
         self._cards = [PlayerCard(seat) for seat in SEATS]
 
@@ -45,6 +46,9 @@ class BoardScreen(LinkedScreen):
 
     def on_board_view_landed(self) -> None:
         self.redraw()
+
+    def action_refuse_solver(self) -> None:
+        self.notify(describe_no_solver(self.game.rules))
 
     def draw_players(self, *, over: bool, notes: tuple[str, str] = ("", "")) -> None:
         for seat, card in zip(SEATS, self._cards, strict=True):

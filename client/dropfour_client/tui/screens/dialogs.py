@@ -17,7 +17,7 @@ from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import Heard
 from dropfour_client.tui.widgets.bars import Choice, OfferBar
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol import messages as wire
 
 
@@ -119,14 +119,17 @@ class Waiting(Dialog):
 class ChooseBot(Dialog):
     AUTO_FOCUS = "Input"
 
-    def __init__(self, then: Callable[[Spec], object]) -> None:
+    def __init__(self, then: Callable[[Spec], object], rules: Rules) -> None:
         super().__init__()
         self._then = then
+        self._strongest = "perfect" if rules.is_standard else "mcts"
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Label("Which bot?", classes="title")
-            yield Label("Change the depth, or name another: perfect, my_bot.py", classes="note")
+            yield Label(
+                f"Change the depth, or name another: {self._strongest}, my_bot.py", classes="note"
+            )
             yield Input("minimax:depth=4", select_on_focus=False)
             yield Label(classes="problem")
             with Horizontal(classes="choices"):

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding, BindingsMap, BindingType
 from textual.containers import Grid
 
 from dropfour_client.display.words import one_line
@@ -20,7 +20,6 @@ from dropfour_client.tui.widgets.bars import Choice
 from dropfour_client.tui.widgets.board import BoardView
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
-from dropfour_protocol.board import COLUMNS
 
 _DURING = frozenset({"drop", "drop_here", "aim", "hint", "refuse_hint", "resign"})
 _AFTER = frozenset({"rematch", "new_game", "review", "dismiss"})
@@ -50,12 +49,11 @@ def show_game(
 
 class GameScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "drop(0)", "Drop", key_display="1-7"),
-        *(Binding(str(n + 1), f"drop({n})", show=False) for n in range(1, COLUMNS)),
         Binding("left", "aim(-1)", "Aim", key_display="←→"),
         Binding("right", "aim(1)", show=False),
         Binding("enter,space,down", "drop_here", "Drop here", key_display="enter"),
         Binding("h", "hint", "Hint"),
+        Binding("h,v", "refuse_solver", show=False),
         Binding("h", "refuse_hint", show=False),
         Binding("r,escape", "resign", "Resign"),
         Binding("r", "rematch", "Rematch"),
@@ -66,10 +64,20 @@ class GameScreen(BoardScreen):
 
     def __init__(self, link: Link, game: GameView) -> None:
         super().__init__(link, game)
-        self._aim = COLUMNS // 2
+        self._bind_columns()
+        self._aim = game.rules.columns // 2
         self._hinted: Board | None = None
         self._hint: list[int | None] = []
         self._over = False
+
+    def _bind_columns(self) -> None:
+        """They go first: in the footer, and before whatever else a wide board's letters mean."""
+        rules = self.game.rules
+        drops = BindingsMap(
+            Binding(name, f"drop({n})", "Drop", n == 0, rules.column_span, priority=True)
+            for n, name in enumerate(rules.column_names)
+        )
+        self._bindings = BindingsMap.merge([drops, self._bindings])
 
     @property
     def heading(self) -> str:
@@ -83,7 +91,8 @@ class GameScreen(BoardScreen):
         with Grid(id="afterwards"):
             yield Choice("r", "Rematch", "screen.rematch")
             yield Choice("n", "New game", "screen.new_game")
-            yield Choice("v", "Review", "screen.review")
+            if self.game.rules.is_standard:
+                yield Choice("v", "Review", "screen.review")
             yield Choice("q", "Quit", "app.quit")
 
     def on_unmount(self) -> None:
@@ -132,6 +141,10 @@ class GameScreen(BoardScreen):
                 self.notify(pointer, markup=False, timeout=15)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("hint", "review") and not self.game.rules.is_standard:
+            return False
+        if action == "refuse_solver":
+            return not self.game.rules.is_standard
         if action == "hint" and self.game.rated:
             return False
         return action not in (_DURING if self._over else _AFTER)
@@ -146,7 +159,7 @@ class GameScreen(BoardScreen):
 
     def action_aim(self, step: int) -> None:
         if self.link.can_play(self.game):
-            self._aim = (self._aim + step) % COLUMNS
+            self._aim = (self._aim + step) % self.game.rules.columns
             self.redraw()
 
     def action_drop_here(self) -> None:
@@ -159,7 +172,7 @@ class GameScreen(BoardScreen):
         if column in self.game.board.open_columns:
             self.link.play(self.game, column)
         else:
-            self.notify(f"Column {column + 1} is full.", timeout=2)
+            self.notify(f"Column {self.game.rules.column_names[column]} is full.", timeout=2)
         self.redraw()
 
     def action_refuse_hint(self) -> None:

@@ -9,15 +9,17 @@ from textual.content import Content
 from textual.widgets import Label
 
 from dropfour_client.tui.screens.dialogs import Dialog
+from dropfour_protocol import Rules
 
-_RULES = "Four in a row wins: across, down or diagonally. X moves first."
+_RULES = "{} wins: across, down or diagonally. X moves first."
 _LEFT = {
     "Playing": {
-        "1-7": "drop; or click",
+        "{columns}": "drop; or click",
         "← → enter": "aim, then drop",
         "h": "hint, if unrated",
         "r": "resign, or rematch",
-        "n v": "new game, review",
+        "n": "new game",
+        "v": "review",
     },
     "Watching and replays": {
         "← →": "step; home, end",
@@ -25,7 +27,7 @@ _LEFT = {
         "v n": "review, next mistake",
     },
     "On the board": {
-        "[X] ★X★": "last move, the four",
+        "[X] ★X★": "last move, the line",
         "W3 L3": "win, loss in 3",
     },
 }
@@ -46,6 +48,7 @@ _RIGHT = {
         "q": "quit",
     },
 }
+_FOR_THE_SOLVER = ("h", "v", "v n", "W3 L3")
 
 
 class HelpScreen(Dialog):
@@ -55,24 +58,28 @@ class HelpScreen(Dialog):
         Binding("m", "app.switch_animation"),
     ]
 
+    def __init__(self, rules: Rules) -> None:
+        super().__init__()
+        self._rules = rules
+
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog") as page:
             page.border_title, page.border_subtitle = "Help", "esc closes"
-            yield Label(_RULES)
+            yield Label(_RULES.format(self._rules.line_name.capitalize()))
             with Horizontal():
-                yield Label(_sections(_LEFT, key_width=10))
-                yield Label(_sections(_RIGHT, key_width=6))
+                yield Label(_sections(_LEFT, self._rules, key_width=10))
+                yield Label(_sections(_RIGHT, self._rules, key_width=6))
 
     def on_click(self) -> None:
         self.action_close()
 
 
-def _sections(sections: dict[str, dict[str, str]], *, key_width: int) -> Content:
+def _sections(sections: dict[str, dict[str, str]], rules: Rules, *, key_width: int) -> Content:
     lines = []
     for title, keys in sections.items():
         lines += [Content(), Content.styled(title, "bold $primary")]
-        lines += [
-            Content.assemble((key.ljust(key_width), "bold $accent"), meaning)
-            for key, meaning in keys.items()
-        ]
+        for key, meaning in keys.items():
+            if rules.is_standard or key not in _FOR_THE_SOLVER:
+                shown = key.format(columns=rules.column_span).ljust(key_width)
+                lines.append(Content.assemble((shown, "bold $accent"), meaning))
     return Content("\n").join(lines)

@@ -14,6 +14,7 @@ from dropfour_client.display.words import counted, one_line
 from dropfour_client.tui.model.account import ServerAccess
 from dropfour_client.tui.model.choices import LEVELS, opponents_by_level
 from dropfour_client.tui.model.link import Event, Link, Request
+from dropfour_client.tui.model.wording import describe_no_solver
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import ChooseBot, Waiting
 from dropfour_client.tui.screens.game import open_games, show_game
@@ -43,6 +44,7 @@ class LobbyScreen(LinkedScreen):
         Binding("slash", "find", "Find"),
         Binding("i", "own_page", "My page"),
         Binding("v", "position", "Position"),
+        Binding("v", "refuse_solver", show=False),
         Binding("n", "dismiss", show=False),
     ]
 
@@ -116,7 +118,9 @@ class LobbyScreen(LinkedScreen):
         return opponents_by_level(self.link.standings.values(), house_only=self._arena.is_local)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        put(self.query_one("#explanation", Label), Content(EXPLANATIONS[event.option_id or ""]))
+        hints = ", with hints" if self.link.rules.is_standard else ""
+        explanation = EXPLANATIONS[event.option_id or ""].format(hints=hints)
+        put(self.query_one("#explanation", Label), Content(explanation))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_choose(event.option_id or "")
@@ -132,7 +136,7 @@ class LobbyScreen(LinkedScreen):
             case "learner":
                 self._play_privately(Spec("learner"))
             case "spec":
-                self.open(ChooseBot(self._play_privately))
+                self.open(ChooseBot(self._play_privately, self.link.rules))
             case "follow":
                 self.open(FollowScreen(self.link))
             case level if bot := self._levels().get(level):
@@ -149,6 +153,8 @@ class LobbyScreen(LinkedScreen):
         self.open(PrivateScreen(opponent, name=self.link.name))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "position":
+            return self.link.rules.is_standard
         return action != "challenge" or self.focused is self._standings
 
     def action_challenge(self, rated: bool) -> None:
@@ -162,7 +168,11 @@ class LobbyScreen(LinkedScreen):
         self.open(AskPosition(text, lambda game: self.open(PositionScreen(self.link, game))))
 
     def on_paste(self, paste: events.Paste) -> None:
-        self.action_position(paste.text)
+        if self.link.rules.is_standard:
+            self.action_position(paste.text)
+
+    def action_refuse_solver(self) -> None:
+        self.notify(describe_no_solver(self.link.rules))
 
     def action_find(self) -> None:
         self._finder.display = True

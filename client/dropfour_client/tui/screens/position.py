@@ -19,7 +19,7 @@ from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.screens.dialogs import Dialog
 from dropfour_client.tui.screens.viewer import ViewerScreen
 from dropfour_client.tui.widgets.bars import Choice
-from dropfour_protocol import Board, NotationError
+from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.safety import printable
 
@@ -57,7 +57,8 @@ class AskPosition(Dialog):
     def _review(self, text: str) -> None:
         try:
             game = read_position(text)
-        except NotationError as error:
+            game.rules.require_standard("reviews need the solver, which knows")
+        except DropfourError as error:
             self.query_one(".problem", Label).update(Content(wording.sentence(str(error))))
         else:
             self.action_close()

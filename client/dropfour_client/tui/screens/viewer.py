@@ -15,7 +15,8 @@ from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.board import BoardScreen
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
-from dropfour_protocol.board import CELLS, SEATS
+from dropfour_protocol.board import SEATS
+from dropfour_protocol.rules import MOST_CELLS
 
 BEAT_SECONDS = 0.6
 _BEATS_ON_A_RESULT = 5
@@ -28,11 +29,12 @@ class ViewerScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", "Step", key_display="←→"),
         Binding("right", "step(1)", show=False),
-        Binding("home", f"step(-{CELLS})", show=False),
-        Binding("end", f"step({CELLS})", show=False),
+        Binding("home", f"step(-{MOST_CELLS})", show=False),
+        Binding("end", f"step({MOST_CELLS})", show=False),
         Binding("space", "pause", "Pause"),
         Binding("space", "play", "Play"),
         Binding("v", "review", "Review"),
+        Binding("v", "refuse_solver", show=False),
         Binding("n", "next_mistake", "Next mistake"),
         Binding("escape", "dismiss", "Back"),
     ]
@@ -82,7 +84,7 @@ class ViewerScreen(BoardScreen):
 
     def draw(self) -> None:
         moves, view = self.game.board.moves, self.board_view
-        board = Board.after(moves[: self.ply])
+        board = Board.after(moves[: self.ply], self.game.rules)
         view.show(board)
         reviewed = self.review.moves if self.review else ()
         coming = next((move for move in reviewed if move.ply == self.ply), None)
@@ -116,11 +118,13 @@ class ViewerScreen(BoardScreen):
         return first, second
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        has_solver = self.game.rules.is_standard
         return {
             "pause": self._playing,
             "play": not self._playing,
             # Only a finished game, so that a spectator cannot advise a player.
-            "review": self.game.end is not None and not self._reviewing,
+            "review": has_solver and self.game.end is not None and not self._reviewing,
+            "refuse_solver": not has_solver,
             "next_mistake": bool(self._mistakes()),
         }.get(action, True)
 
@@ -176,7 +180,7 @@ class FollowScreen(ViewerScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "skip", "Skip")]
 
     def __init__(self, link: Link) -> None:
-        self._nothing = GameView("", ("…", "…"), rated=False)
+        self._nothing = GameView("", ("…", "…"), rated=False, board=Board(rules=link.rules))
         super().__init__(link, self._nothing)
         self._seen: deque[str] = deque(maxlen=_GAMES_REMEMBERED)
         self._beats_waited = 0

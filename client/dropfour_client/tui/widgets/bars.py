@@ -38,6 +38,7 @@ class TopBar(Horizontal):
         yield Label(id="user")
 
     def show(self, link: Link, title: str) -> None:
+        title += "" if link.rules.is_standard else f" · {link.rules}"
         place = f"{title} · {link.place}" if link.online else "Connection lost. Reconnecting…"
         standing = link.standings.get(link.name)
         rating = f"  {describe_rating(standing)}" if standing else ""

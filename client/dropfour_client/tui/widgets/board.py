@@ -1,5 +1,6 @@
 """The board: it scales to its space, lets discs fall, and reports the column that is chosen."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -17,11 +18,9 @@ from textual.widget import Widget
 from dropfour_client.display.words import MARKS, result_word
 from dropfour_client.tui.model.wording import describe_score
 from dropfour_client.tui.widgets.discs import tile, tile_width
-from dropfour_protocol import Board
-from dropfour_protocol.board import COLUMNS, ROWS
+from dropfour_protocol import Board, Rules
 
 _SECONDS_PER_ROW = 0.035
-_SMALLEST_TILE = 2
 # Above the slots is the rim, and below them the column numbers and the solver's values.
 _OTHER_LINES = 3
 _OTHER_COLUMNS = 3
@@ -49,9 +48,9 @@ class BoardView(Widget):
     class Landed(Message):
         """A disc has come to rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
         super().__init__()
-        self.board = self._goal = Board()
+        self.board = self._goal = Board(rules=rules)
         self._falling_row: int | None = None
         self._lines: list[Strip] = []
 
@@ -67,7 +66,7 @@ class BoardView(Widget):
         if board == self._goal:
             return
         self._goal, shown = board, len(self.board.moves)
-        follows = board.moves[:shown] == self.board.moves
+        follows = board.moves[:shown] == self.board.moves and board.rules == self.board.rules
         few = 0 < len(board.moves) - shown <= _LONGEST_QUEUE
         if follows and few and self.app.animation_level != "none":
             self._falling_row = self._falling_row or 0
@@ -78,7 +77,9 @@ class BoardView(Widget):
 
     def column_at(self, x: int) -> int | None:
         column = (x - self._left - 2) // tile_width(self._tile_height)
-        return column if 0 <= column < COLUMNS else None
+        return (
+            column if self._room_for_a_tile > 0 and 0 <= column < self.board.rules.columns else None
+        )
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if (column := self.column_at(event.x)) is not None:
@@ -105,24 +106,28 @@ class BoardView(Widget):
             self.refresh()
 
     def _landing_row(self, column: int) -> int:
-        return ROWS - 1 - self.board.moves.count(column)
+        return self.board.rules.rows - 1 - self.board.moves.count(column)
 
     @property
     def _tile_height(self) -> int:
-        by_height = (self.size.height - _OTHER_LINES) // ROWS
-        by_width = (self.size.width - _OTHER_COLUMNS) // COLUMNS // tile_width(1)
-        return max(_SMALLEST_TILE, min(by_height, by_width))
+        return max(1, self._room_for_a_tile)
+
+    @property
+    def _room_for_a_tile(self) -> int:
+        by_height = (self.size.height - _OTHER_LINES) // self.board.rules.rows
+        by_width = (self.size.width - _OTHER_COLUMNS) // self.board.rules.columns // tile_width(1)
+        return min(by_height, by_width)
 
     @property
     def _width(self) -> int:
-        return COLUMNS * tile_width(self._tile_height) + _OTHER_COLUMNS
+        return self.board.rules.columns * tile_width(self._tile_height) + _OTHER_COLUMNS
 
     @property
     def _left(self) -> int:
         return max(0, self.size.width - self._width) // 2
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        lines = self._draw()
+        lines = self._draw() if self._room_for_a_tile > 0 else self._draw_too_small()
         self._lines = [Strip([])] * ((self.size.height - len(lines) + 1) // 2) + lines
         return super().render_lines(crop)
 
@@ -130,6 +135,14 @@ class BoardView(Widget):
         line = self._lines[y] if y < len(self._lines) else Strip([])
         margin = Segment(" " * self._left, self.rich_style)
         return Strip([margin, *line]).adjust_cell_length(self.size.width, self.rich_style)
+
+    def _draw_too_small(self) -> list[Strip]:
+        rules, window = self.board.rules, self.app.size
+        width = window.width + max(0, self._width - self.size.width)
+        height = window.height + max(0, rules.rows + _OTHER_LINES - self.size.height)
+        text = f"This window is too small for {rules}. Enlarge it to {width}×{height} or more."
+        lines = textwrap.wrap(text, max(1, min(self._width, self.size.width)))
+        return [Strip([Segment(line.center(self._width), self.rich_style)]) for line in lines]
 
     def _draw(self) -> list[Strip]:
         frame = self._colour("frame")
@@ -141,11 +154,12 @@ class BoardView(Widget):
         for slots in self._slots():
             for parts in zip(*slots, strict=True):
                 lines.append(Strip([*left, *(part for slot in parts for part in slot), right]))
+        arrow = "▲" if self._tile_height > 1 else ""
         numbers = [
-            Segment(f"▲{n + 1}▲".center(width - 1) + " ", solid + Style(bold=True))
-            if n == self.pointer
-            else Segment(f"{n + 1}".center(width - 1) + " ", solid)
-            for n in range(COLUMNS)
+            Segment(f"{arrow}{name}{arrow}".center(width - 1) + " ", solid + Style(bold=True))
+            if column == self.pointer
+            else Segment(name.center(width - 1) + " ", solid)
+            for column, name in enumerate(self.board.rules.column_names)
         ]
         values = [self._value(score, width) for score in self.scores if self.is_settled]
         indent = Segment("  ", self.rich_style)
@@ -161,7 +175,7 @@ class BoardView(Widget):
 
         board, winning = self.board, self.board.winning_cells()
         last = board.moves and (self._landing_row(board.moves[-1]) + 1, board.moves[-1])
-        slots = [[disc(hole, "   ")] * COLUMNS for _ in range(ROWS)]
+        slots = [[disc(hole, "   ")] * board.rules.columns for _ in range(board.rules.rows)]
         for row, seats in enumerate(board.grid):
             for column, seat in enumerate(seats):
                 if seat is None:

@@ -35,11 +35,13 @@ def tile(height: int, *, disc: Color, board: Color, ink: Color, label: str) -> l
     """The lines of one slot. `label` is three characters; on a large disc, brackets grow."""
     upright = Style(color=disc.rich_color, bgcolor=board.rich_color)
     inverse = Style(color=board.rich_color, bgcolor=disc.rich_color)
+    lettering = Style(color=ink.rich_color, bgcolor=disc.rich_color, bold=True)
+    if height == 1:
+        return [[_letter(label, upright, lettering), Segment(" ", upright)]]
     lines = [
         [Segment(glyph, inverse if inverted else upright) for glyph, inverted in row]
         for row in _circle(height)
     ]
-    lettering = Style(color=ink.rich_color, bgcolor=disc.rich_color, bold=True)
     marks = [label]
     if height >= _ROOM_FOR_A_RING and label.startswith("["):
         marks = ["╭───╮", f"│ {label[1]} │", "╰───╯"]
@@ -48,6 +50,14 @@ def tile(height: int, *, disc: Color, board: Color, ink: Color, label: str) -> l
         line[margin : margin + len(mark)] = [Segment(mark, lettering)]
     lines += [[Segment(" " * (tile_width(height) - 1), upright)]] * (height - len(lines))
     return [list(Segment.simplify([*line, Segment(" ", upright)])) for line in lines]
+
+
+def _letter(label: str, upright: Style, lettering: Style) -> Segment:
+    """A disc of one character. A winning one is a star, and the last one is underlined."""
+    if label.isspace():
+        return Segment("●", upright)
+    mark = "★" if "★" in label else label[1]
+    return Segment(mark, lettering + Style(underline=label.startswith("[")))
 
 
 @cache

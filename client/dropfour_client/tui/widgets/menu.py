@@ -25,8 +25,8 @@ ENTRIES = (
     ("hard", "3", "Hard", "A rated game against a bot that rarely slips."),
     None,
     ("keyboard", "4", "Two at one keyboard", "Take turns with a friend. Unrated and untimed."),
-    ("learner", "5", "Teach the learner", "It remembers every game you play. Unrated, with hints."),
-    ("spec", "6", "Minimax or any bot", "Choose a depth, or your own bot. Unrated, with hints."),
+    ("learner", "5", "Teach the learner", "It remembers every game you play. Unrated{hints}."),
+    ("spec", "6", "Minimax or any bot", "Choose a depth, or your own bot. Unrated{hints}."),
     None,
     ("follow", "w", "Watch the best game", "Follow the strongest players, game after game."),
 )

@@ -14,8 +14,7 @@ from dropfour_client.display.words import MARKS, one_line
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.wording import describe_clock
 from dropfour_client.tui.widgets.bars import put
-from dropfour_protocol import Seat
-from dropfour_protocol.board import CELLS
+from dropfour_protocol import Rules, Seat
 
 _SEAT_COLOURS = ("$first-text", "$second-text")
 _LOW_SECONDS = 10
@@ -56,6 +55,10 @@ class MoveList(Widget):
     _ply = 0
     _blunders: Collection[int] = ()
 
+    def __init__(self, rules: Rules) -> None:
+        super().__init__()
+        self._rules = rules
+
     def show(self, moves: tuple[int, ...], ply: int, blunders: Collection[int] = ()) -> None:
         self.moves, self._ply, self._blunders = moves, ply, blunders
         self.refresh()
@@ -63,15 +66,17 @@ class MoveList(Widget):
     def render(self) -> Content:
         height = max(1, self.size.height)
         pairs = [self._pair(ply) for ply in range(0, len(self.moves), 2)]
-        across = max(1, min(self.size.width // _PAIR_WIDTH, math.ceil(CELLS / 2 / height)))
+        across = max(
+            1, min(self.size.width // _PAIR_WIDTH, math.ceil(self._rules.cells / 2 / height))
+        )
         lines = [Content.assemble(*pairs[n : n + across]) for n in range(0, len(pairs), across)]
         first = max(0, (self._ply - 1) // 2 // across + 1 - height)
         return Content("\n").join(lines[first : first + height])
 
     def _pair(self, first: int) -> Content:
-        parts = [Content.styled(f"{first // 2 + 1:>2}. ", "$quiet")]
+        parts = [Content.styled(f"{first // 2 + 1:>2}.".ljust(4), "$quiet")]
         for ply, column in enumerate(self.moves[first : first + 2], first):
-            text = f"{column + 1}{'?' if ply in self._blunders else ''}"
+            text = f"{self._rules.column_names[column]}{'?' if ply in self._blunders else ''}"
             current = " reverse" if ply + 1 == self._ply else ""
             move = Content.styled(text, f"bold {_SEAT_COLOURS[ply % 2]}{current}")
             parts.append(move.pad_right(3 - len(text)))
