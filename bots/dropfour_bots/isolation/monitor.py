@@ -127,7 +127,7 @@ def _become_the_bot(
     except OSError as error:
         sys.exit(f"cannot work in {order['folder']}: {error.strerror}")
     try:
-        sandbox.enter()
+        sandbox.enter(is_python=order["command"] is None)
     except OSError as error:
         sys.exit(f"cannot confine it: {error.strerror}")
     if (command := order["command"]) is None:

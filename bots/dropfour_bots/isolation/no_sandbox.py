@@ -6,7 +6,7 @@ from dropfour_bots.isolation.news import Denied, Ending
 
 
 class NoSandbox:
-    def enter(self) -> None:
+    def enter(self, *, is_python: bool) -> None:
         """In the bot's process, for good. Raises OSError."""
 
     def guard(

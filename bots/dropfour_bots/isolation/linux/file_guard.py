@@ -141,7 +141,7 @@ class FileGuard:
 
     def _foresee(self, action: Action, path: str) -> None:
         allowed = self._writable if action == "write" else self._readable
-        if path.startswith(allowed) and "/.." not in path:
+        if (path.startswith(allowed) and "/.." not in path) or _UNREMARKABLE.match(path):
             return
         with suppress(OSError):
             if action == "write" and not os.path.lexists(path):

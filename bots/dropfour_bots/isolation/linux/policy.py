@@ -1,12 +1,14 @@
 """What becomes of each system call that could reach beyond a bot, where Landlock would let it."""
 
 import errno
+import os
 import signal
 import socket
 import sys
 
 assert sys.platform == "linux"
 
+from dropfour_bots.isolation.linux.python_reads import HOLD_FLAG
 from dropfour_bots.isolation.linux.seccomp import ALLOW, HOLD, Rule, assemble, fail, when
 
 _F_SETOWN, _F_SETSIG, _F_SETOWN_EX, _F_SETLEASE, _F_NOTIFY = 8, 10, 15, 1024, 1026
@@ -14,16 +16,20 @@ _TERMINAL_IOCTLS, _IOCTL_FAMILY = 0x5400, 0xFF00
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
 _SOCKET_TYPE = 0xF
 _TRUNCATE_SINCE = 3
+_BEYOND_READING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC | HOLD_FLAG
 
 
-def program(abi: int) -> bytes:
+def program(abi: int, is_python: bool) -> bytes:
     """The filter to go with this version of Landlock. Held calls are the guard's to judge."""
     # A datagram socket can send to any address, with no call to connect.
     streams = [socket.SOCK_STREAM, socket.SOCK_SEQPACKET]
     local_socket = when(0, [socket.AF_UNIX], when(1, streams, ALLOW, HOLD, mask=_SOCKET_TYPE), HOLD)
+    reading = ALLOW if is_python else HOLD
     refuse, pretend = fail(errno.EPERM), fail(0)
     rules: dict[str, Rule] = {
-        "open openat creat execve mkdir mkdirat rename renameat renameat2": HOLD,
+        "open": when(1, [os.O_RDONLY], reading, HOLD, mask=_BEYOND_READING),
+        "openat": when(2, [os.O_RDONLY], reading, HOLD, mask=_BEYOND_READING),
+        "creat execve mkdir mkdirat rename renameat renameat2": HOLD,
         "link linkat unlink unlinkat chmod fchmod fchmodat utimensat": HOLD,
         "truncate": ALLOW if abi >= _TRUNCATE_SINCE else refuse,
         "chown fchown lchown fchownat utime utimes futimesat inotify_add_watch": refuse,

@@ -16,6 +16,7 @@ assert sys.platform == "linux"
 from dropfour_bots.isolation.linux import landlock, policy, seccomp
 from dropfour_bots.isolation.linux.disk import DiskMeter
 from dropfour_bots.isolation.linux.guard import Guard
+from dropfour_bots.isolation.linux.python_reads import report_denied_reads
 from dropfour_bots.isolation.linux.system_calls import call
 from dropfour_bots.isolation.news import Confinement, Denied, Ending
 from dropfour_bots.isolation.no_sandbox import NoSandbox
@@ -25,7 +26,8 @@ _OPEN_FILES = 1024
 
 # Made once in the fork server, and not at each bot's start.
 _program = cache(policy.program)
-_program(landlock.version())
+_program(landlock.version(), True)
+_program(landlock.version(), False)
 
 
 class Sandbox(NoSandbox):
@@ -35,7 +37,7 @@ class Sandbox(NoSandbox):
         folders = [*confinement["writable"], confinement["shared"]]
         self._disk = DiskMeter(folders, confinement["disk_mb"])
 
-    def enter(self) -> None:
+    def enter(self, *, is_python: bool) -> None:
         self._monitors_end.close()
         confinement, abi = self._confinement, self._confinement["landlock"]
         _lower(resource.RLIMIT_CORE, 0)
@@ -50,10 +52,12 @@ class Sandbox(NoSandbox):
         ]
         landlock.restrict(rules, abi)
         call("capset", struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24))
-        listener = seccomp.install(_program(abi))
+        listener = seccomp.install(_program(abi, is_python))
         with self._bots_end:
             socket.send_fds(self._bots_end, [b"+"], [listener])
         os.close(listener)
+        if is_python:
+            report_denied_reads()
 
     def guard(
         self, bot: int, tell: Callable[[Denied], None], end: Callable[[Ending], None]

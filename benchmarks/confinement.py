@@ -1,0 +1,84 @@
+"""What confinement adds to a bot's start and to a move.
+
+The same bot is run with and without it, in alternating turns, and each turn gives a pair of
+wall-clock times. The medians of the pairs' differences and ratios are reported.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
+from statistics import median
+
+from benchmarks import Row
+from dropfour_bots import Bot
+from dropfour_bots.isolation.folders import private_folder
+from dropfour_bots.isolation.fork_server import FORK_SERVER
+from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.loading import load_bot
+from dropfour_bots.spec import Spec
+from dropfour_bots.thinking import make_turn
+from dropfour_client.local.cores import on_one_core
+from dropfour_protocol import Board
+
+_INSTANT = "def choose(turn):\n    return turn.board.open_columns[0]\n"
+_SEARCHING = """
+def count(board, depth):
+    if not depth or board.outcome():
+        return 1
+    return sum(count(board.drop(column), depth - 1) for column in board.open_columns)
+
+def choose(turn):
+    count(turn.board, 4)
+    return turn.board.open_columns[0]
+"""
+_STARTS = {"a plain Python bot": (_INSTANT, 100), "a NumPy bot": (f"import numpy\n{_INSTANT}", 40)}
+_MOVES = {"that is instant": (_INSTANT, 2000), "that searches": (_SEARCHING, 100)}
+# The same code runs a little faster in one process than in the next, so many are tried.
+_PROCESSES = 10
+_BOTH = [Limits(shares_cores=True, confine=confine) for confine in ("off", "require")]
+
+
+def measure() -> Iterator[Row]:
+    with FORK_SERVER.in_use(), private_folder() as folder, on_one_core():
+        spec = Spec("python", "bot.py", folder=folder)
+        for title, (source, turns) in _STARTS.items():
+            spec.file.write_text(source)
+            pairs = _in_turns([partial(_time_start, spec, limits) for limits in _BOTH], turns)
+            added = median(confined - free for free, confined in pairs)
+            yield Row(f"Confinement, added to the start of {title}", f"{added:.1f} ms{_of(pairs)}")
+        for title, (source, turns) in _MOVES.items():
+            spec.file.write_text(source)
+            pairs = [pair for _ in range(_PROCESSES) for pair in _time_moves(spec, turns)]
+            share = median(confined / free for free, confined in pairs) - 1
+            yield Row(f"Confinement, added to a move {title}", f"{share:+.1%}{_of(pairs)}")
+
+
+def _of(pairs: list[tuple[float, float]]) -> str:
+    return f" (of {median(free for free, _ in pairs):.3g} ms)"
+
+
+def _in_turns(timers: list[Callable[[], float]], turns: int) -> list[tuple[float, float]]:
+    free, confined = timers
+    free(), confined()
+    return [
+        (free(), confined()) if turn % 2 else (confined(), free())[::-1] for turn in range(turns)
+    ]
+
+
+def _time_start(spec: Spec, limits: Limits) -> float:
+    began = time.perf_counter()
+    with closing(load_bot(spec, limits=limits)):
+        return 1000 * (time.perf_counter() - began)
+
+
+def _time_moves(spec: Spec, turns: int) -> list[tuple[float, float]]:
+    with ExitStack() as held:
+        bots = [held.enter_context(closing(load_bot(spec, limits=limits))) for limits in _BOTH]
+        return _in_turns([partial(_time_move, bot) for bot in bots], turns)
+
+
+def _time_move(bot: Bot) -> float:
+    turn, began = make_turn(Board(), move_ms=60_000), time.perf_counter()
+    bot.choose(turn)
+    return 1000 * (time.perf_counter() - began)
