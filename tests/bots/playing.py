@@ -7,6 +7,7 @@ from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
 from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, Seat, parse_moves
+from dropfour_protocol.rules import STANDARD
 
 AMPLE_MS = 600_000
 DRAWN_GAME = "547125662261271266215743771576315353334444"
@@ -52,11 +53,11 @@ def share_of_points(player, opponent, games):
     return points / games
 
 
-def positions(count, plies, *, seed=1):
-    """Unfinished boards, reached by random moves that never complete a four."""
+def positions(count, plies, *, seed=1, rules=STANDARD):
+    """Unfinished boards, reached by random moves that never complete a line."""
     rng, boards = Random(seed), []
     while len(boards) < count:
-        board, length = Board(), rng.choice(plies)
+        board, length = Board(rules=rules), rng.choice(plies)
         while len(board.moves) < length:
             quiet = sorted(set(board.open_columns) - set(board.winning_columns(board.to_move)))
             if not quiet:

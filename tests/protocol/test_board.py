@@ -6,21 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dropfour_protocol import Board, IllegalMove, Outcome, Reason, Rules, Seat, parse_moves
-from tests.boards import any_rules
+from tests.boards import any_rules, lines_on
 
 POSITIONS = [1, 7, 49, 238, 1120, 4263, 16422, 54859, 184275, 558186, 1662623]  # OEIS A212693
 SEQUENCES = [1, 7, 49, 343, 2401, 16807, 117649, 823536, 5673234, 39394572, 268031646]
-
-
-def lines_on(rules):
-    last = rules.connect - 1
-    return [
-        [(row + i * down, column + i * across) for i in range(rules.connect)]
-        for row in range(rules.rows)
-        for column in range(rules.columns)
-        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
-        if row + last * down < rules.rows and 0 <= column + last * across < rules.columns
-    ]
 
 
 def landing(grid, column):

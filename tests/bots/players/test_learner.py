@@ -1,12 +1,14 @@
 import subprocess
 import sys
+from contextlib import closing
 from random import Random
 
 import pytest
 
 from dropfour_bots.move_tree import tree
-from dropfour_protocol import Seat, parse_moves
-from tests.bots.playing import DRAWN_GAME, bot, choices, play, tell
+from dropfour_bots.players.learner import LearnerBot
+from dropfour_protocol import Board, DropfourError, Rules, Seat, parse_moves
+from tests.bots.playing import DRAWN_GAME, ask, bot, choices, play, tell
 
 
 @pytest.fixture
@@ -157,3 +159,26 @@ def test_it_starts_without_numba():
     code = "import sys, dropfour_bots.players.learner; sys.exit('numba' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_each_board_has_a_memory_of_its_own(home):
+    rules = Rules(11, 9, 5)
+    with closing(LearnerBot(rules)) as learner:
+        tell(learner, parse_moves("kakakakak", rules=rules))
+
+    with closing(LearnerBot(rules)) as learner:
+        assert ask(learner, Board(rules=rules))[0] == 10
+    assert (home / "connect4data-11x9-5.txt").read_text().splitlines()[1:3] == ["k +1", " a +1"]
+    assert not (home / "connect4data.txt").exists()
+
+
+@pytest.mark.parametrize(("made", "asked"), [("7x6", "8x7"), ("8x7", "7x6"), ("8x7", "8x6")])
+def test_a_memory_from_another_board_is_refused_and_left_as_it_is(tmp_path, made, asked):
+    path = tmp_path / "memory.txt"
+    with closing(LearnerBot(Rules.parse(made), memory=path)) as learner:
+        tell(learner, parse_moves("1212121", rules=Rules.parse(made)))
+    before = path.read_bytes()
+
+    with pytest.raises(DropfourError, match=f"learned on {made}, not {asked}"):
+        LearnerBot(Rules.parse(asked), memory=path)
+    assert path.read_bytes() == before

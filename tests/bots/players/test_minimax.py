@@ -3,28 +3,23 @@ import pytest
 from dropfour_bots.engine.alphabeta import WIN, evaluate, new_search
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.players import minimax
-from dropfour_protocol import Seat
+from dropfour_protocol import Rules, Seat
+from tests.boards import lines_on
 from tests.bots.playing import AMPLE_MS, ask, bot, choices, positions, share_of_points
 
-LINES = [
-    [(row + step * down, column + step * across) for step in range(4)]
-    for row in range(6)
-    for column in range(7)
-    for down, across in [(0, 1), (1, 0), (1, 1), (1, -1)]
-    if row + 3 * down < 6 and 0 <= column + 3 * across < 7
-]
+LINES = lines_on(Rules())
 
 
-def plain_prospects(grid, seat):
+def plain_prospects(grid, seat, lines=LINES):
     score, threats = 0, set()
-    for line in LINES:
+    for line in lines:
         owners = [grid[row][column] for row, column in line]
         if seat.other not in owners:
             score += owners.count(seat)
-            if owners.count(seat) == 3:
+            if owners.count(seat) == len(line) - 1:
                 threats.add(line[owners.index(None)])
-    # The grid's rows count down from the top, so the first player's are odd there too.
-    return score + sum(16 if row % 2 == (seat is Seat.FIRST) else 8 for row, _ in threats)
+    heights = [len(grid) - row for row, _ in threats]
+    return score + sum(16 if height % 2 == (seat is Seat.FIRST) else 8 for height in heights)
 
 
 def unpruned(board, depth, uses_evaluation):

@@ -1,10 +1,13 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from dropfour_client.formats.positions import read_file
+from dropfour_client.formats.positions import read_file, read_position
 from dropfour_client.formats.saved_games import SavedGame
-from dropfour_protocol import DropfourError, format_moves
+from dropfour_protocol import Board, DropfourError, Rules, draw_board, format_moves
+from tests.boards import any_rules
 from tests.support import SHARED
 
 GAME = SavedGame((3, 3, 4), "g-1", ("ann", "bob"))
@@ -68,3 +71,44 @@ def test_a_real_kaggle_episode():
         pytest.skip("the episode is not beside the checkout")
     [game] = read_games(file.read_text(), "file")
     assert format_moves(game.moves) == "44444333313347557776555766571112221122266"
+
+
+WIDE = Rules(11, 9, 5)
+KAGGLES_WIDE = {"configuration": {"columns": 11, "rows": 9, "inarow": 5}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(RECORD | {"moves": [10, 3], "rules": {"columns": 11, "rows": 9, "connect": 5}}),
+        json.dumps(RECORD | {"moves": "kd", "rules": "11x9:5"}),
+        "game;first;second;moves;Rules\ng-1;ann;bob;KD; 11X9:5\n",
+        json.dumps(json.loads(episode([10, 3])) | KAGGLES_WIDE),
+    ],
+)
+def test_a_saved_game_carries_its_rules(text):
+    assert read_games(text, "file") == [GAME._replace(moves=(10, 3), rules=WIDE)]
+
+
+@pytest.mark.parametrize("text", [json.dumps(RECORD), "game,moves\ng-1,445", episode([3, 3, 4])])
+def test_a_saved_game_that_names_no_rules_is_standard_wherever_it_is_read(text):
+    assert read_position(text, rules=WIDE).rules == Rules()
+
+
+@settings(max_examples=40)
+@given(any_rules(), st.randoms(use_true_random=True))
+def test_moves_drawings_and_cells_read_back_on_any_board(rules, rng):
+    board = Board(rules=rules)
+    for _ in range(rng.randrange(1, 12)):
+        board = board.drop(rng.choice(board.open_columns)) if board.open_columns else board
+    cells = [0 if seat is None else seat + 1 for row in board.grid for seat in row]
+
+    for text in (str(board), draw_board(board), str(cells), json.dumps({"moves": board.moves})):
+        assert read_position(text, rules=rules).board.grid == board.grid, text
+
+
+def test_a_grid_with_too_many_orders_to_search_is_refused():
+    board = Board.after([*range(16)] * 2, Rules(16, 16, 8))
+
+    with pytest.raises(DropfourError, match="too many discs to find their order; give its moves"):
+        read_position(draw_board(board), rules=board.rules)
