@@ -22,7 +22,7 @@ class _Invitation:
     terms: wire.Challenge
     shown: wire.Invitation
     lapses_ms: float
-    guests: list[Peer] = field(default_factory=list)
+    guests: dict[Peer, wire.RequestId | None] = field(default_factory=dict)
 
 
 class Invitations:
@@ -69,12 +69,12 @@ class Invitations:
         if guest is invitation.host:
             raise Refusal("bad_opponent", "that is your own invitation; send it to a friend")
         self.stop_waiting(peer)
-        invitation.guests.append(peer)
+        invitation.guests[peer] = peer.request_id
         self._by_guest[peer] = invitation
 
     def stop_waiting(self, guest: Peer) -> None:
         if invitation := self._by_guest.pop(guest, None):
-            invitation.guests.remove(guest)
+            del invitation.guests[guest]
 
     def withdraw(self, host: Player) -> None:
         if invitation := self._by_host.get(host):
@@ -103,9 +103,9 @@ class Invitations:
 
     def _close(self, invitation: _Invitation, why: str) -> None:
         del self._open[invitation.shown.code], self._by_host[invitation.host]
-        for guest in invitation.guests:
+        for guest, request_id in invitation.guests.items():
             del self._by_guest[guest]
-            guest.send(wire.Error("no_invitation", why))
+            guest.answer(wire.Error("no_invitation", why), request_id)
 
     def _find(self, code: str) -> _Invitation:
         if code not in self._open:

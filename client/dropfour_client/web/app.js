@@ -1,0 +1,84 @@
+// Starts the page: opens the screen that the address names, and redraws it after each change.
+
+/** @import {Screen} from "./routes.js" */
+import { closeDialog, drawDialog } from "./parts/dialog.js";
+import { footer, header, tray } from "./parts/frame.js";
+import { deadEnd } from "./parts/widgets.js";
+import { ROUTES } from "./routes.js";
+import { addressOf, currentAddress } from "./shared/address.js";
+import { shapeOf } from "./shared/picture.js";
+import { isSpokenFor } from "./shared/replay.js";
+import { h, render } from "./shared/view.js";
+import { follow, hooks, isOwnTurn, notify, ownGame, ownSeat, server, state } from "./state.js";
+import { recall } from "./storage.js";
+import { describeResult } from "./words.js";
+
+/** @type {Screen} */
+const NOWHERE = { title: () => "Not found", view: () => deadEnd("There is no such page.") };
+
+const page = document.body.appendChild(document.createElement("div"));
+let screen = NOWHERE;
+let visit = 0;
+let isDue = false;
+let hasMoved = false;
+
+function openScreen() {
+  const address = currentAddress();
+  const leaving = screen;
+  // Opened first, so that a game which both screens show is not asked for again.
+  screen = ROUTES.get(address.path[0])?.open(address) ?? NOWHERE;
+  leaving.close?.();
+  visit++;
+  if (state.online) screen.connected?.();
+  follow(screen.follows ?? []);
+  closeDialog();
+  draw();
+}
+
+function draw() {
+  isDue = false;
+  const game = ownGame();
+  document.title = `${game && isOwnTurn(game) ? "● Your move" : screen.title()} · Dropfour`;
+  page.className = screen.unattended ? "page unattended" : "page";
+  page.style.setProperty("--shape", String(shapeOf(state.rules)));
+  render(
+    page,
+    !screen.unattended && header(ROUTES),
+    h("main", { key: visit, tabindex: -1 }, screen.view()),
+    !screen.unattended && footer(),
+    tray(screen.unattended),
+  );
+  drawDialog();
+}
+
+hooks.changed = () => {
+  // Not on an animation frame: a hidden tab gets none, and its title must still change.
+  if (!isDue) queueMicrotask(draw);
+  isDue = true;
+};
+hooks.connected = () => screen.connected?.();
+hooks.started = (game, isResumed) => {
+  const [here] = currentAddress().path;
+  const address = addressOf(["game", game.id]);
+  // A used invitation leads to its game, so Back must not return to it.
+  if (here === "invite") location.replace(address);
+  else if (isResumed ? here === "" && !hasMoved : !screen.unattended) location.hash = address;
+};
+hooks.endedUnseen = (game) => {
+  if (!game.end || !game.players) return;
+  notify(`${describeResult(game.end, game.players, state.rules, ownSeat(game)).join(". ")}.`);
+};
+
+addEventListener("hashchange", () => {
+  hasMoved = true;
+  openScreen();
+  scrollTo(0, 0);
+  page.querySelector("main")?.focus({ preventScroll: true });
+});
+addEventListener("keydown", (event) => {
+  if (!isSpokenFor(event) && screen.press?.(event)) event.preventDefault();
+});
+
+document.documentElement.style.colorScheme = recall("theme") ?? "";
+server.open();
+openScreen();

@@ -1,0 +1,121 @@
+// The socket: hello, requests and their answers, and coming back when it drops.
+
+/** @import {Messages, ToPlayer, ToServer} from "./wire" */
+
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 3000;
+const QUIET_MS = 10_000;
+const PATIENCE_MS = 5000;
+
+/**
+ * @typedef {object} Listener
+ * @property {() => ToServer} hello
+ * @property {(message: ToPlayer, greeting: boolean) => void} hear `greeting`: it answers the hello.
+ * @property {() => void} lost
+ */
+
+export class Connection {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<number, (answer: ToPlayer) => void>} */
+  #asked = new Map();
+  #listener;
+  #lastId = 0;
+  #helloId = 0;
+  #isWelcome = false;
+  #retryMs = FIRST_RETRY_MS;
+  #timer = 0;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    // A locked phone drops its socket and stops its timers, and may not say so.
+    const check = () => document.hidden || (this.#socket ? this.#probe() : this.open());
+    document.addEventListener("visibilitychange", check);
+    addEventListener("online", check);
+    // A page that is kept for Back must not look present meanwhile.
+    addEventListener("pagehide", () => this.retry());
+  }
+
+  /** Connect now, or again, with whatever hello the listener gives. */
+  open() {
+    this.#close();
+    const url = new URL(".", location.href).href.replace(/^http/, "ws");
+    const socket = new WebSocket(url);
+    this.#socket = socket;
+    this.#after(2 * PATIENCE_MS, () => this.retry());
+    socket.onclose = () => this.retry();
+    socket.onopen = () => {
+      this.#helloId = this.#write(this.#listener.hello());
+    };
+    socket.onmessage = ({ data }) => {
+      this.#after(QUIET_MS, () => this.#probe());
+      for (const message of [JSON.parse(data)].flat()) {
+        if (socket === this.#socket) this.#hear(message);
+      }
+    };
+  }
+
+  /** Connect again after a pause, which is random so that a class does not return all at once. */
+  retry() {
+    this.#close();
+    this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.open());
+    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+  }
+
+  /** Return the message's request id. While disconnected it is dropped. @param {ToServer} message */
+  send(message) {
+    return this.#isWelcome ? this.#write(message) : 0;
+  }
+
+  /**
+   * The answer, or the `error` as a rejection. If the connection drops it never settles, since
+   * screens ask again on each connection.
+   * @template {keyof Messages} Type
+   * @param {ToServer} message @param {Type} _answer @returns {Promise<Messages[Type]>}
+   */
+  ask(message, _answer) {
+    return new Promise((resolve, reject) => {
+      this.#asked.set(this.send(message), (/** @type {any} */ answer) =>
+        (answer.type === "error" ? reject : resolve)(answer),
+      );
+    });
+  }
+
+  /** @param {ToServer} message */
+  #write(message) {
+    this.#socket?.send(JSON.stringify({ ...message, request_id: ++this.#lastId }));
+    return this.#lastId;
+  }
+
+  /** @param {ToPlayer} message */
+  #hear(message) {
+    if (message.type === "welcome") this.#isWelcome = true;
+    else if (message.type !== "error") this.#retryMs = FIRST_RETRY_MS;
+    const id = message.request_id ?? -1;
+    const asker = this.#asked.get(id);
+    this.#asked.delete(id);
+    if (asker) asker(message);
+    else this.#listener.hear(message, id === this.#helloId);
+  }
+
+  #probe() {
+    if (this.send({ type: "ping" })) this.#after(PATIENCE_MS, () => this.retry());
+  }
+
+  #close() {
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+    this.#isWelcome = false;
+    this.#asked.clear();
+    this.#listener.lost();
+  }
+
+  /** Only one thing is ever waited for. @param {number} ms @param {() => void} then */
+  #after(ms, then) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(then, ms);
+  }
+}

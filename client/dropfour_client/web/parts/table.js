@@ -1,0 +1,75 @@
+// The standings as a table, with each rating's interval drawn.
+
+/** @import {Standing} from "../wire" */
+import { h } from "../shared/view.js";
+import { state } from "../state.js";
+import { describeEstimate } from "../words.js";
+import { playerLink } from "./widgets.js";
+
+/** @param {Standing[]} rows */
+export function standingsTable(rows) {
+  const scale = scaleOf(rows.filter((row) => row.games));
+  const heads = [
+    h("th.number", {}, "#"),
+    h("th", {}, "Player"),
+    h("th.number", {}, "Rating"),
+    h("th.chart", {}, "95% interval"),
+    h("th.number.wide", {}, "Games"),
+    h("th.number.wide", {}, "W–L–D"),
+  ];
+  const lines = rows.map((row) =>
+    h(
+      "tr",
+      { key: row.name, class: row.name === state.name && "own" },
+      h("td.number.rank", {}, row.games ? row.rank : "–"),
+      h("td.who", {}, h("div", {}, presence(row), playerLink(row.name), badges(row))),
+      h(
+        "td.number.rating",
+        {},
+        row.games ? h("b", {}, describeEstimate(row)) : "new",
+        row.games > 0 && h("small", {}, hasInterval(row) && `± ${row.interval}`),
+      ),
+      h("td.chart", {}, row.games > 0 && interval(row, scale)),
+      h("td.number.wide", {}, row.games.toLocaleString("en")),
+      h("td.number.wide", {}, `${row.wins}–${row.losses}–${row.draws}`),
+    ),
+  );
+  return h("table.standings", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, lines));
+}
+
+/** @param {Standing} row */
+export const hasInterval = (row) => row.at_least === null && row.interval > 0;
+
+/** @param {Pick<Standing, "online">} row */
+export function presence({ online }) {
+  const word = online ? "online" : "offline";
+  return h("i.presence", { class: word, role: "img", "aria-label": word, title: word });
+}
+
+/** @param {Pick<Standing, "kind" | "provisional">} row */
+export const badges = ({ kind, provisional }) => [
+  kind === "bot" && h("span.badge", {}, "bot"),
+  provisional && h("span.badge.provisional", {}, "provisional"),
+];
+
+/** Every rating, and room for a typical interval. @param {Standing[]} rows */
+function scaleOf(rows) {
+  const intervals = rows.map((row) => row.interval).sort((a, b) => a - b);
+  const margin = intervals[intervals.length >> 1] || 1;
+  const ratings = rows.map((row) => row.at_least ?? row.rating);
+  const [low, high] = [Math.min(...ratings) - margin, Math.max(...ratings) + margin];
+  return (/** @type {number} */ value) =>
+    Math.min(Math.max((100 * (value - low)) / (high - low), 0), 100);
+}
+
+/** @param {Standing} row @param {(rating: number) => number} scale */
+function interval({ rating, interval, at_least }, scale) {
+  const ends = at_least === null ? [rating - interval, rating + interval] : [at_least, Infinity];
+  const [left, right] = ends.map(scale);
+  return h(
+    "div.range",
+    {},
+    h("i", { style: `left:${left}%;width:${right - left}%` }),
+    h("b", { style: `left:${scale(at_least ?? rating)}%` }),
+  );
+}

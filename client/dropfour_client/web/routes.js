@@ -1,0 +1,35 @@
+// Each screen, by the first word of its address. A new screen is a module and a line here.
+
+/** @import {Address} from "./shared/address.js" */
+/** @import {Content} from "./shared/view.js" */
+import { account } from "./screens/account.js";
+import { game } from "./screens/game.js";
+import { invitation } from "./screens/invitation.js";
+import { lobby } from "./screens/lobby.js";
+import { player } from "./screens/player.js";
+import { projector } from "./screens/projector.js";
+import { standings } from "./screens/standings.js";
+import { watching } from "./screens/watch.js";
+
+/**
+ * @typedef {object} Screen
+ * @property {() => string} title
+ * @property {() => Content} view Called after every change, and must change nothing.
+ * @property {import("./state.js").Feed[]} [follows]
+ * @property {() => void} [connected] Ask the server here: on opening, and on each reconnection.
+ * @property {(event: KeyboardEvent) => boolean} [press] Says whether it took the key.
+ * @property {() => void} [close]
+ * @property {boolean} [unattended] It fills the window, and no game or challenge interrupts it.
+ */
+
+/** @type {Map<string, {open: (address: Address) => Screen, menu?: string}>} */
+export const ROUTES = new Map([
+  ["", { open: lobby, menu: "Play" }],
+  ["watch", { open: watching, menu: "Watch" }],
+  ["standings", { open: standings, menu: "Standings" }],
+  ["game", { open: game }],
+  ["player", { open: player }],
+  ["invite", { open: invitation }],
+  ["account", { open: account }],
+  ["projector", { open: projector }],
+]);

@@ -1,0 +1,143 @@
+// One game: played, watched or replayed, as the user's seat and its state decide.
+
+/** @import {Game} from "../game.js" */
+import { quickPlay } from "../parts/asking.js";
+import { confirmThat } from "../parts/dialog.js";
+import { playerBar } from "../parts/players.js";
+import { button, copy, deadEnd, joinUrl } from "../parts/widgets.js";
+import { addressOf, amendAddress, moveIn } from "../shared/address.js";
+import { board, pressOnBoard } from "../shared/board.js";
+import { icon } from "../shared/icons.js";
+import { Replay } from "../shared/replay.js";
+import { columnNames, isolated } from "../shared/text.js";
+import { h } from "../shared/view.js";
+import * as arena from "../state.js";
+import { recall } from "../storage.js";
+import { describeRatingChange, describeResult } from "../words.js";
+
+const { state, ownSeat } = arena;
+
+/** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
+export function game({ path: [, id = ""], query }) {
+  const game = arena.watch(id);
+  const address = () => addressOf(["game", id], { move: replay.pinned });
+  /** @type {Replay} */
+  const replay = new Replay(
+    () => game.moves,
+    moveIn(query),
+    () => {
+      amendAddress(address());
+      arena.changed();
+    },
+  );
+  const isPlaying = () => !game.end && ownSeat(game) >= 0;
+  const title = () => game.players?.map(isolated).join(" v ") ?? "Game";
+
+  /** @param {number} column */
+  function choose(column) {
+    if (game.moves.filter((played) => played === column).length === state.rules.rows) {
+      arena.notify(`Column ${columnNames(state.rules)[column]} is full.`);
+    } else if (arena.isOwnTurn(game)) arena.server.send(game.propose(column));
+    arena.changed();
+  }
+
+  function view() {
+    if (game.isUnknown) return deadEnd("There is no such game.");
+    const near = Math.max(ownSeat(game), 0);
+    const moves = game.moves.slice(0, replay.ply);
+    const yourTurn = state.online && replay.isAtEnd && arena.isOwnTurn(game);
+    const playing = isPlaying() ? { choose, yourTurn } : {};
+    const share = () => copy(joinUrl() + address(), "The link");
+    return h(
+      "div.game",
+      { key: !!game.players },
+      h("h1.unseen", {}, title()),
+      h("div.far", {}, playerBar(game, 1 - near)),
+      board({ rules: state.rules, moves, line: game.line, ...playing }),
+      h("div.near", {}, playerBar(game, near)),
+      h(
+        "section.card.panel",
+        {},
+        h("div.status", { role: "status", class: toneOf(game) }, status(game)),
+        isPlaying() && !replay.isAtEnd
+          ? h(
+              "div.actions",
+              {},
+              button("Back to the game", () => replay.stepTo(Infinity), "primary"),
+            )
+          : actions(game),
+        replay.list(state.rules, game.opening),
+        replay.controls(),
+        h(
+          "div.small-print",
+          {},
+          h("small", {}, game.players && `${game.rated ? "Rated" : "Unrated"} game`),
+          button(replay.isAtEnd ? "Copy link" : `Copy link to move ${replay.ply}`, share, "link"),
+        ),
+      ),
+      spoken(game, moves),
+    );
+  }
+
+  return {
+    title,
+    view,
+    press: (event) => (isPlaying() && replay.isAtEnd ? pressOnBoard(event) : replay.press(event)),
+    close() {
+      replay.pause();
+      arena.unwatch(game);
+    },
+  };
+}
+
+/** @param {Game} game */
+function toneOf(game) {
+  const hasWon = game.end?.winner === ownSeat(game);
+  return (hasWon || arena.isOwnTurn(game)) && "good";
+}
+
+/** @param {Game} game */
+function status(game) {
+  const { players, end } = game;
+  if (!players) return h("b", {}, "Opening the game…");
+  if (end) {
+    const [result, why] = describeResult(end, players, state.rules, ownSeat(game));
+    const rating = game.rating && h("span", {}, describeRatingChange(game.rating));
+    return [h("b", {}, result), h("span", {}, why), rating];
+  }
+  const gone = players.filter((_, seat) => game.absence(seat)).map(isolated);
+  return [
+    h("b", {}, arena.isOwnTurn(game) ? "Your move" : `${isolated(players[game.mover])} to move`),
+    gone.length > 0 && h("span.unseen", {}, `Away: ${gone.join(" and ")}`),
+  ];
+}
+
+/** @param {Game} game */
+function actions(game) {
+  const seat = ownSeat(game);
+  if (seat < 0 || !game.players) return null;
+  if (!game.end) {
+    const resign = () => arena.server.send({ type: "resign", game: game.id });
+    const ask = () => confirmThat("Resign this game?", "It counts as a loss.", "Resign", resign);
+    return h("div.actions", { key: "playing" }, button([icon("flag"), "Resign"], ask));
+  }
+  const opponent = game.players[1 - seat];
+  const offer = state.offers.get(opponent);
+  const terms = { ...(game.rated ? {} : recall("terms")), rated: game.rated, seat: 1 - seat };
+  const rematch = offer
+    ? button("Accept rematch", () => arena.answerOffer(offer, "accept"), "primary")
+    : button(
+        "Rematch",
+        () => arena.askForGame({ type: "challenge", opponent, ...terms }),
+        "primary",
+      );
+  return h("div.actions", {}, rematch, button("New game", quickPlay));
+}
+
+/** For a screen reader. A reply can come at once, so the move before it stays. @param {Game} game @param {number[]} moves */
+function spoken({ players }, moves) {
+  const lines = moves.map((column, ply) =>
+    h("p", { key: ply }, `${players?.[ply % 2]}: column ${columnNames(state.rules)[column]}.`),
+  );
+  return h("div.unseen", { role: "log", "aria-label": "Latest moves" }, lines.slice(-2));
+}

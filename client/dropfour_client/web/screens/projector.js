@@ -1,0 +1,98 @@
+// For the front of a room: games, standings and the way in. It needs no name and no attention.
+
+import { Channel } from "../parts/channel.js";
+import { brand, switchTheme } from "../parts/frame.js";
+import { standingsTable } from "../parts/table.js";
+import { joinUrl, note, qrCode } from "../parts/widgets.js";
+import { iconButton } from "../shared/icons.js";
+import { counted } from "../shared/text.js";
+import { h } from "../shared/view.js";
+import { changed, state } from "../state.js";
+
+const ROWS = 15;
+const PAGE_MS = 12_000;
+
+/** @returns {import("../routes.js").Screen} */
+export function projector() {
+  const channels = [new Channel({ peopleFirst: true }), new Channel({ peopleFirst: true })];
+  let turn = 0;
+  /** @type {WakeLockSentinel | null} */
+  let awake = null;
+  const timer = setInterval(async () => {
+    turn++;
+    changed();
+    // The lock lapses whenever the tab is hidden, and plain http has none.
+    if (!awake || awake.released) awake = await navigator.wakeLock?.request().catch(() => null);
+  }, PAGE_MS);
+
+  function view() {
+    const rows = [...(state.standings?.values() ?? [])];
+    const pages = Math.ceil(rows.length / ROWS);
+    // The leaders return after each later page.
+    const page = pages > 1 && turn % 2 ? 1 + ((turn >> 1) % (pages - 1)) : 0;
+    const shown = rows.slice(page * ROWS, (page + 1) * ROWS);
+    const online = rows.filter((row) => row.online).length;
+    const url = joinUrl();
+    return h(
+      "div.projector",
+      {},
+      h("h1.unseen", {}, "Projector"),
+      channels.map((channel) => h("section.card.showing", {}, channel.view())),
+      h(
+        "section.card.join",
+        {},
+        qrCode(url),
+        h(
+          "div",
+          {},
+          h("h2", {}, "Scan to play, or open"),
+          h("p.address", {}, url.replace(/^http:\/\/|\/$/g, "")),
+          note(`${online} online · ${counted(state.live?.total ?? 0, "live game")}`),
+        ),
+        h(
+          "div.tools",
+          {},
+          brand(),
+          h(
+            "div",
+            {},
+            iconButton("theme", "Light or dark", switchTheme),
+            document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
+          ),
+        ),
+      ),
+      h(
+        "section.card.ranking",
+        {},
+        h(
+          "div.heading",
+          {},
+          h("h2", {}, "Standings"),
+          pages > 1 &&
+            h("small", {}, `${page * ROWS + 1}–${page * ROWS + shown.length} of ${rows.length}`),
+        ),
+        shown.length ? standingsTable(shown) : note("Nobody has come yet."),
+      ),
+    );
+  }
+
+  return {
+    title: () => "Projector",
+    view,
+    unattended: true,
+    follows: ["get_live_games", "get_standings"],
+    connected() {
+      for (const channel of channels) channel.connected();
+    },
+    close() {
+      clearInterval(timer);
+      awake?.release();
+      for (const channel of channels) channel.close();
+    },
+  };
+}
+
+const toggleFullScreen = () =>
+  document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen();

@@ -1,0 +1,223 @@
+// What the server has told this page, and what the page has asked for.
+
+/** @import {Messages, Standing, Terms, ToPlayer, ToServer} from "./wire" */
+/** @import {Account} from "./storage.js" */
+import { Connection } from "./connection.js";
+import { Game } from "./game.js";
+import { keep, keyOf, recall, spareToken } from "./storage.js";
+import { sentence } from "./words.js";
+
+/** @typedef {"get_standings" | "get_live_games"} Feed */
+
+const NOTICE_MS = 7000;
+// The board shows these for itself.
+const UNREMARKABLE = ["game_over", "stale_move", "not_your_turn", "unknown_game"];
+
+export const state = {
+  online: false,
+  /** Why our saved account was put out, until the user takes it up again. */
+  putOut: "",
+  name: /** @type {string | null} */ (recall("account")?.name ?? null),
+  rules: { columns: 7, rows: 6, connect: 4 },
+  /** By name, in the server's order. */
+  standings: /** @type {Map<string, Standing> | null} */ (null),
+  live: /** @type {Messages["live_games"] | null} */ (null),
+  offers: /** @type {Map<string, Messages["offer"]>} */ (new Map()),
+  games: /** @type {Map<string, Game>} */ (new Map()),
+  /** The seek or challenge that awaits a game. */
+  request: /** @type {{message: ToServer, id: number} | null} */ (null),
+  notices: /** @type {Map<string, number>} */ (new Map()),
+};
+
+/** The page sets these. */
+export const hooks = {
+  changed() {},
+  connected() {},
+  /** @param {Game} _game @param {boolean} _isResumed */
+  started(_game, _isResumed) {},
+  /** One of ours has ended, and no screen shows it. @param {Game} _game */
+  endedUnseen(_game) {},
+};
+
+export const changed = () => hooks.changed();
+
+/** @type {{account: Account, settle: (refusal?: Messages["error"]) => void} | null} */
+let signingIn = null;
+/** @type {Feed[]} */
+let feeds = [];
+
+export const server = new Connection({
+  hello() {
+    const account = signingIn?.account ?? (state.putOut ? null : recall("account"));
+    const manner = { batch: true, shared: true, any_rules: true };
+    return { type: "hello", protocol: 1, kind: "human", ...manner, ...account };
+  },
+  hear(message, greeting) {
+    if (message.type === "error" && (greeting || message.fatal)) turnedAway(message);
+    else takeIn(message, greeting);
+    changed();
+  },
+  lost() {
+    state.online = false;
+    state.offers.clear();
+    changed();
+  },
+});
+
+addEventListener("storage", ({ key }) => key === keyOf("account") && reconnect());
+
+/** @param {ToPlayer} message @param {boolean} greeting */
+function takeIn(message, greeting) {
+  if (message.type === "welcome") welcomed(message);
+  else if (message.type === "live_games") state.live = message;
+  else if (message.type === "offer") state.offers.set(message.challenger, message);
+  else if (message.type === "withdrawn") state.offers.delete(message.challenger);
+  else if (message.type === "start") started(message, greeting);
+  else if (message.type === "standings") {
+    state.standings = new Map(message.rows.map((row) => [row.name, row]));
+  } else if (message.type === "error") {
+    const isGeneral = message.request_id === undefined && !message.game;
+    if (isGeneral || message.request_id === state.request?.id) state.request = null;
+    if (!UNREMARKABLE.includes(message.code)) notify(sentence(message));
+  }
+  const game = "game" in message && state.games.get(message.game ?? "");
+  if (game) {
+    game.hear(message, state.name ?? "");
+    if (game.end && !game.viewers && state.games.delete(game.id)) hooks.endedUnseen(game);
+  }
+}
+
+/** @param {Messages["welcome"]} welcome */
+function welcomed({ name, rules = { columns: 7, rows: 6, connect: 4 } }) {
+  Object.assign(state, { online: true, name, rules });
+  if (signingIn && name) {
+    const { token } = signingIn.account;
+    keep("account", { name, token });
+    if (token === recall("spareToken")) keep("spareToken", undefined);
+    state.putOut = "";
+    signingIn.settle();
+    signingIn = null;
+  }
+  for (const game of state.games.values()) {
+    if (!game.end) server.send({ type: "watch", game: game.id });
+  }
+  if (state.request && name) askForGame(state.request.message);
+  else state.request = null;
+  hooks.connected();
+  // Every screen shows ratings, so the standings come once even if they are not followed.
+  for (const type of new Set([...feeds, "get_standings"])) {
+    server.send({ type, follow: feeds.some((feed) => feed === type) });
+  }
+}
+
+/** Carry on as a spectator, or the two ends would put each other out for ever. @param {Messages["error"]} error */
+function turnedAway(error) {
+  if (signingIn) {
+    signingIn.settle(error);
+    signingIn = null;
+  } else if (error.fatal) state.putOut = sentence(error);
+  else notify(sentence(error));
+  server.retry();
+}
+
+/** @param {Messages["start"] & ToPlayer} start @param {boolean} isResumed */
+function started(start, isResumed) {
+  const known = state.games.get(start.game);
+  const game = known ?? new Game(start.game);
+  state.games.set(game.id, game);
+  state.offers.delete(start.opponent);
+  if (known) return;
+  // Only a watcher is told both clocks, and who is away.
+  server.send({ type: "watch", game: game.id });
+  state.request = null;
+  hooks.started(game, isResumed);
+}
+
+// Accounts
+
+/** Rejects with the server's `error`. With no token, a new name gets one. @param {string} name */
+export function signIn(name, token = "") {
+  const own = recall("account");
+  const isOwn = own?.name.toLowerCase() === name.trim().toLowerCase();
+  const account = { name, token: token.trim() || (own && isOwn ? own.token : spareToken()) };
+  return new Promise((resolve, reject) => {
+    signingIn = { account, settle: (refusal) => (refusal ? reject(refusal) : resolve(null)) };
+    server.open();
+  });
+}
+
+export function signOut() {
+  keep("account", undefined);
+  reconnect();
+}
+
+export function reconnect() {
+  state.putOut = "";
+  server.open();
+}
+
+// Games
+
+/** The seat that is ours, or -1. @param {Game} game */
+export const ownSeat = (game) => game.players?.indexOf(state.name ?? "") ?? -1;
+
+/** @param {Game} game */
+export const isOwnTurn = (game) => !game.end && ownSeat(game) === game.mover;
+
+export const ownGame = () => [...state.games.values()].find((g) => !g.end && ownSeat(g) >= 0);
+
+/** Keep a game up to date until it is given to `unwatch`. @param {string} id */
+export function watch(id) {
+  const game = state.games.get(id) ?? new Game(id);
+  if (!state.games.has(id)) server.send({ type: "watch", game: id });
+  state.games.set(id, game);
+  game.viewers++;
+  return game;
+}
+
+/** @param {Game} game */
+export function unwatch(game) {
+  if (--game.viewers || (!game.end && ownSeat(game) >= 0)) return;
+  state.games.delete(game.id);
+  if (!game.end) server.send({ type: "unwatch", game: game.id });
+}
+
+/** @param {ToServer & Terms} message */
+export function askForGame(message) {
+  keep("terms", { move_ms: message.move_ms, bank_ms: message.bank_ms });
+  state.request = { message, id: server.send(message) };
+  changed();
+}
+
+export function cancelRequest() {
+  state.request = null;
+  server.send({ type: "cancel" });
+  changed();
+}
+
+/** @param {Messages["offer"]} offer @param {"accept" | "decline"} type */
+export function answerOffer({ challenger, move_ms, bank_ms }, type) {
+  if (type === "accept") keep("terms", { move_ms, bank_ms });
+  state.offers.delete(challenger);
+  server.send({ type, challenger });
+  changed();
+}
+
+// News
+
+/** Follow these, and no others. @param {Feed[]} wanted */
+export function follow(wanted) {
+  for (const type of new Set([...wanted, ...feeds])) {
+    const follow = wanted.includes(type);
+    if (follow !== feeds.includes(type)) server.send({ type, follow });
+  }
+  feeds = wanted;
+}
+
+/** @param {string} text */
+export function notify(text) {
+  clearTimeout(state.notices.get(text));
+  const forget = () => state.notices.delete(text) && changed();
+  state.notices.set(text, setTimeout(forget, NOTICE_MS));
+  changed();
+}

@@ -1,0 +1,44 @@
+// What the browser keeps. Two arenas under one domain keep theirs apart, by path.
+
+/** @typedef {{name: string, token: string}} Account */
+/**
+ * @typedef {object} Kept
+ * @property {Account} account
+ * @property {string} spareToken Saved before its first use, in case the welcome is lost.
+ * @property {import("./wire").Terms} terms Those of the latest game, for a rematch.
+ * @property {string} theme
+ */
+
+const TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz023456789"; // None that looks like another.
+/** @type {Partial<Kept>} Where storage is forbidden, things last until the page closes. */
+const unsaved = {};
+
+/** @param {keyof Kept} name */
+export const keyOf = (name) => `dropfour ${location.pathname} ${name}`;
+
+/** @template {keyof Kept} Name @param {Name} name @returns {Kept[Name] | undefined} */
+export function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(keyOf(name)) ?? "null") ?? unsaved[name];
+  } catch {
+    return unsaved[name];
+  }
+}
+
+/** @template {keyof Kept} Name @param {Name} name @param {Kept[Name] | undefined} value */
+export function keep(name, value) {
+  try {
+    localStorage.setItem(keyOf(name), JSON.stringify(value ?? null));
+  } catch {
+    unsaved[name] = value;
+  }
+}
+
+/** A hundred random bits, in a form that can be typed on a phone. */
+export function spareToken() {
+  const group = () =>
+    [...crypto.getRandomValues(new Uint8Array(5))].map((n) => TOKEN_LETTERS[n % 32]).join("");
+  const token = recall("spareToken") ?? Array.from({ length: 4 }, group).join("-");
+  keep("spareToken", token);
+  return token;
+}

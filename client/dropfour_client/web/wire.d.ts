@@ -1,0 +1,66 @@
+// The messages as JSON, for the type checker alone. docs/protocol.md says what they mean.
+
+export type Pair<T> = [T, T];
+export type Rules = { columns: number; rows: number; connect: number };
+export type Terms = { seat?: number; rated?: boolean; move_ms?: number; bank_ms?: number };
+export type ToServer = { type: string; [field: string]: unknown };
+
+export type Estimate = { rating: number; interval: number; at_least: number | null };
+export type Tally = { wins: number; losses: number; draws: number };
+export type Standing = Estimate &
+  Tally & {
+    rank: number;
+    name: string;
+    kind: string;
+    games: number;
+    online: boolean;
+    provisional?: boolean;
+  };
+export type Summary = { game: string; players: Pair<string>; ratings: Pair<number | null> };
+export type Ending = { winner: number | null; reason: string };
+export type Finished = Ending & {
+  game: string;
+  players: Pair<string>;
+  moves: number[];
+  rated: boolean;
+  ended_at: number;
+};
+
+type Proposal = { seat: number | null; rated: boolean; move_ms: number; bank_ms: number };
+type InGame = { game: string; moves: number[] };
+
+export type Messages = {
+  welcome: { name: string | null; rules?: Rules };
+  pong: object;
+  error: { code: string; message: string; game: string | null; fatal: boolean };
+  offer: Proposal & { challenger: string };
+  withdrawn: { challenger: string };
+  invitation: Proposal & { code: string; host: string; game: string | null };
+  start: InGame & { seat: number; opponent: string; rated: boolean };
+  turn: InGame;
+  position: InGame & {
+    players: Pair<string>;
+    rated: boolean;
+    opening: number;
+    move_ms: Pair<number | null>;
+    bank_ms: Pair<number | null>;
+    line?: number[];
+  };
+  away: { game: string; left_ms: Pair<number | null>; clock_waits: boolean };
+  end: InGame & Ending;
+  rating: Omit<Estimate, "rating"> & { game: string; after: number; before: number | null };
+  standings: { rows: Standing[]; total: number };
+  live_games: { running: Summary[]; recent: Summary[]; total: number };
+  profile: {
+    name: string;
+    kind: string;
+    chart: Pair<number>[];
+    opponents: (Tally & { opponent: string })[];
+    standing: Standing | null;
+  };
+  games: { games: Finished[]; cursor: number | null };
+};
+
+export type ToPlayer = {
+  [Type in keyof Messages]: Messages[Type] & { type: Type; request_id?: number };
+}[keyof Messages];
