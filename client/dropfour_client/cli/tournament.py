@@ -8,6 +8,7 @@ import click
 from dropfour_bots.isolation.limits import LARGEST_SETTING, VARIABLES, Limits
 from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
 from dropfour_client.cli.common import SPEC_HELP, seed_option
+from dropfour_client.cli.grading import grading_options
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
@@ -75,6 +76,8 @@ _MOST_GAMES_A_PAIRING = 10_000
     help="Accept new, edited and removed entries, and try broken ones again. Other games stand.",
 )
 @click.option("--restart", is_flag=True, help="Set the saved games aside, and play them all again.")
+@grading_options
+@click.option("--dry-run", is_flag=True, help="Show who was found and which file plays, and stop.")
 @click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
 def command(
     entrants: tuple[str, ...],
@@ -85,12 +88,14 @@ def command(
     openings: str,
     start_seconds: int | None,
     memory_mb: int | None,
+    dry_run: bool,
     as_json: bool,
     **rest: Any,
 ) -> None:
     """Play bots against each other, and write standings, a gradebook and a report.
 
-    Give a folder or a zip, of bot files or of one folder for each student; or SPECs; or both.
+    Give a course platform's download; or a folder or a zip, of bot files or of one folder for
+    each student; or SPECs.
     A broken entry keeps its row and stops nobody. If it is interrupted, the same command resumes.
 
     Entries are programs, and run with your own rights. Confine any that you do not trust.
@@ -122,6 +127,9 @@ def command(
         )
     if tournament.update and tournament.restart:
         raise click.UsageError("--update and --restart exclude each other; give one")
+    if dry_run:
+        click.echo(tournament.preview(as_json=as_json))
+        return
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     standings = tournament.run()
     if as_json:
@@ -130,5 +138,7 @@ def command(
         outputs.print_table(standings)
     folder = tournament.folder
     note(f"Gradebook: {folder / outputs.GRADEBOOK}\nReport: {folder / outputs.REPORT}")
-    if not standings.games:
+    if (folder / outputs.GRADES).exists():
+        note(f"Grades: {folder / outputs.GRADES}")
+    if not standings.games and not tournament.grading.gradescope:
         raise DropfourError(f"no two entrants could play; see the logs in {folder / 'logs'}")

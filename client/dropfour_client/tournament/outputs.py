@@ -1,6 +1,7 @@
 """The results, as files and as text."""
 
 import io
+import json
 import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -11,13 +12,15 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from dropfour_client.formats.spreadsheet import write_rows
-from dropfour_client.tournament.journal import Journal
+from dropfour_client.tournament.intake.found import Found
+from dropfour_client.tournament.model import PlayedGame
 from dropfour_client.tournament.report.page import write_page
 from dropfour_client.tournament.standings import TIE_BREAK_LEGEND, Row, TournamentResults
 from dropfour_protocol.files import replacing
 
 REPORT = "report.html"
 GRADEBOOK = "standings.csv"
+GRADES = "grades.csv"
 
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
@@ -28,22 +31,27 @@ _PIPE_WIDTH = 160
 
 def remove_outputs(folder: Path) -> None:
     """Old results must not pass for those of a tournament that is still being played."""
-    for name in (REPORT, GRADEBOOK, _CROSSTABLE, _GAMES):
+    for name in (REPORT, GRADEBOOK, GRADES, _CROSSTABLE, _GAMES):
         (folder / name).unlink(missing_ok=True)
 
 
-def write_outputs(standings: TournamentResults, journal: Journal, title: str) -> None:
-    folder = journal.folder
+def write_gradebook(standings: TournamentResults, folder: Path) -> None:
     rows = map(msgspec.structs.astuple, standings.rows)
-    _write_csv(folder / GRADEBOOK, [Row.__struct_fields__, *rows])
-    _write_csv(folder / _CROSSTABLE, _crosstable(standings))
+    write_csv(folder / GRADEBOOK, [Row.__struct_fields__, *rows])
+
+
+def write_for_class(
+    standings: TournamentResults, games: Iterable[PlayedGame], folder: Path, title: str
+) -> None:
+    """What the students may be shown. `games` is read twice."""
+    write_csv(folder / _CROSSTABLE, _crosstable(standings))
     with replacing(folder / _GAMES) as file:
-        for number, game in enumerate(standings.counted(journal.games()), 1):
+        for number, game in enumerate(standings.counted(games), 1):
             fields = {"game": str(number)} | msgspec.structs.asdict(game)
             del fields["fault"]
             file.write(msgspec.json.encode(fields) + b"\n")
     with replacing(folder / REPORT) as file:
-        write_page(file, standings, standings.counted(journal.games()), title)
+        write_page(file, standings, standings.counted(games), title)
 
 
 def as_json(standings: TournamentResults, folder: Path) -> bytes:
@@ -56,6 +64,20 @@ def as_json(standings: TournamentResults, folder: Path) -> bytes:
             "standings": standings.rows,
         }
     )
+
+
+def found_as_json(found: Iterable[Found]) -> str:
+    entries = [
+        {
+            "name": one.entry.name,
+            "source": one.entry.source,
+            "plays": one.plays,
+            "problem": one.entry.problem,
+            "notes": list(filter(None, [one.entry.remark, *one.notes])),
+        }
+        for one in found
+    ]
+    return json.dumps({"entries": entries})
 
 
 def print_table(standings: TournamentResults) -> None:
@@ -101,7 +123,7 @@ def _crosstable(standings: TournamentResults) -> Iterator[list[object]]:
         yield [name, *("" if value is None else f"{value:g}" for value in points)]
 
 
-def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
     with replacing(path) as file:
         # Without the byte-order mark, Excel misreads accents.
         text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")

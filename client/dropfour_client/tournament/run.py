@@ -2,13 +2,16 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_bots.submissions.items import Folder, on_disk
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted
 from dropfour_client.lab.openings import Openings
@@ -18,7 +21,8 @@ from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.cluster import Cluster
 from dropfour_client.tournament.executors import Executor, LocalExecutor
 from dropfour_client.tournament.failures import require_sound_adapter
-from dropfour_client.tournament.intake.entries import gather
+from dropfour_client.tournament.grading.grader import Grader, GradingOptions
+from dropfour_client.tournament.intake.entries import find_entries
 from dropfour_client.tournament.journal import Journal, open_journal
 from dropfour_client.tournament.model import Entry, Plan, TournamentError, TournamentSettings
 from dropfour_client.tournament.resuming import carried_over, describe_changes
@@ -49,15 +53,15 @@ class TournamentRun:
     update: bool
     restart: bool
     tie_break: bool
+    grading: GradingOptions
 
     @property
     def title(self) -> str:
-        """The name of the first folder or zip."""
+        """The name of the first folder or archive."""
         for path in (Path(os.path.abspath(text)) for text in self.entrants):  # noqa: PTH100
-            if os.path.isdir(path) or path.suffix.lower() == ".zip":  # noqa: PTH112
+            if isinstance(item := on_disk(path), Folder) or is_archive(item):
                 is_only = sum(map(os.path.exists, self.entrants)) == 1
-                name = path.name if path.is_dir() else path.stem
-                return (printable(name)[:100] if is_only else "") or "tournament"
+                return (printable(item.stem)[:100] if is_only else "") or "tournament"
         return "tournament"
 
     @property
@@ -70,11 +74,18 @@ class TournamentRun:
         around = [path for path in paths if here.is_relative_to(path)]
         return (min(around).parent if around else Path()) / f"{self.title}-results"
 
+    def preview(self, *, as_json: bool) -> str:
+        """What `run` would say before its first game. Nothing is played or written."""
+        lines: list[str] = []
+        with TemporaryFile() as store:
+            grader = self._read(BundleStore(store), note if as_json else lines.append)
+        return outputs.found_as_json(grader.found) if as_json else "\n".join(lines)
+
     def run(self) -> TournamentResults:
         with TemporaryFile() as store:
             bundles = BundleStore(store)
-            entries = gather(self.entrants, self.gauntlet, bundles, main=self.main, say=note)
-            self._require_few_enough_games(entries)
+            grader = self._read(bundles, note)
+            entries = grader.entries
             with open_journal(self.folder) as journal:
                 scheduler = self._take_up(entries, journal)
                 if scheduler.games_left or len(scheduler.checks) < len(entries):
@@ -84,8 +95,22 @@ class TournamentRun:
                 standings = tabulate(
                     scheduler.plan, scheduler.checks, journal.games(), tie_break=self.tie_break
                 )
-                outputs.write_outputs(standings, journal, self.title)
-        return standings
+                return grader.publish(standings, journal, self.title)
+
+    def _read(self, bundles: BundleStore, say: Callable[[str], None]) -> Grader:
+        found = find_entries(
+            self.entrants,
+            self.gauntlet,
+            bundles,
+            main=self.main,
+            starter=self.grading.starter,
+            is_one_submission=bool(self.grading.gradescope),
+            say=say,
+        )
+        grader = Grader(found, self.grading, self.folder)
+        self._require_few_enough_games(grader.entries)
+        say("\n".join(grader.preview()))
+        return grader
 
     def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:
         gauntlet = {entry.name for entry in entries if entry.in_gauntlet}

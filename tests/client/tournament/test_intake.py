@@ -21,7 +21,11 @@ def gather(tmp_path, monkeypatch):
         gather.said = []
         with TemporaryFile() as file:
             store = bundles.BundleStore(file)
-            found = entries.gather(arguments, gauntlet, store, main=main, say=gather.said.append)
+            say = gather.said.append
+            found = [
+                o.entry
+                for o in entries.find_entries(arguments, gauntlet, store, main=main, say=say)
+            ]
             gather.files = {
                 entry.name: sorted(msgspec.msgpack.decode(store.read(entry.digest)))
                 for entry in found

@@ -20,7 +20,7 @@ from dropfour_client.tournament.model import (
     PlayedGame,
     TournamentSettings,
 )
-from dropfour_client.tournament.outputs import print_table, write_outputs
+from dropfour_client.tournament.outputs import print_table, write_for_class, write_gradebook
 from dropfour_client.tournament.standings import tabulate
 
 HOSTILE = ["=cmd|' /C calc'!A0", "</script><img src=x onerror=alert(1)>", "<!-- games -->$rows[/x]"]
@@ -125,7 +125,8 @@ def results(tmp_path):
     standings = standings_of(HOSTILE, games, problems={c: b})
     with open_journal(tmp_path) as journal:
         journal.rewrite(standings.plan, games)
-        write_outputs(standings, journal, title=b)
+        write_gradebook(standings, journal.folder)
+        write_for_class(standings, journal.games(), journal.folder, title=b)
     print_table(standings)
     return tmp_path
 

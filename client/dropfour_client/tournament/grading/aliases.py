@@ -85,7 +85,7 @@ def disguised(
     """Notes go, since an error may quote anything. So does each order that real names gave."""
     change = msgspec.structs.replace
     played = [change(g, players=(aliases[g.players[0]], aliases[g.players[1]])) for g in games]
-    played = [change(game, ended_at=0.0) for game in played]
+    played = [change(game, ended_at=0.0, fault=None) for game in played]
     played.sort(key=lambda game: (sorted(game.players), game.round, game.players))
     rows = [change(row, name=aliases[row.name], source="", log="", note="") for row in results.rows]
     rows.sort(key=lambda row: (row.status == "broken", -row.score, row.rank or 0, row.name))

@@ -28,18 +28,6 @@ from dropfour_client.tournament.model import Entry, TournamentError
 MOST_ENTRANTS = 1_000
 
 
-def gather(
-    arguments: Sequence[str],
-    gauntlet: Sequence[str],
-    bundles: BundleStore,
-    *,
-    main: str | None = None,
-    say: Callable[[str], None],
-) -> tuple[Entry, ...]:
-    found = find_entries(arguments, gauntlet, bundles, main=main, say=say)
-    return tuple(one.entry for one in found)
-
-
 def find_entries(
     arguments: Sequence[str],
     gauntlet: Sequence[str],

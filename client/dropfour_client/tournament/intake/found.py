@@ -19,6 +19,10 @@ class Found:
     notes: tuple[str, ...] = ()
     fingerprint: frozenset[bytes] = frozenset()
 
+    @property
+    def plays(self) -> str:
+        return self.entry.adapted or self.entry.target or self.entry.kind
+
     def noting(self, *notes: str) -> "Found":
         return replace(self, notes=(*self.notes, *notes))
 

@@ -1,0 +1,11 @@
+#!/bin/sh
+# Gradescope runs this once, as it builds the autograder's image.
+set -eu
+
+# The image's own Python may be older than 3.11.
+python3 -m pip install uv
+python3 -m uv venv --python 3.12 /autograder/venv
+python3 -m uv pip install --python /autograder/venv /autograder/source/dropfour-*.whl
+
+# The built-in bots compile on first use. Do that here, and not on each student's time.
+/autograder/venv/bin/dropfour match dumb minimax:depth=2 --games 2
