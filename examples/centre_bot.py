@@ -9,4 +9,5 @@ def choose(turn: Turn) -> int:
     if urgent := board.winning_columns(turn.seat) or board.winning_columns(opponent):
         return urgent[0]
     safe = [c for c in board.open_columns if not board.drop(c).winning_columns(opponent)]
-    return min(safe or board.open_columns, key=lambda column: abs(column - 3))
+    centre = board.rules.columns // 2
+    return min(safe or board.open_columns, key=lambda column: abs(column - centre))

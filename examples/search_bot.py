@@ -26,7 +26,8 @@ class SearchBot(Bot):
         board = turn.board
         if wins := board.winning_columns(turn.seat):
             return wins[0]
-        columns = sorted(board.open_columns, key=lambda c: abs(c - 3) + 2 * turn.rng.random())
+        centre = board.rules.columns // 2
+        columns = sorted(board.open_columns, key=lambda c: abs(c - centre) + 2 * turn.rng.random())
         try:
             for depth in range(self.depth):
                 # The sort is stable, so among lost columns the slowest loss stays first.

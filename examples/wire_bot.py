@@ -14,15 +14,16 @@ token = sys.argv[3] if len(sys.argv) > 3 else secrets.token_hex(16)
 
 with connect(url, proxy=None) as server:
     hello = {"type": "hello", "protocol": 1, "name": name, "token": token, "kind": "bot"}
-    server.send(msgpack.packb(hello))
+    server.send(msgpack.packb(hello | {"any_rules": True}))
     for frame in server:
         message = msgpack.unpackb(frame)
         if message["type"] == "welcome":
+            rules = message.get("rules") or {"columns": 7, "rows": 6}
             server.send(msgpack.packb({"type": "seek"}))
         elif message["type"] == "turn":
             game, moves = message["game"], message["moves"]
-            column = random.choice([c for c in range(7) if moves.count(c) < 6])
-            move = {"type": "move", "game": game, "ply": len(moves), "column": column}
+            free = [c for c in range(rules["columns"]) if moves.count(c) < rules["rows"]]
+            move = {"type": "move", "game": game, "ply": len(moves), "column": random.choice(free)}
             server.send(msgpack.packb(move))
         elif message["type"] in ("end", "error"):
             print(message, flush=True)

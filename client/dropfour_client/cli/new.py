@@ -5,7 +5,7 @@ import click
 
 from dropfour_protocol.files import FileError
 
-_STARTER = '''"""A Dropfour bot. Columns are numbered 0-6, from the left."""
+_STARTER = '''"""A Dropfour bot. Columns are numbered from 0, at the left."""
 
 from dropfour_bots import Turn
 
