@@ -158,8 +158,9 @@ def test_a_malformed_cluster_address_is_explained(tmp_path):
 
 def test_the_manual_names_every_option_and_column():
     flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
+    manual = MANUAL + (ROOT / "docs" / "grading.md").read_text()
 
-    assert [word for word in (*flags, *Row.__struct_fields__) if f"`{word}" not in MANUAL] == []
+    assert [word for word in (*flags, *Row.__struct_fields__) if f"`{word}" not in manual] == []
 
 
 def test_the_manuals_first_example_runs(tmp_path):
@@ -188,9 +189,9 @@ def test_the_table_explains_a_bound_and_gives_each_cause_once(tmp_path):
 
 
 def test_another_kind_of_archive_gets_its_cure(tmp_path):
-    (tmp_path / "g.tar.gz").write_bytes(b"\x1f\x8b")
+    (tmp_path / "g.7z").write_bytes(b"7z")
 
-    done = dropfour("tournament", "g.tar.gz", cwd=tmp_path)
+    done = dropfour("tournament", "g.7z", cwd=tmp_path)
 
     assert done.returncode == 1
     assert "unpack it, or use a zip" in done.stderr
