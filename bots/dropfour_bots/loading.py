@@ -14,6 +14,7 @@ from dropfour_bots.isolation.output import to_standard_error
 from dropfour_bots.options import convert_options
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec
+from dropfour_bots.submissions.copies import own_copy
 
 Log = Callable[[str], None]
 
@@ -39,6 +40,8 @@ def load_bot(
 
 def outside_bot(spec: Spec, log: Log, limits: Limits, conditions: Conditions) -> OutsideBot:
     """Not yet started. `log` is given each line that it prints, on the thread that calls it."""
+    if limits.confine != "off":
+        spec = own_copy(spec)
     return (ProgramBot if spec.kind == "exec" else PythonBot)(spec, log, limits, conditions)
 
 

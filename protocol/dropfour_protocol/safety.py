@@ -2,6 +2,8 @@
 
 import os
 
+_INHERITED = ("DROPFOUR_HOME", "DROPFOUR_CONFINE", "DROPFOUR_BOT_")
+
 
 def printable(text: str) -> str:
     """Make someone else's text unable to drive a terminal. Lines and tabs are kept."""
@@ -13,5 +15,5 @@ def child_environment() -> dict[str, str]:
     return {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("DROPFOUR_") or name.startswith(("DROPFOUR_HOME", "DROPFOUR_BOT_"))
+        if not name.startswith("DROPFOUR_") or name.startswith(_INHERITED)
     }

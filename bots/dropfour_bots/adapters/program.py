@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from dropfour_bots.bot import Result, Turn
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
 from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.isolation.programs import find_program, why_not_runnable
 from dropfour_bots.spec import Spec, SpecError, split_command
 from dropfour_protocol.board import COLUMNS
 
@@ -102,11 +102,8 @@ class ProgramBot(OutsideBot):
 
 
 def _require_program(program: str, folder: Path) -> None:
-    path = folder / program
-    if shutil.which(path if "/" in program else program):
+    if find_program(program, folder):
         return
-    if not os.path.isfile(path):  # noqa: PTH113
+    if not os.path.isfile(folder / program):  # noqa: PTH113
         raise SpecError(f"there is no program {program!r}; check its name, or give its full path")
-    if os.access(path, os.X_OK):
-        raise SpecError(f"{program} is not on the PATH; write exec:./{program}")
-    raise SpecError(f"{program} is not executable; name its interpreter first, or use chmod +x")
+    raise SpecError(why_not_runnable(program, folder / program))

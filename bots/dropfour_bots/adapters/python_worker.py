@@ -4,7 +4,6 @@ import faulthandler
 import io
 import json
 import os
-import signal
 import sys
 import traceback
 from contextlib import suppress
@@ -20,6 +19,7 @@ from dropfour_bots.adapters.seeding import RandomSeeder
 from dropfour_bots.adapters.warm_up import Findings, warm_up
 from dropfour_bots.bot import Game, Result, Turn
 from dropfour_bots.faults import Fault, Forfeit, authors_frames, legal_column, shortened
+from dropfour_bots.isolation.stack_request import on_request_for_stack
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.board import SEATS
 
@@ -41,7 +41,7 @@ class _Worker:
         self._process_id = os.getpid()
         self._bad_start: Fault | None = None
         self._seeder = RandomSeeder()
-        signal.signal(signal.SIGUSR1, self._show_stack)
+        on_request_for_stack(self._show_stack)
 
     def load(self, seed: str | None, **fields: Any) -> None:
         self._source = source = Source(**fields)
@@ -117,7 +117,7 @@ class _Worker:
     def _crash(self, error: BaseException, when: str = "") -> Fault:
         return self._source.fault("crashed", f"crashed{when}", error)
 
-    def _show_stack(self, number: int, frame: FrameType | None) -> None:
+    def _show_stack(self, frame: FrameType | None) -> None:
         stack = "".join(authors_frames(traceback.extract_stack(frame)).format())
         self._reply(Reply(text=shortened(stack.rstrip())))
 

@@ -21,7 +21,7 @@ from dropfour_protocol.files import home
 if sys.platform == "linux":
     from dropfour_bots.isolation.linux import landlock, support
 
-METHOD = "Landlock and seccomp"
+ENFORCED = "confined by Landlock and seccomp: own files only, no network, no other processes"
 
 # Not all of /usr, since containers keep their work in /usr/src.
 _SYSTEM = [
@@ -87,7 +87,7 @@ def describe(why_not: str) -> str:
     """What `auto` comes to on a system with this obstacle."""
     if why_not:
         return f"not confined, since {why_not}; only the environment's variables are withheld"
-    return f"confined by {METHOD}: own files only, no network, no reach into other processes"
+    return ENFORCED
 
 
 def describe_denial(denied: Denied) -> str:
@@ -96,6 +96,13 @@ def describe_denial(denied: Denied) -> str:
     else:
         what, flag = _DENIALS[denied.action].format(denied.path), "only --confine off"
     return f"Confinement denied {what}; {flag} would allow it"
+
+
+def promise(limits: Limits, private: Iterable[Path] = ()) -> str:
+    """Say what bots with these limits are held to here, or raise CannotConfine."""
+    if is_enforced(limits):
+        require_hidden(limits, private)
+    return describe(obstacle())
 
 
 def require_hidden(limits: Limits, private: Iterable[Path] = ()) -> None:

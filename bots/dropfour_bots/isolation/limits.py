@@ -15,6 +15,7 @@ VARIABLES = {
     "disk_mb": "DROPFOUR_BOT_DISK_MB",
 }
 CONFINE_VARIABLE = "DROPFOUR_CONFINE"
+ALLOW_READ_VARIABLE = "DROPFOUR_BOT_ALLOW_READ"
 LARGEST_SETTING = 1_000_000
 
 
@@ -36,10 +37,12 @@ class Limits:
 
     @classmethod
     def from_environment(cls) -> "Limits":
+        allowed = os.environ.get(ALLOW_READ_VARIABLE, "").split(os.pathsep)
         return cls(
             _setting("start_seconds"),
             round(_setting("memory_mb")),
             confine=confine_from_environment() or "off",
+            allow_read=tuple(map(os.path.realpath, filter(None, allowed))),
             processes=round(_setting("processes")),
             disk_mb=round(_setting("disk_mb")),
         )

@@ -12,6 +12,7 @@ from click.core import ParameterSource
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import parent_link
 from dropfour_client.local.encoding import use_utf8
+from dropfour_client.local.system import prepare_streams
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import DEFAULT_PORT
 
@@ -39,7 +40,6 @@ _SECTIONS = {
     },
 }
 _INTERRUPTED = 130
-_LAST_STANDARD_STREAM = 2
 
 
 class _Commands(click.Group):
@@ -92,14 +92,8 @@ def main() -> None:
     use_utf8()
     # Our matrices are small, and idle BLAS threads would spin on cores that bots need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # With a standard stream closed, a socket would take its number, and libuv would abort.
-    while (spare := os.open(os.devnull, os.O_RDWR)) <= _LAST_STANDARD_STREAM:
-        os.set_inheritable(spare, True)
-    os.close(spare)
+    prepare_streams()
     parent_link.attach()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A name that the locale cannot spell must not cost the rest of the output.
-        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     for package in ("dropfour_bots", "dropfour_client", "dropfour_server"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -12,6 +12,7 @@ from dropfour_bots.runner import Runner
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.versions import bot_version
 from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
+from dropfour_client.cli.confining import confinable
 from dropfour_client.display.words import describe_ending
 from dropfour_client.local.identity import default_bot_name, explaining_token_refusals, token_for
 from dropfour_client.local.running import run_until_stopped
@@ -35,6 +36,7 @@ BUILT_IN_SLOTS = 256
 )
 @click.option("--no-ladder", is_flag=True, help="Wait for challenges, and seek no games.")
 @click.option("--quiet", is_flag=True, help="Print no line for each game.")
+@confinable
 def command(
     spec: Spec, url: str, name: str | None, slots: int | None, no_ladder: bool, quiet: bool
 ) -> None:

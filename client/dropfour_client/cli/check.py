@@ -10,6 +10,7 @@ from dropfour_client.cli.clock import (
     practice_clock,
 )
 from dropfour_client.cli.common import SPEC, SPEC_HELP
+from dropfour_client.cli.confining import confinable
 from dropfour_client.lab.checkup import STEPS, check_up
 from dropfour_client.lab.repeating import player_environment
 from dropfour_protocol.messages import LADDER_MOVE_MS
@@ -22,6 +23,7 @@ _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
 @click.argument("spec", type=SPEC)
 @clock_options(f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]")
 @like_kaggle_option
+@confinable
 def command(spec: Spec, *, move_ms: int | None, bank_ms: int | None, like_kaggle: bool) -> None:
     """Test that a bot loads, plays legally, takes wins, blocks and keeps time.
 

@@ -8,6 +8,7 @@ import click
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.confining import confinable
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
 from dropfour_client.lab import match_report
@@ -60,6 +61,7 @@ _DEFAULT_GAMES = 100
     help="Write the games as JSON Lines. A file of saved games is replaced; any other is refused.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, from A's side.")
+@confinable
 def command(
     a: Spec,
     b: Spec,

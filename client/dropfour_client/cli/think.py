@@ -7,6 +7,7 @@ import click
 
 from dropfour_bots import Bot
 from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
 from dropfour_client.cli.clock import (
@@ -14,6 +15,7 @@ from dropfour_client.cli.clock import (
     practice_clock,
 )
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.confining import confinable
 from dropfour_client.formats.positions import read_position
 from dropfour_client.lab.practice import (
     load_for_practice,
@@ -38,6 +40,7 @@ from dropfour_protocol.safety import printable
     help="Run a Python bot in this process with no clock, so that breakpoint() works.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print column (0-6), work and seconds.")
+@confinable
 def command(
     spec: Spec,
     moves: tuple[str, ...],
@@ -80,5 +83,7 @@ def _load(spec: Spec, conditions: Conditions, debug: bool) -> Bot:
 
         if spec.kind == "exec":
             raise DropfourError("--debug is for Python bots; run a program in its own debugger")
+        if Limits.from_environment().confine != "off":
+            raise DropfourError("--debug runs the bot in this process; add --confine off")
         return InProcessBot(spec)
     return load_for_practice(spec, conditions)

@@ -2,24 +2,32 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from threading import Thread
 from typing import Any, TypeVar
 
-import uvloop
+if sys.platform == "win32":
+    from asyncio import run as _run_loop
+
+    _HANG_UP = signal.SIGBREAK
+else:
+    from uvloop import run as _run_loop
+
+    _HANG_UP = signal.SIGHUP
 
 T = TypeVar("T")
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, _HANG_UP)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
     """Ctrl-C or SIGTERM cancels `main`, lets it clean up, and raises KeyboardInterrupt."""
     handlers = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
     try:
-        return uvloop.run(_cancelled_by_signals(main))
+        return _run_loop(_cancelled_by_signals(main))
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
     finally:
@@ -57,8 +65,11 @@ async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:
         if not task.cancelling():
             task.cancel()
 
+    loop = asyncio.get_running_loop()
     for number in _STOP_SIGNALS:
+        if sys.platform == "win32":
+            signal.signal(number, lambda number, frame: loop.call_soon_threadsafe(stop))
         # Under nohup, a hang-up stays ignored.
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, stop)
+        elif number != _HANG_UP or signal.getsignal(number) != signal.SIG_IGN:
+            loop.add_signal_handler(number, stop)
     return await task

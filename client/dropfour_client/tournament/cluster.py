@@ -11,6 +11,8 @@ from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
+from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.bundles import BundleStore
 from dropfour_client.local.cores import usable_cores
 from dropfour_client.tournament.model import TournamentError
@@ -32,12 +34,14 @@ class Cluster:
         address: str,
         bundles: BundleStore,
         *,
+        limits: Limits,
         most_at_once: int | None,
         say: Callable[[str], None],
     ) -> None:
         self._address = address
         self._bundles = bundles
         self._most_at_once = most_at_once
+        self._limits = limits
         self._say = say
         self._client = _connect(address)
         self._sent: dict[str, Any] = {}
@@ -110,7 +114,18 @@ class Cluster:
                     f"the worker {worker} does not have Dropfour {ours}; "
                     "install it there, with the extra `cluster`"
                 )
+            if self._limits.confine != "off":
+                self._ask_about_confinement(worker)
             self._cores[worker] = answer[1]
+
+    def _ask_about_confinement(self, worker: str) -> None:
+        (answer,) = self._client.run(
+            confinement.promise, self._limits, workers=[worker], on_error="return"
+        ).values()
+        if isinstance(answer, str):
+            self._say(f"On the worker {worker}, entries are {answer}")
+        elif not isinstance(answer, OSError):
+            raise TournamentError(f"on the worker {worker}: {answer}")
 
 
 def _connect(address: str) -> Any:

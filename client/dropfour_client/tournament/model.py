@@ -6,7 +6,7 @@ from typing import Self
 from msgspec import Struct, field
 
 from dropfour_bots.faults import Fault
-from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.isolation.limits import Confine, Limits
 from dropfour_protocol import DropfourError
 from dropfour_protocol.board import FORFEITS
 
@@ -52,10 +52,21 @@ class TournamentSettings(Struct, frozen=True):
     start_seconds: float
     memory_mb: int
     bank_ms: int = 0
+    confine: Confine = "off"
+    allow_read: tuple[str, ...] = ()
+    processes: int = Limits.processes
+    disk_mb: int = Limits.disk_mb
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.start_seconds, self.memory_mb)
+        return Limits(
+            self.start_seconds,
+            self.memory_mb,
+            confine=self.confine,
+            allow_read=self.allow_read,
+            processes=self.processes,
+            disk_mb=self.disk_mb,
+        )
 
 
 class Plan(Struct, frozen=True, tag="plan"):
@@ -89,7 +100,7 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
     """Its players, in seat order, and its round tell it from every other.
 
     An UNPLAYED game is lost by each seat that is not its winner, which may be both. `fault` says
-    why the loser forfeited, and has no detail.
+    why the loser forfeited, and has no detail. `confined` is the word of the worker that played it.
     """
 
     players: tuple[str, str]
@@ -101,6 +112,7 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
     used_ms: tuple[float, float] = (0.0, 0.0)
     ended_at: float = 0.0
     fault: Fault | None = None
+    confined: bool = False
 
     def points(self, seat: int) -> float:
         if self.winner is None and self.reason != UNPLAYED:

@@ -58,6 +58,7 @@ class TournamentResults:
     table: Crosstable
     endings: Counter[str]
     tie_breaks: Mapping[str, str]
+    confined_games: int = 0
 
     @property
     def games(self) -> int:
@@ -80,11 +81,13 @@ def tabulate(
     adapters = {entry.name: entry.adapter for entry in plan.entries if entry.adapted}
     in_adapter: dict[str, str] = {}
     strikes, ledger, seen = Strikes(), Ledger(), set[int]()
+    confined = 0
     for game in games:
         strikes.add(game)
         if not broken.keys().isdisjoint(game.players):
             continue
         endings[game.reason] += 1
+        confined += game.confined
         for seat, name in enumerate(game.players):
             table.add(name, game.players[1 - seat], game.points(seat))
             if game.is_forfeited_by(seat):
@@ -126,7 +129,7 @@ def tabulate(
         row.rank = places[row.name].rank if row.name in places else None
     rows.sort(key=lambda r: (r.status == "broken", -table.records[r.name].score, r.rank or 0))
     tie_breaks = {name: text for name, place in places.items() if (text := _figures(place))}
-    return TournamentResults(plan, rows, table, endings, tie_breaks)
+    return TournamentResults(plan, rows, table, endings, tie_breaks, confined)
 
 
 def _fill(row: Row, record: Record, forfeits: int) -> None:

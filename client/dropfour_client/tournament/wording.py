@@ -1,13 +1,15 @@
 """What the command, the gradebook and the report all say."""
 
 from dropfour_bots.faults import Fault
+from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.limits import VARIABLES
 from dropfour_client.display.words import counted, describe_time_control
 from dropfour_client.tournament.forecast import describe_duration, game_seconds
 from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan, TournamentSettings
 
 RETIREMENT = f"it lost {STRIKES_TO_RETIRE} games in a row without a move, and forfeits the rest"
 
-FLAGS = {"start_seconds": "--start-seconds", "memory_mb": "--memory-mb"}
+FLAGS = VARIABLES | {"start_seconds": "--start-seconds", "memory_mb": "--memory-mb"}
 
 _LONGEST_GIST = 300
 
@@ -26,6 +28,15 @@ def rules(plan: Plan) -> str:
         f"{2 * settings.rounds:,} games a pairing, {clock}, "
         f"{settings.openings}, seed {settings.seed}"
     )
+
+
+def enforced(confined: int, games: int) -> str:
+    """Workers may differ, and so may the runs of one tournament."""
+    if not confined:
+        return "Entries were not confined"
+    if confined < games:
+        return f"Entries were confined in only {confined:,} of {games:,} games"
+    return f"Entries were {confinement.ENFORCED}"
 
 
 def first_estimate(games: int, settings: TournamentSettings, workers: int) -> str:

@@ -92,9 +92,10 @@ class Admin:
                 raise Refusal("unavailable", str(error)) from error
         if peer not in self._backups:
             raise Refusal("no_backup", "ask for offset 0 first")
-        file = self._backups[peer].fileno()
-        piece = os.pread(file, _PIECE_BYTES, request.offset)
-        peer.send(wire.BackupPiece(piece, size=os.fstat(file).st_size))
+        file = self._backups[peer]
+        size = file.seek(0, os.SEEK_END)
+        file.seek(min(request.offset, size))
+        peer.send(wire.BackupPiece(file.read(_PIECE_BYTES), size=size))
 
     def forget(self, peer: Peer) -> None:
         if backup := self._backups.pop(peer, None):

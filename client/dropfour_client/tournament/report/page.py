@@ -13,7 +13,7 @@ import msgspec
 from dropfour_client.display.words import counted, describe_ending
 from dropfour_client.tournament.model import UNPLAYED, PlayedGame
 from dropfour_client.tournament.standings import TIE_BREAK_LEGEND, Row, TournamentResults
-from dropfour_client.tournament.wording import rules
+from dropfour_client.tournament.wording import enforced, rules
 from dropfour_protocol import format_moves
 
 _SCRIPTS = ("data.js", "replay.js", "crosstable.js", "report.js")
@@ -30,6 +30,7 @@ def write_page(
     page = Template(_asset("page.html")).substitute(
         title=escape(title),
         rules=escape(rules(standings.plan)),
+        enforced=escape(enforced(standings.confined_games, standings.games)),
         games=counted(standings.games, "game"),
         podium="".join(map(_medal, [row for row in rows if row.rank][:_MEDALS])),
         rows="\n".join(_row(row, scale, standings.tie_breaks.get(row.name)) for row in rows),

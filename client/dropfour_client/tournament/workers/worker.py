@@ -8,8 +8,6 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +16,8 @@ from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.adapters.warm_up import POSITION, typical_move_ms
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.confinement import is_enforced
+from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.bundles import unpack
@@ -56,12 +56,13 @@ class Worker:
                 if job.run != self._run:
                     await self._cache.aclose()
                     self._run = job.run
+                confined = is_enforced(job.settings.limits)
                 for name in () if job.fixtures else job.entries:
                     parent_link.send(await self._check(job, name))
                 for fixture in job.fixtures:
                     played = await self._play(job, fixture)
                     job.strikes.add(played.game)
-                    parent_link.send(played)
+                    parent_link.send(replace(played, game=replace(played.game, confined=confined)))
                 parent_link.send(messages.Finished())
 
     async def _next_job(self) -> Job | None:
@@ -79,12 +80,12 @@ class Worker:
         # The number keeps apart two names that the server would take for one, or for its own.
         login = nearest_name(f"{nearest_name(name)[:24]} {len(self._logins) + 1}")
         login = self._logins.setdefault(name, login)
-        with TemporaryDirectory(prefix="dropfour-", ignore_cleanup_errors=True) as folder:
+        with private_folder() as folder:
             spec = Spec(
                 entry.kind,
                 entry.target,
                 entry.options,
-                Path(folder).resolve(),
+                folder,
             )
             try:
                 unpack(bundle, spec.working_folder)
