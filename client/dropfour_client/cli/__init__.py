@@ -1,7 +1,6 @@
 """The `dropfour` command. Each subcommand is a module here with a `command`, imported on use."""
 
 import importlib
-import io
 import logging
 import os
 import sys

@@ -5,9 +5,15 @@ from typing import Any
 
 import click
 
-from dropfour_bots.isolation.limits import LARGEST_SETTING, VARIABLES, Limits
+from dropfour_bots.isolation.limits import (
+    LARGEST_SETTING,
+    VARIABLES,
+    Limits,
+    confine_from_environment,
+)
 from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
 from dropfour_client.cli.common import SPEC_HELP, seed_option
+from dropfour_client.cli.confining import confine_options
 from dropfour_client.cli.grading import grading_options
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
@@ -76,6 +82,7 @@ _MOST_GAMES_A_PAIRING = 10_000
     help="Accept new, edited and removed entries, and try broken ones again. Other games stand.",
 )
 @click.option("--restart", is_flag=True, help="Set the saved games aside, and play them all again.")
+@confine_options(default="auto if graded, or off")
 @grading_options
 @click.option("--dry-run", is_flag=True, help="Show who was found and which file plays, and stop.")
 @click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
@@ -98,15 +105,18 @@ def command(
     each student; or SPECs.
     A broken entry keeps its row and stops nobody. If it is interrupted, the same command resumes.
 
-    Entries are programs, and run with your own rights. Confine any that you do not trust.
+    Entries are programs, and run with your own rights unless you add --confine auto.
     """
     from dropfour_bots.submissions.items import is_foreign
     from dropfour_client.tournament import outputs
     from dropfour_client.tournament.run import TournamentRun
 
     limits = Limits.from_environment()
+    chosen = confine_from_environment()
+    is_graded = rest["grading"].roster or rest["grading"].gradescope
     limits = replace(
         limits,
+        confine=chosen or ("auto" if is_graded else "off"),
         start_seconds=start_seconds or limits.start_seconds,
         memory_mb=memory_mb or limits.memory_mb,
     )
@@ -127,6 +137,7 @@ def command(
         )
     if tournament.update and tournament.restart:
         raise click.UsageError("--update and --restart exclude each other; give one")
+    tournament.announce_confinement(is_chosen=chosen is not None)
     if dry_run:
         click.echo(tournament.preview(as_json=as_json))
         return

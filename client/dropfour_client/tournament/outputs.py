@@ -60,6 +60,7 @@ def as_json(standings: TournamentResults, folder: Path) -> bytes:
             "folder": str(folder.absolute()).encode(errors="replace").decode(),
             "seed": standings.plan.settings.seed,
             "games": standings.games,
+            "confined_games": standings.confined_games,
             "endings": dict(standings.endings),
             "standings": standings.rows,
         }

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
@@ -74,6 +75,16 @@ class TournamentRun:
         around = [path for path in paths if here.is_relative_to(path)]
         return (min(around).parent if around else Path()) / f"{self.title}-results"
 
+    def announce_confinement(self, *, is_chosen: bool) -> None:
+        """Raises CannotConfine. On a cluster, each worker speaks for itself as it joins."""
+        paths = [Path(text) for text in self.entrants if os.path.exists(text)]  # noqa: PTH110
+        if self.limits.confine == "off":
+            if not is_chosen and any(path.is_dir() or is_archive(on_disk(path)) for path in paths):
+                note(wording.unconfined_warning())
+        elif self.cluster is None:
+            private = [*paths, self.folder, *filter(None, [self.grading.roster])]
+            note(f"Entries are {confinement.promise(self.limits, private)}")
+
     def preview(self, *, as_json: bool) -> str:
         """What `run` would say before its first game. Nothing is played or written."""
         lines: list[str] = []
@@ -131,6 +142,10 @@ class TournamentRun:
             seed=usual_seed if self.seed is None else self.seed,
             start_seconds=self.limits.start_seconds,
             memory_mb=self.limits.memory_mb,
+            confine=self.limits.confine,
+            allow_read=self.limits.allow_read,
+            processes=self.limits.processes,
+            disk_mb=self.limits.disk_mb,
         )
         plan = Plan(settings, entries)
         records, kept = carried_over(journal, old, plan, update=self.update) if old else ((), set())
@@ -163,7 +178,9 @@ class TournamentRun:
 
     def _executor(self, bundles: BundleStore) -> Executor:
         if self.cluster is not None:
-            return Cluster(self.cluster, bundles, most_at_once=self.parallel, say=note)
+            return Cluster(
+                self.cluster, bundles, limits=self.limits, most_at_once=self.parallel, say=note
+            )
         return LocalExecutor(bundles, min(self.parallel or usable_cores(), usable_cores()))
 
 

@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.limits import Limits
+from dropfour_client.tournament.wording import enforced
+from tests.bots.outside import write
+from tests.support import dropfour
+
+needs_landlock = pytest.mark.skipif(bool(confinement.obstacle()), reason=confinement.obstacle())
+
+READS = "open({!r}).read()\ndef choose(turn):\n    return turn.board.open_columns[0]\n"
+
+
+@pytest.fixture(autouse=True)
+def a_class(tmp_path, monkeypatch):
+    """Student One reads the course's book, and Student Two reads Student One."""
+    monkeypatch.chdir(tmp_path)
+    book = write(tmp_path / "course" / "book.txt", "4")
+    one = write(tmp_path / "class" / "one" / "bot.py", READS.format(str(book)))
+    write(tmp_path / "class" / "two" / "bot.py", READS.format(str(one)))
+
+
+@needs_landlock
+def test_a_tournament_keeps_entries_apart_and_says_so(tmp_path):
+    flags = ["--confine", "auto", "--allow-read", "course", "--move-ms", "5000", "--parallel", "1"]
+
+    run = dropfour("tournament", "class", "--gauntlet", "random", "--json", *flags)
+
+    results, folder = json.loads(run.stdout), tmp_path / "class-results"
+    statuses = {row["name"]: row["status"] for row in results["standings"]}
+    assert statuses == {"one": "ok", "two": "broken", "random": "gauntlet"}
+    assert results["confined_games"] == results["games"] == 2
+    assert "Entries are confined by Landlock and seccomp" in run.stderr
+    assert "Entries were confined by Landlock" in (folder / "report.html").read_text()
+    rival = tmp_path / "class" / "one" / "bot.py"
+    assert f"denied reading {rival}; --allow-read" in (folder / "logs" / "two.log").read_text()
+
+
+@needs_landlock
+def test_check_shows_the_same_for_a_lone_file_which_plays_from_a_copy(tmp_path):
+    source = "import helper\nopen('helper.py', 'w')\n" + READS.format(
+        str(tmp_path / "class/one/bot.py")
+    )
+    write(tmp_path / "mine.py", source)
+    write(tmp_path / "helper.py", "kept = True")
+
+    run = dropfour("check", "mine.py", "--confine", "auto")
+
+    assert run.returncode == 1
+    assert "Bots are confined by Landlock and seccomp" in run.stderr
+    assert f"Confinement denied reading {tmp_path}/class/one/bot.py; --allow-read" in run.stderr
+    assert (tmp_path / "helper.py").read_text() == "kept = True"
+
+
+@needs_landlock
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ([], "Warning: entries can read and change all that you can; add --confine auto"),
+        (["--confine", "off"], ""),
+        (["--roster", "roster.csv"], "Entries are confined by Landlock"),
+        (["--confine", "auto", "--allow-read", "."], "Error: class is within"),
+    ],
+    ids=["no flag", "off", "graded", "too much allowed"],
+)
+def test_what_a_class_is_told_before_any_game(tmp_path, flags, said):
+    write(tmp_path / "roster.csv", "name\none\ntwo\n")
+
+    run = dropfour("tournament", "class", "--dry-run", *flags)
+
+    assert run.stderr.startswith(said)
+    assert len(run.stderr.splitlines()) == bool(said)
+
+
+def test_where_the_system_cannot_confine_auto_says_so_and_require_refuses(monkeypatch):
+    monkeypatch.setattr(confinement, "obstacle", lambda: "confinement needs Linux")
+
+    assert confinement.promise(Limits(confine="auto")).startswith(
+        "not confined, since confinement needs Linux"
+    )
+    with pytest.raises(confinement.CannotConfine, match="confinement needs Linux"):
+        confinement.promise(Limits(confine="require"))
+
+
+def test_the_report_claims_no_more_than_every_game_had():
+    assert enforced(0, 90) == "Entries were not confined"
+    assert enforced(40, 90) == "Entries were confined in only 40 of 90 games"
