@@ -1,6 +1,7 @@
 import pytest
 
 from dropfour_bots.submissions.notebooks import notebook_source
+from dropfour_protocol import DropfourError
 from tests.client.tournament.classes import notebook
 
 NEVER = "def train(*_): raise AssertionError('trained')"
@@ -16,6 +17,7 @@ NEVER = "def train(*_): raise AssertionError('trained')"
         ["T = []\nfor i in range(3):\n    T.append(i)\nN = len(T)"],
         ["T = {}\ndef init(): T[0] = 3\ninit()\nN = T[0]"],
         ["try:\n    from no_such import N\nexcept ImportError:\n    N = 3"],
+        ["class M:\n def load(s): s.n = 3\nm = M()", "m.load()\nm.fit()\nm.draw()\nN = m.n"],
         ["N = 3", NEVER, "train(N)", "N = train()"],
         ["N = 3\nfor episode in range(9):\n    N += 1"],
         ["N = 3\nfor i in range(10**6):\n    N += 1\nwhile N < 9:\n    N += 1"],
@@ -39,3 +41,13 @@ def test_a_syntax_error_in_the_bots_own_cell_is_the_cause():
 
     with pytest.raises(SyntaxError):
         compile(source, "bot.ipynb", "exec")
+
+
+@pytest.mark.parametrize(
+    ("cell", "limit"),
+    [("x = 1\n" * 2001, "2,000"), ("#" * 2**21, "1 MB")],
+    ids=["statements", "size"],
+)
+def test_a_notebook_past_a_limit_is_refused(cell, limit):
+    with pytest.raises(DropfourError, match=f"limit of {limit}"):
+        notebook_source("bot.ipynb", notebook(cell).encode())
