@@ -26,6 +26,7 @@ from dropfour_protocol.names import check_name
     help="Play this bot, or a friend at this keyboard, on a private server. Unrated.",
 )
 @clock_options("The --vs bot's time for each move. You are untimed.  [default: the ladder's clock]")
+@click.option("--watch", is_flag=True, help="Open the lobby with no name, only to watch.")
 @click.option("--plain", is_flag=True, help="Play line by line, for screen readers and pipes.")
 @click.option(
     "--opponent",
@@ -40,6 +41,7 @@ def command(
     vs: str | None,
     move_ms: int | None,
     bank_ms: int | None,
+    watch: bool,
     plain: bool,
     opponent: str | None,
 ) -> None:
@@ -61,22 +63,24 @@ def command(
         clock = read_clock(move_ms, bank_ms, LADDER_MOVE_MS)
     if opponent is not None and (vs is not None or not plain):
         raise click.UsageError("--opponent is for --plain on a server; use the lobby, or --vs")
+    if watch and (name or vs or plain):
+        raise click.UsageError("--watch opens a server's lobby; leave out --name, --vs and --plain")
     if sys.stdin is None:
         raise click.UsageError("standard input is closed; play from a terminal or a pipe")
     if vs is None:
-        run(_play_plainly_on(url, name, opponent) if plain else _open_lobby(url, name))
+        run(_play_plainly_on(url, name, opponent) if plain else _open_lobby(url, name, watch=watch))
     elif context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
         raise click.UsageError("--vs starts a private server; leave out --server")
     else:
         run(_play_privately(bot, name or usual_name(), clock, plain=plain))
 
 
-async def _open_lobby(url: str, name: str | None) -> None:
+async def _open_lobby(url: str, name: str | None, *, watch: bool) -> None:
     await _check_reachable(url)
     from dropfour_client.tui.app import DropfourApp
     from dropfour_client.tui.screens.login import LoginScreen
 
-    await DropfourApp(LoginScreen(ServerAccess(url), name)).show()
+    await DropfourApp(LoginScreen(ServerAccess(url), name, watch=watch)).show()
 
 
 async def _play_privately(bot: Spec | None, name: str, clock: Clock | None, *, plain: bool) -> None:

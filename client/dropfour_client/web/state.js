@@ -15,6 +15,8 @@ const UNREMARKABLE = ["game_over", "stale_move", "not_your_turn", "unknown_game"
 
 export const state = {
   online: false,
+  /** Whether the server has ever let this page in; null until an attempt has ended. */
+  wasAdmitted: /** @type {boolean | null} */ (null),
   /** Why our saved account was put out, until the user takes it up again. */
   putOut: "",
   name: /** @type {string | null} */ (recall("account")?.name ?? null),
@@ -59,6 +61,7 @@ export const server = new Connection({
   },
   lost() {
     state.online = false;
+    state.wasAdmitted ??= false;
     state.offers.clear();
     changed();
   },
@@ -89,7 +92,7 @@ function takeIn(message, greeting) {
 
 /** @param {Messages["welcome"]} welcome */
 function welcomed({ name, rules = { columns: 7, rows: 6, connect: 4 } }) {
-  Object.assign(state, { online: true, name, rules });
+  Object.assign(state, { online: true, wasAdmitted: true, name, rules });
   if (signingIn && name) {
     const { token } = signingIn.account;
     keep("account", { name, token });

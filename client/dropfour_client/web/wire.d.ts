@@ -14,7 +14,8 @@ export type Standing = Estimate &
     kind: string;
     games: number;
     online: boolean;
-    provisional?: boolean;
+    proven: number | null;
+    provisional: boolean;
   };
 export type Summary = { game: string; players: Pair<string>; ratings: Pair<number | null> };
 export type Ending = { winner: number | null; reason: string };

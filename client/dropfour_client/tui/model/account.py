@@ -55,13 +55,13 @@ class ServerAccess:
 
     async def link(self, name: str, typed_token: str = "") -> Link:
         """A link that is ready to run. A typed token is saved once the server accepts it."""
-        token = typed_token or self._token(name)
-        if self.is_local:
+        token = typed_token or (name and self._token(name))
+        if name and self.is_local:
             await self._register(name, token)
         link = Link(self.url, name, token, place="local arena" if self.is_local else self.url)
 
         def keep_token(event: Event) -> None:
-            if isinstance(event, wire.Welcome) and (typed_token or self.is_local):
+            if isinstance(event, wire.Welcome) and name and (typed_token or self.is_local):
                 save_token(self.url, name, token)
 
         link.listeners.append(keep_token)

@@ -6,7 +6,7 @@ from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 
-News = wire.Start | wire.Turn | wire.Position | wire.End | wire.Rating
+News = wire.Start | wire.Turn | wire.Position | wire.Away | wire.End | wire.Rating
 
 
 @dataclass
@@ -25,6 +25,8 @@ class GameView:
     rating: wire.Rating | None = None
     position: wire.Position | None = None
     opening: int = 0
+    _away: wire.Away | None = None
+    _away_since: float = 0.0
     _clock_started: float = 0.0
     _clock_stopped: float | None = None
     _unconfirmed: bool = False
@@ -77,6 +79,11 @@ class GameView:
             return
         if self.end is not None:
             return
+        if isinstance(news, wire.Away):
+            if self._clock_waits:
+                self._clock_started = now
+            self._away, self._away_since = news, now
+            return
         if isinstance(news, wire.Start | wire.Position):
             self.opening = news.opening
         if isinstance(news, wire.End):
@@ -84,7 +91,7 @@ class GameView:
             if news.reason == "aborted" and not news.moves:
                 return  # The server has forgotten the game, so our board is the better record.
         elif isinstance(news, wire.Position):
-            self.position, self._clock_started = news, now
+            self.position, self._clock_started, self._away = news, now, None
         crossed_our_move = self._unconfirmed and news.moves == self.board.moves[:-1]
         if not (crossed_our_move and isinstance(news, wire.Position | wire.Turn)):
             self.board, self._unconfirmed = Board.after(news.moves, self.rules), False
@@ -94,6 +101,17 @@ class GameView:
         if self.position is None or (move_ms := self.position.move_ms[seat]) is None:
             return None
         left = (move_ms + (self.position.bank_ms[seat] or 0)) / 1000
-        if seat == SEATS[len(self.position.moves) % 2]:
+        if seat == SEATS[len(self.position.moves) % 2] and not self._clock_waits:
             left -= (self._clock_stopped or now) - self._clock_started
         return max(left, 0.0)
+
+    def seconds_to_return(self, seat: Seat, now: float) -> float | None:
+        """None for a player who is here."""
+        if self.end or self._away is None or (left_ms := self._away.left_ms[seat]) is None:
+            return None
+        elapsed = now - self._away_since if seat == self.board.to_move else 0
+        return max(left_ms / 1000 - elapsed, 0.0)
+
+    @property
+    def _clock_waits(self) -> bool:
+        return self._away is not None and self._away.clock_waits

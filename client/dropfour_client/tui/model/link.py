@@ -13,18 +13,21 @@ from dropfour_protocol.board import SEATS
 from dropfour_protocol.connection import Disconnected, Session
 
 Event = wire.ToPlayer | Disconnected
-Request = wire.Seek | wire.Challenge
+Request = wire.Seek | wire.Challenge | wire.Invite | wire.GetInvitation | wire.AcceptInvitation
 
 _REFUSED_MOVES = frozenset({"illegal_move", "not_your_turn", "stale_move"})
 
 
 class Link:
-    """Its state is up to date by the time that `listeners` hear of an event."""
+    """Its state is up to date by the time that `listeners` hear of an event.
+
+    With an empty name, it only watches.
+    """
 
     opponent_log: Path | None = None
 
     def __init__(self, url: str, name: str, token: str, *, place: str = "") -> None:
-        self.name = name
+        self.url, self.name, self.token = url, name, token
         self.place = place or url
         self.online = False
         self.rules = Rules()
@@ -36,7 +39,7 @@ class Link:
         self.request: Request | None = None
         self.last_seek = wire.Seek()
         self._follows: list[wire.ToServer] = []
-        self._session = Session(url, wire.Hello(wire.PROTOCOL, name, token, "human"))
+        self._session = Session(url, wire.Hello(wire.PROTOCOL, name or None, token, "human"))
 
     async def run(self) -> None:
         """Stay connected until refused for good, or cancelled, which resigns any game."""
@@ -62,7 +65,7 @@ class Link:
         self.request = request
         if isinstance(request, wire.Seek):
             self.last_seek = request
-        else:
+        elif isinstance(request, wire.Challenge):
             offer = self.offers.get(request.opponent)
             if offer and offer.rated == (request.rated is not False):
                 self.answer(offer.challenger, accept=True)
@@ -131,7 +134,10 @@ class Link:
                 self.offers.pop(event.challenger, None)
             case wire.Start():
                 self._start(event)
-            case wire.Turn() | wire.Position() | wire.End() | wire.Rating():
+            case wire.Invitation() if isinstance(self.request, wire.Invite):
+                # Inviting again after a reconnection would spoil the link that has been sent.
+                self.request = wire.GetInvitation(event.code)
+            case wire.Turn() | wire.Position() | wire.Away() | wire.End() | wire.Rating():
                 if game := self.games.get(event.game):
                     game.hear(event, time.monotonic())
             case wire.Error(game=None):

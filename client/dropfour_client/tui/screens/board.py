@@ -1,12 +1,14 @@
 """The layout that playing and watching share: the board, and a panel beside it."""
 
+import time
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from dropfour_client.display.words import describe_rating
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link
-from dropfour_client.tui.model.wording import describe_no_solver
+from dropfour_client.tui.model.wording import describe_clock, describe_no_solver
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.widgets.board import BoardView
 from dropfour_client.tui.widgets.panel import MoveList, News, PlayerCard
@@ -42,7 +44,7 @@ class BoardScreen(LinkedScreen):
                 yield self.move_list
 
     def on_mount(self) -> None:
-        self.set_interval(_TICK_SECONDS, self._draw_clocks)
+        self.set_interval(_TICK_SECONDS, self._tick)
 
     def on_board_view_landed(self) -> None:
         self.redraw()
@@ -57,8 +59,15 @@ class BoardScreen(LinkedScreen):
         self._draw_clocks()
 
     def _about(self, seat: Seat) -> str:
+        if (left := self.game.seconds_to_return(seat, time.monotonic())) is not None:
+            return f"away, {describe_clock(left)} left"
         row = self.link.standings.get(self.game.players[seat])
         return describe_rating(row) if row else f"moves {seat.name.lower()}"
+
+    def _tick(self) -> None:
+        if any(self.game.seconds_to_return(seat, time.monotonic()) is not None for seat in SEATS):
+            self.redraw()
+        self._draw_clocks()
 
     def _draw_clocks(self) -> None:
         if self.is_showing:

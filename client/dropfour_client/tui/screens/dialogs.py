@@ -13,6 +13,7 @@ from textual.widgets import Input, Label, LoadingIndicator
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_client.display.words import one_line
+from dropfour_client.tui.model.invitations import invitation_link
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import Heard
@@ -50,6 +51,19 @@ class Confirm(Dialog):
         self._then()
 
 
+class ShowToken(Dialog):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Label(Content(one_line(self._link.token)), classes="title")
+            yield Label("Sign in elsewhere with your name and this token.", classes="note")
+            with Horizontal(classes="choices"):
+                yield Choice("esc", "Close", "screen.close")
+
+
 class Waiting(Dialog):
     """Asks for a game, and stays until one starts, or the request is refused or withdrawn."""
 
@@ -67,6 +81,10 @@ class Waiting(Dialog):
         match self._request:
             case wire.Challenge(opponent=opponent):
                 title, note = f"Waiting for {one_line(opponent)}", "Your challenge is sent."
+            case wire.Invite():
+                title, note = "The first to open this link plays you", ""
+            case wire.AcceptInvitation():
+                title, note = "Invitation accepted", "The game starts when your host is here."
             case wire.Seek(humans_only=True):
                 title, note = "Looking for a person", "The next one to ask for a game is yours."
             case _:
@@ -91,6 +109,10 @@ class Waiting(Dialog):
     def on_heard(self, heard: Heard) -> None:
         if isinstance(heard.event, wire.Error) and self._link.request is None:
             self.action_close()
+        elif isinstance(heard.event, wire.Invitation):
+            link = invitation_link(self._link.url, one_line(heard.event.code))
+            self.query_one(".note", Label).update(Content(link))
+            self.app.copy_to_clipboard(link)
         self._show_offers()
 
     def action_close(self) -> None:

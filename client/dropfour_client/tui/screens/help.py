@@ -38,6 +38,7 @@ _RIGHT = {
         "c u": "challenge; u is unrated",
         "/": "find a player",
         "v": "review a pasted position",
+        "f k": "invite, show your token",
         "i n": "your page, change name",
     },
     "Anywhere": {

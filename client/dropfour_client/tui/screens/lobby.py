@@ -11,12 +11,13 @@ from textual.widgets import Input, Label, OptionList
 
 from dropfour_bots.spec import Spec
 from dropfour_client.display.words import counted, one_line
-from dropfour_client.tui.model.account import ServerAccess
+from dropfour_client.tui.model.account import ServerAccess, usual_name
 from dropfour_client.tui.model.choices import LEVELS, opponents_by_level
+from dropfour_client.tui.model.invitations import invitation_code
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.model.wording import describe_no_solver
 from dropfour_client.tui.screens.base import LinkedScreen
-from dropfour_client.tui.screens.dialogs import ChooseBot, Waiting
+from dropfour_client.tui.screens.dialogs import ChooseBot, ShowToken, Waiting
 from dropfour_client.tui.screens.game import open_games, show_game
 from dropfour_client.tui.screens.player import PlayerScreen
 from dropfour_client.tui.screens.position import AskPosition, PositionScreen
@@ -45,6 +46,8 @@ class LobbyScreen(LinkedScreen):
         Binding("i", "own_page", "My page"),
         Binding("v", "position", "Position"),
         Binding("v", "refuse_solver", show=False),
+        Binding("f", "invite", show=False),
+        Binding("k", "show_token", show=False),
         Binding("n", "dismiss", show=False),
     ]
 
@@ -147,12 +150,17 @@ class LobbyScreen(LinkedScreen):
                 self.notify(f"No {level} bot is online just now.", severity="warning")
 
     def _ask(self, request: Request) -> None:
-        self.open(Waiting(self.link, request))
+        if self.link.name:
+            self.open(Waiting(self.link, request))
+        else:
+            self.notify("You are only watching. To play, press n and choose a name.")
 
     def _play_privately(self, opponent: Spec | None) -> None:
-        self.open(PrivateScreen(opponent, name=self.link.name))
+        self.open(PrivateScreen(opponent, name=self.link.name or usual_name()))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("own_page", "show_token"):
+            return bool(self.link.name)
         if action == "position":
             return self.link.rules.is_standard
         return action != "challenge" or self.focused is self._standings
@@ -161,6 +169,12 @@ class LobbyScreen(LinkedScreen):
         if row := self._standings.current:
             self._ask(wire.Challenge(row.name, rated=rated))
 
+    def action_invite(self) -> None:
+        self._ask(wire.Invite())
+
+    def action_show_token(self) -> None:
+        self.open(ShowToken(self.link))
+
     def action_own_page(self) -> None:
         self.open(PlayerScreen(self.link, self.link.name))
 
@@ -168,6 +182,9 @@ class LobbyScreen(LinkedScreen):
         self.open(AskPosition(text, lambda game: self.open(PositionScreen(self.link, game))))
 
     def on_paste(self, paste: events.Paste) -> None:
+        if code := invitation_code(paste.text):
+            self._ask(wire.AcceptInvitation(code))
+            return
         if self.link.rules.is_standard:
             self.action_position(paste.text)
 

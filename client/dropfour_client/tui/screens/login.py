@@ -33,13 +33,17 @@ class LoginScreen(HostScreen):
     AUTO_FOCUS = "#name"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "join", "Continue", priority=True),
+        Binding("f2", "watch", "Just watch"),
         Binding("escape", "back", "Back"),
         Binding("escape", "leave", "Quit"),
     ]
 
-    def __init__(self, arena: ServerAccess, name: str | None = None) -> None:
+    def __init__(
+        self, arena: ServerAccess, name: str | None = None, *, watch: bool = False
+    ) -> None:
         super().__init__()
         self._arena = arena
+        self._watches_at_once = watch
         self._remembered = load_preferences().name
         self._given = name or self._remembered
         self._name_in_lobby = ""
@@ -57,12 +61,17 @@ class LoginScreen(HostScreen):
     async def on_mount(self) -> None:
         self.query_one("#name").border_title = "Name"
         self.query_one("#token").border_title = "Token"
-        if self._given:
+        if self._watches_at_once:
+            await self.action_watch()
+        elif self._given:
             await self.host(self._visit(self._given, "", keep_name=not self._remembered))
 
     async def action_join(self) -> None:
         name, token = (field.value for field in self.query(Input))
         await self.host(self._visit(name, token.strip(), keep_name=True))
+
+    async def action_watch(self) -> None:
+        await self.host(self._visit(None, "", keep_name=False))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != ("leave" if self._name_in_lobby else "back")
@@ -74,17 +83,17 @@ class LoginScreen(HostScreen):
     def action_leave(self) -> None:
         self.app.exit()
 
-    async def _visit(self, name: str, token: str, *, keep_name: bool) -> None:
+    async def _visit(self, name: str | None, token: str, *, keep_name: bool) -> None:
         self._say("Connecting…", problem=False)
         try:
-            link = await self._arena.link(check_name(name), token)
+            link = await self._arena.link("" if name is None else check_name(name), token)
             self._greeter = partial(self._greet, link, keep_name)
             link.listeners.append(self._greeter)
             await link.run()
         except DropfourError as error:
             self.close_screens_above()
             code = error.code if isinstance(error, Refused) else ""
-            self._explain(code, str(error), name=name, typed_token=bool(token))
+            self._explain(code, str(error), name=name or "", typed_token=bool(token))
 
     def _greet(self, link: Link, keep_name: bool, event: Event) -> None:
         if isinstance(event, Disconnected):

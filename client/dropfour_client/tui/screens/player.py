@@ -86,7 +86,7 @@ class PlayerScreen(LinkedScreen):
         if action in ("newer", "older"):
             further = self._cursors[1:] if action == "newer" else self._next_cursor is not None
             return True if further and not self._awaits_page else None
-        return action != "challenge" or self._player != self.link.name
+        return action != "challenge" or self.link.name not in ("", self._player)
 
     def action_challenge(self, rated: bool) -> None:
         self.open(Waiting(self.link, wire.Challenge(self._player, rated=rated)))

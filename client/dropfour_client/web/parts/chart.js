@@ -12,8 +12,8 @@ export function ratingChart(points) {
   const ratings = points.map(([, rating]) => rating);
   const [least, most] = [Math.min(...ratings), Math.max(...ratings)];
   const step = STEPS.find((size) => size * MOST_LINES > most - least) ?? 2000;
-  const low = Math.floor(least / step) * step;
-  const high = Math.max(Math.ceil(most / step) * step, low + step);
+  const low = Math.floor((least - 1) / step) * step;
+  const high = Math.ceil((most + 1) / step) * step;
   const [[began], [ended]] = [points[0], points[points.length - 1]];
   const x = (/** @type {number} */ time) => (100 * (time - began)) / (ended - began || 1);
   const y = (/** @type {number} */ rating) => (100 * (high - rating)) / (high - low);

@@ -11,6 +11,10 @@ import { button } from "./widgets.js";
 
 const { state } = arena;
 
+// A browser does not tell a page why its socket was refused.
+const NEVER_ADMITTED =
+  "If this lasts, its operator may have to name this address with --public-url.";
+
 export const brand = () =>
   h(
     "a.brand",
@@ -59,7 +63,11 @@ export function tray(unattended) {
   return h(
     "section.tray",
     { "aria-label": "Notices", "aria-live": "polite" },
-    !state.online && slip("offline", [h("i.spinner"), "Connecting to the server…"]),
+    !state.online &&
+      slip("offline", [
+        h("i.spinner"),
+        titled("Connecting to the server…", state.wasAdmitted === false ? NEVER_ADMITTED : ""),
+      ]),
     !unattended && [
       state.putOut && slip("out", state.putOut, button("Play here", arena.reconnect, "primary")),
       game?.players && !isAtGame && wayBack(game),

@@ -3,7 +3,6 @@
 /** @import {Standing} from "../wire" */
 import { h } from "../shared/view.js";
 import { state } from "../state.js";
-import { describeEstimate } from "../words.js";
 import { playerLink } from "./widgets.js";
 
 /** @param {Standing[]} rows */
@@ -12,8 +11,9 @@ export function standingsTable(rows) {
   const heads = [
     h("th.number", {}, "#"),
     h("th", {}, "Player"),
-    h("th.number", {}, "Rating"),
-    h("th.chart", {}, "95% interval"),
+    h("th.number", {}, "Proven"),
+    h("th.number.rating", {}, "Rating"),
+    h("th.chart", {}, "95%", h("span.wide", {}, " interval")),
     h("th.number.wide", {}, "Games"),
     h("th.number.wide", {}, "W–L–D"),
   ];
@@ -24,10 +24,16 @@ export function standingsTable(rows) {
       h("td.number.rank", {}, row.games ? row.rank : "–"),
       h("td.who", {}, h("div", {}, presence(row), playerLink(row.name), badges(row))),
       h(
+        "td.number.proven",
+        {},
+        h("b", {}, row.proven),
+        h("span", {}, row.games > 0 && row.provisional && "?"),
+      ),
+      h(
         "td.number.rating",
         {},
-        row.games ? h("b", {}, describeEstimate(row)) : "new",
-        row.games > 0 && h("small", {}, hasInterval(row) && `± ${row.interval}`),
+        row.games ? row.rating : "new",
+        h("small", {}, row.games > 0 && row.interval > 0 && `± ${row.interval}`),
       ),
       h("td.chart", {}, row.games > 0 && interval(row, scale)),
       h("td.number.wide", {}, row.games.toLocaleString("en")),
@@ -37,16 +43,13 @@ export function standingsTable(rows) {
   return h("table.standings", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, lines));
 }
 
-/** @param {Standing} row */
-export const hasInterval = (row) => row.at_least === null && row.interval > 0;
-
 /** @param {Pick<Standing, "online">} row */
 export function presence({ online }) {
   const word = online ? "online" : "offline";
   return h("i.presence", { class: word, role: "img", "aria-label": word, title: word });
 }
 
-/** @param {Pick<Standing, "kind" | "provisional">} row */
+/** @param {{kind: string, provisional?: boolean}} row */
 export const badges = ({ kind, provisional }) => [
   kind === "bot" && h("span.badge", {}, "bot"),
   provisional && h("span.badge.provisional", {}, "provisional"),
@@ -56,20 +59,19 @@ export const badges = ({ kind, provisional }) => [
 function scaleOf(rows) {
   const intervals = rows.map((row) => row.interval).sort((a, b) => a - b);
   const margin = intervals[intervals.length >> 1] || 1;
-  const ratings = rows.map((row) => row.at_least ?? row.rating);
+  const ratings = rows.map((row) => row.rating);
   const [low, high] = [Math.min(...ratings) - margin, Math.max(...ratings) + margin];
   return (/** @type {number} */ value) =>
     Math.min(Math.max((100 * (value - low)) / (high - low), 0), 100);
 }
 
 /** @param {Standing} row @param {(rating: number) => number} scale */
-function interval({ rating, interval, at_least }, scale) {
-  const ends = at_least === null ? [rating - interval, rating + interval] : [at_least, Infinity];
-  const [left, right] = ends.map(scale);
+function interval({ rating, interval }, scale) {
+  const [left, right] = [rating - interval, rating + interval].map(scale);
   return h(
     "div.range",
     {},
     h("i", { style: `left:${left}%;width:${right - left}%` }),
-    h("b", { style: `left:${scale(at_least ?? rating)}%` }),
+    h("b", { style: `left:${scale(rating)}%` }),
   );
 }

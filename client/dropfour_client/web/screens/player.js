@@ -3,7 +3,7 @@
 /** @import {Finished, Messages, Standing} from "../wire" */
 import { challenge } from "../parts/asking.js";
 import { ratingChart } from "../parts/chart.js";
-import { badges, hasInterval, presence } from "../parts/table.js";
+import { badges, presence } from "../parts/table.js";
 import { button, card, deadEnd, note, playerLink } from "../parts/widgets.js";
 import { addressOf } from "../shared/address.js";
 import { sideMark } from "../shared/picture.js";
@@ -119,7 +119,7 @@ function summary({ name, kind }, row) {
         figure(
           "Rating",
           describeEstimate(row),
-          hasInterval(row) && h("small", {}, ` ± ${row.interval}`),
+          row.at_least === null && row.interval > 0 && h("small", {}, ` ± ${row.interval}`),
         ),
         figure("Rank", row.rank),
         figure("Rated games", row.games.toLocaleString("en")),

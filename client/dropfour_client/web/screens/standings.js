@@ -8,6 +8,9 @@ import { h } from "../shared/view.js";
 import { changed, state } from "../state.js";
 
 const PAGE = 100;
+const LEGEND =
+  "The order is by proven rating: what luck cannot explain. ? marks a provisional one, which " +
+  "rests on too few games or opponents to be placed.";
 const KINDS = new Map([
   ["All", ["human", "bot"]],
   ["People", ["human"]],
@@ -53,11 +56,7 @@ export function standings({ query }) {
         ? standingsTable(rows.slice(0, filter.most))
         : note(state.standings ? "Nobody here matches." : "Looking…"),
       rows.length > filter.most && button("Show more", () => show({ most: filter.most + PAGE })),
-      note([
-        "Where two intervals overlap, the order may be luck. ≥ marks a player who has never lost.",
-        everyone.some((row) => row.provisional) &&
-          " A provisional rating rests on too few games to outrank the others.",
-      ]),
+      note(LEGEND),
     );
   }
 

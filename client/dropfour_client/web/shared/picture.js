@@ -33,6 +33,7 @@ export const shapeOf = ({ columns, rows }) => (columns * CELL + 2 * RIM) / (rows
 export function picture(rules, discs, line, ghost) {
   const [width, height] = [rules.columns * CELL, rules.rows * CELL];
   const plate = { x: -RIM, y: -RIM, width: width + 2 * RIM, height: height + 2 * RIM };
+  const strip = { x: 0, y: 0, width: CELL, height, rx: CELL / 2 };
   const written = discs.map(({ column }) => columnNames(rules)[column]).join(" ");
   const label = written ? `The board after ${written}` : "The empty board";
   const placed = (/** @type {Disc} */ one) => h("g", { transform: place(one) }, disc(one.ply % 2));
@@ -43,7 +44,11 @@ export function picture(rules, discs, line, ghost) {
     h("g.discs", {}, discs.map(placed)),
     ghost && h("g.ghost", {}, placed(ghost)),
     h("path.frame", { d: frame(rules, { ...plate, rx: 2 * RIM }) }),
-    ghost && h("rect.aim", { x: ghost.column * CELL, width: CELL, height, rx: CELL / 2 }),
+    ghost &&
+      h("path.aim", {
+        d: frame({ ...rules, columns: 1 }, strip),
+        transform: `translate(${ghost.column * CELL})`,
+      }),
     h("g.marks", {}, highlights(discs, line)),
   );
 }
@@ -65,7 +70,10 @@ function frame({ columns, rows }, { x, y, width, height, rx }) {
   return `${top}h${-across}${corner(-1, -1)}v${-down}${corner(1, -1)}z${holes.join("")}`;
 }
 
-/** The last move is ringed, or else the winning line, with the rest dimmed. @param {Disc[]} discs @param {number[]} line */
+/**
+ * The last move is ringed, or else the winning line, with the rest dimmed.
+ * @param {Disc[]} discs @param {number[]} line
+ */
 function highlights(discs, line) {
   const isWon = line.length > 0 && line.every((ply) => ply < discs.length);
   return discs.map((one) => {
