@@ -28,7 +28,8 @@ class Spec:
     """`kind` is a built-in's name, or `python`, `kaggle` or `exec` with a file or a command.
 
     A folder or an archive, `written` as the user named it, plays from a copy. The bot works in
-    that `folder`, and its paths start there.
+    that `folder`, and its paths start there. Where the target is a course's adapter, `adapted`
+    names the student's file.
     """
 
     kind: str
@@ -36,6 +37,7 @@ class Spec:
     options: Mapping[str, str] = field(default_factory=dict)
     folder: Path | None = None
     written: str = ""
+    adapted: str = ""
 
     @property
     def is_built_in(self) -> bool:

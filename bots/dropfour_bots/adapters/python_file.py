@@ -44,8 +44,8 @@ class Source:
         if not isinstance(file := on_disk(path), File):
             raise SpecError(f"{path} is not a file; name the bot's Python file")
         copy = str(spec.folder) if spec.folder else None
-        text, name = read_source(file), path.name
-        options, is_adapter = dict(spec.options), False
+        text, name = read_source(file), spec.adapted or path.name
+        options, is_adapter = dict(spec.options), bool(spec.adapted)
         return cls(spec.kind, str(path), text, options, copy, spec.target, name, is_adapter)
 
     def fault(self, kind: Kind, what_happened: str, error: BaseException) -> Fault:

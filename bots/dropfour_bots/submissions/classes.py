@@ -16,7 +16,7 @@ from dropfour_bots.submissions.kinds import defines_bot, runs
 from dropfour_bots.submissions.platforms.download import Download, Person
 from dropfour_bots.submissions.platforms.recognising import recognise
 from dropfour_bots.submissions.source import is_python
-from dropfour_bots.submissions.starters import marks, shared_by_several
+from dropfour_bots.submissions.starters import Starter, marks, shared_by_several
 
 _OTHER_ARCHIVE = re.compile(r".*\.(tar(\.\w+)?|tgz|tbz2?|txz|7z|rar)", re.IGNORECASE)
 _PAPERWORK = re.compile(
@@ -44,6 +44,7 @@ class Submission:
     people: tuple[Person, ...] = ()
     platform: str = ""
     notes: tuple[str, ...] = ()
+    starter: Starter = frozenset()
 
 
 def submissions_in(argument: str, *, is_alone: bool, say: Say) -> list[Submission]:
@@ -106,7 +107,9 @@ def choosing_alike(
     students = (_files(one.whole).values() for one in submissions if one.whole)
     starter = marks(given) | shared_by_several(students)
     return [
-        replace(one, open=partial(one_entry, one.whole, main, starter)) if one.whole else one
+        replace(one, open=partial(one_entry, one.whole, main, starter), starter=starter)
+        if one.whole
+        else one
         for one in submissions
     ]
 

@@ -11,6 +11,7 @@ from dropfour_client.cli.clock import (
 )
 from dropfour_client.cli.common import SPEC, SPEC_HELP
 from dropfour_client.cli.confining import confinable
+from dropfour_client.cli.course import course_options
 from dropfour_client.lab.checkup import STEPS, check_up
 from dropfour_client.lab.repeating import player_environment
 from dropfour_protocol.messages import LADDER_MOVE_MS
@@ -21,6 +22,7 @@ _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
 
 @click.command(epilog=SPEC_HELP)
 @click.argument("spec", type=SPEC)
+@course_options
 @clock_options(f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]")
 @like_kaggle_option
 @confinable

@@ -3,6 +3,7 @@
 import click
 
 from dropfour_bots.spec import Spec
+from dropfour_client.cli.course import given_course
 from dropfour_protocol.messages import DEFAULT_URL
 
 SPEC_HELP = """\b
@@ -21,7 +22,9 @@ class _SpecType(click.ParamType[Spec]):
     ) -> Spec:
         from dropfour_bots.submissions.inspector import inspect_spec
 
-        return value if isinstance(value, Spec) else inspect_spec(value)
+        if isinstance(value, Spec):
+            return value
+        return course.spec(value) if (course := given_course()) else inspect_spec(value)
 
 
 def _read_url(context: click.Context, parameter: click.Parameter, text: str) -> str:

@@ -9,6 +9,7 @@ from dropfour_bots.spec import Spec
 from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confinable
+from dropfour_client.cli.course import course_options
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
 from dropfour_client.lab import match_report
@@ -34,6 +35,7 @@ _DEFAULT_GAMES = 100
     metavar="N",
     help=f"How many to play.  [default: {_DEFAULT_GAMES}; with --sprt, as many as it takes]",
 )
+@course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
 @click.option(

@@ -16,6 +16,7 @@ from dropfour_client.cli.clock import (
 )
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confinable
+from dropfour_client.cli.course import course_options
 from dropfour_client.formats.positions import read_position
 from dropfour_client.lab.practice import (
     load_for_practice,
@@ -32,6 +33,7 @@ from dropfour_protocol.safety import printable
 @click.command(epilog=SPEC_HELP)
 @click.argument("spec", type=SPEC)
 @click.argument("moves", nargs=-1)
+@course_options
 @clock_options(f"The time for the move.  [default: {LADDER_MOVE_MS}]")
 @seed_option
 @click.option(

@@ -14,6 +14,7 @@ from dropfour_bots.isolation.limits import (
 from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
 from dropfour_client.cli.common import SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confine_options
+from dropfour_client.cli.course import course_options, given_course
 from dropfour_client.cli.grading import grading_options
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
@@ -39,6 +40,7 @@ _MOST_GAMES_A_PAIRING = 10_000
     show_default=True,
     help="Games in each pairing: two from each opening.",
 )
+@course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
 @click.option(
@@ -129,6 +131,7 @@ def command(
         bank_ms=bank_ms,
         openings=parse_openings(read_openings(openings, like_kaggle=like_kaggle)),
         limits=limits,
+        course=given_course(),
         **rest,
     )
     if tournament.games % 2:

@@ -22,7 +22,7 @@ from dropfour_client.tournament.workers.pool import Pool, WorkerLost
 _CONNECT_SECONDS = 10
 _COUNT_SECONDS = 2
 
-# On a worker: workers outlast a task, so that its hosts are still loaded for the next.
+# On a worker: workers outlast a task, so that its bots are still loaded for the next.
 _POOL = Pool()
 
 

@@ -44,7 +44,11 @@ def require_sound_adapter(
     working = adapted.keys() - broken.keys()
     places: dict[int, dict[str, Fault]] = defaultdict(dict)
     if not working:
-        places[0] = {n: broken[n] for n in adapted if _may_be_adapters(adapted[n], broken[n])}
+        # A whole class that cannot load lacks something of the course's.
+        none_loads = len(adapted) > 1 and all(broken[n].kind == "cannot_load" for n in adapted)
+        places[0] = {
+            n: broken[n] for n in adapted if none_loads or _may_be_adapters(adapted[n], broken[n])
+        }
     for game in games:
         for seat, name in enumerate(game.players):
             fault = game.fault if name in working and game.is_forfeited_by(seat) else None
@@ -55,7 +59,7 @@ def require_sound_adapter(
             name, fault = next(iter(hit.items()))
             raise TournamentError(
                 f"the adapter failed with {len(hit):,} of {len(adapted):,} entries, so nobody is "
-                f"graded; mend it, and add --restart\n  With {name}: {gist(fault)}"
+                f"graded; mend it or its --include, and add --restart\n  With {name}: {gist(fault)}"
             )
 
 

@@ -12,6 +12,7 @@ from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.items import Folder, on_disk
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted
@@ -42,6 +43,7 @@ class TournamentRun:
     entrants: tuple[str, ...]
     gauntlet: tuple[str, ...]
     main: str | None
+    course: Course | None
     games: int
     move_ms: int
     bank_ms: int
@@ -114,6 +116,7 @@ class TournamentRun:
             self.gauntlet,
             bundles,
             main=self.main,
+            course=self.course,
             starter=self.grading.starter,
             is_one_submission=bool(self.grading.gradescope),
             say=say,

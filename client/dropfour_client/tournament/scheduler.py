@@ -88,8 +88,8 @@ class Scheduler:
         return [e.name for e in self.plan.entries if not e.problem and e.name not in broken]
 
     def _jobs(self, names: list[str], left: int, executor: Executor) -> Iterator[Job]:
-        for _, visit in itertools.groupby(self._timetable.waiting(names), key=itemgetter(0)):
-            games = (self._timetable.fixture(players, round) for _, players, round in visit)
+        for _, waiting in itertools.groupby(self._timetable.waiting(names), key=itemgetter(0)):
+            games = (self._timetable.fixture(players, round) for _, players, round in waiting)
             # Jobs shrink towards the end, so that no worker is left with a long one.
             while fixtures := list(
                 itertools.islice(

@@ -49,17 +49,17 @@ class Timetable:
         return bool(row[place])
 
     def waiting(self, names: Sequence[str]) -> Iterator[tuple[str, tuple[str, str], int]]:
-        """The visitor, the players and the round of each game left.
+        """The entrant to load, the players and the round of each game left.
 
-        The entrants are hosts in blocks, in the order given. Every later one visits the block,
-        and so one load buys a pairing with each host.
+        The entrants stay loaded in blocks, in the order given. Every later one plays the whole
+        block, and so one load buys a pairing with each.
         """
-        for visitor, hosts in self._visits(names):
-            for host in hosts:
+        for newcomer, block in self._loads(names):
+            for other in block:
                 for round in range(1, self._settings.rounds + 1):
-                    for players in ((host, visitor), (visitor, host)):
+                    for players in ((other, newcomer), (newcomer, other)):
                         if not self.is_done(players, round):
-                            yield visitor, players, round
+                            yield newcomer, players, round
 
     def fixture(self, players: tuple[str, str], round: int) -> Fixture:
         seed = self._settings.seed
@@ -77,15 +77,15 @@ class Timetable:
         length = _STARTS + self._settings.rounds
         return list(islice(self._openings.stream(self._settings.seed), length))
 
-    def _visits(self, names: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
-        all_hosts = [name for name in names if name in self._gauntlet] if self._gauntlet else names
+    def _loads(self, names: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
+        kept = [name for name in names if name in self._gauntlet] if self._gauntlet else names
         field = [name for name in names if name not in self._gauntlet]
-        for start in range(0, len(all_hosts), CACHED_BOTS):
-            hosts = all_hosts[start : start + CACHED_BOTS]
+        for start in range(0, len(kept), CACHED_BOTS):
+            block = kept[start : start + CACHED_BOTS]
             if self._gauntlet:
-                yield from ((visitor, hosts) for visitor in field)
+                yield from ((newcomer, block) for newcomer in field)
             else:
-                yield from ((visitor, hosts[:n]) for n, visitor in enumerate(field[start:]) if n)
+                yield from ((newcomer, block[:n]) for n, newcomer in enumerate(field[start:]) if n)
 
     def _place(self, players: tuple[str, str], round: int) -> tuple[bytearray, int]:
         # Rows belong to the gauntlet's bots, so that a gauntlet's memory follows its games.

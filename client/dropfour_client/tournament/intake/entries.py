@@ -17,6 +17,7 @@ from dropfour_bots.submissions.classes import (
     one_submission,
     submissions_in,
 )
+from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.inspector import files_of, loose_file
 from dropfour_bots.submissions.items import File, Unusable, locate, on_disk
 from dropfour_client.display.words import one_line
@@ -35,6 +36,7 @@ def find_entries(
     *,
     main: str | None = None,
     starter: Sequence[Path] = (),
+    course: Course | None = None,
     is_one_submission: bool = False,
     say: Callable[[str], None],
 ) -> list[Found]:
@@ -61,7 +63,9 @@ def find_entries(
     else:
         field = find(arguments, is_alone=sum(map(os.path.exists, arguments)) == 1)
     field = [one for one in field if one.path not in taken]
-    everyone = [*opponents, *choosing_alike(field, main, _starter_files(starter))]
+    course = course or Course()
+    given = [*_starter_files(starter), *course.included.values()]
+    everyone = [*opponents, *choosing_alike(field, main, given)]
     if len(everyone) > MOST_ENTRANTS:
         raise TournamentError(
             f"there are {len(everyone):,} entrants, and the limit is {MOST_ENTRANTS:,}; "
@@ -75,9 +79,11 @@ def find_entries(
         )
     named, notes = dict(zip(_names(everyone), everyone, strict=True)), Notes()
     entries = [
-        _entry(name, submission, bundles, notes, in_gauntlet=number < len(opponents))
+        _entry(name, submission, course, bundles, notes, in_gauntlet=number < len(opponents))
         for number, (name, submission) in enumerate(named.items())
     ]
+    if not (is_one_submission or any(entry.adapted for entry in entries)):
+        course.refuse_unused_adapter([entry.problem for entry in entries if entry.problem])
     return in_order(
         Found(
             entry, one.people, one.platform, (*one.notes, *notes.of(name)), notes.fingerprints[name]
@@ -114,11 +120,17 @@ def _starter_files(paths: Sequence[Path]) -> list[File]:
 
 
 def _entry(
-    name: str, submission: Submission, bundles: BundleStore, notes: Notes, *, in_gauntlet: bool
+    name: str,
+    submission: Submission,
+    course: Course,
+    bundles: BundleStore,
+    notes: Notes,
+    *,
+    in_gauntlet: bool,
 ) -> Entry:
     source = one_line(submission.source)
     try:
-        contents = submission.open()
+        contents = course.lay_into(submission)
         spec = contents.spec
         digest = bundles.add(contents.files, str(spec))
         notes.add(name, submission, contents)
@@ -132,6 +144,7 @@ def _entry(
         options=dict(spec.options),
         digest=digest,
         remark=one_line(contents.remark),
+        adapted=one_line(spec.adapted),
         in_gauntlet=in_gauntlet,
     )
 

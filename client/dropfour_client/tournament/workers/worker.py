@@ -81,12 +81,7 @@ class Worker:
         login = nearest_name(f"{nearest_name(name)[:24]} {len(self._logins) + 1}")
         login = self._logins.setdefault(name, login)
         with private_folder() as folder:
-            spec = Spec(
-                entry.kind,
-                entry.target,
-                entry.options,
-                folder,
-            )
+            spec = Spec(entry.kind, entry.target, entry.options, folder, adapted=entry.adapted)
             try:
                 unpack(bundle, spec.working_folder)
             except Unusable as error:

@@ -1,0 +1,204 @@
+"""A course's own files, laid into an entry: its adapter, and what students do not hand in."""
+
+import ast
+import importlib.util
+import io
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from pathlib import Path, PurePosixPath
+
+from dropfour_bots.spec import Spec
+from dropfour_bots.submissions.archives import is_archive, opened
+from dropfour_bots.submissions.bundles import portable
+from dropfour_bots.submissions.choosing import plain_bots, why_no_bot
+from dropfour_bots.submissions.classes import Submission, one_submission
+from dropfour_bots.submissions.copies import contents_of
+from dropfour_bots.submissions.inspector import Contents, files_of, inspect_spec, unpacked
+from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, on_disk
+from dropfour_bots.submissions.kinds import defines_bot
+from dropfour_bots.submissions.source import is_python, outline, read_source
+from dropfour_bots.submissions.starters import Starter, is_starter, marks
+from dropfour_protocol import DropfourError
+from dropfour_protocol.errors import listed
+
+Files = Mapping[str, File]
+Match = tuple[str, str]  # A file's path, and that of the module which it supplies.
+
+_IMPORTS_BY_ITSELF = re.compile(r"\b(importlib|__import__|runpy)\b")
+
+
+class CourseError(DropfourError):
+    """The teacher's files are at fault, and no student's."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """`included` are by their paths in an entry."""
+
+    adapter: File | None = None
+    included: Files = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, adapter: Path | None, include: Sequence[Path]) -> "Course":
+        try:
+            included = {name: file for path in include for name, file in _included(path).items()}
+            return cls(_adapter(adapter) if adapter else None, included)
+        except Unusable as error:
+            raise CourseError(f"the course's files cannot be used: {error}") from None
+
+    def spec(self, text: str) -> Spec:
+        """What a user names, in a copy that has the course's files."""
+        item = on_disk(Path(text)) if os.path.exists(text) else None  # noqa: PTH110
+        if item and (isinstance(item, Folder) or is_archive(item)):
+            return replace(unpacked(self.lay_into(one_submission(item, text))), written=text)
+        if (spec := inspect_spec(text)).is_built_in:
+            return spec
+        copy = unpacked(self.lay_into(Submission((), text, partial(contents_of, spec))))
+        return replace(copy, written=spec.written or spec.target) if copy.adapted else copy
+
+    def lay_into(self, submission: Submission) -> Contents:
+        """Open it, with the course's files."""
+        by_itself = cache(submission.open)
+        if not submission.whole and by_itself().spec.is_built_in:
+            return by_itself()
+        if not self.adapter:
+            return replace(by_itself(), files={**self.included, **by_itself().files})
+        files = files_of(submission.whole) if submission.whole else by_itself().files
+        is_program = not submission.whole and by_itself().spec.kind == "exec"
+        if is_program or not (contents := self._adapt(self.adapter, files, submission.starter)):
+            remarks = ["it plays without the adapter", by_itself().remark]
+            contents = replace(by_itself(), remark="; ".join(filter(None, remarks)))
+        return replace(contents, files={**self.included, **contents.files})
+
+    def refuse_unused_adapter(self, problems: Sequence[str]) -> None:
+        """For a class in which the adapter plays for nobody. `problems` are its entries'."""
+        if self.adapter:
+            cause = f" (for one, {problems[0]})" if problems else ""
+            raise CourseError(
+                f"the adapter {self.adapter.name} fits no entry{cause}, so nobody is graded; "
+                "check its imports, and --include or install what students do not hand in"
+            )
+
+    def _adapt(self, adapter: File, files: Files, starter: Starter) -> Contents | None:
+        """None for a bot in its own right, such as the teacher's opponent."""
+        courses = marks([adapter, *self.included.values()])
+        theirs = {p: f for p, f in files.items() if not (is_python(f) and marks([f]) <= courses)}
+        own = [p for p, f in theirs.items() if is_python(f) and not is_starter(f, starter)]
+        matches = self._matches(theirs)
+        if not matches and plain_bots(theirs):
+            return None
+        if not any(path in own for path, _ in matches):
+            matches = self._misnamed(files, own, matches) or matches
+        if matches:
+            path, module = _best(files, matches, own)
+        elif own and _IMPORTS_BY_ITSELF.search(read_source(adapter)):
+            path = min(own, key=lambda path: path.count("/"))
+            module = PurePosixPath(path).name
+        elif any(map(is_python, files.values())):
+            wanted = listed(self._lacking or self._modules or ["module"])
+            raise Unusable(f"it has no {wanted} of its own, for the adapter to import")
+        else:
+            raise Unusable(why_no_bot(list(files.values())))
+        is_named = f"/{path}".endswith(f"/{module}")
+        root = path.removesuffix(module if is_named else PurePosixPath(path).name)
+        # Files from around the student's folder come too, since their code may open them.
+        laid = {p: file for p, file in files.items() if not p.startswith(root)}
+        laid |= {p.removeprefix(root): file for p, file in files.items() if p.startswith(root)}
+        if not is_named:
+            laid[module] = _as_module(files[path])
+        target = adapter.name
+        while target.lower() in {name.lower() for name in (*laid, *self.included)}:
+            target = f"course_{target}"
+        spec = Spec("python", portable(target), adapted=files[path].name)
+        remark = "" if is_named else f"{files[path].name} plays as {module}"
+        return Contents(spec, {**laid, target: adapter}, remark)
+
+    def _matches(self, files: Files) -> list[Match]:
+        modules = [*self._modules, *(f"{name[:-3]}/__init__.py" for name in self._modules)]
+        return [(p, m) for p in files for m in modules if f"/{p}".endswith(f"/{m}")]
+
+    def _misnamed(self, files: Files, own: list[str], starters: list[Match]) -> list[Match]:
+        """A file that differs only in case, suffix or folder; or else the only one that fits."""
+        near = [
+            (path, module)
+            for path in own
+            for module in self._modules
+            if PurePosixPath(path).stem.lower() == PurePosixPath(module).stem.lower()
+        ]
+        wanted = self._lacking or self._modules
+        # Beside the starter's, a file takes its place only if it defines the same classes.
+        classes = {name for path, _ in starters for name in outline(files[path]).bases}
+        fitting = [path for path in own if classes <= outline(files[path]).bases.keys()]
+        is_clear = len(fitting) == len(wanted) == 1 and bool(classes or not starters)
+        return near or ([(fitting[0], wanted[0])] if is_clear else [])
+
+    @cached_property
+    def _modules(self) -> list[str]:
+        """The paths of the modules that the adapter may want from an entry."""
+        assert self.adapter
+        names = []
+        for node in ast.walk(ast.parse(read_source(self.adapter))):
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                names.append(node.module)
+        wanted = (name for name in names if not _is_installed(name.partition(".")[0]))
+        return [f"{name.replace('.', '/')}.py" for name in dict.fromkeys(wanted)]
+
+    @cached_property
+    def _lacking(self) -> list[str]:
+        supplied = {module.replace("/__init__", "") for _, module in self._matches(self.included)}
+        return [module for module in self._modules if module not in supplied]
+
+
+def _best(files: Files, matches: list[Match], own: list[str]) -> Match:
+    """The student's own work comes before the starter's, and then the least deep."""
+
+    def order(match: Match) -> tuple[bool, int]:
+        return match[0] not in own, match[0].count("/") - match[1].count("/")
+
+    best = min(matches, key=order)
+    rivals = [match[0] for match in matches if match[1] == best[1] and order(match) == order(best)]
+    if len({files[path].read() for path in rivals}) > 1:
+        raise Unusable(f"several files may be {best[1]} ({listed(rivals)}); keep one")
+    return best
+
+
+def _is_installed(package: str) -> bool:
+    with suppress(ImportError, ValueError):
+        return package in sys.stdlib_module_names or bool(importlib.util.find_spec(package))
+    return False
+
+
+def _as_module(file: File) -> File:
+    if file.suffix == ".py":
+        return file
+    code = read_source(file).encode()
+    return File(f"{file.stem}.py", len(code), lambda: io.BytesIO(code))
+
+
+def _adapter(path: Path) -> File:
+    if not isinstance(file := on_disk(path), File) or file.suffix != ".py":
+        raise CourseError(f"the adapter {path} is not a Python file")
+    try:
+        compile(read_source(file), file.name, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        raise CourseError(
+            f"the adapter {path} has a syntax error: {error.msg} (line {error.lineno})"
+        ) from None
+    if not defines_bot(file):
+        raise CourseError(f"the adapter {path} holds no bot; define choose(turn), or a Bot")
+    return file
+
+
+def _included(path: Path) -> dict[str, File]:
+    """A file or a package keeps its name. Any other folder, or an archive, gives what it holds."""
+    item = on_disk(path)
+    is_package = isinstance(item, Folder) and (path / "__init__.py").exists()
+    is_whole = is_package or (isinstance(item, File) and not is_archive(item))
+    return files_in([item] if is_whole else opened(item).items)
