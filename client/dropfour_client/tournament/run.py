@@ -92,7 +92,9 @@ class TournamentRun:
         lines: list[str] = []
         with TemporaryFile() as store:
             grader = self._read(BundleStore(store), note if as_json else lines.append)
-        return outputs.found_as_json(grader.found) if as_json else "\n".join(lines)
+        if as_json:
+            return outputs.found_as_json(grader.found)
+        return "\n".join([*lines, *grader.preview()])
 
     def run(self) -> TournamentResults:
         with TemporaryFile() as store:
@@ -100,6 +102,7 @@ class TournamentRun:
             grader = self._read(bundles, note)
             entries = grader.entries
             with open_journal(self.folder) as journal:
+                note("\n".join(grader.preview()))
                 scheduler = self._take_up(entries, journal)
                 if scheduler.games_left or len(scheduler.checks) < len(entries):
                     outputs.remove_outputs(journal.folder)
@@ -123,7 +126,6 @@ class TournamentRun:
         )
         grader = Grader(found, self.grading, self.folder)
         self._require_few_enough_games(grader.entries)
-        say("\n".join(grader.preview()))
         return grader
 
     def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:
