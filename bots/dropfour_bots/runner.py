@@ -57,7 +57,7 @@ class Runner:
         self._log = log
         self._session = Session(url, hello)
         self._seek = seek
-        self._shares_a_ladder = seek and hello.slots > 1
+        self._slots = hello.slots
         self._instant = instant
         self._sends_ready = hello.sends_ready
         self._on_welcome = on_welcome
@@ -111,6 +111,8 @@ class Runner:
                 if event.cause != self._last_trouble:
                     self._log.warning("Trying again: %s", event.cause)
                 self._last_trouble = event.cause
+            case wire.Waiting():
+                self._log.info("%s", event.message)
             case wire.Error() if event.code != "game_over":
                 self._log.warning("The server says: %s", event.message)
 
@@ -139,7 +141,8 @@ class Runner:
             waited_ms=(time.monotonic() - received) * 1000,
             shared_by=len(self._due) or 1,
         )
-        if self._shares_a_ladder:
+        game = self._games.get(asked.game)
+        if self._seek and (self._slots > 1 or not (game and game.rated)):
             # One challenger's generous clock must not cost us every other game.
             turn.time_ms = min(turn.time_ms, _LONGEST_SHARED_THOUGHT_MS)
         answer: wire.ToServer

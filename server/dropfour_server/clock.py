@@ -37,6 +37,12 @@ class Clock(Struct, frozen=True, gc=False, array_like=True):
         """The longest that the next move may take."""
         return self.move_ms + self.bank_ms + self.grace_ms
 
+    def within(self, longest: TimeControl) -> "Clock":
+        """What does not fit into the move goes to the bank, as far as that has room."""
+        move_ms = min(self.move_ms, longest.move_ms)
+        bank_ms = min(self.move_ms - move_ms + self.bank_ms, longest.bank_ms)
+        return Clock(move_ms, bank_ms, self.grace_ms, self.used_ms)
+
     def charge(self, elapsed_ms: float) -> "Clock":
         """The clock after a move. A negative bank means that the move came too late."""
         overrun = elapsed_ms - self.move_ms - self.grace_ms

@@ -24,6 +24,8 @@ class Terms(Struct, frozen=True, gc=False, array_like=True):
     scheduled: bool
     opening: int
     seed: int
+    challenger: int | None = None  # The seat that asked for the game.
+    opens_pair: bool = False
 
 
 class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):

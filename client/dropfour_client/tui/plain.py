@@ -65,6 +65,8 @@ class _Conversation:
             match await self._hear():
                 case wire.Offer(challenger=name):
                     self._link.answer(name, accept=rival in (None, name_key(name)))
+                case wire.Waiting(message=message):
+                    click.echo(f"{one_line(message)}.")
                 case wire.Error(code="offline" | "unknown_player") as error if os.isatty(0):
                     click.echo(wording.sentence(error.message))
                     click.echo("Waiting for their challenge instead; Ctrl-C stops.")

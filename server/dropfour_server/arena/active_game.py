@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from math import inf
 
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from dropfour_protocol import Board, Seat
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.messages import GameRecord, Position, Start, Turn, unless_standard
 from dropfour_server.arena.peers import Peer, Player
+from dropfour_server.clock import TimeControl
 from dropfour_server.records import GameSnapshot, Terms
 from dropfour_server.referee import GameState
 from dropfour_server.refusal import Refusal
@@ -22,12 +24,13 @@ class ActiveGame:
     game: GameState
     terms: Terms
     players: tuple[Player, Player]
-    from_ladder: bool = False
     saved_ply: int | None = None
     deadline_ms: float = inf
     watchers: Set[Peer] = frozenset()
     # Players who have not been back since the server restarted. Their clocks wait.
     awaited: Set[Player] = frozenset()
+    # How long a challenger may be away, whatever its clock says.
+    absence_ms: dict[Player, float] = field(default_factory=dict)
     seeds: Sequence[int] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -38,6 +41,33 @@ class ActiveGame:
     @property
     def mover(self) -> Player:
         return self.players[self.game.board.to_move]
+
+    @property
+    def from_ladder(self) -> bool:
+        return self.terms.rated and self.terms.opening > 0
+
+    def opponent_of(self, player: Player) -> Player:
+        return self.players[player is self.players[0]]
+
+    def challenged_bots(self) -> list[Player]:
+        """Those who are in this game only because another player asked."""
+        if self.from_ladder or self.terms.scheduled:
+            return []
+        asked = (one for seat, one in enumerate(self.players) if seat != self.terms.challenger)
+        return [player for player in asked if not player.is_human]
+
+    def shorten_bots_clocks(self, longest: TimeControl) -> None:
+        game = self.game
+        mover, other = (
+            clock if player.is_human else clock.within(longest)
+            for player, clock in (
+                (self.mover, game.mover_clock),
+                (self.opponent_of(self.mover), game.other_clock),
+            )
+        )
+        self.game = replace(game, mover_clock=mover, other_clock=other)
+        if self.mover not in self.awaited:
+            self.deadline_ms = min(self.deadline_ms, game.turn_began_ms + mover.allowed_ms)
 
     def seat_of(self, player: Player | None) -> Seat:
         if player not in self.players:

@@ -18,8 +18,6 @@ from dropfour_server.refusal import Refusal
 
 RESTART_WAIT_MS = 30_000
 UNTIMED_ABSENCE_MS = 60_000
-# How long an untimed player may sit on the last slot of a bot that wants ladder games.
-BLOCKING_MS = 600_000
 # With this share of the games waiting for a commit, it is not worth waiting for more.
 _COMMIT_SHARE = 1 / 2
 
@@ -37,6 +35,7 @@ class ActiveGames:
         self.by_id[active.game.id] = active
         for seat, player in zip(SEATS, active.players, strict=True):
             player.games.add(active.game.id)
+            player.ladder_games += active.from_ladder
             player.send(active.start(seat))
         self._advance(active, active.game)
 
@@ -53,6 +52,15 @@ class ActiveGames:
         active = self._running(resign.game)
         outcome = Outcome(active.seat_of(peer.player).other, Reason(resign.cause or "resigned"))
         self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+
+    def abandon(self, active: ActiveGame, loser: Player) -> None:
+        outcome = Outcome(active.seat_of(loser).other, Reason.ABANDONED)
+        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+
+    def abandon_all(self, loser: Player) -> None:
+        for active in self._games_of(loser):
+            if active.game.outcome is None:
+                self.abandon(active, loser)
 
     def enforce_deadlines(self, now_ms: float) -> None:
         for active in [active for active in self.by_id.values() if active.deadline_ms < now_ms]:
@@ -94,10 +102,6 @@ class ActiveGames:
         active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
         if mover.peer is not None:
             mover.send(active.turn(now_ms))
-            if active.deadline_ms == inf and any(
-                p.seeking and not p.is_free for p in active.players
-            ):
-                active.deadline_ms = game.turn_began_ms + BLOCKING_MS
         elif mover in active.awaited:
             active.deadline_ms = now_ms + RESTART_WAIT_MS
         elif active.deadline_ms == inf:
@@ -105,17 +109,20 @@ class ActiveGames:
 
     # Coming and going
 
-    def restore(self, saved: GameSnapshot, players: tuple[Player, Player], rules: Rules) -> None:
+    def restore(
+        self, saved: GameSnapshot, players: tuple[Player, Player], rules: Rules
+    ) -> ActiveGame:
         board = Board.after(saved.moves, rules)
         game = GameState.begin(saved.game, board, saved.clocks, self._now_ms())
-        self.open(
-            ActiveGame(
-                game, saved.terms, players, saved_ply=len(saved.moves), awaited=frozenset(players)
-            )
+        active = ActiveGame(
+            game, saved.terms, players, saved_ply=len(saved.moves), awaited=frozenset(players)
         )
+        self.open(active)
+        return active
 
     def welcome_back(self, player: Player) -> None:
         now_ms = self._now_ms()
+        player.away_since_ms, player.ready_at_ms = inf, now_ms
         player.games = {active.game.id for active in self._games_of(player)}
         for active in self._games_of(player):
             # A game that is over but not committed is shown only when it is announced.
@@ -129,6 +136,7 @@ class ActiveGames:
             self._tell_who_is_away(active, active.watchers)
 
     def note_absence(self, player: Player) -> None:
+        player.away_since_ms = self._now_ms()
         for active in self._games_of(player):
             if active.game.outcome is None and active.mover is player:
                 self._ask_mover(active, self._now_ms())
@@ -146,10 +154,15 @@ class ActiveGames:
         if player.peer is not None:
             return None
         if player is active.mover:
-            return max(0, int(active.deadline_ms - self._now_ms()))
-        if player in active.awaited:
-            return RESTART_WAIT_MS
-        return UNTIMED_ABSENCE_MS if clock.move_ms == inf else int(clock.allowed_ms)
+            left_ms = active.deadline_ms - self._now_ms()
+        elif player in active.awaited:
+            left_ms = RESTART_WAIT_MS
+        else:
+            left_ms = UNTIMED_ABSENCE_MS if clock.move_ms == inf else clock.allowed_ms
+        if player in active.absence_ms and player not in active.awaited:
+            away_ms = self._now_ms() - player.away_since_ms
+            left_ms = min(left_ms, active.absence_ms[player] - away_ms)
+        return int(max(0, left_ms))
 
     def _games_of(self, player: Player) -> list[ActiveGame]:
         return [self.by_id[game_id] for game_id in player.games if game_id in self.by_id]
@@ -201,6 +214,7 @@ class ActiveGames:
                 watcher.send(end)
         for player in active.players:
             player.send(end)
+            player.ladder_games -= active.from_ladder
             if not player.sends_ready:
                 player.games.discard(record.game)
         return active

@@ -2,7 +2,8 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from math import inf
 from random import Random
 from typing import Any
 
@@ -13,13 +14,16 @@ from dropfour_server import limits
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import Challenges, tell_owner
 from dropfour_server.arena.invitations import Invitations
 from dropfour_server.arena.matchmaker import Matchmaker
+from dropfour_server.arena.notices import Notices
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
+from dropfour_server.arena.return_games import ReturnGames
 from dropfour_server.arena.scheduled_games import ScheduledGames
 from dropfour_server.clock import Clock
-from dropfour_server.records import Account, FinishedGame, GameSnapshot, Terms
+from dropfour_server.records import Account, FinishedGame, GameSnapshot
 from dropfour_server.referee import GameState
 from dropfour_server.refusal import Refusal
 
@@ -46,10 +50,18 @@ class Arena:
         self._next_pairing_ms = 0.0
         self.players = PlayerIndex()
         self.active_games = ActiveGames(now_ms)
-        self.bookings = Bookings(self._start)
+        seekers: dict[Player, None] = {}
+        self._limits = ChallengeLimits(self.active_games, seekers)
+        self.bookings = Bookings(self._start, self._limits.admits)
+        self._return_games = ReturnGames(self.active_games, self._start)
         self.scheduled_games = ScheduledGames(self.players, self.bookings, rules)
         self._challenges = Challenges(self.players, self.bookings, is_registered)
-        self.matchmaker = Matchmaker(self.bookings, self._challenges, now_ms, rng, rules)
+        self.matchmaker = Matchmaker(
+            self.bookings, self._challenges, self._limits, seekers, now_ms, rng, rules
+        )
+        self._notices = Notices(
+            self.active_games, self.bookings, self.matchmaker, self._limits, self._return_games
+        )
         self._invitations = Invitations(
             self.bookings, self._challenges, now_ms, self._game_ids.__next__
         )
@@ -72,7 +84,7 @@ class Arena:
     def restore(self, games: Iterable[GameSnapshot]) -> None:
         for saved in games:
             first, second = map(self.players.named, saved.terms.players)
-            self.active_games.restore(saved, (first, second), self.rules)
+            self._limits.note(self.active_games.restore(saved, (first, second), self.rules))
 
     def join(self, peer: Peer, account: Account | None, hello: wire.Hello) -> None:
         """Welcome a peer whose token has been checked. With no account, it is a spectator."""
@@ -84,7 +96,9 @@ class Arena:
         player = self.players.named(account.name)
         self._make_room(player, peer)
         player.name, player.kind = account.name, account.kind
-        player.version = "" if player.is_human else ascii(str(hello.version or ""))[1:-1]
+        version = "" if player.is_human else ascii(str(hello.version or ""))[1:-1]
+        if version != player.version:
+            player.version, player.ladder_due_ms = version, 0
         player.learns = hello.learns or player.is_human
         player.slots = hello.slots
         player.sends_ready = hello.sends_ready
@@ -94,7 +108,7 @@ class Arena:
         if player.other_peers:
             for offer in self._challenges.offers_to(player):
                 peer.send(offer)
-        self.bookings.fill(player)
+        self._fill([player])
 
     def leave(self, peer: Peer) -> None:
         peer.has_left = True
@@ -115,12 +129,24 @@ class Arena:
             self.leave(peer)
             peer.send(refusal.error)
 
+    def ban(self, name: str) -> None:
+        self.expel(name, Refusal("banned", f"{name} is banned from this server"))
+        if player := self.players.find(name):
+            player.away_since_ms = -inf  # Nobody need wait for it.
+            self.active_games.abandon_all(player)
+
     def tick(self, now_ms: float) -> None:
         self.active_games.enforce_deadlines(now_ms)
         if now_ms >= self._next_pairing_ms:
             self._next_pairing_ms = now_ms + _PAIRING_INTERVAL_MS
             self._invitations.tick(now_ms)
+            if not self.bookings.paused:
+                self._return_games.start_due(now_ms)
+            with_time = self._limits.tick(now_ms)
+            # The ladder chooses first, or challenges could take every moment that it was offered.
             self.matchmaker.pair(now_ms)
+            self.bookings.fill_all(with_time)
+            self._notices.tick(now_ms)
 
     def announce(self, games: Iterable[FinishedGame]) -> None:
         """Call this only once the games are committed."""
@@ -132,14 +158,20 @@ class Arena:
             counts = record.reason != "aborted"
             if counts:
                 self.recent.append(record)
+            if counts and active.from_ladder:
+                self.matchmaker.note_pace(active, record)
+            if counts and active.terms.opens_pair:
+                self._return_games.follow(active, self._now_ms())
             for seat, player in enumerate(active.players):
                 freed[player] = None
-                if active.from_ladder:
-                    player.ladder_games -= 1
-                    player.last_thinking_ms = sum(record.used_ms)
                 if counts and not (player.is_human or finished.terms.scheduled):
                     self.matchmaker.note_result(player, seat, record)
-        self.bookings.fill_all(freed)
+        self._fill(freed)
+
+    def _fill(self, players: Collection[Player]) -> None:
+        if not self.bookings.paused:
+            self._return_games.start_due(self._now_ms(), players)
+        self.bookings.fill_all(players)
 
     def _make_room(self, player: Player, newcomer: Peer) -> None:
         """A login replaces the others, unless both sides share the name."""
@@ -150,18 +182,10 @@ class Arena:
             self.leave(oldest := player.other_peers[0])
             oldest.send(replaced.error)
 
-    def _start(self, booking: Booking) -> None:
+    def _start(self, booking: Booking) -> ActiveGame:
         first, second = booking.players
         opening = booking.opening or Board(rules=self.rules)
-        terms = Terms(
-            players=(first.name, second.name),
-            versions=(first.version, second.version),
-            fading=(first.learns, second.learns),
-            rated=booking.rated,
-            scheduled=booking.source is Source.OPERATOR,
-            opening=len(opening.moves),
-            seed=self._rng.getrandbits(63) if booking.seed is None else booking.seed,
-        )
+        seed = self._rng.getrandbits(63) if booking.seed is None else booking.seed
         clocks = (
             Clock.start(booking.control_for(first), self._grace_ms),
             Clock.start(booking.control_for(second), self._grace_ms),
@@ -169,22 +193,22 @@ class Arena:
         game = GameState.begin(
             booking.game or next(self._game_ids), opening, clocks, self._now_ms()
         )
-        active = ActiveGame(
-            game, terms, booking.players, from_ladder=booking.source is Source.LADDER
-        )
+        active = ActiveGame(game, booking.terms(seed), booking.players)
+        self._limits.note(active)
         self.active_games.open(active)
         for player in booking.players:
-            player.ladder_games += active.from_ladder
             if player.is_human and not player.is_free:
                 self.matchmaker.withdraw(player)
                 self._challenges.withdraw_offers_by(player)
+        return active
 
     def _ready(self, peer: Peer, ready: wire.Ready) -> None:
         player = peer.playing()
         if ready.game in player.games and ready.game in self.active_games.by_id:
             raise Refusal("game_running", "send ready after the game's end", ready.game)
         player.games.discard(ready.game)
-        self.bookings.fill(player)
+        player.ready_at_ms = self._now_ms()
+        self._fill([player])
 
     def _cancel(self, peer: Peer, cancel: wire.Cancel) -> None:
         if peer.player is not None:

@@ -10,6 +10,7 @@ from dropfour_protocol import Board
 from dropfour_protocol.messages import RequestId
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
+from dropfour_server.records import Terms
 
 
 class Source(IntEnum):
@@ -36,6 +37,27 @@ class Booking:
     seed: int | None = None
     number: int = 0
     request_id: RequestId | None = None
+    follows: Terms | None = None  # The first game of its pair.
+
+    def terms(self, seed: int) -> Terms:
+        first, second = self.players
+        if (other := self.follows) is not None:
+            # Coming back as another version does not move the game to that version's record.
+            versions, fading = other.versions[::-1], other.fading[::-1]
+        else:
+            versions, fading = (first.version, second.version), (first.learns, second.learns)
+        asker = self.owner.player if self.owner and self.source in _CHALLENGES else None
+        return Terms(
+            players=(first.name, second.name),
+            versions=versions,
+            fading=fading,
+            rated=self.rated,
+            scheduled=self.source is Source.OPERATOR,
+            opening=len(self.opening.moves) if self.opening else 0,
+            seed=seed,
+            challenger=self.players.index(asker) if asker in self.players else None,
+            opens_pair=self.source is Source.LADDER and other is None,
+        )
 
     def control_for(self, player: Player) -> TimeControl | None:
         """None is untimed."""
@@ -65,8 +87,11 @@ class _Line:
 
 
 class Bookings:
-    def __init__(self, start: Callable[[Booking], None]) -> None:
+    def __init__(
+        self, start: Callable[[Booking], object], admits: Callable[[Player, Player], bool]
+    ) -> None:
         self._start = start
+        self._admits = admits
         self._lines: dict[Player, list[_Line]] = {}
         self._numbers = itertools.count(1)
         self._owned: Counter[Peer | None] = Counter()
@@ -75,9 +100,12 @@ class Bookings:
     def owned_by(self, peer: Peer) -> int:
         return self._owned.get(peer, 0)
 
+    def is_waiting(self, challenger: Player, bot: Player) -> bool:
+        return any(bot in line.players for line in self._lines.get(challenger, ()))
+
     def add(self, booking: Booking) -> None:
         # Whatever could start has started, so a booking that can start overtakes nobody.
-        if not self.paused and _can_start(booking):
+        if not self.paused and self._can_start(booking):
             self._start(booking)
         else:
             booking.number = next(self._numbers)
@@ -87,7 +115,7 @@ class Bookings:
     def fill(self, player: Player) -> None:
         """Start as many of the player's games as can start."""
         while not self.paused and player.is_free and player in self._lines:
-            line = min(filter(_can_start, self._lines[player]), key=_Line.place, default=None)
+            line = min(filter(self._can_start, self._lines[player]), key=_Line.place, default=None)
             if line is None:
                 return
             line.last_served = next(self._numbers)
@@ -141,13 +169,11 @@ class Bookings:
                     del self._lines[player]
         return line.bookings.popleft()
 
-
-def _can_start(line: _Line | Booking) -> bool:
-    first, second = line.players
-    if not (first.is_free and second.is_free):
-        return False
-    if line.source not in _CHALLENGES:
-        return True
-    # One challenger must not be able to take a bot off the ladder by sitting in all its slots.
-    opponent = second if line.owner and line.owner.player is first else first
-    return not opponent.seeking or 2 * len(first.games & second.games) < opponent.slots
+    def _can_start(self, line: _Line | Booking) -> bool:
+        first, second = line.players
+        if not (first.is_free and second.is_free):
+            return False
+        if line.source not in _CHALLENGES:
+            return True
+        asker_is_first = line.owner is not None and line.owner.player is first
+        return self._admits(first, second) if asker_is_first else self._admits(second, first)

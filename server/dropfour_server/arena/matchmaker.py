@@ -1,12 +1,15 @@
 """Finds games for players who seek. `ladder.matchmaking` says who suits whom, and how often."""
 
+import heapq
 from collections.abc import Callable
 from random import Random
 
 from dropfour_protocol import Board, Reason, Rules
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Error, GameRecord, Seek
+from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import Challenges, next_seats
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.ladder import matchmaking
@@ -15,7 +18,10 @@ from dropfour_server.ladder.fit import Ratings
 HUMAN_WAIT_MS = 3_000
 FORFEITS_TO_BENCH = 3
 # A bot's other slots are kept for challenges.
-_LADDER_GAMES_AT_ONCE = 4
+_PAIRS_AT_ONCE = 4
+# Among a bot's latest pairs, one opponent may have only a few times an even share.
+_RECENT_PAIRS = 64
+_MOST_SHARES = 3
 # These two bound the work of one round, however many bots there are.
 _PAIRINGS_PER_ROUND = 20
 _OPPONENTS_CONSIDERED = 100
@@ -26,6 +32,8 @@ class Matchmaker:
         self,
         bookings: Bookings,
         challenges: Challenges,
+        limits: ChallengeLimits,
+        seekers: dict[Player, None],
         now_ms: Callable[[], float],
         rng: Random,
         rules: Rules,
@@ -36,7 +44,8 @@ class Matchmaker:
         self._challenges = challenges
         self._rng = rng
         self.ratings = Ratings(players={}, first_move=0.0)
-        self._bots_due_ms: dict[Player, float] = {}
+        self._limits = limits
+        self.seekers = seekers
         # When each human may be given a bot: None for one who wants humans only.
         self._humans_due_ms: dict[Player, float | None] = {}
 
@@ -48,18 +57,25 @@ class Matchmaker:
             self._humans_due_ms[player] = None if seek.humans_only else now_ms + HUMAN_WAIT_MS
         else:
             player.seeking = True
-            self._bots_due_ms.setdefault(player, now_ms)
+            player.pace.pairs_at_once = min(player.slots, _PAIRS_AT_ONCE)
+            # Seeking again does not cut a rest short.
+            player.ladder_due_ms = max(player.ladder_due_ms, now_ms)
+            self.seekers[player] = None
 
     def withdraw(self, player: Player) -> None:
         player.seeking = False
-        self._bots_due_ms.pop(player, None)
+        self.seekers.pop(player, None)
         self._humans_due_ms.pop(player, None)
-        self._bookings.withdraw_for(player, Source.LADDER)
+
+    def note_pace(self, active: ActiveGame, record: GameRecord) -> None:
+        for bot, used_ms in zip(active.players, record.used_ms, strict=True):
+            bot.last_thinking_ms = sum(record.used_ms)
+            bot.pace.note(active.opponent_of(bot).pace, used_ms, self._now_ms())
 
     def note_result(self, bot: Player, seat: int, record: GameRecord) -> None:
         forfeited = record.reason in FORFEITS and record.winner != seat
         # Nobody is there to reconnect a house bot that a busy machine has made late.
-        if not forfeited or (bot.peer is not None and bot.peer.is_operator):
+        if not forfeited or _is_house(bot):
             if bot.forfeits_in_a_row < FORFEITS_TO_BENCH:
                 bot.forfeits_in_a_row = 0
         # A challenger picks the clock, and must not bench a bot with an impossible one.
@@ -86,8 +102,8 @@ class Matchmaker:
             due_ms = self._humans_due_ms[human]
             if due_ms is not None and due_ms <= now_ms:
                 # A bot that is between two ladder games is free again soon, and humans go first.
-                bots = [bot for bot in self._bots_due_ms if bot.is_free]
-                if bots := bots or list(self._bots_due_ms):
+                bots = [bot for bot in self.seekers if self._limits.has_time(bot)]
+                if bots := [bot for bot in bots if bot.is_free] or bots or list(self.seekers):
                     self._book_human(human, self._nearest(human, bots))
 
     def _book_human(self, human: Player, opponent: Player) -> None:
@@ -97,28 +113,48 @@ class Matchmaker:
         self._challenges.book(Booking(players, Source.HUMAN, human.peer, rated=True))
 
     def _pair_bots(self, now_ms: float) -> None:
-        due = [bot for bot, due_ms in self._bots_due_ms.items() if due_ms <= now_ms]
+        due = [bot for bot in self.seekers if bot.ladder_due_ms <= now_ms]
         if not due:
             return
-        free = {bot.name: bot for bot in self._bots_due_ms if _has_room(bot)}
-        due = sorted((bot for bot in due if bot.name in free), key=self._bots_due_ms.__getitem__)
+        free = {bot.name: bot for bot in self.seekers if _has_room(bot, now_ms)}
+        due = [bot for bot in due if bot.name in free]
+        # At random, so that bots whom nobody suits cannot take every turn.
+        self._rng.shuffle(due)
+        eldest = heapq.nsmallest(2, self.seekers, key=lambda bot: bot.pace.quick_from_ms)
         for bot in due[:_PAIRINGS_PER_ROUND]:
-            if free.pop(bot.name, None) and free:
-                others = self._rng.sample(
-                    list(free.values()), min(len(free), _OPPONENTS_CONSIDERED)
-                )
+            if free.pop(bot.name, None) is None:
+                continue
+            others = self._rng.sample(list(free.values()), min(len(free), _OPPONENTS_CONSIDERED))
+            suitable = [
+                self._candidate(other)
+                for other in others
+                if self._takes(bot, other, eldest, now_ms)
+                and self._takes(other, bot, eldest, now_ms)
+            ]
+            if suitable:
                 candidate = self._candidate(bot)
-                chosen = matchmaking.choose_opponent(
-                    candidate, [self._candidate(other) for other in others], self._rng
-                )
+                chosen = matchmaking.choose_opponent(candidate, suitable, self._rng)
                 rest = matchmaking.rest_seconds(candidate, bot.last_thinking_ms / 1000)
-                self._bots_due_ms[bot] = now_ms + 1000 * rest
+                bot.ladder_due_ms = now_ms + 1000 * rest
                 self._book_pair(bot, free.pop(chosen.name))
 
+    def _takes(self, bot: Player, other: Player, eldest: list[Player], now_ms: float) -> bool:
+        """Shares are of all who seek, free or not, so seeking at a chosen moment wins little."""
+        if not bot.pace.trusts(other.pace, now_ms) and any(
+            bot.pace.trusts(elder.pace, now_ms) for elder in eldest if elder is not bot
+        ):
+            return False
+        share = bot.recent_opponents.count(other) / _RECENT_PAIRS
+        # A house bot has no accomplice, and must stay there for one new version after another.
+        return _is_house(bot) or share * (len(self.seekers) - 1) <= _MOST_SHARES
+
     def _book_pair(self, one: Player, other: Player) -> None:
+        for bot, opponent in ((one, other), (other, one)):
+            bot.recent_opponents.append(opponent)
+            if len(bot.recent_opponents) > _RECENT_PAIRS:
+                bot.recent_opponents.popleft()
         opening = Board.after(matchmaking.random_opening(self._rng, self._rules), self._rules)
-        for players in ((one, other), (other, one)):
-            self._bookings.add(Booking(players, Source.LADDER, rated=True, opening=opening))
+        self._bookings.add(Booking((one, other), Source.LADDER, rated=True, opening=opening))
 
     def _nearest(self, player: Player, others: list[Player]) -> Player:
         candidates = [self._candidate(other) for other in others]
@@ -128,8 +164,14 @@ class Matchmaker:
         return matchmaking.candidate(player.name, player.version, self.ratings)
 
 
-def _has_room(bot: Player) -> bool:
-    return bot.is_free and bot.ladder_games < _LADDER_GAMES_AT_ONCE
+def _has_room(bot: Player, now_ms: float) -> bool:
+    # With many slots, a bot that does not move could hold many opponents.
+    most = bot.pace.pairs_at_once if bot.pace.is_quick(now_ms) else 1
+    return bot.is_free and bot.ladder_games + bot.games_owed < most
+
+
+def _is_house(bot: Player) -> bool:
+    return bot.peer is not None and bot.peer.is_operator
 
 
 def _benched(why: str) -> Error:

@@ -1,11 +1,13 @@
 """Connections, and the players behind them."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from dataclasses import dataclass, field
 
 from dropfour_protocol import Seat
 from dropfour_protocol.messages import Kind, RequestId, ToPlayer
 from dropfour_protocol.names import name_key
+from dropfour_server.arena.pace import Pace
 from dropfour_server.rate_limit import MessageBudget
 from dropfour_server.refusal import Refusal
 
@@ -54,7 +56,13 @@ class Player:
     sends_ready: bool = False
     # Games that hold a slot: running, being committed, or waiting for `ready`.
     games: set[str] = field(default_factory=set)
+    games_owed: int = 0  # Second games of pairs, which hold a slot before they start.
+    away_since_ms: float = 0.0  # Infinite while it is here.
+    ready_at_ms: float = 0.0  # When it last came, or said `ready`.
     seeking: bool = False
+    ladder_due_ms: float = 0.0
+    recent_opponents: "deque[Player]" = field(default_factory=deque)
+    pace: Pace = field(default_factory=Pace)
     ladder_games: int = 0
     forfeits_in_a_row: int = 0
     last_thinking_ms: float = 0.0
@@ -66,7 +74,7 @@ class Player:
 
     @property
     def is_free(self) -> bool:
-        return self.peer is not None and len(self.games) < self.slots
+        return self.peer is not None and len(self.games) + self.games_owed < self.slots
 
     def send(self, message: ToPlayer) -> None:
         if self.peer is not None:

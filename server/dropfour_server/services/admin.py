@@ -73,7 +73,7 @@ class Admin:
         name = self._accounts.named(request.name).name
         await self._accounts.set_banned(name, not request.lift)
         if not request.lift:
-            self._arena.expel(name, Refusal("banned", f"{name} is banned from this server"))
+            self._arena.ban(name)
         _done(peer, "Lifted the ban on %s" if request.lift else "Banned %s", name)
 
     async def void(self, peer: Peer, request: wire.Void) -> None:

@@ -226,11 +226,12 @@ def test_a_partner_held_by_a_slow_human_does_not_keep_a_bot_from_other_partners(
     room.wait(50)
     room.join("slow", "human").says(Challenge("partner", rated=False))
     give_up(room, partner)
+    give_up(room, partner)
 
     room.join("other").says(Seek())
     room.wait(50)
 
-    assert [start.opponent for start in house.heard(Start)] == ["partner", "other"]
+    assert [start.opponent for start in house.heard(Start)] == ["partner", "partner", "other"]
 
 
 def test_an_untimed_human_cannot_sit_in_a_ladder_bots_last_slot_for_ever(room):

@@ -109,6 +109,8 @@ class Waiting(Dialog):
     def on_heard(self, heard: Heard) -> None:
         if isinstance(heard.event, wire.Error) and self._link.request is None:
             self.action_close()
+        elif isinstance(heard.event, wire.Waiting):
+            self.query_one(".note", Label).update(Content(f"{one_line(heard.event.message)}."))
         elif isinstance(heard.event, wire.Invitation):
             link = invitation_link(self._link.url, one_line(heard.event.code))
             self.query_one(".note", Label).update(Content(link))
