@@ -17,8 +17,12 @@ import { describeRatingChange, describeResult } from "../words.js";
 
 const { state, ownSeat } = arena;
 
+const LONGEST_ID = 64;
+const UNKNOWN = "There is no such game.";
+
 /** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
 export function game({ path: [, id = ""], query }) {
+  if (!id || id.length > LONGEST_ID) return { title: () => "Game", view: () => deadEnd(UNKNOWN) };
   const game = arena.watch(id);
   const address = () => addressOf(["game", id], { move: replay.pinned });
   /** @type {Replay} */
@@ -42,7 +46,7 @@ export function game({ path: [, id = ""], query }) {
   }
 
   function view() {
-    if (game.isUnknown) return deadEnd("There is no such game.");
+    if (game.isUnknown) return deadEnd(UNKNOWN);
     const near = Math.max(ownSeat(game), 0);
     const moves = game.moves.slice(0, replay.ply);
     const yourTurn = state.online && replay.isAtEnd && arena.isOwnTurn(game);
