@@ -3,17 +3,7 @@
 import importlib
 import sys
 
-BENCHMARKS = (
-    "server",
-    "scale",
-    "playouts",
-    "solver",
-    "mcts",
-    "ntuple",
-    "match",
-    "tournament",
-    "confinement",
-)
+BENCHMARKS = ("server", "scale", "playouts", "solver", "mcts", "ntuple", "match", "tournament")
 
 
 def main(names: list[str]) -> None:
