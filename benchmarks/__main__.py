@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-BENCHMARKS = ("server", "scale", "playouts", "solver", "mcts", "ntuple", "match", "tournament")
+BENCHMARKS = (
+    "server",
+    "scale",
+    "playouts",
+    "boards",
+    "solver",
+    "mcts",
+    "ntuple",
+    "match",
+    "tournament",
+)
 
 
 def main(names: list[str]) -> None:

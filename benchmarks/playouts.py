@@ -20,13 +20,14 @@ import pyspiel
 
 from benchmarks import Row
 from dropfour_bots import Bot, Result
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.loading import load_bot
 from dropfour_bots.move_tree.text import format_tree
 from dropfour_bots.move_tree.tree import MOST_MOVES, MoveTree, leaf_value
 from dropfour_bots.players.learner import LearnerBot
 from dropfour_bots.spec import parse_spec
 from dropfour_bots.thinking import make_turn
-from dropfour_protocol import Board, Seat
+from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.messages import LADDER_MOVE_MS
 
 ROUNDS = 5
@@ -35,17 +36,24 @@ ENDLESS = ("montecarlo:playouts=1000000000", "minimax:depth=42", "mcts")
 
 
 def measure() -> Iterator[Row]:
-    yield from _playout_rows()
-    for spec in ENDLESS:
-        bot, rng = load_bot(parse_spec(spec)), Random(1)
-        boards = [Board.after(_random_game(rng).moves[: rng.randrange(7)]) for _ in range(500)]
-        yield _clock_row(f"`{spec}`", [_move_ms(bot, board) for board in boards])
+    yield from playout_rows(Rules())
+    yield from clock_rows(Rules())
     yield from _learner_rows()
 
 
-def _playout_rows() -> Iterator[Row]:
-    bot = load_bot(parse_spec("montecarlo:playouts=1000000"))
-    rounds = [(_our_rate(bot, seed), _open_spiels_rate(seed)) for seed in range(ROUNDS)]
+def clock_rows(rules: Rules) -> Iterator[Row]:
+    for spec in ENDLESS:
+        bot, rng = load_bot(parse_spec(spec), conditions=Conditions(rules=rules)), Random(1)
+        games = (_random_game(rng, rules) for _ in range(500))
+        boards = [Board.after(game.moves[: rng.randrange(7)], rules) for game in games]
+        yield _clock_row(f"`{spec}`", [_move_ms(bot, board) for board in boards])
+
+
+def playout_rows(rules: Rules) -> Iterator[Row]:
+    bot = load_bot(parse_spec("montecarlo:playouts=1000000"), conditions=Conditions(rules=rules))
+    rounds = [
+        (_our_rate(bot, rules, seed), _open_spiels_rate(rules, seed)) for seed in range(ROUNDS)
+    ]
     ours, theirs = map(median, zip(*rounds, strict=True))
     yield Row(
         "`montecarlo` playouts a second, against OpenSpiel's",
@@ -54,15 +62,16 @@ def _playout_rows() -> Iterator[Row]:
     yield Row("`montecarlo`, 1,000,000 games a move", f"{1e9 / ours:.0f} ms")
 
 
-def _our_rate(bot: Bot, seed: int) -> float:
-    turn = make_turn(Board(), move_ms=LADDER_MOVE_MS, seed=seed)
+def _our_rate(bot: Bot, rules: Rules, seed: int) -> float:
+    turn = make_turn(Board(rules=rules), move_ms=LADDER_MOVE_MS, seed=seed)
     started = time.process_time()
     bot.choose(turn)
     return turn.work / (time.process_time() - started)
 
 
-def _open_spiels_rate(seed: int) -> float:
-    game, rollouts = pyspiel.load_game("connect_four"), 50_000
+def _open_spiels_rate(rules: Rules, seed: int) -> float:
+    size = {"columns": rules.columns, "rows": rules.rows, "x_in_row": rules.connect}
+    game, rollouts = pyspiel.load_game("connect_four", size), 2_100_000 // rules.cells
     evaluator = pyspiel.RandomRolloutEvaluator(rollouts, seed)
     bot = pyspiel.MCTSBot(game, evaluator, 2.0, 2, 1000, False, seed, False)
     started = time.process_time()
@@ -74,7 +83,7 @@ def _learner_rows() -> Iterator[Row]:
     rng, tree = Random(1), MoveTree()
     # Room is left for one more game, to set off a save.
     while len(tree) < MOST_MOVES - 100:
-        board = _random_game(rng)
+        board = _random_game(rng, Rules())
         tree.add_game(board.moves, leaf_value(board.outcome()))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "memory.txt")
@@ -84,7 +93,7 @@ def _learner_rows() -> Iterator[Row]:
             seconds = time.process_time() - started
             yield Row("`learner`, loading a full memory", f"{seconds:.1f} s")
 
-            board, times = _random_game(rng), []
+            board, times = _random_game(rng, Rules()), []
             learner.game_ended(Result("", Seat.FIRST, "", board, *board.outcome()))
             while path.stat().st_size == size:
                 # Waking is timed too: that is when a move would wait for the saver's thread.
@@ -94,8 +103,8 @@ def _learner_rows() -> Iterator[Row]:
             yield _clock_row("`learner` while saving a full memory", times)
 
 
-def _random_game(rng: Random) -> Board:
-    board = Board()
+def _random_game(rng: Random, rules: Rules) -> Board:
+    board = Board(rules=rules)
     while not board.outcome():
         board = board.drop(rng.choice(board.open_columns))
     return board

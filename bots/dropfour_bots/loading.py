@@ -1,6 +1,7 @@
 """From a SPEC to a bot that is ready to play."""
 
 import importlib
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +13,7 @@ from dropfour_bots.bot import Bot
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.output import to_standard_error
 from dropfour_bots.options import convert_options
-from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.registry import BUILT_IN, require_playable
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.copies import own_copy
 
@@ -27,9 +28,14 @@ def load_bot(
     conditions: Conditions | None = None,
 ) -> Bot:
     """Build the bot and warm it up. The caller closes it."""
+    conditions = conditions or Conditions()
     if spec.is_built_in:
-        return _built_in_class(spec)(**built_in_options(spec))
-    bot = outside_bot(spec, log, limits or Limits.from_environment(), conditions or Conditions())
+        require_playable(spec.kind, conditions.rules)
+        bot_class = _built_in_class(spec)
+        # One that compiles or remembers for a board takes the rules before its options.
+        rules = [conditions.rules] if "rules" in inspect.signature(bot_class).parameters else []
+        return bot_class(*rules, **built_in_options(spec))
+    bot = outside_bot(spec, log, limits or Limits.from_environment(), conditions)
     try:
         bot.start()
     except BaseException:

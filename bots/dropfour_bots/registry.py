@@ -57,3 +57,8 @@ BUILT_IN = {
     ),
     "perfect": BuiltIn("PerfectBot", standard_only=True),
 }
+
+
+def require_playable(kind: str, rules: Rules) -> None:
+    if kind in BUILT_IN and BUILT_IN[kind].standard_only:
+        rules.require_standard(f"{kind} plays")

@@ -1,11 +1,12 @@
 from dataclasses import dataclass
 
 from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS
+from dropfour_protocol.rules import STANDARD, Rules
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """What an outside bot is got ready for: the clock of its games, and a `seed` for its loading.
+    """What a bot is got ready for: its games' clock and `rules`, and a `seed` for its loading.
 
     One that `warms_up` makes an untimed move first. If it is `advised`, that may take a few more.
     """
@@ -15,3 +16,4 @@ class Conditions:
     seed: str | None = None
     warms_up: bool = True
     advised: bool = True
+    rules: Rules = STANDARD

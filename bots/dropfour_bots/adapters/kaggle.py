@@ -14,7 +14,6 @@ from dropfour_bots.bot import Bot, Game, Result, Turn
 from dropfour_bots.spec import SpecError
 from dropfour_bots.submissions.kinds import AGENT_NAMES
 from dropfour_protocol import Board
-from dropfour_protocol.board import COLUMNS, ROWS
 from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS
 
 _KAGGLE_STEPS = 1000
@@ -69,10 +68,10 @@ class KaggleBot(Bot):
         moves, enough = game.board.moves, time.monotonic() + _SHOWING_SECONDS
         steps = [moves[:step] for step in range(game.seat, len(moves), 2)]
         if self.starts_slowly and not steps:
-            steps = [(*moves, COLUMNS // 2)[: game.seat]]
+            steps = [(*moves, game.board.rules.columns // 2)[: game.seat]]
         for step in steps:
             with suppress(Exception):  # It is judged only on moves that count.
-                self._call(Board.after(step), *self.clock)
+                self._call(Board.after(step, game.board.rules), *self.clock)
             if time.monotonic() > enough:
                 return
 
@@ -105,9 +104,9 @@ class KaggleBot(Bot):
             episodeSteps=_KAGGLE_STEPS,
             actTimeout=seconds,
             runTimeout=_KAGGLE_RUN_SECONDS,
-            columns=COLUMNS,
-            rows=ROWS,
-            inarow=4,
+            columns=board.rules.columns,
+            rows=board.rules.rows,
+            inarow=board.rules.connect,
             agentTimeout=_KAGGLE_AGENT_SECONDS,
             timeout=seconds,
             __raw_path__=str(self._path),

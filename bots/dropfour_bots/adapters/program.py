@@ -1,4 +1,4 @@
-"""Any program as a bot: it reads `MOVES MILLISECONDS` and answers `move N`, N from 1 to 7."""
+"""Any program as a bot: it reads `MOVES MILLISECONDS [RULES]` and answers `move N`, N from 1."""
 
 import os
 import re
@@ -14,10 +14,11 @@ from dropfour_bots.isolation.bot_process import BotProcess, Ended
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.programs import find_program, why_not_runnable
 from dropfour_bots.spec import Spec, SpecError, split_command
-from dropfour_protocol.board import COLUMNS
+from dropfour_protocol import Board
 
-_COLUMNS = {str(column + 1): column for column in range(COLUMNS)}
-_TRIAL = b"- 20"
+# What a faulty program prints in place of a number is an answer; "move ordering" is its log.
+_ANSWER = rb"^[ \t]*(move[ \t]+(?:[-+.\d]+|none|null|nil|nan|undefined|true|false%s))[ \t\r]*\n"
+_TRIAL_MS = 20
 _GLANCE_SECONDS = 0.05
 _HINT_SECONDS = 3
 _EXIT_SECONDS = 1
@@ -28,18 +29,16 @@ _FLUSH_HINT = "A program must print a whole line `move N`, and flush its output"
 class ProgramBot(OutsideBot):
     """A program has no way to say that it is ready, so we ask it for a trial move."""
 
-    # What a faulty program prints in place of a number is an answer; "move ordering" is its log.
-    _answer = re.compile(
-        rb"^[ \t]*(move[ \t]+(?:[-+.\d]+|none|null|nil|nan|undefined|true|false))[ \t\r]*\n",
-        re.IGNORECASE | re.MULTILINE,
-    )
-
     def __init__(
         self, spec: Spec, log: Callable[[str], None], limits: Limits, conditions: Conditions
     ) -> None:
         self._command = split_command(spec.target)
         _require_program(self._command[0], spec.working_folder)
         self._start_seconds = 0.0
+        names = conditions.rules.column_names
+        self._columns = {way: n for n, name in enumerate(names) for way in (name, str(n + 1))}
+        letters = b"|[a-z]" if names.isalpha() else b""
+        self._answer = re.compile(_ANSWER % letters, re.IGNORECASE | re.MULTILINE)
         super().__init__(spec.label, spec, log, limits, conditions)
 
     def _load(self, child: BotProcess, deadline: float) -> None:
@@ -47,7 +46,7 @@ class ProgramBot(OutsideBot):
         if not self.warms_up:
             self._answers_by(child, min(began + 2 * self._start_seconds, deadline))
             return
-        child.send(_TRIAL)
+        child.send(_question(Board(rules=self._conditions.rules), _TRIAL_MS))
         hinted, left = False, deadline - began
         try:
             while not self._answers_by(child, time.monotonic() + _GLANCE_SECONDS):
@@ -66,12 +65,13 @@ class ProgramBot(OutsideBot):
 
     def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
         child.log_unasked()
-        child.send(f"{str(turn.board) or '-'} {max(int(turn.time_ms), 1)}".encode())
+        child.send(_question(turn.board, max(int(turn.time_ms), 1)))
         said = await_answer(child, deadline).decode()
-        answer = said.split()[1]
-        if _COLUMNS.get(answer) in turn.board.open_columns:
-            return _COLUMNS[answer]
-        why = "that column is full" if answer in _COLUMNS else "a program's columns are 1-7"
+        answer = said.split()[1].lower()
+        if self._columns.get(answer) in turn.board.open_columns:
+            return self._columns[answer]
+        why = f"a program's columns are {turn.board.rules.column_span}"
+        why = "that column is full" if answer in self._columns else why
         summary = f"{self._name} answered {said[:40]!r}, but {why}"
         raise Forfeit(self._tidy(Fault("illegal", summary).at(turn.board)))
 
@@ -99,6 +99,11 @@ class ProgramBot(OutsideBot):
         except TimeoutError:
             return False
         return True
+
+
+def _question(board: Board, milliseconds: int) -> bytes:
+    rules = "" if board.rules.is_standard else f" {board.rules}"
+    return f"{str(board) or '-'} {milliseconds}{rules}".encode()
 
 
 def _require_program(program: str, folder: Path) -> None:

@@ -78,7 +78,8 @@ class PythonBot(OutsideBot):
                 self._why_down = self._overrun(child, "timeout", "never answered in the opening")
 
     def _load(self, child: BotProcess, deadline: float) -> None:
-        _send(child, "load", vars(self._source) | {"seed": self._conditions.seed})
+        fields = {"seed": self._conditions.seed, "rules": str(self._conditions.rules)}
+        _send(child, "load", vars(self._source) | fields)
         reply = self._receive(child, deadline)
         if reply.fault:
             raise LoadError(reply.fault)
@@ -96,8 +97,9 @@ class PythonBot(OutsideBot):
         seconds = self._limits.start_seconds
         advised = self._conditions.advised and not self._introduced
         longest_ms = min(LADDER_MOVE_MS, round(seconds * 1000 / _TRIALS))
-        fields = {"advised": advised, "longest_ms": longest_ms}
-        _send(child, "warm_up", vars(self._conditions) | fields)
+        fields = vars(self._conditions) | {"advised": advised, "longest_ms": longest_ms}
+        del fields["rules"]  # It was told them on loading.
+        _send(child, "warm_up", fields)
         left = deadline - time.monotonic()
         try:
             reply = self._receive(child, time.monotonic() + min(left, _HINT_SECONDS))

@@ -20,7 +20,7 @@ from dropfour_bots.adapters.warm_up import Findings, warm_up
 from dropfour_bots.bot import Game, Result, Turn
 from dropfour_bots.faults import Fault, Forfeit, authors_frames, legal_column, shortened
 from dropfour_bots.isolation.stack_request import on_request_for_stack
-from dropfour_protocol import Board, DropfourError
+from dropfour_protocol import Board, DropfourError, Rules
 from dropfour_protocol.board import SEATS
 
 
@@ -43,7 +43,8 @@ class _Worker:
         self._seeder = RandomSeeder()
         on_request_for_stack(self._show_stack)
 
-    def load(self, seed: str | None, **fields: Any) -> None:
+    def load(self, seed: str | None, rules: str, **fields: Any) -> None:
+        self._rules = Rules.parse(rules)
         self._source = source = Source(**fields)
         self._load_seed = seed
         self._seed_loading()
@@ -56,7 +57,9 @@ class _Worker:
 
     def warm_up(self, longest_ms: int, **fields: Any) -> None:
         try:
-            findings = warm_up(self._bot, Conditions(**fields), longest_ms, self._seeder)
+            findings = warm_up(
+                self._bot, Conditions(rules=self._rules, **fields), longest_ms, self._seeder
+            )
         except BaseException:  # An agent's file may fail to run a second time.
             findings = None
         self._reply(Reply(findings=findings))
@@ -65,14 +68,16 @@ class _Worker:
         if answer:
             self._seeder.seed(board)
         try:
-            self._bot.game_started(Game(board=Board.after(board), seat=SEATS[seat], **fields))
+            self._bot.game_started(
+                Game(board=Board.after(board, self._rules), seat=SEATS[seat], **fields)
+            )
         except BaseException as error:
             self._bad_start = self._crash(error, " in game_started")
         if answer:
             self._reply(Reply())
 
     def choose(self, board: list[int], **fields: Any) -> None:
-        asked = Board.after(board)
+        asked = Board.after(board, self._rules)
         turn = Turn(board=asked, **fields)
         self._seeder.seed(turn.seed)
         try:
@@ -93,7 +98,9 @@ class _Worker:
         won_by = None if winner is None else SEATS[winner]
         try:
             self._bot.game_ended(
-                Result(board=Board.after(board), seat=SEATS[seat], winner=won_by, **fields)
+                Result(
+                    board=Board.after(board, self._rules), seat=SEATS[seat], winner=won_by, **fields
+                )
             )
         except BaseException as error:
             self._reply(Reply(fault=self._crash(error, " between games")))

@@ -12,14 +12,10 @@ from dropfour_bots.adapters.seeding import RandomSeeder
 from dropfour_bots.bot import Bot, Game, Result
 from dropfour_bots.faults import legal_column
 from dropfour_bots.thinking import make_turn
-from dropfour_protocol import Board, Reason
+from dropfour_protocol import Board, Reason, Rules
 from dropfour_protocol.messages import GRACE_MS, LADDER_MOVE_MS
 
-# Not the empty board, which many bots answer with no search.
-POSITION = Board.after((3, 3, 2, 4))
-
 _NAME = "warm-up"
-_ABORTED = Result(_NAME, POSITION.to_move, _NAME, POSITION, None, Reason.ABORTED)
 _THINKING_MS = 100
 _MOVES_EACH = 20
 # An agent that answers within this share of its clock has not searched.
@@ -44,6 +40,12 @@ class _Attempt(NamedTuple):
     ms: float
 
 
+def trial_position(rules: Rules) -> Board:
+    """Neither empty nor won in one, which many bots answer with no search."""
+    centre = rules.columns // 2
+    return Board.after((centre, centre, centre - 1, centre + 1)[: 2 * (rules.connect - 2)], rules)
+
+
 def typical_move_ms(move_ms: int, bank_ms: int) -> int:
     return move_ms or max(bank_ms // _MOVES_EACH, 1)
 
@@ -51,14 +53,16 @@ def typical_move_ms(move_ms: int, bank_ms: int) -> int:
 def warm_up(bot: Bot, conditions: Conditions, longest_ms: int, seeder: RandomSeeder) -> Findings:
     """A failure is left for the real games to show."""
     move_ms = min(typical_move_ms(conditions.move_ms, conditions.bank_ms), longest_ms)
+    board = trial_position(conditions.rules)
+    aborted = Result(_NAME, board.to_move, _NAME, board, None, Reason.ABORTED)
 
     def attempt(move_ms: int) -> _Attempt:
         seeder.seed(_NAME)
-        return _attempt(bot, move_ms)
+        return _attempt(bot, board, move_ms)
 
     def whole_attempt(move_ms: int) -> _Attempt:
         made = attempt(move_ms)
-        bot.game_ended(_ABORTED)
+        bot.game_ended(aborted)
         return made
 
     with _muted():
@@ -71,7 +75,7 @@ def warm_up(bot: Bot, conditions: Conditions, longest_ms: int, seeder: RandomSee
         if is_quick and type(bot).game_ended is not Bot.game_ended:
             return Findings(was_ready=True)
         with suppress(BaseException):
-            bot.game_ended(_ABORTED)
+            bot.game_ended(aborted)
         return Findings()
 
 
@@ -97,14 +101,14 @@ def _study(
     return Findings(needs_steps=agent.needs_steps, lacks_time=lacks_time)
 
 
-def _attempt(bot: Bot, move_ms: int) -> _Attempt:
-    turn, is_legal = make_turn(POSITION, move_ms=move_ms, game=_NAME), False
+def _attempt(bot: Bot, board: Board, move_ms: int) -> _Attempt:
+    turn, is_legal = make_turn(board, move_ms=move_ms, game=_NAME), False
     turn.time_ms = min(turn.time_ms, _THINKING_MS)
     with suppress(BaseException):
-        bot.game_started(Game(_NAME, turn.seat, _NAME, POSITION, rated=False))
+        bot.game_started(Game(_NAME, turn.seat, _NAME, board, rated=False))
     began = time.perf_counter()
     with suppress(BaseException):
-        legal_column(_NAME, bot.choose(turn), POSITION)
+        legal_column(_NAME, bot.choose(turn), board)
         is_legal = True
     return _Attempt(is_legal, (time.perf_counter() - began) * 1000)
 

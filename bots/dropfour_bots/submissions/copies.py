@@ -12,6 +12,7 @@ from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.dependencies import needs
 from dropfour_bots.submissions.inspector import Contents, unpacked
 from dropfour_bots.submissions.items import File, Folder, files_in, locate, on_disk
+from dropfour_protocol.rules import STANDARD, Rules
 
 _PYTHON = re.compile(r"python[\d.]*(\.exe)?", re.IGNORECASE)
 
@@ -21,7 +22,7 @@ def own_copy(spec: Spec) -> Spec:
     return spec if spec.folder else unpacked(contents_of(spec))
 
 
-def contents_of(spec: Spec) -> Contents:
+def contents_of(spec: Spec, rules: Rules = STANDARD) -> Contents:
     """The files that the SPEC names come along, and it is rewritten to name their copies."""
     files: dict[str, File] = {}
 
@@ -39,7 +40,7 @@ def contents_of(spec: Spec) -> Contents:
 
     options = dict(spec.options)
     if state := spec.state:
-        options = {state.option: str(state.default_path()), **state.freeze, **options}
+        options = {state.option: str(state.default_path(rules)), **state.freeze, **options}
     options = {
         name: bring(value) if os.path.isfile(os.path.expanduser(value)) else value  # noqa: PTH113
         for name, value in options.items()

@@ -10,9 +10,10 @@ from click.core import ParameterSource
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import parent_link
+from dropfour_client.cli.rules import rules_are_given, rules_option
 from dropfour_client.local.encoding import use_utf8
 from dropfour_client.local.system import prepare_streams
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import DEFAULT_PORT
 
 _SECTIONS = {
@@ -70,8 +71,9 @@ class _Commands(click.Group):
     show_default=True,
     help="The local arena's port.",
 )
+@rules_option
 @click.pass_context
-def dropfour(context: click.Context, port: int) -> None:
+def dropfour(context: click.Context, port: int, rules: Rules) -> None:
     """A Connect 4 arena for building, testing and playing against game AIs.
 
     With no command, it opens a local arena: a server, the house bots, and you.
@@ -79,7 +81,9 @@ def dropfour(context: click.Context, port: int) -> None:
     if context.invoked_subcommand is None:
         from dropfour_client.cli.local import open_local_arena
 
-        open_local_arena(port)
+        open_local_arena(port, rules)
+    elif rules_are_given():
+        raise click.UsageError("--rules before a command would do nothing; put it after")
     elif context.get_parameter_source("port") is ParameterSource.COMMANDLINE:
         raise click.UsageError(
             "--port before a command would do nothing; put --port after serve, "

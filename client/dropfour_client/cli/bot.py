@@ -1,21 +1,24 @@
 import logging
 import os
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import click
 
 from dropfour_bots import Result
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.loading import load_bot
-from dropfour_bots.runner import Runner
+from dropfour_bots.runner import OtherRules, Runner
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.versions import bot_version
 from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
 from dropfour_client.cli.confining import confinable
 from dropfour_client.display.words import describe_ending
 from dropfour_client.local.identity import default_bot_name, explaining_token_refusals, token_for
-from dropfour_client.local.running import run_until_stopped
+from dropfour_client.local.running import run, run_until_stopped
+from dropfour_protocol import Rules
+from dropfour_protocol.connection import Refused, Unreachable, connected
 from dropfour_protocol.messages import MAX_SLOTS, PROTOCOL, Hello
 from dropfour_protocol.names import check_name
 from dropfour_protocol.safety import printable
@@ -42,12 +45,43 @@ def command(
 ) -> None:
     """Put a bot on a server's ladder, until Ctrl-C. It reconnects by itself.
 
-    Its token is made up on first use and saved, unless DROPFOUR_TOKEN gives one.
+    Its token is made up on first use and saved, unless DROPFOUR_TOKEN gives one. It plays by the
+    server's rules.
     """
     name = default_bot_name(spec) if name is None else check_name(name)
     token = token_for(url, name)
-    logging.getLogger(__name__).info("Loading %s", spec)
-    with closing(load_bot(spec)) as bot:
+    rules = run(_rules_at(url))
+    while True:
+        try:
+            _play(spec, rules, url, name, token, slots, seek=not no_ladder, quiet=quiet)
+            return
+        except OtherRules as news:
+            rules = news.rules
+
+
+async def _rules_at(url: str) -> Rules:
+    """A bot is loaded before it logs in. While the server is away, the standard rules will do."""
+    with suppress(Unreachable, Refused):
+        async with connected(url) as connection:
+            return connection.welcome.rules
+    return Rules()
+
+
+def _play(
+    spec: Spec,
+    rules: Rules,
+    url: str,
+    name: str,
+    token: str,
+    slots: int | None,
+    *,
+    seek: bool,
+    quiet: bool,
+) -> None:
+    logging.getLogger(__name__).info(
+        "Loading %s%s", spec, "" if rules.is_standard else f" for {rules}"
+    )
+    with closing(load_bot(spec, conditions=Conditions(rules=rules))) as bot:
         hello = Hello(
             PROTOCOL,
             name=name,
@@ -62,7 +96,8 @@ def command(
             bot,
             url,
             hello,
-            seek=not no_ladder,
+            seek=seek,
+            rules=rules,
             instant=spec.is_instant,
             on_welcome=lambda: parent_link.report(name),
             on_result=(lambda result: None) if quiet else _print_result,
@@ -78,7 +113,8 @@ def _print_result(result: Result) -> None:
         verb = "won" if result.winner == result.seat else "lost"
     line = (
         f"{verb} against {result.opponent}, playing {result.seat.name.lower()}: "
-        f"{describe_ending(result.reason)} (game {result.game}, moves {str(result.board) or '-'})"
+        f"{describe_ending(result.reason, result.board.rules)} "
+        f"(game {result.game}, moves {str(result.board) or '-'})"
     )
     try:
         click.echo(printable(line))

@@ -12,8 +12,10 @@ from dropfour_client.cli.clock import (
 from dropfour_client.cli.common import SPEC, SPEC_HELP
 from dropfour_client.cli.confining import confinable
 from dropfour_client.cli.course import course_options
+from dropfour_client.cli.rules import rules_option
 from dropfour_client.lab.checkup import STEPS, check_up
 from dropfour_client.lab.repeating import player_environment
+from dropfour_protocol import Rules
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable
 
@@ -25,8 +27,11 @@ _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
 @course_options
 @clock_options(f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]")
 @like_kaggle_option
+@rules_option
 @confinable
-def command(spec: Spec, *, move_ms: int | None, bank_ms: int | None, like_kaggle: bool) -> None:
+def command(
+    spec: Spec, *, move_ms: int | None, bank_ms: int | None, like_kaggle: bool, rules: Rules
+) -> None:
     """Test that a bot loads, plays legally, takes wins, blocks and keeps time.
 
     The exit status is 1 if the bot would forfeit games. A missed win or block is only a warning,
@@ -36,7 +41,7 @@ def command(spec: Spec, *, move_ms: int | None, bank_ms: int | None, like_kaggle
     os.environ.update(player_environment())
     verdicts = set()
     for step, verdict, detail in check_up(
-        spec, move_ms=move_ms, bank_ms=bank_ms, like_kaggle=like_kaggle
+        spec, move_ms=move_ms, bank_ms=bank_ms, like_kaggle=like_kaggle, rules=rules
     ):
         verdicts.add(verdict)
         mark = click.style(verdict.ljust(4), fg=_COLOURS[verdict])

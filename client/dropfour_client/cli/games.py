@@ -86,5 +86,5 @@ def _csv_row(game: GameRecord) -> tuple[object, ...]:
 
 def _line(game: GameRecord) -> str:
     first, second = game.players
-    result = f"{first} {_SCORES[game.winner]} {second}, {describe_ending(game.reason)}"
+    result = f"{first} {_SCORES[game.winner]} {second}, {describe_ending(game.reason, game.rules)}"
     return printable(f"{game.game}  {result}  {format_moves(game.moves, game.rules)}\n")

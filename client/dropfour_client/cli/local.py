@@ -10,17 +10,18 @@ from dropfour_client.local.house import House
 from dropfour_client.local.identity import operator_token
 from dropfour_client.local.processes import OwnServer, log_path, server_process
 from dropfour_client.local.running import run_until_stopped
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 
 
-def open_local_arena(port: int) -> None:
-    run_until_stopped(_run(port))
+def open_local_arena(port: int, rules: Rules) -> None:
+    run_until_stopped(_run(port, rules))
 
 
-async def _run(port: int) -> None:
+async def _run(port: int, rules: Rules) -> None:
     log = log_path("server")
-    async with server_process(f"--port={port}", operator_token=operator_token(), log=log) as server:
-        house = House(server.url, server.operator_token)
+    options = f"--port={port}", f"--rules={rules}"
+    async with server_process(*options, operator_token=operator_token(), log=log) as server:
+        house = House(server.url, server.operator_token, rules)
         server_ended = asyncio.create_task(server.command.wait())
         tasks = [asyncio.create_task(house.run()), asyncio.create_task(_show(server, house))]
         try:

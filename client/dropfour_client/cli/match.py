@@ -10,6 +10,7 @@ from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_cl
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confinable
 from dropfour_client.cli.course import course_options
+from dropfour_client.cli.rules import rules_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
 from dropfour_client.lab import match_report
@@ -21,7 +22,7 @@ from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.sprt import Sprt
 from dropfour_client.lab.tally import Played
 from dropfour_client.local.running import run
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 
 _DEFAULT_GAMES = 100
 
@@ -38,6 +39,7 @@ _DEFAULT_GAMES = 100
 @course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
+@rules_option
 @click.option(
     "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
 )
@@ -72,6 +74,7 @@ def command(
     move_ms: int | None,
     bank_ms: int | None,
     like_kaggle: bool,
+    rules: Rules,
     openings: str,
     parallel: int,
     seed: int | None,
@@ -85,6 +88,8 @@ def command(
 
     Each opening is played twice, with the seats swapped. Ctrl-C prints the result so far.
     """
+    if review:
+        rules.require_standard("--review needs the solver, which knows")
     given = {name: value for name, value in sprt_options.items() if value is not None}
     test = Sprt(**given) if sprt or given else None
     move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
@@ -98,8 +103,11 @@ def command(
         seed=new_seed() if seed is None else seed,
         parallel=parallel,
         logs=logs,
+        rules=rules,
     )
-    match = Match(plan, parse_openings(read_openings(openings, like_kaggle=like_kaggle)), test)
+    match = Match(
+        plan, parse_openings(read_openings(openings, like_kaggle=like_kaggle), rules), test
+    )
     note(match_report.introduction(match))
     try:
         distinct = _play(match, Forfeits(logs, note), save=save, keep=review)

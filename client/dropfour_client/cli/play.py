@@ -3,15 +3,18 @@ import sys
 import click
 from click.core import ParameterSource
 
+from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_client.cli.clock import clock_options, read_clock
 from dropfour_client.cli.common import SPEC_HELP, server_option
+from dropfour_client.cli.rules import rules_are_given, rules_option
 from dropfour_client.local.identity import explaining_token_refusals
 from dropfour_client.local.running import run
 from dropfour_client.tui.model.account import ServerAccess, usual_name
 from dropfour_client.tui.model.private import Clock, private_game
 from dropfour_client.tui.plain import play_plainly
+from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.connection import connected
 from dropfour_protocol.messages import LADDER_MOVE_MS, Challenge, Seek
 from dropfour_protocol.names import check_name
@@ -33,6 +36,7 @@ from dropfour_protocol.names import check_name
     metavar="NAME",
     help="With --plain, challenge this player on the server.  [default: quick play]",
 )
+@rules_option
 @click.pass_context
 def command(
     context: click.Context,
@@ -43,6 +47,7 @@ def command(
     bank_ms: int | None,
     watch: bool,
     plain: bool,
+    rules: Rules,
     opponent: str | None,
 ) -> None:
     """Play or watch in the terminal: on a server's ladder or, with --vs, in private.
@@ -67,38 +72,41 @@ def command(
         raise click.UsageError("--watch opens a server's lobby; leave out --name, --vs and --plain")
     if sys.stdin is None:
         raise click.UsageError("standard input is closed; play from a terminal or a pipe")
+    if bot:
+        require_playable(bot.kind, rules)
     if vs is None:
+        run(_check_server(url, rules if rules_are_given() else None))
         run(_play_plainly_on(url, name, opponent) if plain else _open_lobby(url, name, watch=watch))
     elif context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
         raise click.UsageError("--vs starts a private server; leave out --server")
     else:
-        run(_play_privately(bot, name or usual_name(), clock, plain=plain))
+        run(_play_privately(bot, name or usual_name(), clock, rules, plain=plain))
 
 
 async def _open_lobby(url: str, name: str | None, *, watch: bool) -> None:
-    await _check_reachable(url)
     from dropfour_client.tui.app import DropfourApp
     from dropfour_client.tui.screens.login import LoginScreen
 
     await DropfourApp(LoginScreen(ServerAccess(url), name, watch=watch)).show()
 
 
-async def _play_privately(bot: Spec | None, name: str, clock: Clock | None, *, plain: bool) -> None:
+async def _play_privately(
+    bot: Spec | None, name: str, clock: Clock | None, rules: Rules, *, plain: bool
+) -> None:
     if plain:
         if bot:
             click.echo(f"Starting {bot}.", err=True)
-        async with private_game(bot, name=name, clock=clock) as link:
+        async with private_game(bot, name=name, clock=clock, rules=rules) as link:
             await play_plainly(link)
         return
     from dropfour_client.tui.app import DropfourApp
     from dropfour_client.tui.screens.private import PrivateScreen
 
-    await DropfourApp(PrivateScreen(bot, name=name, clock=clock)).show()
+    await DropfourApp(PrivateScreen(bot, name=name, clock=clock, rules=rules)).show()
 
 
 async def _play_plainly_on(url: str, name: str | None, opponent: str | None) -> None:
     request = Seek() if opponent is None else Challenge(check_name(opponent))
-    await _check_reachable(url)
     link = await ServerAccess(url).link(name or usual_name())
     link.request = request
     click.echo(f"Waiting for {opponent or 'an opponent'}.", err=True)
@@ -106,7 +114,9 @@ async def _play_plainly_on(url: str, name: str | None, opponent: str | None) -> 
         await play_plainly(link)
 
 
-async def _check_reachable(url: str) -> None:
+async def _check_server(url: str, rules: Rules | None) -> None:
     """A wrong address should fail at once, though a lost connection is retried for ever."""
-    async with connected(url):
-        pass
+    async with connected(url) as connection:
+        own = connection.welcome.rules
+    if rules not in (None, own):
+        raise DropfourError(f"{url} plays {own}, not {rules}; drop --rules, or add --vs")

@@ -10,9 +10,11 @@ from urllib.parse import urlsplit
 import click
 
 from dropfour_bots.isolation import parent_link
+from dropfour_client.cli.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import home
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
+from dropfour_protocol.rules import STANDARD, Rules
 
 if TYPE_CHECKING:
     from dropfour_server.server import ServerSettings
@@ -48,8 +50,9 @@ def _public_url(context: click.Context, parameter: click.Parameter, text: str | 
 @_option(
     "--db",
     metavar="PATH_OR_URL",
-    help="A SQLite file or a postgresql:// URL; by default, arena.db in the data folder.",
+    help="A SQLite file or a postgresql:// URL; by default, one in the data folder for each board.",
 )
+@_option("--rules", type=RULES, default=str(STANDARD), help=RULES_HELP)
 @_option("--house-bots", is_flag=True, help="Run the built-in bots too.")
 @_option(
     "--grace-ms",
@@ -79,6 +82,7 @@ def command(
     host: str,
     port: int,
     db: str | None,
+    rules: Rules,
     house_bots: bool,
     grace_ms: int,
     ping_seconds: float,
@@ -104,7 +108,8 @@ def command(
     if tls_key and not tls_cert:
         raise DropfourError("--tls-key needs its certificate too; add --tls-cert")
     settings = ServerSettings(
-        database=db or str(home() / "arena.db"),
+        database=db or str(home() / rules.file_name("arena.db")),
+        rules=rules,
         operator_token=operator_token(),
         host=host,
         port=port,
@@ -142,7 +147,9 @@ async def _serve(settings: "ServerSettings", house_bots: bool) -> None:
         parent_link.report(url)
         if house_bots:
             house_url = f"ws://{DEFAULT_HOST}:{local_port}" if local_port else url
-            house.append(asyncio.create_task(House(house_url, settings.operator_token).run()))
+            house.append(
+                asyncio.create_task(House(house_url, settings.operator_token, settings.rules).run())
+            )
 
     try:
         await serve(settings, on_listening)

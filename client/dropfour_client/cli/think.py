@@ -17,6 +17,7 @@ from dropfour_client.cli.clock import (
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confinable
 from dropfour_client.cli.course import course_options
+from dropfour_client.cli.rules import rules_are_given, rules_option
 from dropfour_client.formats.positions import read_position
 from dropfour_client.lab.practice import (
     load_for_practice,
@@ -25,7 +26,7 @@ from dropfour_client.lab.practice import (
     timed_decision,
 )
 from dropfour_client.lab.repeating import new_seed, player_environment
-from dropfour_protocol import Board, DropfourError, draw_board
+from dropfour_protocol import DropfourError, Rules, draw_board
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable
 
@@ -35,32 +36,36 @@ from dropfour_protocol.safety import printable
 @click.argument("moves", nargs=-1)
 @course_options
 @clock_options(f"The time for the move.  [default: {LADDER_MOVE_MS}]")
+@rules_option
 @seed_option
 @click.option(
     "--debug",
     is_flag=True,
     help="Run a Python bot in this process with no clock, so that breakpoint() works.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print column (0-6), work and seconds.")
+@click.option("--json", "as_json", is_flag=True, help="Print column (from 0), work and seconds.")
 @confinable
 def command(
     spec: Spec,
     moves: tuple[str, ...],
     move_ms: int | None,
     bank_ms: int | None,
+    rules: Rules,
     seed: int | None,
     debug: bool,
     as_json: bool,
 ) -> None:
     """Ask a bot for one move, with no server. MOVES is any position that `solve` takes, as 4453."""
-    board = Board.after(read_position(" ".join(moves)).moves)
+    board = read_position(" ".join(moves), rules=rules).board
+    if rules_are_given() and board.rules != rules:
+        raise DropfourError(f"that game was played on {board.rules}, not {rules}; drop --rules")
     if board.outcome() is not None:
         raise DropfourError(f"the game {board} is over; take back its last move")
     move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms)
     seed = new_seed() if seed is None else seed
     turn = make_turn(board, move_ms=move_ms, bank_ms=bank_ms, seed=seed, game="think")
     os.environ.update(player_environment())
-    conditions = Conditions(move_ms, bank_ms, str(seed), advised=False)
+    conditions = Conditions(move_ms, bank_ms, str(seed), advised=False, rules=board.rules)
     # In this process, a bot's prints would land in the JSON.
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),
@@ -76,7 +81,8 @@ def command(
         work = f", work {turn.work:,}" if turn.work else ""
         click.echo(draw_board(board.drop(column)))
         label = printable(spec.label)
-        click.echo(f"{label} plays column {column + 1} ({seconds * 1000:.1f} ms{work})")
+        name = board.rules.column_names[column]
+        click.echo(f"{label} plays column {name} ({seconds * 1000:.1f} ms{work})")
 
 
 def _load(spec: Spec, conditions: Conditions, debug: bool) -> Bot:

@@ -16,10 +16,11 @@ from dropfour_client.cli.common import SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confine_options
 from dropfour_client.cli.course import course_options, given_course
 from dropfour_client.cli.grading import grading_options
+from dropfour_client.cli.rules import rules_option
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 
 _MOST_GAMES_A_PAIRING = 10_000
 
@@ -43,6 +44,7 @@ _MOST_GAMES_A_PAIRING = 10_000
 @course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
+@rules_option
 @click.option(
     "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
 )
@@ -94,6 +96,7 @@ def command(
     move_ms: int | None,
     bank_ms: int | None,
     like_kaggle: bool,
+    rules: Rules,
     openings: str,
     start_seconds: int | None,
     memory_mb: int | None,
@@ -129,7 +132,8 @@ def command(
         entrants=entrants,
         move_ms=move_ms,
         bank_ms=bank_ms,
-        openings=parse_openings(read_openings(openings, like_kaggle=like_kaggle)),
+        openings=parse_openings(read_openings(openings, like_kaggle=like_kaggle), rules),
+        rules=rules,
         limits=limits,
         course=given_course(),
         **rest,

@@ -3,13 +3,14 @@ import os
 
 import click
 
-from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.registry import BUILT_IN, require_playable
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.clock import (
     clock_options,
     read_clock,
 )
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.rules import rules_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.lab import training_report
 from dropfour_client.lab.forfeits import Forfeits, log_paths
@@ -18,7 +19,7 @@ from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.tally import Played
 from dropfour_client.lab.training import Training
 from dropfour_client.local.running import run
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 
 
 @click.command(epilog=SPEC_HELP)
@@ -32,6 +33,7 @@ from dropfour_protocol import DropfourError
     help="How many to learn from.",
 )
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
+@rules_option
 @seed_option
 @click.option("--json", "as_json", is_flag=True, help="Print the learning curve as JSON.")
 def command(
@@ -40,6 +42,7 @@ def command(
     games: int,
     move_ms: int | None,
     bank_ms: int | None,
+    rules: Rules,
     seed: int | None,
     as_json: bool,
 ) -> None:
@@ -49,6 +52,7 @@ def command(
     after with learn=off. It adds to the house learner's memory, unless memory= names another file.
     `ntuple` plays itself.
     """
+    require_playable(spec.kind, rules)
     if spec.is_built_in and BUILT_IN[spec.kind].training == "self-play":
         if against or move_ms or bank_ms:
             raise DropfourError(
@@ -65,7 +69,7 @@ def command(
     seed = new_seed() if seed is None else seed
     move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS)
     os.environ.update(player_environment())
-    plan = MatchPlan((spec, against), games, move_ms, seed, bank_ms=bank_ms, logs=logs)
+    plan = MatchPlan((spec, against), games, move_ms, seed, bank_ms=bank_ms, logs=logs, rules=rules)
     training = Training.prepare(plan)
     note(f"Training {plan.titles[0]} against {plan.titles[1]}: {games:,} games, seed {seed}")
     try:

@@ -4,13 +4,13 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from dropfour_protocol.messages import Rating, Standing
+from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.safety import printable
 
 MARKS = "XO"
 
 _BAR_WIDTH = 40
 _ENDINGS = {
-    "four": "four in a row",
     "full": "the board is full",
     "timeout": "out of time",
     "illegal": "an illegal move",
@@ -33,9 +33,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def either(columns: Sequence[int], *, between: str = ", ") -> str:
+def either(columns: Sequence[int], rules: Rules = STANDARD, *, between: str = ", ") -> str:
     """Columns as people number them: `1, 2 or 3`."""
-    *others, last = (str(column + 1) for column in columns)
+    *others, last = (rules.column_names[column] for column in columns)
     return f"{between.join(others)} or {last}" if others else last
 
 
@@ -60,8 +60,13 @@ def describe_time_control(move_ms: int, bank_ms: int) -> str:
     return f"{move_ms:,} ms a move{f' and a bank of {bank_ms:,} ms' if bank_ms else ''}"
 
 
-def describe_ending(reason: str) -> str:
-    return _ENDINGS.get(reason) or printable(reason)
+def describe_ending(reason: str, rules: Rules = STANDARD) -> str:
+    return rules.line_name if reason == "four" else _ENDINGS.get(reason) or printable(reason)
+
+
+def describe_rules(rules: Rules) -> str:
+    """Goes before a clock. The standard rules go unsaid."""
+    return "" if rules.is_standard else f"{rules.columns} by {rules.rows} with {rules.line_name}, "
 
 
 def describe_loss(loser: str, reason: str) -> str | None:

@@ -14,14 +14,16 @@ from dropfour_bots.adapters.python_bot import PythonBot
 from dropfour_bots.faults import Forfeit
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
+from dropfour_client.lab.check_positions import check_positions
 from dropfour_client.lab.practice import (
     load_for_practice,
     require_in_time,
     start_game,
     timed_decision,
 )
-from dropfour_protocol import Board, DropfourError, Reason, Seat, parse_moves
+from dropfour_protocol import Board, DropfourError, Reason, Seat
 from dropfour_protocol.messages import GRACE_MS
+from dropfour_protocol.rules import STANDARD, Rules
 
 LOADS, LEGAL, WINS, BLOCKS, TIME = STEPS = (
     "loads",
@@ -32,10 +34,6 @@ LOADS, LEGAL, WINS, BLOCKS, TIME = STEPS = (
 )
 KAGGLE = "suits Kaggle"
 
-# Each has one right answer: along a row, up a column, and on the two diagonals.
-WINNING_POSITIONS = ("3547545714", "122737572", "556463645446", "3641464214423")
-BLOCKING_POSITIONS = ("6246152744523", "12273757", "6336671544433", "534476716566")
-CROWDED_POSITIONS = ("444444", "111111777777444444", "62357527534762742426543625153713634641711")
 # A bot that uses all of a long clock plays fewer moves, so that the check stays short.
 _GAMES_SECONDS = 8
 _GAMES = 4
@@ -50,12 +48,12 @@ class CheckResult(NamedTuple):
 
 
 def check_up(
-    spec: Spec, *, move_ms: int, bank_ms: int, like_kaggle: bool = False
+    spec: Spec, *, move_ms: int, bank_ms: int, like_kaggle: bool = False, rules: Rules = STANDARD
 ) -> Iterator[CheckResult]:
     """Yield a result for each of STEPS in order, as soon as it is known, and then any KAGGLE."""
     steps, done, failure = (*STEPS, KAGGLE) if like_kaggle else STEPS, 0, None
     try:
-        for result in islice(_results(spec, move_ms, bank_ms), len(steps)):
+        for result in islice(_results(spec, move_ms, bank_ms, rules), len(steps)):
             done += 1
             yield result
     except Forfeit as forfeit:
@@ -66,15 +64,19 @@ def check_up(
         yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
 
 
-def _results(spec: Spec, move_ms: int, bank_ms: int) -> Iterator[CheckResult]:
+def _results(spec: Spec, move_ms: int, bank_ms: int, rules: Rules) -> Iterator[CheckResult]:
+    positions, conditions = (
+        check_positions(rules),
+        Conditions(move_ms, bank_ms, "check", rules=rules),
+    )
     began = time.perf_counter()
-    with closing(load_for_practice(spec, Conditions(move_ms, bank_ms, seed="check"))) as bot:
+    with closing(load_for_practice(spec, conditions)) as bot:
         yield CheckResult(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")
         # Every move is made before legality is judged, since any of them might be illegal.
         examiner = _Examiner(bot, spec.label, move_ms, bank_ms)
-        examiner.play_games()
-        examiner.answers(CROWDED_POSITIONS)
-        wins, blocks = examiner.answers(WINNING_POSITIONS), examiner.answers(BLOCKING_POSITIONS)
+        examiner.play_games(rules)
+        examiner.answers(positions.crowded)
+        wins, blocks = examiner.answers(positions.wins), examiner.answers(positions.blocks)
         objections = _kaggle_objections(spec, bot)
     yield CheckResult(LEGAL, "ok", f"{len(examiner.seconds)} moves, from both seats")
     yield _judge(WINS, "wins", wins)
@@ -101,10 +103,12 @@ def _judge(step: str, verb: str, answers: dict[Board, int]) -> CheckResult:
     for board, column in answers.items():
         (right,) = board.winning_columns(board.to_move if step == WINS else board.to_move.other)
         if column != right:
-            misses.append(f"after {board} it played {column + 1}, where {right + 1} {verb}")
+            names, span = board.rules.column_names, board.rules.column_span
+            played = f"after {board} it played {names[column]}, where {names[right]} {verb}"
+            misses.append(f"{played} (columns {span})")
     score = f"{len(answers) - len(misses)} of {len(answers)}"
     if misses:
-        return CheckResult(step, "warn", f"{score}: {misses[0]} (columns 1-7)")
+        return CheckResult(step, "warn", f"{score}: {misses[0]}")
     return CheckResult(step, "ok", score)
 
 
@@ -118,10 +122,10 @@ class _Examiner:
         self._rng = Random(0)
         self._games = 0
 
-    def play_games(self) -> None:
+    def play_games(self, rules: Rules) -> None:
         """Play from both seats against random moves."""
         for number in range(_GAMES):
-            board, seat = Board(), Seat(number % 2)
+            board, seat = Board(rules=rules), Seat(number % 2)
             self._start(board, seat)
             while board.outcome() is None and sum(self.seconds) < _GAMES_SECONDS:
                 if board.to_move == seat:
@@ -130,9 +134,9 @@ class _Examiner:
                     board = board.drop(self._rng.choice(board.open_columns))
             self._end(board, seat)
 
-    def answers(self, positions: tuple[str, ...]) -> dict[Board, int]:
+    def answers(self, positions: list[Board]) -> dict[Board, int]:
         answers = {}
-        for board in map(parse_moves, positions):
+        for board in positions:
             self._start(board, board.to_move)
             answers[board] = self._ask(board)
             self._end(board, board.to_move)

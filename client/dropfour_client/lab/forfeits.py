@@ -35,7 +35,8 @@ class Forfeits:
             return
         story = (
             f"{record.players[game.seat(side)]} forfeited game {game.number + 1}: "
-            f"{describe_ending(record.reason)} (position {format_moves(record.moves) or 'empty'})\n"
+            f"{describe_ending(record.reason, record.rules)} "
+            f"(position {format_moves(record.moves, record.rules) or 'empty'})\n"
         )
         story += textwrap.indent(f"{game.fault.describe()}\n", "    ") if game.fault else ""
         with self._logs[side].open("a", encoding="utf-8") as log:

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import one_line
@@ -26,6 +27,7 @@ from dropfour_client.local.cores import on_one_core, usable_cores
 from dropfour_protocol.files import FileError
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
+from dropfour_protocol.rules import STANDARD, Rules
 
 DEFAULT_MOVE_MS = 100
 MOST_GAMES = 1_000_000
@@ -54,6 +56,11 @@ class MatchPlan:
     logs: tuple[Path, Path] | None = None
     # In every id and name, so that matches can share a server.
     tag: str = field(default_factory=lambda: secrets.token_hex(4))
+    rules: Rules = STANDARD
+
+    def __post_init__(self) -> None:
+        for spec in self.specs:
+            require_playable(spec.kind, self.rules)
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -84,7 +91,7 @@ class MatchPlan:
         """A private server for these two bots alone."""
         takes_turns = self.parallel == 1 and all(spec.is_instant for spec in self.specs)
         with on_one_core() if takes_turns else nullcontext():
-            async with private_driver() as driver:
+            async with private_driver(self.rules) as driver:
                 yield driver
 
     async def play(
@@ -93,7 +100,10 @@ class MatchPlan:
         """Start the bots, and yield the games in order. They start empty unless told otherwise."""
         seatings, numbers = (self.titles, self.titles[::-1]), itertools.count()
         with TemporaryDirectory(prefix="dropfour-") as scratch:
-            specs = [_lend_memory(self.specs[s], Path(scratch, f"memory-{s}.txt")) for s in SIDES]
+            specs = [
+                _lend_memory(self.specs[s], Path(scratch, f"memory-{s}.txt"), self.rules)
+                for s in SIDES
+            ]
             pairs = [self._launches(specs, number) for number in range(self.process_pairs)]
             orders = self._orders(pairs, itertools.repeat(()) if openings is None else openings)
             ahead = max(_ORDERS_PER_SLOT * self.slots * len(pairs), _FEWEST_ORDERS)
@@ -128,7 +138,9 @@ class MatchPlan:
                 self.slots,
                 self.logs[side] if self.logs else None,
                 core=core,
-                conditions=Conditions(self.move_ms, self.bank_ms, str(self.seed), advised=not pair),
+                conditions=Conditions(
+                    self.move_ms, self.bank_ms, str(self.seed), advised=not pair, rules=self.rules
+                ),
             )
             for side, spec in enumerate(specs)
         ]
@@ -153,11 +165,11 @@ class MatchPlan:
             seed = seed if self.frozen_dice else rng.getrandbits(_SEED_BITS)
 
 
-def _lend_memory(spec: Spec, copy: Path) -> Spec:
+def _lend_memory(spec: Spec, copy: Path, rules: Rules) -> Spec:
     """Give a learner that names no memory a copy of the house learner's."""
     if not (spec.memory and spec.uses_house_memory):
         return spec
-    original = spec.memory.default_path()
+    original = spec.memory.default_path(rules)
     try:
         shutil.copyfile(original, copy)
     except FileNotFoundError:

@@ -5,6 +5,7 @@ from typing import Any
 from dropfour_client.display.words import (
     describe_ending,
     describe_record,
+    describe_rules,
     describe_time_control,
     either,
     result_word,
@@ -24,7 +25,9 @@ def introduction(match: Match) -> str:
     plan = match.plan
     a, b = plan.titles
     clock = describe_time_control(plan.move_ms, plan.bank_ms)
-    text = f"{a} against {b}: {clock}, {match.openings}, seed {plan.seed}"
+    text = (
+        f"{a} against {b}: {describe_rules(plan.rules)}{clock}, {match.openings}, seed {plan.seed}"
+    )
     return "\n".join(filter(None, [text, _parallel_note(plan)]))
 
 
@@ -54,7 +57,9 @@ def as_text(match: Match) -> str:
         "Superiority": f"{_likelihood(estimate.superiority)} likely that {titles[A]} is stronger",
         "SPRT": _describe_sprt(match, match.sprt) if match.sprt else "",
         "First player": f"won {tally.first_player_wins:,}",
-        "Endings": ", ".join(f"{describe_ending(reason)} {n:,}" for reason, n in endings),
+        "Endings": ", ".join(
+            f"{describe_ending(reason, match.plan.rules)} {n:,}" for reason, n in endings
+        ),
         "Forfeits": ", ".join(f"{titles[s]} {n:,}" for s, n in enumerate(tally.forfeits) if n),
         "Time a move": ", ".join(f"{titles[s]} {tally.ms_per_move(s):,.2f} ms" for s in SIDES),
     }

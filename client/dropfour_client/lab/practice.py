@@ -18,7 +18,7 @@ def load_for_practice(spec: Spec, conditions: Conditions | None = None) -> Bot:
         return load_bot(spec, conditions=conditions)
     except FileInUse:
         # Practice teaches nothing, so reading a memory that another learner holds will do.
-        return load_bot(spec.frozen())
+        return load_bot(spec.frozen(), conditions=conditions)
 
 
 def start_game(bot: Bot, game: str, seat: Seat, board: Board) -> None:

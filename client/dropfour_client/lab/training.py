@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dropfour_bots.loading import built_in_options
 from dropfour_bots.move_tree.text import read_tree
+from dropfour_bots.move_tree.tree import MoveTree
 from dropfour_bots.registry import BUILT_IN
 from dropfour_client.lab.batch.driver import Driver
 from dropfour_client.lab.match_plan import MatchPlan
@@ -42,7 +43,7 @@ class Training:
             raise DropfourError(f"{pupil.label} does not learn; train {pupils} or your own Bot")
         if built_in_options(pupil) == built_in_options(pupil.frozen()):
             raise DropfourError(f"{pupil} learns nothing; leave out {', '.join(memory.freeze)}")
-        path = memory.path(pupil.options)
+        path = memory.path(pupil.options, plan.rules)
         FileLock(path, holder="dropfour train").release()
         pupil = pupil.with_options(**{memory.option: str(path)})
         return cls(replace(plan, specs=(pupil, teacher)), path)
@@ -52,8 +53,12 @@ class Training:
         """A tenth as many as the training, in whole pairs."""
         return min(2 * max(1, self.plan.games // 20), _MOST_TEST_GAMES) if self.memory else 0
 
-    def remembered_moves(self) -> int | None:
-        return len(read_tree(self.memory)) if self.memory and self.memory.exists() else None
+    def remembered(self) -> MoveTree | None:
+        return (
+            read_tree(self.memory, self.plan.rules)
+            if self.memory and self.memory.exists()
+            else None
+        )
 
     async def run(self, on_game: Callable[[Played], None]) -> None:
         async with self.plan.own_driver() as driver:

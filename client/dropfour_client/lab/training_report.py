@@ -3,12 +3,10 @@
 from itertools import accumulate
 from typing import Any
 
-from dropfour_bots.move_tree.tree import MOST_MOVES
 from dropfour_client.display.words import curve_line, describe_record
 from dropfour_client.lab.statistics import share
 from dropfour_client.lab.tally import MatchTally
 from dropfour_client.lab.training import Training
-from dropfour_protocol.board import CELLS
 
 
 def headline(training: Training) -> str:
@@ -36,9 +34,9 @@ def as_text(training: Training) -> str:
             lines.append(f"{label}  {_record(test)}: {bounds}")
     if training.after and training.after.repeats_dominate:
         lines.append("Its tests repeat a few games, so they say little about other opponents.")
-    if (moves := training.remembered_moves()) is not None:
-        full = ", and is full; delete it to start afresh" if moves + CELLS > MOST_MOVES else ""
-        lines.append(f"{training.memory} holds {moves:,} moves{full}.")
+    if (tree := training.remembered()) is not None:
+        full = ", and is full; delete it to start afresh" if tree.is_full else ""
+        lines.append(f"{training.memory} holds {len(tree):,} moves{full}.")
     return "\n".join(lines)
 
 

@@ -10,6 +10,7 @@ from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import parse_spec
 from dropfour_client.local.cores import usable_cores
 from dropfour_client.local.processes import bot_process, log_path
+from dropfour_protocol.rules import STANDARD, Rules
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +32,11 @@ _LONGEST_RETRY_SECONDS = 60.0
 
 
 class House:
-    def __init__(self, url: str, operator_token: str) -> None:
+    def __init__(self, url: str, operator_token: str, rules: Rules = STANDARD) -> None:
         self._url = url
         self._operator_token = operator_token
-        self._starting = [parse_spec(text).kind for text in HOUSE_SPECS]
+        self._specs = [text for text in HOUSE_SPECS if BUILT_IN[parse_spec(text).kind].plays(rules)]
+        self._starting = [parse_spec(text).kind for text in self._specs]
         self._failures: dict[str, str] = {}
         # Compiling all at once would keep the first opponents waiting for the last.
         self._turns_to_start = asyncio.Semaphore(usable_cores())
@@ -48,7 +50,7 @@ class House:
     async def run(self) -> None:
         """Keep every house bot running until cancelled."""
         async with asyncio.TaskGroup() as tasks:
-            for text in HOUSE_SPECS:
+            for text in self._specs:
                 tasks.create_task(self._keep_running(text))
 
     async def _keep_running(self, text: str) -> None:

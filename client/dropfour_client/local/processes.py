@@ -13,6 +13,7 @@ from dropfour_client.local.running import in_thread
 from dropfour_protocol.connection import Connection, connected
 from dropfour_protocol.files import home
 from dropfour_protocol.messages import PROTOCOL, Hello
+from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.safety import child_environment
 
 _LARGEST_OLD_LOG = 1 << 20
@@ -96,9 +97,13 @@ async def server_process(
         yield OwnServer(await command.ready(), operator_token, command)
 
 
-def private_server(*options: str) -> AbstractAsyncContextManager[OwnServer]:
+def private_server(
+    *options: str, rules: Rules = STANDARD
+) -> AbstractAsyncContextManager[OwnServer]:
     """A server on a free loopback port, with a database that vanishes with it."""
-    return server_process("--port=0", "--db=:temporary:", *options, operator_token=new_token())
+    return server_process(
+        "--port=0", "--db=:temporary:", f"--rules={rules}", *options, operator_token=new_token()
+    )
 
 
 def bot_process(

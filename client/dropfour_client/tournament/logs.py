@@ -11,7 +11,7 @@ from dropfour_client.display.words import describe_ending
 from dropfour_client.tournament.model import UNPLAYED, Entry
 from dropfour_client.tournament.wording import FLAGS
 from dropfour_client.tournament.workers.messages import Checked, GameReport
-from dropfour_protocol import format_moves
+from dropfour_protocol import Rules, format_moves
 from dropfour_protocol.names import name_key, nearest_name
 from dropfour_protocol.safety import printable
 
@@ -36,7 +36,10 @@ def log_names(entries: Iterable[Entry]) -> dict[str, str]:
 class Logs:
     """Past LOG_MB, a log is given results and the first line of each fault, and no more."""
 
-    def __init__(self, folder: Path, entries: Iterable[Entry], *, kept: Set[str]) -> None:
+    def __init__(
+        self, folder: Path, entries: Iterable[Entry], rules: Rules, *, kept: Set[str]
+    ) -> None:
+        self._rules = rules
         self._paths = {name: folder / log for name, log in log_names(entries).items()}
         (folder / _FOLDER).mkdir(exist_ok=True)
         for stale in set((folder / _FOLDER).glob("*.log")) - {self._paths[name] for name in kept}:
@@ -53,12 +56,14 @@ class Logs:
 
     def add_game(self, played: GameReport) -> None:
         game = played.game
-        ending = "not played" if game.reason == UNPLAYED else describe_ending(game.reason)
+        ending = (
+            "not played" if game.reason == UNPLAYED else describe_ending(game.reason, self._rules)
+        )
         for seat, name in enumerate(game.players):
             heading = (
                 f"{_VERBS[game.points(seat)]} against {game.players[1 - seat]}, "
                 f"playing {('first', 'second')[seat]}: "
-                f"{ending} (moves {format_moves(game.moves) or '-'})"
+                f"{ending} (moves {format_moves(game.moves, self._rules) or '-'})"
             )
             fault = played.fault if game.is_forfeited_by(seat) else None
             self._write(name, heading, played.printed[seat], fault)

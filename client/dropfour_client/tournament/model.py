@@ -9,6 +9,7 @@ from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.limits import Confine, Limits
 from dropfour_protocol import DropfourError
 from dropfour_protocol.board import FORFEITS
+from dropfour_protocol.rules import STANDARD, Rules
 
 UNPLAYED = "unplayed"
 STRIKES_TO_RETIRE = 10
@@ -56,6 +57,7 @@ class TournamentSettings(Struct, frozen=True):
     allow_read: tuple[str, ...] = ()
     processes: int = Limits.processes
     disk_mb: int = Limits.disk_mb
+    rules: Rules = STANDARD
 
     @property
     def limits(self) -> Limits:

@@ -49,6 +49,8 @@ def write_for_class(
         for number, game in enumerate(standings.counted(games), 1):
             fields = {"game": str(number)} | msgspec.structs.asdict(game)
             del fields["fault"]
+            if not (rules := standings.plan.settings.rules).is_standard:
+                fields["rules"] = rules
             file.write(msgspec.json.encode(fields) + b"\n")
     with replacing(folder / REPORT) as file:
         write_page(file, standings, standings.counted(games), title)

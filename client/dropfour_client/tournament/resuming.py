@@ -16,6 +16,7 @@ from dropfour_protocol.errors import listed
 
 # Games played under two values of one of these cannot share a table.
 _RULES = {
+    "rules": "--rules",
     "move_ms": "--move-ms",
     "bank_ms": "--bank-ms",
     "openings": "--openings",

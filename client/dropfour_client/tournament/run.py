@@ -30,6 +30,7 @@ from dropfour_client.tournament.model import Entry, Plan, TournamentError, Tourn
 from dropfour_client.tournament.resuming import carried_over, describe_changes
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.standings import TournamentResults, tabulate
+from dropfour_protocol import Rules
 from dropfour_protocol.safety import printable
 from dropfour_server.events.pairings import count_pairings
 
@@ -47,6 +48,7 @@ class TournamentRun:
     games: int
     move_ms: int
     bank_ms: int
+    rules: Rules
     openings: Openings
     seed: int | None
     limits: Limits
@@ -143,6 +145,7 @@ class TournamentRun:
             rounds=self.games // 2,
             move_ms=self.move_ms,
             bank_ms=self.bank_ms,
+            rules=self.rules,
             openings=_describe(self.openings),
             seed=usual_seed if self.seed is None else self.seed,
             start_seconds=self.limits.start_seconds,

@@ -48,7 +48,7 @@ class Scheduler:
         self._journal = journal
         self._run = secrets.token_hex(8)
         journal.rewrite(plan, filter(self._accept, records))
-        self._logs = Logs(journal.folder, plan.entries, kept=kept)
+        self._logs = Logs(journal.folder, plan.entries, plan.settings.rules, kept=kept)
 
     @property
     def games_left(self) -> int:

@@ -3,7 +3,7 @@
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import VARIABLES
-from dropfour_client.display.words import counted, describe_time_control
+from dropfour_client.display.words import counted, describe_rules, describe_time_control
 from dropfour_client.tournament.forecast import describe_duration, game_seconds
 from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan, TournamentSettings
 
@@ -25,7 +25,7 @@ def rules(plan: Plan) -> str:
     clock = describe_time_control(settings.move_ms, settings.bank_ms)
     return (
         f"{'Gauntlet' if plan.is_gauntlet else 'Round robin'} of {len(plan.entries):,} entrants: "
-        f"{2 * settings.rounds:,} games a pairing, {clock}, "
+        f"{2 * settings.rounds:,} games a pairing, {describe_rules(settings.rules)}{clock}, "
         f"{settings.openings}, seed {settings.seed}"
     )
 

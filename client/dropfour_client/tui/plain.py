@@ -200,4 +200,4 @@ def _column(line: str, rules: Rules) -> int:
 def _complaint(column: int, board: Board) -> str:
     names = board.rules.column_names
     fault = f"Column {names[column]} is full" if column >= 0 else "That is not a column"
-    return f"{fault}. Type {either(board.open_columns)}, or quit:"
+    return f"{fault}. Type {either(board.open_columns, board.rules)}, or quit:"

@@ -35,6 +35,7 @@ from dropfour_protocol import Board, DropfourError, Seat
 from dropfour_protocol.connection import Connection
 from dropfour_protocol.messages import Cancel, Error, GameRecord, Result, Schedule
 from dropfour_protocol.names import name_key
+from dropfour_protocol.rules import STANDARD, Rules
 
 log = logging.getLogger(__name__)
 
@@ -180,7 +181,7 @@ class Driver:
         async with self._pairs[frozenset(order.players)] if agents else nullcontext():
             for agent in agents:
                 seat = Seat(order.players.index(agent.launch.name))
-                board = Board.after(order.opening)
+                board = Board.after(order.opening, self._operator.welcome.rules)
                 game = Game(order.game, seat, order.players[seat.other], board, rated=False)
                 await in_thread(partial(agent.game_started, game))
             return await self._finished(order)
@@ -219,10 +220,10 @@ class Driver:
 
 
 @asynccontextmanager
-async def private_driver() -> AsyncIterator[Driver]:
+async def private_driver(rules: Rules = STANDARD) -> AsyncIterator[Driver]:
     """Start a private server, and operate it."""
     async with (
-        private_server() as server,
+        private_server(rules=rules) as server,
         server.as_operator() as operator,
         aclosing(Driver(server.url, server.operator_token, operator)) as driver,
     ):

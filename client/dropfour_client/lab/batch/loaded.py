@@ -109,7 +109,8 @@ class LoadedOutsideBot(LoadedBot, Bot):
         self._stack.push_async_callback(in_thread, self.bot.close)
         await in_thread(self.bot.start)
         hello = Hello(PROTOCOL, name=launch.name, token=token, kind="bot", sends_ready=True)
-        self._running = asyncio.create_task(Runner(self, url, hello, seek=False, log=_SILENT).run())
+        runner = Runner(self, url, hello, seek=False, rules=launch.conditions.rules, log=_SILENT)
+        self._running = asyncio.create_task(runner.run())
 
     async def ended(self) -> None:
         await asyncio.wait([self._running])

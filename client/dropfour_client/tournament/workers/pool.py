@@ -12,7 +12,7 @@ from dropfour_client.tournament.workers.messages import (
     Need,
     News,
 )
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules
 
 
 class WorkerLost(DropfourError):
@@ -20,8 +20,11 @@ class WorkerLost(DropfourError):
 
 
 class WorkerHandle(ChildProcess):
-    def __init__(self) -> None:
-        super().__init__(f"{__package__}.worker", environment=player_environment())
+    """Its server plays one set of `rules`."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        super().__init__(f"{__package__}.worker", [str(rules)], environment=player_environment())
 
     def run(self, job: Job, bundle: Callable[[str], bytes]) -> Iterator[News]:
         self.send(job)
@@ -50,7 +53,7 @@ class Pool:
 
     def run(self, job: Job, bundle: Callable[[str], bytes]) -> Iterator[News]:
         try:
-            worker = self._take()
+            worker = self._take(job.settings.rules)
             try:
                 yield from worker.run(job, bundle)
             except BaseException:
@@ -74,13 +77,13 @@ class Pool:
             workers = [*self._idle, *self._busy]
         _close(workers)
 
-    def _take(self) -> WorkerHandle:
+    def _take(self, rules: Rules) -> WorkerHandle:
         with self._lock:
             if self._closed:
                 raise WorkerLost("the tournament has stopped")
-            while self._idle and not self._idle[-1].is_running:
+            while self._idle and not (self._idle[-1].is_running and self._idle[-1].rules == rules):
                 self._idle.pop().stop()
-            worker = self._idle.pop() if self._idle else WorkerHandle()
+            worker = self._idle.pop() if self._idle else WorkerHandle(rules)
             self._busy.add(worker)
             return worker
 

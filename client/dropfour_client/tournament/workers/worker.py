@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import os
+import sys
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -13,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.adapters.warm_up import POSITION, typical_move_ms
+from dropfour_bots.adapters.warm_up import trial_position, typical_move_ms
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.confinement import is_enforced
@@ -31,7 +32,7 @@ from dropfour_client.local.running import in_thread, run
 from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
 from dropfour_client.tournament.workers import messages
 from dropfour_client.tournament.workers.messages import Checked, Fixture, GameReport, Job
-from dropfour_protocol import DropfourError, Reason
+from dropfour_protocol import DropfourError, Reason, Rules
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.safety import printable
@@ -93,6 +94,7 @@ class Worker:
                 str(settings.seed),
                 warms_up=name not in job.cold,
                 advised=not job.fixtures,
+                rules=settings.rules,
             )
             launch = BotLaunch(
                 login, spec, limits=settings.limits, core=self._core, conditions=conditions
@@ -154,10 +156,11 @@ def _with_trial(check: Check, loaded: LoadedBot) -> Check:
     if not isinstance(loaded, LoadedOutsideBot):
         return replace(check, move_ms=0 if loaded.launch.spec.is_instant else move_ms / 2)
     bot, fault = loaded.bot, None
-    start_game(bot, "trial", POSITION.to_move, POSITION)
+    board = trial_position(clock.rules)
+    start_game(bot, "trial", board.to_move, board)
     began = time.monotonic()
     try:
-        decide(bot, make_turn(POSITION, move_ms=move_ms, game="trial"))
+        decide(bot, make_turn(board, move_ms=move_ms, game="trial"))
     except Forfeit as forfeit:
         fault = _brief(forfeit.fault)
     used_ms = round(min((time.monotonic() - began) * 1000, move_ms), 1)
@@ -180,7 +183,7 @@ async def _main() -> None:
     parent_link.attach(lambda line: loop.call_soon_threadsafe(inbox.put_nowait, line))
     try:
         with FORK_SERVER.in_use():
-            async with private_driver() as driver:
+            async with private_driver(Rules.parse(sys.argv[-1])) as driver:
                 await Worker(driver, inbox).work()
     except (DropfourError, OSError) as error:
         parent_link.send(messages.Finished(printable(str(error))))

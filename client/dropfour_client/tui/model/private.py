@@ -22,6 +22,7 @@ from dropfour_protocol import DropfourError, Seat
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Session
 from dropfour_protocol.names import name_key, nearest_name
+from dropfour_protocol.rules import STANDARD, Rules
 
 Clock = tuple[int, int]  # A bot's move_ms and bank_ms.
 
@@ -31,10 +32,10 @@ _LEARNER_CURE = "if an arena is running here, play the learner from its lobby, w
 
 @asynccontextmanager
 async def private_game(
-    opponent: Spec | None, *, name: str, clock: Clock | None = None
+    opponent: Spec | None, *, name: str, clock: Clock | None = None, rules: Rules = STANDARD
 ) -> AsyncIterator[Link]:
     """A link that asks for its first game once it runs. With no `opponent`, two people play."""
-    async with private_server() as server:
+    async with private_server(rules=rules) as server:
         if opponent is None:
             yield _SharedKeyboard(server)
             return

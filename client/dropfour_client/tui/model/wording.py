@@ -35,7 +35,7 @@ def describe_turn(game: GameView) -> str:
 
 def describe_result(game: GameView, end: wire.End) -> tuple[str, str]:
     """Who won, and why."""
-    why = one_line(describe_ending(end.reason)).capitalize()
+    why = one_line(describe_ending(end.reason, game.rules)).capitalize()
     if end.winner is None:
         return "No result" if end.reason == "aborted" else "A draw", why
     winner = SEATS[end.winner]

@@ -22,6 +22,7 @@ class BoardScreen(LinkedScreen):
     def __init__(self, link: Link, game: GameView) -> None:
         super().__init__(link)
         self.game = game
+        self.set_class(game.rules.column_names.isalpha(), "-lettered")
         self.board_view = BoardView(game.rules)
         self.move_list = MoveList(game.rules)
         self.news = News()

@@ -156,7 +156,9 @@ class LobbyScreen(LinkedScreen):
             self.notify("You are only watching. To play, press n and choose a name.")
 
     def _play_privately(self, opponent: Spec | None) -> None:
-        self.open(PrivateScreen(opponent, name=self.link.name or usual_name()))
+        self.open(
+            PrivateScreen(opponent, name=self.link.name or usual_name(), rules=self.link.rules)
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("own_page", "show_token"):

@@ -19,14 +19,23 @@ from dropfour_client.tui.screens.game import open_games
 from dropfour_client.tui.widgets.bars import LOGO
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
+from dropfour_protocol.rules import STANDARD, Rules
 
 
 class PrivateScreen(HostScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave", "Cancel")]
 
-    def __init__(self, opponent: Spec | None, *, name: str, clock: Clock | None = None) -> None:
+    def __init__(
+        self,
+        opponent: Spec | None,
+        *,
+        name: str,
+        clock: Clock | None = None,
+        rules: Rules = STANDARD,
+    ) -> None:
         super().__init__()
         self._opponent, self._player, self._clock = opponent, name, clock
+        self._rules = rules
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="card"):
@@ -54,7 +63,9 @@ class PrivateScreen(HostScreen):
 
     async def _play(self) -> None:
         try:
-            async with private_game(self._opponent, name=self._player, clock=self._clock) as link:
+            async with private_game(
+                self._opponent, name=self._player, clock=self._clock, rules=self._rules
+            ) as link:
                 link.listeners.append(partial(self._hear, link))
                 await link.run()
         except DropfourError as error:

@@ -101,7 +101,7 @@ def history_table(name: str) -> VirtualTable[GameRecord]:
         Column("Result", result, 6),
         Column("Opponent", lambda game: game.players[game.players[0] == name]),
         Column("Seat", lambda game: "first" if game.players[0] == name else "second", 6),
-        Column("Ending", lambda game: describe_ending(game.reason)),
+        Column("Ending", lambda game: describe_ending(game.reason, game.rules)),
         Column("Discs", lambda game: str(len(game.moves)), 5, right=True),
         Column("", lambda game: _quiet("rated" if game.rated else ""), 5, optional=True),
         Column("When", when, 12),
