@@ -39,6 +39,10 @@ def is_archive(item: Item) -> bool:
     return isinstance(item, File) and item.suffix in (".zip", *_TAR_SUFFIXES)
 
 
+def is_container(item: Item) -> bool:
+    return isinstance(item, Folder) or is_archive(item)
+
+
 def is_tar(item: Item) -> bool:
     return isinstance(item, File) and item.suffix in _TAR_SUFFIXES
 

@@ -19,7 +19,7 @@ Files = Mapping[str, File]
 _TEST = re.compile(r"(^|/)tests?[_./]")
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|draft)(?![a-z])", re.IGNORECASE)
 _CURES = {
-    (".rar", ".7z", ".gz", ".bz2", ".xz"): "is an archive, but not a zip; unpack it",
+    (".rar", ".7z", ".gz"): "is an archive, but not a zip; unpack it",
     (".c", ".cpp", ".java", ".js", ".rs", ".go"): f"is not Python; add {LAUNCHER}",
 }
 
@@ -49,7 +49,7 @@ def plain_bots(files: Files) -> list[str]:
     notebooks = [path for path, file in files.items() if file.suffix == ".ipynb"]
     return (
         [path for path in python if kinds.defines_bot(files[path])]
-        or [path for path, file in files.items() if _is_usual(path) and kinds.runs(file)]
+        or [path for path, file in files.items() if is_usual(path) and kinds.runs(file)]
         or [path for path in python if kinds.resembles_kaggle(outline(files[path]))]
         or [path for path in notebooks if kinds.defines_bot(files[path])]
         or [path for path in notebooks if kinds.resembles_kaggle(outline(files[path]))]
@@ -76,7 +76,7 @@ def _candidates(files: Files) -> list[str]:
     )
     # A bot that another one imports is a part of it, or its sparring partner if usually named.
     imported = _imported_by(files, found) - {"__init__"}
-    tops = [path for path in found if _is_usual(path) or PurePath(path).stem not in imported]
+    tops = [path for path in found if is_usual(path) or PurePath(path).stem not in imported]
     return tops or found
 
 
@@ -100,7 +100,7 @@ def _own_work(
     unfinished = [
         path
         for path in _python(own)
-        if _is_usual(path) and PurePath(path).stem != "main" and _preference(path) < best
+        if is_usual(path) and PurePath(path).stem != "main" and _preference(path) < best
     ]
     return _candidates(own) if plain_bots(own) else unfinished
 
@@ -114,7 +114,7 @@ def _imported_by(files: Files, paths: list[str]) -> set[str]:
     return {name for path in paths for name in imported_words(text_of(files[path]))}
 
 
-def _is_usual(path: str) -> bool:
+def is_usual(path: str) -> bool:
     return PurePath(path).stem.lower() in USUAL_NAMES
 
 
@@ -125,4 +125,4 @@ def _preferred(paths: list[str]) -> list[str]:
 
 def _preference(path: str) -> tuple[int, int]:
     stem = PurePath(path).stem.lower()
-    return path.count("/"), USUAL_NAMES.index(stem) if _is_usual(path) else len(USUAL_NAMES)
+    return path.count("/"), USUAL_NAMES.index(stem) if is_usual(path) else len(USUAL_NAMES)

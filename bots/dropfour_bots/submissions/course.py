@@ -16,13 +16,13 @@ from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.archives import is_archive, opened
 from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.choosing import plain_bots, why_no_bot
-from dropfour_bots.submissions.classes import Submission, one_submission
 from dropfour_bots.submissions.copies import contents_of
 from dropfour_bots.submissions.inspector import Contents, files_of, inspect_spec, unpacked
 from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, on_disk
 from dropfour_bots.submissions.kinds import defines_bot
 from dropfour_bots.submissions.source import is_python, outline, read_source
 from dropfour_bots.submissions.starters import Starter, is_starter, marks
+from dropfour_bots.submissions.submission import Submission, one_submission
 from dropfour_protocol import DropfourError
 from dropfour_protocol.errors import listed
 

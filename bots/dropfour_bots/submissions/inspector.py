@@ -17,7 +17,7 @@ from dropfour_bots.submissions import kinds
 from dropfour_bots.submissions.archives import is_archive, is_tar, opened
 from dropfour_bots.submissions.bundles import pack, portable, unpack
 from dropfour_bots.submissions.choosing import choose_main, plain_bots, why_no_bot
-from dropfour_bots.submissions.dependencies import imports, needs
+from dropfour_bots.submissions.dependencies import imported_words, imports, needs
 from dropfour_bots.submissions.items import (
     File,
     Folder,
@@ -28,7 +28,7 @@ from dropfour_bots.submissions.items import (
     locate,
     on_disk,
 )
-from dropfour_bots.submissions.source import is_python, outline, read_source
+from dropfour_bots.submissions.source import is_python, outline, read_source, text_of
 from dropfour_bots.submissions.starters import Starter
 
 DEEPEST_ARCHIVE = 3
@@ -91,12 +91,28 @@ def files_of(item: Item) -> dict[str, File]:
         folders = [Folder(file.name, partial(_items_of, file)) for file in archives]
         if any(file.suffix == ".py" for file in files.values()):
             with suppress(Unusable):
-                return inner if plain_bots(inner := files_in(folders)) else files
+                return _joined(inner, files) if plain_bots(inner := files_in(folders)) else files
             break
         if depth == DEEPEST_ARCHIVE:
             raise Unusable(f"its zips are nested deeper than the limit of {DEEPEST_ARCHIVE}")
-        files = files_in(folders)
+        files = _joined(files_in(folders), files)
     return files
+
+
+def _joined(inner: dict[str, File], outer: Mapping[str, File]) -> dict[str, File]:
+    """An archive's files, with what they use and lack from among those handed in beside it."""
+    code = "\n".join(text_of(file) for file in inner.values() if is_python(file))
+    modules, held = imported_words(code), {file.name for file in inner.values()}
+    top = PurePath(os.path.commonpath([PurePath(path).parent for path in inner or [""]]))
+    beside = {
+        (top / file.name).as_posix(): file
+        for file in outer.values()
+        if file.name not in held and not is_archive(file)
+        if f"{file.name}'" in code
+        or f'{file.name}"' in code
+        or file.name.removesuffix(".py") in modules
+    }
+    return inner | beside
 
 
 def _kaggles_main(item: Item, files: Mapping[str, File]) -> str | None:

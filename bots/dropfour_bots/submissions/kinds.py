@@ -10,11 +10,20 @@ from dropfour_bots.submissions.source import Outline, is_python, outline
 
 AGENT_NAMES = ("agent", "my_agent", "act")
 
+_PAPERWORK = re.compile(
+    r"(readme|licen[cs]e|makefile|requirements)(\.(?!py$)\w+)?|index\.html?|__init__\.py"
+    r"|.*\.(csv|xlsx?)",
+    re.IGNORECASE,
+)
 _OBSERVATION = re.compile(r"_?obs(ervations?)?(_dict)?")
 _SHORT_FOR_KAGGLES = re.compile(r"(o|ob|_) \w+|\w+ _?(c|cfg|conf(ig(uration)?)?)")
 _KAGGLES_WORDS = re.compile(r"\binarow\b|\bobs(ervation)?[.\[]|\.mark\b")
 _OUR_WORDS = re.compile(r"\b(dropfour\w*|open_columns|winning_columns|to_move|time_ms)\b")
 _NAMED_AGENT = re.compile(rf"^(def\s+|from\s.*\s)?({'|'.join(AGENT_NAMES)})\b", re.MULTILINE)
+
+
+def is_paperwork(item: Item) -> bool:
+    return isinstance(item, File) and bool(_PAPERWORK.fullmatch(item.name))
 
 
 def runs(file: File) -> bool:

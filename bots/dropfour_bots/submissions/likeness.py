@@ -22,10 +22,12 @@ _DOCUMENTS = (".pdf", ".md", ".doc", ".docx", ".odt", ".html")
 
 def files_in_play(contents: Contents) -> list[File]:
     """Less the write-up, and the scripts that only test or train the bot."""
-    if contents.spec.kind != "exec" and contents.spec.target in contents.files:
+    spec, files = contents.spec, contents.files
+    # A course's adapter is the same for everyone, and the student's code starts below it.
+    starts = [path for path, file in files.items() if file.name == spec.adapted] or [spec.target]
+    if spec.kind != "exec" and starts[0] in files:
         with suppress(Unusable):
-            _, needed = needs(folder_of("", contents.files), PurePath(contents.spec.target))
-            return list(needed.values())
+            return list(needs(folder_of("", files), PurePath(starts[0]))[1].values())
     return [file for file in contents.files.values() if file.suffix not in _DOCUMENTS]
 
 

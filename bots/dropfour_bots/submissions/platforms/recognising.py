@@ -1,8 +1,7 @@
 """Which platform a folder was downloaded from."""
 
-from collections.abc import Callable
-
-from dropfour_bots.submissions.items import Folder, Item
+from dropfour_bots.submissions.items import Folder
+from dropfour_bots.submissions.kinds import is_paperwork
 from dropfour_bots.submissions.platforms import blackboard, canvas, github, gradescope, moodle
 from dropfour_bots.submissions.platforms.download import Download
 
@@ -10,7 +9,7 @@ from dropfour_bots.submissions.platforms.download import Download
 _READERS = (gradescope.read, moodle.read, blackboard.read, github.read, canvas.read)
 
 
-def recognise(folder: Folder, is_paperwork: Callable[[Item], bool]) -> Download | None:
+def recognise(folder: Folder) -> Download | None:
     """Most of the folder must be in the platform's form, so that one odd name changes nothing."""
     for read in _READERS:
         if download := read(folder):

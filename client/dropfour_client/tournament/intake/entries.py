@@ -10,16 +10,12 @@ from pathlib import Path
 
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
-from dropfour_bots.submissions.classes import (
-    Submission,
-    choosing_alike,
-    download_among,
-    one_submission,
-    submissions_in,
-)
+from dropfour_bots.submissions.classes import submissions_in
 from dropfour_bots.submissions.course import Course
+from dropfour_bots.submissions.downloads import download_among
 from dropfour_bots.submissions.inspector import files_of, loose_file
 from dropfour_bots.submissions.items import File, Unusable, locate, on_disk
+from dropfour_bots.submissions.submission import Submission, choosing_alike, one_submission
 from dropfour_client.display.words import one_line
 from dropfour_client.tournament.intake.found import Found, in_order
 from dropfour_client.tournament.intake.notes import Notes
@@ -52,7 +48,7 @@ def find_entries(
             if not os.path.exists(text):  # noqa: PTH110
                 found.append(from_spec(text))
             elif download is None:
-                found += submissions_in(text, is_alone=is_alone, say=tell)
+                found += submissions_in(text, main=main, is_alone=is_alone, say=tell)
         return found
 
     opponents = choosing_alike(find(gauntlet, is_alone=False), main, ())

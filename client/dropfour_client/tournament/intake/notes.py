@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dropfour_bots.submissions.classes import Submission
 from dropfour_bots.submissions.inspector import Contents
 from dropfour_bots.submissions.likeness import borrowings, files_in_play, fingerprint
+from dropfour_bots.submissions.submission import Submission
 from dropfour_protocol.errors import listed
 
 

@@ -4,9 +4,9 @@ import os
 from functools import partial
 
 from dropfour_bots.spec import Spec, UnknownBot
-from dropfour_bots.submissions.classes import Submission
 from dropfour_bots.submissions.copies import contents_of
 from dropfour_bots.submissions.inspector import inspect_spec
+from dropfour_bots.submissions.submission import Submission
 from dropfour_client.tournament.model import TournamentError
 
 

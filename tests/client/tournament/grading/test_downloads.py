@@ -301,3 +301,26 @@ def test_a_loose_file_that_uses_a_rivals_entry_is_noted_and_the_rival_still_play
 
     assert found["ann"].notes == ("it uses the entry of bob, cy",)
     assert plays(found) == {"ann": "ann.py", "bob": "bob.py", "cy": "bot.py"}
+
+
+@pytest.mark.parametrize(
+    ("files", "main", "expected"),
+    [
+        ({"ann.tar.gz": tarred({"ann/mine.py": RANDOM})}, None, {"ann": "mine.py"}),
+        ({"ann.tar.gz": tarred({"main.py": KAGGLE, "w.bin": ""})}, None, {"ann": "main.py"}),
+        ({"all.tgz": tarred({"a.py": RANDOM, "b.py": RANDOM})}, None, {"a": "a.py", "b": "b.py"}),
+        ({"bot.py": RANDOM, "old.py": RANDOM, "a.pdf": ""}, "bot.py", {"class": "bot.py"}),
+        ({"bot.py": RANDOM, "a/bot.py": RANDOM}, "bot.py", {"a": "bot.py", "bot": "bot.py"}),
+    ],
+)
+def test_one_students_files_are_not_taken_for_a_class(read, files, main, expected):
+    assert plays(read(files, main=main)) == expected
+
+
+def test_files_handed_in_beside_a_zip_join_the_bot_that_uses_them(read):
+    files = {"hw.zip": zipped({"hw/bot.py": HELPED + "open('w.npy')"}), "helper-1.py": HELPER}
+    files |= {"w.npy": "", "essay.pdf": ""}
+
+    read({f"ann_1001_{5000 + n}_{name}": data for n, (name, data) in enumerate(files.items())})
+
+    assert sorted(read.files["ann"]) == ["bot.py", "helper.py", "w.npy"]

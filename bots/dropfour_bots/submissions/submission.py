@@ -1,0 +1,71 @@
+"""Something handed in, which may be opened as one entry."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from dropfour_bots.submissions.inspector import Contents, files_of, one_entry
+from dropfour_bots.submissions.items import File, Item, Unusable
+from dropfour_bots.submissions.platforms.download import Person
+from dropfour_bots.submissions.starters import Starter, marks, shared_by_several
+
+Say = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Something handed in. `names` go from short to long, and `path` tells repeats.
+
+    `open` may raise Unusable. `whole` is the folder or archive, where all of one is the entry's.
+    `people` handed it in, on a `platform` or not, and `notes` are for their grader.
+    """
+
+    names: tuple[str, ...]
+    source: str
+    open: Callable[[], Contents]
+    path: str = ""
+    whole: Item | None = None
+    people: tuple[Person, ...] = ()
+    platform: str = ""
+    notes: tuple[str, ...] = ()
+    starter: Starter = frozenset()
+
+
+def one_submission(
+    item: Item, source: str, open_loose: Callable[[], Contents] | None = None
+) -> Submission:
+    """A folder or an archive, or else a loose file and the way to open it."""
+    return Submission(
+        (item.stem, item.name, source),
+        source,
+        open_loose or partial(one_entry, item),
+        path=os.path.realpath(source) if open_loose else "",
+        whole=None if open_loose else item,
+        people=(Person(item.stem, {"file": item.stem}),),
+    )
+
+
+def choosing_alike(
+    submissions: list[Submission], main: str | None, given: Iterable[File]
+) -> list[Submission]:
+    """The same, but choosing their bots by `main`, and knowing the course's starter files.
+
+    Those are the `given` ones, and whatever several students have in common.
+    """
+    students = (readable_files(one.whole).values() for one in submissions if one.whole)
+    starter = marks(given) | shared_by_several(students)
+    return [
+        replace(one, open=partial(one_entry, one.whole, main, starter), starter=starter)
+        if one.whole
+        else one
+        for one in submissions
+    ]
+
+
+def readable_files(item: Item) -> dict[str, File]:
+    """An entry that cannot be read has none. The cause is given when it is opened."""
+    with suppress(Unusable):
+        return files_of(item)
+    return {}
