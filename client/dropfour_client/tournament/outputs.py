@@ -43,7 +43,7 @@ def write_gradebook(standings: TournamentResults, folder: Path) -> None:
 def write_for_class(
     standings: TournamentResults, games: Iterable[PlayedGame], folder: Path, title: str
 ) -> None:
-    """What the students may be shown. `games` is read twice."""
+    """What the students may be shown. `games` is read several times."""
     write_csv(folder / _CROSSTABLE, _crosstable(standings))
     with replacing(folder / _GAMES) as file:
         for number, game in enumerate(standings.counted(games), 1):
@@ -53,7 +53,7 @@ def write_for_class(
                 fields["rules"] = rules
             file.write(msgspec.json.encode(fields) + b"\n")
     with replacing(folder / REPORT) as file:
-        write_page(file, standings, standings.counted(games), title)
+        write_page(file, standings, games, title)
 
 
 def as_json(standings: TournamentResults, folder: Path) -> bytes:
@@ -102,7 +102,7 @@ def print_table(standings: TournamentResults) -> None:
         pad_edge=False,
     )
     for row in standings.rows:
-        figures = f"{row.points:g}", f"{row.score:.1%}", f"{row.wins}-{row.losses}-{row.draws}"
+        figures = f"{row.points:g}", row.score_text, f"{row.wins}-{row.losses}-{row.draws}"
         status = "" if row.status == "ok" else row.status
         tie = [tie_breaks.get(row.name, "")] if tie_breaks else []
         cells = str(row.rank or "-"), row.name, *figures, row.rating_text, *tie, status

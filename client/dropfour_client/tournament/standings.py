@@ -43,6 +43,11 @@ class Row(Struct, kw_only=True):
     note: str = ""
 
     @property
+    def score_text(self) -> str:
+        """From the points, since `score` is rounded already."""
+        return f"{self.points / (self.games or 1):.1%}"
+
+    @property
     def rating_text(self) -> str:
         if self.rating is None:
             return ""

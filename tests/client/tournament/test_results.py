@@ -1,44 +1,19 @@
 import csv
-import html
 import itertools
-import json
 import re
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import pytest
 
-from dropfour_bots.faults import Fault
 from dropfour_client.tournament.journal import open_journal
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import (
     UNPLAYED,
-    Check,
     Entry,
-    Plan,
     PlayedGame,
-    TournamentSettings,
 )
 from dropfour_client.tournament.outputs import print_table, write_for_class, write_gradebook
-from dropfour_client.tournament.standings import tabulate
-
-HOSTILE = ["=cmd|' /C calc'!A0", "</script><img src=x onerror=alert(1)>", "<!-- games -->$rows[/x]"]
-FOUR = (3, 0, 3, 0, 3, 0, 3)
-
-
-def standings_of(names, games, *, problems=None, gauntlet="", rounds=1):
-    entries = tuple(Entry(name, name, in_gauntlet=name in gauntlet) for name in names)
-    checks = {name: Check(name) for name in names}
-    for name, problem in (problems or {}).items():
-        checks[name] = Check.failed(name, Fault("cannot_load", *problem.split("\n", 1)))
-    return tabulate(
-        Plan(TournamentSettings(rounds, 100, "empty", 1, 60, 100), entries), checks, games
-    )
-
-
-def game(players, winner, reason="four", round=1):
-    return PlayedGame(tuple(players), round, FOUR, 0, winner, reason)
+from tests.client.tournament.results import HOSTILE, game, standings_of
 
 
 def test_points_decide_and_the_broken_come_last():
@@ -159,20 +134,16 @@ def test_the_report_holds_names_as_text_and_refers_to_nothing(results):
 
     assert set(HOSTILE) <= set(texts)
     assert [tag for tag, _ in tags].count("script") == 3
-    assert [
-        found.get("src") or found["href"] for _, found in tags if {"src", "href"} & {*found}
-    ] == ["data:,"]
+    sources = [found.get("src") or found["href"] for _, found in tags if {"src", "href"} & {*found}]
+    assert {source.partition(":")[0] for source in sources} == {"data"}
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_the_report_replays_a_game_in_a_browser(results):
-    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    command = ["chromium", "--headless", "--no-sandbox", f"--user-data-dir={results / 'profile'}"]
-    command += [*offline, "--dump-dom", (results / "report.html").as_uri()]
+def test_a_score_is_rounded_once(capsys, tmp_path):
+    games = [game("ab", int(number >= 9), round=number) for number in range(44)]
+    standings = standings_of("ab", games, rounds=22)
 
-    page = subprocess.run(command, capture_output=True, text=True, timeout=240).stdout
+    write_for_class(standings, games, tmp_path, "Class")
+    print_table(standings)
 
-    assert ">Red wins: four in a row<" in page
-    assert page.count('<i class="seat-0 winning') == 4
-    assert html.unescape(re.search(r'id="player-1" title=".*?">(.*?)</bdi>', page)[1]) == HOSTILE[1]
-    assert json.loads(re.search(r'id="endings">(.*?)<', page)[1]) == ["four in a row", "a crash"]
+    assert ">20.5%<" in (tmp_path / "report.html").read_text()
+    assert " 20.5% " in capsys.readouterr().out

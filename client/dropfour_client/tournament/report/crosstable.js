@@ -1,77 +1,96 @@
-// Beyond this many, figures no longer fit, and the crosstable becomes a map of colours.
-const MOST_COLUMNS = 24;
-const MAP_PIXELS = 1600;
+// Each row's points against each column. A wide field is cut into blocks that fit a sheet of paper.
 
-function shade(entrant, games) {
-  const lead = (2 * pointsOf(entrant, games)) / games.length - 1;
-  const colour = lead > 0 ? "58 116 255" : lead < 0 ? "245 130 50" : "140 148 170";
-  return `rgb(${colour} / ${0.2 + 0.4 * Math.abs(lead)})`;
-}
+/** @import {Entrant} from "./data.js" */
+/** @import {Place} from "./place.js" */
+import { isolated } from "../../web/shared/text.js";
+import { h } from "../../web/shared/view.js";
+import { asFraction, entrants, gamesBetween, hasForfeited, pointsOf } from "./data.js";
+import { addressFrom } from "./place.js";
 
-function summary(entrant, opponent) {
-  const games = gamesBetween(entrant, opponent);
-  const [ours, theirs] = [entrant, opponent].map((one) => asFraction(pointsOf(one, games)));
-  const named = (one) => `\u2068${one.name}\u2069`;
-  return `${named(entrant)}\u2003${games.length ? `${ours} – ${theirs}` : "did not play"}\u2003${named(opponent)}`;
-}
+const MOST_COLUMNS = 32;
+const MOST_WIDE_COLUMNS = 20;
+// Up to this many rows in all, every block is shown, so that a student sees all their results.
+const ROWS_WITHOUT_PAGES = 70;
 
-function asTable(rows, columns, choose) {
-  const cell = (entrant, opponent) => {
-    const games = gamesBetween(entrant, opponent);
-    if (!games.length) return element("td");
-    const button = element("button", { title: summary(entrant, opponent) });
-    button.append(asFraction(pointsOf(entrant, games)));
-    button.style.background = shade(entrant, games);
-    button.onclick = () => choose(entrant, opponent);
-    return element("td", {}, button);
-  };
-  const label = (one) => element("bdi", { title: one.name }, one.name);
-  const heads = columns.map((one) => element("th", { scope: "col" }, label(one)));
-  const lines = rows.map((one) => {
-    const head = element("th", { scope: "row" }, element("span", {}, one.rank), label(one));
-    return element("tr", {}, head, ...columns.map((other) => cell(one, other)));
-  });
-  return element("table", {}, element("tr", {}, element("td"), ...heads), ...lines);
-}
-
-function asMap(rows, columns, choose) {
-  const side = Math.max(1, Math.floor(MAP_PIXELS / Math.max(rows.length, columns.length)));
-  const canvas = element("canvas", { width: side * columns.length, height: side * rows.length });
-  const pen = canvas.getContext("2d");
-  rows.forEach((entrant, y) =>
-    columns.forEach((opponent, x) => {
-      const games = entrant.games.get(opponent);
-      if (!games) return;
-      pen.fillStyle = shade(entrant, games);
-      pen.fillRect(x * side, y * side, side, side);
-    }),
+/** @param {Place} place @param {Entrant[]} found @param {boolean} isPrinting */
+export function crosstable(place, found, isPrinting) {
+  const field = entrants.filter((one) => one.games.size);
+  const gauntlet = field.filter((one) => one.rank === "–");
+  const rows = found.filter((one) => one.games.size && !gauntlet.includes(one));
+  if (!rows.length) return h("p.note", {}, "No games to show.");
+  const blocks = inBlocks(gauntlet.length ? gauntlet : field);
+  const isPaged =
+    !isPrinting && blocks.length > 1 && rows.length * blocks.length > ROWS_WITHOUT_PAGES;
+  const chosen = blocks[(place.page ?? 1) - 1] ?? blocks[0];
+  const pages = blocks.map((block, index) =>
+    h(
+      "a.button",
+      { href: addressFrom(place, { page: index + 1 }), "aria-current": block === chosen },
+      span(block),
+    ),
   );
-  const pick = (list, share) => list[Math.min(Math.max(Math.floor(share * list.length), 0), list.length - 1)];
-  const under = (event) => [
-    pick(rows, event.offsetY / canvas.clientHeight),
-    pick(columns, event.offsetX / canvas.clientWidth),
+  return [
+    h(
+      "p.note",
+      {},
+      "Each row's points against each column: blue is ahead, orange behind. ",
+      "A dot marks a forfeit by the row's entrant.",
+    ),
+    isPaged && h("div.pages", {}, h("small", {}, "Against"), pages),
+    (isPaged ? [chosen] : blocks).map((block) => table(place, rows, block)),
   ];
-  canvas.onmousemove = (event) => (byId("pointer").textContent = canvas.title = summary(...under(event)));
-  canvas.onclick = (event) => choose(...under(event));
-  const axis = (name, list) => {
-    const ticks = [0, 0.25, 0.5, 0.75, 1].map((at) => element("span", {}, pick(list, at).rank));
-    return element("div", { className: `axis ${name}` }, ...ticks);
-  };
-  const corner = element("div", { className: "axis" }, "#");
-  return element("div", { className: "map" }, corner, axis("across", columns), axis("down", rows), canvas);
 }
 
-// `found` are the entrants that the search leaves. A few of a large field become the columns.
-function drawCrosstable(found, choose) {
-  const hasPlayed = (one) => one.games.size;
-  let rows = found.filter(hasPlayed);
-  let columns = entrants.filter(hasPlayed);
-  const gauntlet = columns.filter((one) => one.rank === "–");
-  if (gauntlet.length) {
-    [rows, columns] = [rows.filter((one) => !gauntlet.includes(one)), gauntlet];
-  } else if (columns.length > MOST_COLUMNS && rows.length <= MOST_COLUMNS) {
-    [rows, columns] = [columns, rows];
-  }
-  const draw = columns.length <= MOST_COLUMNS ? asTable : asMap;
-  byId("grid").replaceChildren(rows.length && columns.length ? draw(rows, columns, choose) : "");
+/** @param {Entrant[]} columns */
+function inBlocks(columns) {
+  const [games] = columns[0].games.values();
+  const most = games.length < 10 ? MOST_COLUMNS : MOST_WIDE_COLUMNS;
+  const size = Math.ceil(columns.length / Math.ceil(columns.length / most));
+  return Array.from({ length: Math.ceil(columns.length / size) }, (_, index) =>
+    columns.slice(index * size, (index + 1) * size),
+  );
+}
+
+/** @param {Entrant[]} block */
+const span = (block) =>
+  [block[0], block[block.length - 1]].map((one) => entrants.indexOf(one) + 1).join("–");
+
+/** @param {Place} place @param {Entrant[]} rows @param {Entrant[]} columns */
+function table(place, rows, columns) {
+  const label = (/** @type {Entrant} */ { rank, name }) =>
+    h("div", { title: name }, h("small", {}, rank), h("bdi", {}, name));
+  const heads = columns.map((one) => h("th", { scope: "col" }, label(one)));
+  const lines = rows.map((one) =>
+    h(
+      "tr",
+      { class: one.name === place.entrant && "own" },
+      h("th", { scope: "row" }, label(one)),
+      columns.map((other) => cell(place, one, other)),
+    ),
+  );
+  return h(
+    "div.grid",
+    { key: span(columns) },
+    h("table", {}, h("thead", {}, h("tr", {}, h("td"), heads)), h("tbody", {}, lines)),
+  );
+}
+
+/** @param {Place} place @param {Entrant} entrant @param {Entrant} opponent */
+function cell(place, entrant, opponent) {
+  const games = gamesBetween(entrant, opponent);
+  if (!games.length) return h("td");
+  const [ours, theirs] = [entrant, opponent].map((one) => pointsOf(one, games));
+  const lead = (2 * ours) / games.length - 1;
+  const colour = lead > 0 ? "58 116 255" : lead < 0 ? "245 130 50" : "140 148 170";
+  const forfeited = games.some((game) => hasForfeited(entrant, game));
+  const score = `${asFraction(ours)} – ${asFraction(theirs)}`;
+  const link = {
+    href: addressFrom(place, { entrant: entrant.name, game: games[0].number, move: null }),
+    title: `${isolated(entrant.name)} ${score} ${isolated(opponent.name)}${forfeited ? ", with a forfeit" : ""}`,
+    class: forfeited && "forfeited",
+    "aria-current":
+      entrant.name === place.entrant && games.some((g) => g.number === place.game) ? true : null,
+    style: `background:rgb(${colour}/${0.16 + 0.3 * Math.abs(lead)})`,
+  };
+  return h("td", {}, h("a", link, asFraction(ours)));
 }

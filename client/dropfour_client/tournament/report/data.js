@@ -1,40 +1,88 @@
-"use strict";
+// The entrants and their games, read from what page.py wrote.
 
-const byId = (id) => document.getElementById(id);
+import { columnNames } from "../../web/shared/text.js";
 
-// Text goes in only as text nodes, so no name can become markup.
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+/** @typedef {{isForfeit: boolean, text: string, fault: string}} Ending */
+/**
+ * @typedef {object} Entrant
+ * @property {HTMLTableRowElement} row
+ * @property {string} name
+ * @property {string} rank
+ * @property {string} log
+ * @property {Map<Entrant, PlayedGame[]>} games By opponent.
+ */
+/**
+ * @typedef {object} PlayedGame
+ * @property {number} number
+ * @property {Entrant[]} players
+ * @property {number[]} points
+ * @property {number} round
+ * @property {number} opening
+ * @property {Ending} ending
+ * @property {string} written Its moves.
+ * @property {number[]} line
+ */
 
-const entrants = [...document.querySelectorAll("#standings tbody tr")].map((row) => ({
-  row,
-  name: row.querySelector("bdi").textContent,
-  rank: row.cells[0].textContent,
-  games: new Map(), // By opponent.
-}));
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-const endings = JSON.parse(byId("endings").textContent);
-for (const line of byId("records").textContent.split("\n").filter(Boolean)) {
-  const fields = line.split(" ");
+/** @type {{rules: import("../../web/wire").Rules, endings: Ending[], logs: string[]}} */
+const facts = JSON.parse(byId("facts").textContent);
+
+export const boardRules = facts.rules;
+
+/** @type {Entrant[]} */
+export const entrants = [...byId("standings").querySelectorAll("tr")]
+  .slice(1)
+  .map((row, place) => ({
+    row,
+    name: row.querySelector("bdi")?.textContent ?? "",
+    rank: row.cells[0].textContent,
+    log: facts.logs[place],
+    games: new Map(),
+  }));
+
+const records = byId("records").textContent.split("\n").filter(Boolean);
+
+/** @type {PlayedGame[]} */
+export const allGames = records.map((record, index) => {
+  const fields = record.split(" ");
   const [first, second, firstHalves, secondHalves, round, ending, opening] = fields.map(Number);
-  const players = [entrants[first], entrants[second]];
-  const points = [firstHalves / 2, secondHalves / 2];
-  const game = { players, points, round, opening, ending: endings[ending], moves: fields[7] };
-  for (const [one, other] of [players, [players[1], players[0]]]) {
-    if (!one.games.has(other)) one.games.set(other, []);
-    one.games.get(other).push(game);
-  }
+  return {
+    number: index + 1,
+    players: [entrants[first], entrants[second]],
+    points: [firstHalves / 2, secondHalves / 2],
+    round,
+    opening,
+    ending: facts.endings[ending],
+    written: fields[7],
+    line: fields.slice(8).map(Number),
+  };
+});
+
+for (const game of allGames) {
+  game.players.forEach((one, seat) => {
+    const other = game.players[1 - seat];
+    one.games.get(other)?.push(game) ?? one.games.set(other, [game]);
+  });
 }
 
-const seatOf = (entrant, game) => game.players.indexOf(entrant);
-const pointsOf = (entrant, games) =>
-  games.reduce((sum, game) => sum + game.points[seatOf(entrant, game)], 0);
-const asFraction = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : `${points}`);
+/** @param {PlayedGame} game */
+export const movesOf = (game) =>
+  [...game.written].map((name) => columnNames(boardRules).indexOf(name));
 
-function gamesBetween(entrant, opponent) {
-  const games = entrant.games.get(opponent) ?? [];
-  return games.sort((a, b) => a.round - b.round || seatOf(entrant, a) - seatOf(entrant, b));
+/** @param {Entrant} entrant @param {PlayedGame[]} games */
+export const pointsOf = (entrant, games) =>
+  games.reduce((sum, game) => sum + game.points[game.players.indexOf(entrant)], 0);
+
+/** @param {Entrant} entrant @param {PlayedGame} game */
+export const hasForfeited = (entrant, game) => game.ending.isForfeit && !pointsOf(entrant, [game]);
+
+/** @param {number} points */
+export const asFraction = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : `${points}`);
+
+/** @param {Entrant} entrant @param {Entrant} opponent */
+export function gamesBetween(entrant, opponent) {
+  const seat = (/** @type {PlayedGame} */ game) => game.players.indexOf(entrant);
+  return (entrant.games.get(opponent) ?? []).sort((a, b) => a.round - b.round || seat(a) - seat(b));
 }

@@ -1,60 +1,135 @@
-const RESULTS = { 1: ["W", "won"], 0.5: ["D", "drew"], 0: ["L", "lost"] };
+// Draws whatever the address names.
 
-function gameButton(entrant, game) {
-  const seat = seatOf(entrant, game);
-  const [letter, verb] = RESULTS[game.points[seat]];
-  const title = `Played ${seat ? "second" : "first"} and ${verb}: ${game.ending}`;
-  const button = element("button", { className: `result ${verb}`, title, ariaLabel: title }, letter);
-  button.onclick = () => {
-    document.querySelector(".result.chosen")?.classList.remove("chosen");
-    button.classList.add("chosen");
-    showGame(game);
+/** @import {Place} from "./place.js" */
+import { amendAddress } from "../../web/shared/address.js";
+import { shapeOf } from "../../web/shared/picture.js";
+import { isSpokenFor, Replay } from "../../web/shared/replay.js";
+import { matcher } from "../../web/shared/text.js";
+import { h, render } from "../../web/shared/view.js";
+import { crosstable } from "./crosstable.js";
+import { allGames, boardRules, byId, entrants, gamesBetween, movesOf } from "./data.js";
+import { addressFrom, currentPlace } from "./place.js";
+import { viewer } from "./viewer.js";
+
+const VIEWS = { standings: "Standings", crosstable: "Crosstable" };
+
+let place = currentPlace();
+const shownGame = () =>
+  /** @type {import("./data.js").PlayedGame | undefined} */ (allGames[(place.game ?? 0) - 1]);
+const replay = new Replay(
+  () => {
+    const game = shownGame();
+    return game ? movesOf(game) : [];
+  },
+  null,
+  () => {
+    amend({ move: replay.pinned });
+    // Not the tables, which may be large.
+    drawViews();
+    drawViewer();
+  },
+);
+
+/** @param {Partial<Place>} change */
+function amend(change) {
+  place = { ...place, ...change };
+  amendAddress(addressFrom(place, {}));
+}
+
+function found() {
+  const matches = matcher(place.find);
+  return entrants.filter((one) => matches(one.name));
+}
+
+function drawViews() {
+  const tabs = Object.entries(VIEWS).map(([view, title]) =>
+    h(
+      "a.button",
+      { href: addressFrom(place, { view }), "aria-current": view === place.view },
+      title,
+    ),
+  );
+  const oninput = (/** @type {Event} */ { target }) => {
+    amend({ find: /** @type {HTMLInputElement} */ (target).value });
+    draw();
   };
-  return button;
+  const label = "Find an entrant, or a game's number";
+  const number = Number(/^\s*(?:game|#)?\s*(\d+)\s*$/i.exec(place.find)?.[1]);
+  const toGame = addressFrom(place, { find: "", entrant: null, game: number, move: null });
+  render(
+    byId("views"),
+    tabs,
+    h("input", {
+      type: "search",
+      placeholder: label,
+      "aria-label": label,
+      value: place.find,
+      oninput,
+    }),
+    h(
+      "p.note",
+      { role: "status" },
+      allGames[number - 1]
+        ? h("a", { href: toGame }, `Open game ${number}`)
+        : !found().length && "No entrant has that name.",
+    ),
+  );
 }
 
-function showEntrant(entrant, opponent) {
-  for (const one of entrants) one.row.classList.toggle("chosen", one === entrant);
-  const opponents = entrants.filter((one) => entrant.games.has(one));
-  const lines = opponents.map((one) => {
-    const buttons = gamesBetween(entrant, one).map((game) => gameButton(entrant, game));
-    const name = element("bdi", { title: one.name }, one.name);
-    return element("p", {}, element("span", {}, one.rank), name, element("div", {}, ...buttons));
-  });
-  const heading = lines.length ? "Games of " : "No games for ";
-  byId("whose").replaceChildren(heading, element("bdi", {}, entrant.name));
-  byId("games").replaceChildren(...lines);
-  const line = lines[Math.max(opponents.indexOf(opponent), 0)];
-  if (!line) return showGame(null);
-  line.querySelector("button").click();
-  byId("games").scrollTop = line.offsetTop;
+function drawTables(isPrinting = false) {
+  const shown = found();
+  for (const view of Object.keys(VIEWS)) byId(view).hidden = view !== place.view;
+  render(byId("crosstable"), place.view === "crosstable" && crosstable(place, shown, isPrinting));
+  for (const one of entrants) {
+    const opponent = entrants.find((other) => one.games.has(other));
+    const game = opponent ? gamesBetween(one, opponent)[0].number : null;
+    const address = addressFrom(place, { entrant: one.name, game, move: null });
+    one.row.querySelector("a")?.setAttribute("href", address);
+    one.row.hidden = !shown.includes(one);
+    one.row.classList.toggle("own", one.name === place.entrant);
+  }
 }
 
-function choose(entrant, opponent) {
-  showEntrant(entrant, opponent);
-  // On a narrow screen the viewer is below the table.
-  if (getComputedStyle(byId("viewer")).position !== "sticky") byId("viewer").scrollIntoView();
+function drawViewer() {
+  const game = shownGame();
+  const entrant = entrants.find((one) => one.name === place.entrant) ?? game?.players[0];
+  byId("viewer").hidden = !entrant;
+  render(byId("viewer"), entrant && viewer(place, entrant, game, replay));
 }
 
-function refresh() {
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const found = entrants.filter((one) => plain(one.name).includes(plain(byId("find").value)));
-  for (const one of entrants) one.row.hidden = !found.includes(one);
-  byId("nobody").hidden = found.length > 0;
-  if (!byId("crosstable").hidden) drawCrosstable(found, choose);
-  if (found.length === 1) showEntrant(found[0]);
+function draw() {
+  drawViews();
+  drawTables();
+  drawViewer();
 }
 
-const VIEWS = ["standings", "crosstable"];
-for (const view of VIEWS) {
-  byId(`show-${view}`).onclick = () => {
-    for (const other of VIEWS) {
-      byId(other).hidden = other !== view;
-      byId(`show-${other}`).ariaPressed = other === view;
+/** @param {Place | null} before */
+function arrive(before) {
+  place = currentPlace();
+  replay.pause();
+  replay.pinned = place.move;
+  draw();
+  const pane = byId("viewer");
+  if (!pane.hidden && (before?.game !== place.game || before?.entrant !== place.entrant)) {
+    const list = pane.querySelector(".opponents");
+    const chosen = list?.querySelector("[aria-current=true]");
+    if (list && chosen instanceof HTMLElement && !list.matches(":focus-within")) {
+      list.scrollTop = chosen.offsetTop - list.clientHeight / 2;
     }
-    refresh();
-  };
+    if (!pane.matches(":focus-within")) pane.focus({ preventScroll: true });
+    // On a narrow screen the viewer is above the table, and on a wide one it follows the reader.
+    pane.scrollTop = 0;
+    pane.scrollIntoView({
+      block: getComputedStyle(pane).position === "sticky" ? "nearest" : "start",
+    });
+  }
 }
-byId("find").oninput = refresh;
-for (const entrant of entrants) entrant.row.onclick = () => choose(entrant);
-showEntrant(entrants[0]);
+
+addEventListener("hashchange", () => arrive(place));
+addEventListener("beforeprint", () => drawTables(true));
+addEventListener("afterprint", () => drawTables());
+addEventListener("keydown", (event) => {
+  if (shownGame() && !isSpokenFor(event) && replay.press(event)) event.preventDefault();
+});
+document.body.style.setProperty("--shape", String(shapeOf(boardRules)));
+arrive(null);
