@@ -7,9 +7,8 @@ import numpy as np
 from dropfour_server.ladder.evidence import Evidence, Results
 from dropfour_server.ladder.model import Model, Prior, derivatives
 from dropfour_server.ladder.precision import Floats, Precision, dot, sum_by
-from dropfour_server.ladder.trust import Meetings
+from dropfour_server.ladder.trust import TRUST_ROUNDS, Meetings
 
-TRUST_ROUNDS = 3
 _MAX_WIDENING = 2  # What doubt about the anchor may multiply another player's interval by.
 _CENTRAL_ANCHOR = 5  # The information in 20 even games.
 

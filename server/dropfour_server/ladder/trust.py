@@ -12,6 +12,7 @@ _CAP_ROUNDS = 8
 _MATCH_UP_SIGMA = 0.3
 # In standard deviations. Beyond it, the stranger a record is, the less it moves a rating.
 _BELIEVABLE = 2.5
+TRUST_ROUNDS = 3  # Belief depends on the ratings, and they on it.
 
 
 class Meetings:
