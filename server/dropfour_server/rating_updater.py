@@ -20,7 +20,7 @@ from dropfour_server.ladder.ledger import Tally
 from dropfour_server.records import FinishedGame
 from dropfour_server.store import games, notes, players
 from dropfour_server.store.database import Database
-from dropfour_server.store.engines import StorageError
+from dropfour_server.store.errors import StorageError
 
 log = logging.getLogger(__name__)
 

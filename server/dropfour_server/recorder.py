@@ -9,7 +9,7 @@ from dropfour_server.arena import Arena
 from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.store import games, notes
 from dropfour_server.store.database import Database
-from dropfour_server.store.engines import StorageError
+from dropfour_server.store.errors import StorageError
 
 # With the commit itself, this keeps running games under 250 ms behind the play.
 _SAVE_SECONDS = 0.2
@@ -67,6 +67,10 @@ class Recorder:
         finished, self._finished, self._running = self._finished, [], {}
         self._on_committed(finished)
         self._arena.announce(finished)
+
+    @property
+    def unsaved_results(self) -> int:
+        return len(self._finished)
 
     def _save_is_due(self) -> bool:
         return time.monotonic() - self._saved_at > _SAVE_SECONDS

@@ -5,6 +5,7 @@ import logging
 import socket
 import ssl
 from collections.abc import Callable, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -32,6 +33,8 @@ from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.services import Services
 from dropfour_server.store import games
 from dropfour_server.store.database import Database, open_database
+from dropfour_server.store.errors import StorageError
+from dropfour_server.upkeep import BackupPlan, Backups, watch_for_damage
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +62,7 @@ class ServerSettings:
     local_port: bool = False
     web_folder: Path | None = None  # The browser client's files.
     public_url: str | None = None
+    backups: BackupPlan | None = None
 
     def join_url(self, port: int) -> str:
         """The address that people open in a browser."""
@@ -107,6 +111,7 @@ class _Server:
         self._admission = Admission(origins=origins, behind_proxy=settings.behind_proxy)
         self._gateway = Gateway(self._arena, self._services, self._admission)
         self._metrics = self._measured()
+        self._backups = Backups(database, settings.backups) if settings.backups else None
 
     async def run(self, listener: socket.socket, on_listening: OnListening) -> None:
         await self._accounts.load()
@@ -127,6 +132,9 @@ class _Server:
                 tasks.create_task(self._rating_updater.run())
                 tasks.create_task(self._services.lobby.run())
                 tasks.create_task(self._services.admin.confirm_orders())
+                tasks.create_task(watch_for_damage(self._database))
+                if self._backups is not None:
+                    tasks.create_task(self._backups.run())
                 on_listening(port, local_port)
         finally:
             await self._stop(servers)
@@ -164,19 +172,29 @@ class _Server:
     async def _stop(self, servers: list[websockets.Server]) -> None:
         self._gateway.stop_reading()
         self._arena.bookings.pause(True)
-        try:
-            async with asyncio.timeout(_LAST_SAVE_SECONDS):
-                await self._recorder.flush(running_too=True)
-                await self._rating_updater.checkpoint()
-            log.info("Stopped; %d running games are saved", self._running_games())
-        except (DropfourError, TimeoutError):
-            log.error("Stopped while storage is down; games resume from their last save")
+        loss = await self._save_last()
         self._gateway.flush()
         for server in servers:
             server.close()
         # A connection that has not begun its handshake would hold us up.
         closing = [asyncio.create_task(server.wait_closed()) for server in servers]
         await asyncio.wait(closing, timeout=_GOODBYE_SECONDS)
+        if failure := "; ".join(filter(None, [loss, str(self._database.damage or "")])):
+            raise StorageError(failure)
+
+    async def _save_last(self) -> str | None:
+        """Return what is lost, if anything is."""
+        try:
+            await asyncio.wait_for(self._recorder.flush(running_too=True), _LAST_SAVE_SECONDS)
+        except (StorageError, TimeoutError):
+            return (
+                f"stopped while storage is down (unsaved results: {self._recorder.unsaved_results})"
+                "; games resume from their last save"
+            )
+        with suppress(StorageError, TimeoutError):  # It only saves time at the next start.
+            await asyncio.wait_for(self._rating_updater.checkpoint(), _LAST_SAVE_SECONDS)
+        log.info("Stopped; %d running games are saved", self._running_games())
+        return None
 
     def _on_committed(self, finished: Sequence[FinishedGame]) -> None:
         self._metrics.count(finished)

@@ -6,7 +6,7 @@ import pytest
 from dropfour_protocol import Board, Rules
 from dropfour_server.ladder.matchmaking import random_opening
 from dropfour_server.store.database import open_database
-from dropfour_server.store.engines import StorageError
+from dropfour_server.store.errors import StorageError
 from tests.support import ROOT
 from tests.wire import OPERATOR, join, knock, play_game, server_here
 

@@ -15,7 +15,8 @@ from dropfour_server.records import Account, FinishedGame, GameSnapshot, Terms
 from dropfour_server.store import games, players, schema
 from dropfour_server.store.backup import take_backup
 from dropfour_server.store.database import open_database
-from dropfour_server.store.engines import StorageError, engines_for
+from dropfour_server.store.engines import engines_for
+from dropfour_server.store.errors import StorageError
 
 NAMES = ("Zoë", "李雷", "c")
 

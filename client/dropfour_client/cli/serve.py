@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import click
+from click.core import ParameterSource
 
 from dropfour_bots.isolation import parent_link
 from dropfour_client.cli.rules import RULES, RULES_HELP
@@ -78,6 +79,25 @@ def _public_url(context: click.Context, parameter: click.Parameter, text: str | 
 )
 @_option("--allow-origin", multiple=True, metavar="ORIGIN", help="A web origin that may connect.")
 @_option("--behind-proxy", is_flag=True, help="Take clients' addresses from X-Forwarded-For.")
+@_option(
+    "--backup-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save backups in this folder, while games go on.",
+)
+@_option(
+    "--backup-hours",
+    type=click.FloatRange(0.0001, 24 * 366),
+    metavar="H",
+    default=6,
+    help="The time between backups.",
+)
+@_option(
+    "--backup-keep",
+    type=click.IntRange(1),
+    metavar="N",
+    default=28,
+    help="How many of the newest backups to keep.",
+)
 def command(
     host: str,
     port: int,
@@ -89,6 +109,9 @@ def command(
     tls_cert: Path | None,
     tls_key: Path | None,
     public_url: str | None,
+    backup_dir: Path | None,
+    backup_hours: float,
+    backup_keep: int,
     allow_origin: tuple[str, ...],
     behind_proxy: bool,
 ) -> None:
@@ -104,7 +127,13 @@ def command(
     from dropfour_server.limits import CONNECTIONS
     from dropfour_server.listening import tls_context
     from dropfour_server.server import ServerSettings
+    from dropfour_server.upkeep import BackupPlan
 
+    given = click.get_current_context().get_parameter_source
+    if not backup_dir and {given("backup_hours"), given("backup_keep")} != {
+        ParameterSource.DEFAULT
+    }:
+        raise DropfourError("backups need a folder too; add --backup-dir")
     if tls_key and not tls_cert:
         raise DropfourError("--tls-key needs its certificate too; add --tls-cert")
     settings = ServerSettings(
@@ -122,6 +151,7 @@ def command(
         behind_proxy=behind_proxy,
         web_folder=_WEB_FOLDER,
         public_url=public_url,
+        backups=BackupPlan(backup_dir, backup_hours, backup_keep) if backup_dir else None,
         local_port=house_bots and tls_cert is not None,
     )
     allow_open_files(2 * CONNECTIONS)

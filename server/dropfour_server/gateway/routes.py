@@ -16,6 +16,7 @@ from dropfour_server.services.services import Services
 from dropfour_server.store.database import Database
 
 _SIGNPOST = "This is a Dropfour arena. Join it with: dropfour play --server ADDRESS\n"
+_DAMAGED = "The database is damaged. The server's log says what to do.\n"
 _UNKNOWN_NAME = (
     "To play in a browser, open it by its IP address, "
     "or have its operator name this address with --public-url.\n"
@@ -57,6 +58,8 @@ class Routes:
         match path:
             case "/healthz" if self._database.trouble is None:
                 return socket.respond(HTTPStatus.OK, "ok\n")
+            case "/healthz" if self._database.damage is not None:
+                return socket.respond(HTTPStatus.SERVICE_UNAVAILABLE, _DAMAGED)
             case "/healthz":
                 return socket.respond(HTTPStatus.SERVICE_UNAVAILABLE, "Storage is down.\n")
             case "/metrics":

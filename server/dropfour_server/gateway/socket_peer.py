@@ -14,7 +14,7 @@ from dropfour_server import limits
 from dropfour_server.gateway.guarded_socket import GuardedSocket
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.peer import Broadcast, ServicePeer
-from dropfour_server.store.engines import StorageError
+from dropfour_server.store.errors import Damaged, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -118,6 +118,9 @@ class SocketPeer(ServicePeer):
             self.send(Error("unknown_type", str(error)))
         elif isinstance(error, codec.Malformed):
             self.send(Error("malformed", str(error)))
+        elif isinstance(error, Damaged):
+            cure = "its operator must restore a backup, as the server's log says"
+            self.send(Error("damaged", f"the server's database is damaged; {cure}"))
         elif isinstance(error, StorageError):
             self.send(Error("unavailable", "the server's storage is down; try again shortly"))
         else:

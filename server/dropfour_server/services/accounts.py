@@ -15,6 +15,7 @@ from dropfour_protocol.messages import PROTOCOL, Hello, Kind
 from dropfour_protocol.names import BadName, check_name, name_key
 from dropfour_server import limits
 from dropfour_server.arena.challenges import unknown_player
+from dropfour_server.lookalikes import Lookalikes
 from dropfour_server.records import Account
 from dropfour_server.refusal import Refusal
 from dropfour_server.store import notes, players
@@ -49,8 +50,10 @@ class Accounts:
     def __init__(self, database: Database, *, operator_token: str, house_names: Set[str]) -> None:
         self._database = database
         self._operator_hash = _hash(operator_token)
+        self._house_names = house_names
         self._house_keys = {name_key(name) for name in house_names}
         self._accounts: dict[str, Account] = {}
+        self._lookalikes: Lookalikes | None = None
         self._open = True
         self._changing = asyncio.Lock()
         self._new_names: Counter[str] = Counter()
@@ -109,6 +112,8 @@ class Accounts:
         known = self.find(name)
         if name_key(name) in self._house_keys or (known and known.token_hash != _hash(token)):
             raise Refusal("name_taken", f"the name {name} is taken")
+        if not known:
+            self._refuse_lookalike(name, "name_taken")
         await self._save(known or Account(name, kind, _hash(token)))
 
     @_one_at_a_time
@@ -134,6 +139,7 @@ class Accounts:
             return account
         if not self.is_operator(token):
             self._require_welcome_for_new_name(address)
+            self._refuse_lookalike(name, "bad_name")
         await self._save(account := Account(name, kind, _hash(token)))
         log.info("Registered the %s %s", kind, name)
         return account
@@ -151,9 +157,19 @@ class Accounts:
                 raise Refusal("limit", "too many new names from your address; try in an hour")
             self._new_names[address] += 1
 
+    def _refuse_lookalike(self, name: str, code: str) -> None:
+        # Made on first use, which a match's or a tournament's own server is spared.
+        if self._lookalikes is None:
+            taken = (account.name for account in self._accounts.values())
+            self._lookalikes = Lookalikes([*self._house_names, *taken])
+        if other := self._lookalikes.find(name):
+            raise Refusal(code, f"{name!a} looks like the taken name {other}; choose another")
+
     async def _save(self, account: Account) -> None:
         await self._database.write(players.save_account, account)
         self._accounts[name_key(account.name)] = account
+        if self._lookalikes is not None:
+            self._lookalikes.add(account.name)
 
 
 def _checked(name: str, token: str) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from dropfour_server.services.accounts import Accounts
 from dropfour_server.store import games
 from dropfour_server.store.backup import take_backup
 from dropfour_server.store.database import Database
-from dropfour_server.store.engines import StorageError
+from dropfour_server.store.errors import StorageError
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from dropfour_server.services.lobby import Lobby
 from dropfour_server.services.peer import ServicePeer
 from dropfour_server.store import games, players
 from dropfour_server.store.database import Database
-from dropfour_server.store.engines import StorageError
+from dropfour_server.store.errors import StorageError
 
 _RETRY_SECONDS = 0.5
 _UNTIMED = (None, None)

@@ -2,13 +2,17 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 import sqlalchemy as sa
 
+from dropfour_protocol.files import replacing
 from dropfour_server.store.database import migrate
-from dropfour_server.store.engines import Engines, StorageError, sqlite_engine
+from dropfour_server.store.engines import Engines, sqlite_engine
+from dropfour_server.store.errors import StorageError
 from dropfour_server.store.schema import metadata
 
 _ROWS_AT_ONCE = 500
@@ -16,21 +20,34 @@ _ROWS_AT_ONCE = 500
 
 def take_backup(engines: Engines) -> IO[bytes]:
     """Return the copy, open for reading. It has no name, so closing it frees its space."""
-    if engines.reading is engines.writing:
+    with _copy(engines) as named:
+        # Not every system lets a folder go while a file in it is open.
+        nameless = tempfile.TemporaryFile()  # noqa: SIM115
+        shutil.copyfileobj(named, nameless)
+        nameless.seek(0)
+        return nameless
+
+
+def save_backup(engines: Engines, path: Path) -> None:
+    """The file appears whole or not at all, and only its owner may read the tokens' hashes."""
+    with _copy(engines) as copy, replacing(path, mode=0o600) as file:
+        shutil.copyfileobj(copy, file)
+
+
+@contextmanager
+def _copy(engines: Engines) -> Iterator[IO[bytes]]:
+    if engines.name is None:
         raise StorageError("a temporary database has no backups")
     try:
-        with tempfile.TemporaryDirectory() as folder, engines.reading.connect() as source:
+        with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "backup.db"
-            if source.dialect.name == "sqlite":
-                source.connection.cursor().execute("VACUUM INTO ?", [str(path)])
-            else:
-                _copy_rows(source.execution_options(isolation_level="REPEATABLE READ"), path)
-            # Not every system lets a folder go while a file in it is open.
-            nameless = tempfile.TemporaryFile()  # noqa: SIM115
-            with path.open("rb") as named:
-                shutil.copyfileobj(named, nameless)
-            nameless.flush()
-            return nameless
+            with engines.reading.connect() as source:
+                if source.dialect.name == "sqlite":
+                    source.connection.cursor().execute("VACUUM INTO ?", [str(path)])
+                else:
+                    _copy_rows(source.execution_options(isolation_level="REPEATABLE READ"), path)
+            with path.open("rb") as file:
+                yield file
     except Exception as error:
         raise StorageError(f"the backup failed ({getattr(error, 'orig', error)})") from error
 

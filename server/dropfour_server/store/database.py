@@ -17,8 +17,11 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_protocol.threads import in_thread
 from dropfour_server.store import notes
-from dropfour_server.store.engines import Engines, StorageError, engines_for
+from dropfour_server.store.damage import check_pages, is_damage, remember_damage
+from dropfour_server.store.engines import Engines, engines_for
+from dropfour_server.store.errors import Damaged, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -40,10 +43,13 @@ class Database:
         self._reader = self._writer if shared else ThreadPoolExecutor(1, "reader")
         self._failure: str | None = None
         self._writing_since: float | None = None
+        self.damage: Damaged | None = None  # Once this is set, nothing more is written.
 
     @property
     def trouble(self) -> str | None:
         """Why writing does not work at the moment, if it does not."""
+        if self.damage is not None:
+            return str(self.damage)
         since = self._writing_since
         if since is not None and time.monotonic() - since > _STUCK_SECONDS:
             return self._failure or f"{self.engines.title} does not answer"
@@ -51,7 +57,7 @@ class Database:
 
     async def read(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def read() -> T:
-            with _explained(self.engines.title), self.engines.reading.begin() as connection:
+            with self._noting_damage(), self.engines.reading.begin() as connection:
                 return query(connection, *args, **kwargs)
 
         return await asyncio.get_running_loop().run_in_executor(self._reader, read)
@@ -60,12 +66,13 @@ class Database:
         """Return once the change is committed."""
 
         def write() -> T:
+            self._refuse_if_damaged()
             self._writing_since = time.monotonic()
             try:
-                with _explained(self.engines.title), self.engines.writing.begin() as connection:
+                with self._noting_damage(), self.engines.writing.begin() as connection:
                     result = query(connection, *args, **kwargs)
             except StorageError as error:
-                if str(error) != self._failure:
+                if str(error) != self._failure and self.damage is None:
                     log.error("Storage has failed, so no game starts or ends: %s", error)
                 self._failure = str(error)
                 raise
@@ -78,9 +85,33 @@ class Database:
 
         return await asyncio.get_running_loop().run_in_executor(self._writer, write)
 
+    async def check(self) -> None:
+        """Read every page of a SQLite file, or raise Damaged. PostgreSQL looks after its own."""
+        self._refuse_if_damaged()
+        if (file := self.engines.file) is not None:
+            with self._noting_damage():
+                await in_thread(lambda: check_pages(file))
+
     def close(self) -> None:
         for thread in (self._reader, self._writer):
             thread.shutdown(wait=self.trouble is None, cancel_futures=True)
+
+    def _refuse_if_damaged(self) -> None:
+        if self.damage is not None:
+            raise self.damage.with_traceback(None)
+
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
+        try:
+            with _explained(self.engines.title):
+                yield
+        except Damaged as damage:
+            if self.damage is None:
+                self.damage = damage
+                log.error("Nothing more is written, so no game starts or ends: %s", damage)
+                if self.engines.file is not None:
+                    remember_damage(self.engines.file)
+            raise
 
 
 @contextmanager
@@ -139,5 +170,8 @@ def _explained(title: str, cure: str = "") -> Iterator[None]:
     try:
         yield
     except (sa.exc.SQLAlchemyError, sqlite3.Error) as error:
-        cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
+        original = getattr(error, "orig", None) or error
+        cause = str(original).partition("\n")[0]
+        if is_damage(original):
+            raise Damaged(title, cause) from error
         raise StorageError(f"cannot use {title} ({cause}){cure}") from error

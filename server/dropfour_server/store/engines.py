@@ -11,8 +11,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from dropfour_protocol import DropfourError
 from dropfour_protocol.files import FileLock
+from dropfour_server.store.damage import check_before_opening
+from dropfour_server.store.errors import StorageError
 
 TEMPORARY = ":temporary:"
 
@@ -28,10 +29,6 @@ _POSTGRES_TIMEOUTS = {
 }
 
 
-class StorageError(DropfourError):
-    """The database cannot be opened, read or written."""
-
-
 @dataclass(frozen=True)
 class Engines:
     """Connecting changes nothing. `claim` takes the right to write, and returns its undoing."""
@@ -40,6 +37,9 @@ class Engines:
     reading: sa.Engine
     writing: sa.Engine
     claim: Callable[[], Callable[[], None]] = lambda: lambda: None
+    name: str | None = None  # For its backups.
+    file: Path | None = None
+    is_checked: bool = False  # Whether every page has just been read.
 
 
 def engines_for(location: str) -> Engines:
@@ -80,9 +80,10 @@ def _sqlite(path: Path) -> Engines:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StorageError(f"cannot make the folder {path.parent}: {error.strerror}") from error
-    # SQLite would take a file of one byte for an empty database, and overwrite it.
-    if path.is_file() and path.stat().st_size == 1:
-        raise StorageError(f"{path} is not a database; name another with --db")
+    try:
+        is_checked = check_before_opening(path)
+    except OSError as error:
+        raise StorageError(f"cannot read {path}: {error.strerror}") from error
     engine = sqlite_engine(str(path))
 
     def claim() -> Callable[[], None]:
@@ -91,7 +92,7 @@ def _sqlite(path: Path) -> Engines:
             connection.connection.cursor().execute("PRAGMA journal_mode = WAL")
         return lock.release
 
-    return Engines(str(path), sqlite_engine(str(path)), engine, claim)
+    return Engines(str(path), sqlite_engine(str(path)), engine, claim, path.stem, path, is_checked)
 
 
 def _postgres(location: str) -> Engines:
@@ -140,4 +141,4 @@ def _postgres(location: str) -> Engines:
             time.sleep(0.1)
         connection.commit()
 
-    return Engines(title, reading, writing)
+    return Engines(title, reading, writing, name=re.sub(r"\W", "_", url.database or "arena"))
