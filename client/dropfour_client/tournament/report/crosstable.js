@@ -3,8 +3,8 @@
 /** @import {Entrant} from "./data.js" */
 /** @import {Place} from "./place.js" */
 import { isolated } from "../../web/shared/text.js";
-import { h } from "../../web/shared/view.js";
-import { asFraction, entrants, gamesBetween, hasForfeited, pointsOf } from "./data.js";
+import { h, render } from "../../web/shared/view.js";
+import { asFraction, byId, entrants, gamesBetween, hasForfeited, pointsOf } from "./data.js";
 import { addressFrom } from "./place.js";
 
 const MOST_COLUMNS = 32;
@@ -12,12 +12,13 @@ const MOST_WIDE_COLUMNS = 20;
 // Up to this many rows in all, every block is shown, so that a student sees all their results.
 const ROWS_WITHOUT_PAGES = 70;
 
+let drawnFor = "";
+
 /** @param {Place} place @param {Entrant[]} found @param {boolean} isPrinting */
-export function crosstable(place, found, isPrinting) {
+export function drawCrosstable(place, found, isPrinting) {
   const field = entrants.filter((one) => one.games.size);
   const gauntlet = field.filter((one) => one.rank === "–");
   const rows = found.filter((one) => one.games.size && !gauntlet.includes(one));
-  if (!rows.length) return h("p.note", {}, "No games to show.");
   const blocks = inBlocks(gauntlet.length ? gauntlet : field);
   const isPaged =
     !isPrinting && blocks.length > 1 && rows.length * blocks.length > ROWS_WITHOUT_PAGES;
@@ -29,20 +30,22 @@ export function crosstable(place, found, isPrinting) {
       span(block),
     ),
   );
-  return [
-    h(
-      "p.note",
-      {},
-      "Each row's points against each column: blue is ahead, orange behind. ",
-      "A dot marks a forfeit by the row's entrant.",
-    ),
-    isPaged && h("div.pages", {}, h("small", {}, "Against"), pages),
-    (isPaged ? [chosen] : blocks).map((block) => table(place, rows, block)),
-  ];
+  render(byId("pages"), isPaged && [h("small", {}, "Against"), pages]);
+  const wanted = JSON.stringify([place.find, place.page, isPrinting]);
+  if (wanted !== drawnFor) {
+    drawnFor = wanted;
+    const shown = rows.length ? (isPaged ? [chosen] : blocks) : [];
+    render(
+      byId("grids"),
+      shown.map((block) => table(place, rows, block)),
+    );
+  }
+  markChosen(place);
 }
 
 /** @param {Entrant[]} columns */
 function inBlocks(columns) {
+  if (!columns.length) return [];
   const [games] = columns[0].games.values();
   const most = games.length < 10 ? MOST_COLUMNS : MOST_WIDE_COLUMNS;
   const size = Math.ceil(columns.length / Math.ceil(columns.length / most));
@@ -57,13 +60,11 @@ const span = (block) =>
 
 /** @param {Place} place @param {Entrant[]} rows @param {Entrant[]} columns */
 function table(place, rows, columns) {
-  const label = (/** @type {Entrant} */ { rank, name }) =>
-    h("div", { title: name }, h("small", {}, rank), h("bdi", {}, name));
   const heads = columns.map((one) => h("th", { scope: "col" }, label(one)));
   const lines = rows.map((one) =>
     h(
       "tr",
-      { class: one.name === place.entrant && "own" },
+      { "data-entrant": entrants.indexOf(one) },
       h("th", { scope: "row" }, label(one)),
       columns.map((other) => cell(place, one, other)),
     ),
@@ -73,6 +74,23 @@ function table(place, rows, columns) {
     { key: span(columns) },
     h("table", {}, h("thead", {}, h("tr", {}, h("td"), heads)), h("tbody", {}, lines)),
   );
+}
+
+/** Names often differ only at their ends, so a long one loses its middle. @param {Entrant} entrant */
+function label({ rank, name }) {
+  const [, start = name, end] = /^(.{9,})([ -~]{3})$/.exec(name) ?? [];
+  const parts = h("bdi", {}, h("span", {}, start), end);
+  return h("div", { title: name }, h("small", {}, rank), parts);
+}
+
+/** Apart from drawing, which is slow for a large table. @param {Place} place */
+function markChosen({ entrant, game }) {
+  const root = byId("crosstable");
+  const row = `[data-entrant="${entrants.findIndex((one) => one.name === entrant)}"]`;
+  for (const marked of root.querySelectorAll(".chosen")) marked.classList.remove("chosen");
+  for (const chosen of root.querySelectorAll(`${row}, ${row} [data-games~="${game}"]`)) {
+    chosen.classList.add("chosen");
+  }
 }
 
 /** @param {Place} place @param {Entrant} entrant @param {Entrant} opponent */
@@ -88,9 +106,8 @@ function cell(place, entrant, opponent) {
     href: addressFrom(place, { entrant: entrant.name, game: games[0].number, move: null }),
     title: `${isolated(entrant.name)} ${score} ${isolated(opponent.name)}${forfeited ? ", with a forfeit" : ""}`,
     class: forfeited && "forfeited",
-    "aria-current":
-      entrant.name === place.entrant && games.some((g) => g.number === place.game) ? true : null,
-    style: `background:rgb(${colour}/${0.16 + 0.3 * Math.abs(lead)})`,
+    "data-games": games.map((game) => game.number).join(" "),
+    style: `background-color:rgb(${colour}/${0.16 + 0.3 * Math.abs(lead)})`,
   };
   return h("td", {}, h("a", link, asFraction(ours)));
 }

@@ -6,7 +6,7 @@ import { shapeOf } from "../../web/shared/picture.js";
 import { isSpokenFor, Replay } from "../../web/shared/replay.js";
 import { matcher } from "../../web/shared/text.js";
 import { h, render } from "../../web/shared/view.js";
-import { crosstable } from "./crosstable.js";
+import { drawCrosstable } from "./crosstable.js";
 import { allGames, boardRules, byId, entrants, gamesBetween, movesOf } from "./data.js";
 import { addressFrom, currentPlace } from "./place.js";
 import { viewer } from "./viewer.js";
@@ -53,7 +53,7 @@ function drawViews() {
     amend({ find: /** @type {HTMLInputElement} */ (target).value });
     draw();
   };
-  const label = "Find an entrant, or a game's number";
+  const label = "Find a name or a game number";
   const number = Number(/^\s*(?:game|#)?\s*(\d+)\s*$/i.exec(place.find)?.[1]);
   const toGame = addressFrom(place, { find: "", entrant: null, game: number, move: null });
   render(
@@ -79,7 +79,7 @@ function drawViews() {
 function drawTables(isPrinting = false) {
   const shown = found();
   for (const view of Object.keys(VIEWS)) byId(view).hidden = view !== place.view;
-  render(byId("crosstable"), place.view === "crosstable" && crosstable(place, shown, isPrinting));
+  if (place.view === "crosstable") drawCrosstable(place, shown, isPrinting);
   for (const one of entrants) {
     const opponent = entrants.find((other) => one.games.has(other));
     const game = opponent ? gamesBetween(one, opponent)[0].number : null;
