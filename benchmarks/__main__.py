@@ -13,6 +13,7 @@ BENCHMARKS = (
     "ntuple",
     "match",
     "tournament",
+    "grading",
     "batches",
 )
 

@@ -1,0 +1,132 @@
+"""A Canvas download of 200 students, a fifth of it broken, from the zip to grades.csv.
+
+Each student hands in a 300-line bot and a 200 kB write-up: as loose files, resubmitted with a
+helper and data, in a zip or a tarball, or as a notebook. Reading is the whole of `--dry-run`,
+beside `python -m zipfile --extract` on the same zip. Grading is a gauntlet against `random`, after
+which every student's grade is checked against that student's own games.
+"""
+
+import csv
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import Row
+
+_STUDENTS = 200
+_POINTS = 20
+_CHOOSE = "def choose(turn):\n    return turn.rng.choice(turn.board.open_columns)\n"
+_COMMAND = "-m dropfour_client tournament all.zip --roster=book.csv --gauntlet=random --seed=1"
+
+Files = dict[str, bytes]
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        _write_class(folder)
+        unzipping = _seconds(folder, "-m zipfile --extract all.zip unzipped")
+        reading = _seconds(folder, f"{_COMMAND} --dry-run")
+        grading = _seconds(folder, f"{_COMMAND} --move-ms=1000")
+        _check(folder / "all-results")
+    yield Row(
+        f"Reading a Canvas download of {_STUDENTS} students, against unzipping it",
+        f"{reading / unzipping:.1f} times ({reading:.1f} s against {unzipping:.1f})",
+    )
+    yield Row("Grading it against `random`, with every grade checked", f"{grading:.0f} s")
+
+
+def _seconds(folder: Path, arguments: str) -> float:
+    began = time.perf_counter()
+    subprocess.run(
+        [sys.executable, *arguments.split()],
+        cwd=folder,
+        env=os.environ | {"DROPFOUR_HOME": str(folder / "home")},
+        capture_output=True,
+        check=True,
+    )
+    return time.perf_counter() - began
+
+
+def _is_broken(number: int) -> bool:
+    return number % 5 == 0
+
+
+def _write_class(folder: Path) -> None:
+    rows = ["Student,ID,Section,Bot (7001)", f"    Points Possible,,,{_POINTS}.00"]
+    download: Files = {}
+    for n in range(_STUDENTS):
+        rows.append(f'"N{n}, Student",{1000 + n},A,')
+        code = "".join(f"def f{i}(x):\n    return x * {n} + {i}\n\n" for i in range(100))
+        ways = _broken(code) if _is_broken(n) else _working(code)
+        files = ways[n // 5 % len(ways)]
+        write_up = {"write up.pdf": random.Random(n).randbytes(200_000)} if files else {}
+        for name, data in (files | write_up).items():
+            late = "_LATE" * (n % 7 == 0)
+            download[f"n{n}student{late}_{1000 + n}_{50_000 + len(download)}_{name}"] = data
+    (folder / "all.zip").write_bytes(_zipped(download))
+    (folder / "book.csv").write_text("\n".join(rows))
+
+
+def _working(code: str) -> list[Files]:
+    bot, helped = (code + _CHOOSE).encode(), f"import aid\nopen('w.txt')\n{_CHOOSE}".encode()
+    cells = [{"cell_type": "code", "source": text} for text in (code, _CHOOSE, "train()")]
+    return [
+        {"bot.py": bot},
+        {"bot-2.py": helped, "aid-1.py": code.encode(), "w-1.txt": b"1"},
+        {"hw.zip": _zipped({"hw/bot.py": bot, "__MACOSX/hw/._bot.py": b""})},
+        {"hw.tar-1.gz": _tarred("bot.py", bot)},
+        {"bot.ipynb": json.dumps({"cells": cells}).encode()},
+    ]
+
+
+def _broken(code: str) -> list[Files]:
+    return [
+        {},
+        {"bot.docx": b"PK"},
+        {"hw.zip": _zipped({"bot.py": code.encode()})[:-40]},
+        {"bot.py": f"{code}def choose(turn)\n".encode()},
+        {"bot.py": f"import forgotten\n{code}{_CHOOSE}".encode()},
+        {"bot.py": f"{code}def choose(turn):\n    return 1 / 0\n".encode()},
+        {"bot.py": f"{code}def choose(turn):\n    pass\n".encode()},
+        {"bot.py": f"{code}{_CHOOSE}input('Your move: ')\n".encode()},
+    ]
+
+
+def _zipped(files: Files) -> bytes:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def _tarred(name: str, data: bytes) -> bytes:
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+        member = tarfile.TarInfo(name)
+        member.size = len(data)
+        archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def _check(results: Path) -> None:
+    half_points, finished = Counter[str](), Counter[str]()
+    for game in map(json.loads, (results / "games.jsonl").read_text().splitlines()):
+        for seat, name in enumerate(game["players"]):
+            half_points[name] += 1 if game["winner"] is None else 2 * (game["winner"] == seat)
+            finished[name] += game["reason"] in ("four", "full")
+    rows = list(csv.reader((results / "grades.csv").read_text().splitlines()))[2:]
+    for n, row in zip(range(_STUDENTS), rows, strict=True):
+        name = f"n{n}student"
+        right = 0 if _is_broken(n) else _POINTS * half_points[name] / 4
+        if float(row[3]) != right or not (_is_broken(n) or finished[name] == 2):
+            raise RuntimeError(f"{name} has {row[3]} from {finished[name]} whole games")
