@@ -129,12 +129,11 @@ def plan(
     limits: Limits, program: str | None, folder: Path, temporary: Path, shared: Path
 ) -> Confinement:
     """For a bot that works in `folder`. The `program` that runs it may be installed anywhere."""
-    assert sys.platform == "linux"
     # One in the folder is the bot's to replace with a link, and needs no rule.
     is_outside = program and ("/" not in program or program.startswith("/"))
     installed = shutil.which(program) if program and is_outside else None
     return Confinement(
-        landlock=landlock.version(),
+        landlock=_landlock_version(),
         listable=_real(package.parent for package in _our_packages()),
         readable=[*_installed(), *limits.allow_read, *_real([installed] if installed else [])],
         writable=_real([folder, temporary]),
@@ -143,6 +142,12 @@ def plan(
         processes=limits.processes,
         disk_mb=limits.disk_mb,
     )
+
+
+def _landlock_version() -> int:
+    if sys.platform == "linux":
+        return landlock.version()
+    return 0
 
 
 @cache

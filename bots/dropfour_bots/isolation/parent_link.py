@@ -34,7 +34,10 @@ def take() -> socket.socket | None:
     """The bare socket, for a child that can have no threads. None if we are nobody's child."""
     if not (descriptor := os.environ.pop(VARIABLE, None)):
         return None
-    link = socket.socket(fileno=int(descriptor))
+    if sys.platform == "win32":
+        link = socket.fromshare(sys.stdin.buffer.read())
+    else:
+        link = socket.socket(fileno=int(descriptor))
     link.set_inheritable(False)
     return link
 

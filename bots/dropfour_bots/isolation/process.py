@@ -12,6 +12,7 @@ import msgspec
 
 from dropfour_bots.faults import Fault, FaultError
 from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.programs import python_module
 
 
 class ChildFailed(FaultError):
@@ -32,15 +33,13 @@ class ChildProcess:
     ) -> None:
         self.link, far_end = socket.socketpair()
         with far_end:
-            self.process = subprocess.Popen(
-                # -P keeps a user's own random.py, in the working folder, off the import path.
-                [sys.executable, "-P", "-m", module, *arguments],
-                env={**environment, parent_link.VARIABLE: str(far_end.fileno())},
+            self.process = _start_linked(
+                [module, *arguments],
+                far_end,
+                environment,
                 cwd=folder,
-                stdin=subprocess.DEVNULL,
                 stdout=log or subprocess.DEVNULL,
                 stderr=log,
-                **_apart_from_us(far_end),
             )
         self._lines = self.link.makefile("rb")
 
@@ -80,10 +79,27 @@ class ChildProcess:
         self.link.close()
 
 
-def _apart_from_us(link: socket.socket) -> dict[str, Any]:
-    """The child inherits only `link`. Ctrl-C reaches only us, and we stop our children in order."""
+def _start_linked(
+    module: list[str], link: socket.socket, environment: Mapping[str, str], **options: Any
+) -> subprocess.Popen[bytes]:
+    """Ctrl-C does not reach the child, since we stop our children in order."""
+    command, variables = python_module(module, environment)
+    variables[parent_link.VARIABLE] = str(link.fileno())
     if sys.platform == "win32":
-        link.set_inheritable(True)
-        inherited = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [link.fileno()]})
-        return {"startupinfo": inherited, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"pass_fds": [link.fileno()], "start_new_session": True}
+        apart = subprocess.CREATE_NEW_PROCESS_GROUP
+        process = subprocess.Popen(
+            command, env=variables, stdin=subprocess.PIPE, creationflags=apart, **options
+        )
+        assert process.stdin
+        # A socket cannot be inherited there. If the child has gone already, `ready` will say so.
+        with suppress(OSError), process.stdin:
+            process.stdin.write(link.share(process.pid))
+        return process
+    return subprocess.Popen(
+        command,
+        env=variables,
+        stdin=subprocess.DEVNULL,
+        pass_fds=[link.fileno()],
+        start_new_session=True,
+        **options,
+    )

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 
 _IS_WINDOWS = sys.platform == "win32"
@@ -39,6 +40,18 @@ def find_program(program: str, folder: Path) -> str | None:
     files = (folder / f"{program}{suffix}" for suffix in ("", *_WINDOWS_SUFFIXES))
     found = (str(file) for file in files if is_program(file.name, b"") and os.path.isfile(file))  # noqa: PTH113
     return next(found, None if is_path(program) else shutil.which(program))
+
+
+def python_module(
+    module: Sequence[str], variables: Mapping[str, str]
+) -> tuple[list[str], dict[str, str]]:
+    """The command and the variables that run a module, with its arguments, in our own Python."""
+    python, variables = sys.executable, dict(variables)
+    if _IS_WINDOWS and sys.prefix != sys.base_prefix:
+        # A venv's python.exe only starts the real one, whose process is the one that we need.
+        python, variables["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], python
+    # -P keeps a user's own random.py, in the working folder, off the import path.
+    return [python, "-P", "-m", *module], variables
 
 
 def why_not_runnable(program: str, file: Path) -> str:

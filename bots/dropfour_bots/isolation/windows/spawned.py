@@ -16,7 +16,7 @@ import psutil
 assert sys.platform == "win32"
 
 from dropfour_bots.isolation.news import Answered, Ending, News, Order, Printed
-from dropfour_bots.isolation.programs import find_program
+from dropfour_bots.isolation.programs import find_program, python_module
 from dropfour_bots.isolation.windows.job import Job
 
 _CHUNK = 1 << 16
@@ -141,12 +141,15 @@ class SpawnedBot:
 
 
 def _start(order: Order, job: Job) -> subprocess.Popen[bytes]:
-    program, *arguments = order["command"] or [sys.executable, "-P", "-m", f"{__package__}.worker"]
+    command, variables = order["command"], order["variables"]
+    if command is None:
+        command, variables = python_module([f"{__package__}.worker"], variables)
+    program, *arguments = command
     process = subprocess.Popen(
         # Windows would look for the program in our folder, and not in the bot's.
         [find_program(program, Path(order["folder"])) or program, *arguments],
         cwd=order["folder"],
-        env=order["variables"],
+        env=variables,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
