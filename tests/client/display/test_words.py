@@ -7,9 +7,9 @@ from dropfour_client.display.words import (
     describe_forfeits,
     describe_rating,
     either,
-    listed,
     one_line,
 )
+from dropfour_protocol.errors import listed
 
 
 @pytest.mark.parametrize(("interval", "text"), [(0, "1500"), (40, "1500 ± 40")])

@@ -21,6 +21,7 @@ from dropfour_client.tournament.intake.found import Found, in_order
 from dropfour_client.tournament.intake.notes import Notes
 from dropfour_client.tournament.intake.specs import from_spec
 from dropfour_client.tournament.model import Entry, TournamentError
+from dropfour_protocol.rules import STANDARD, Rules
 
 MOST_ENTRANTS = 1_000
 
@@ -34,6 +35,7 @@ def find_entries(
     starter: Sequence[Path] = (),
     course: Course | None = None,
     is_one_submission: bool = False,
+    rules: Rules = STANDARD,
     say: Callable[[str], None],
 ) -> list[Found]:
     """The entries in order of name. `say` hears of each download, and what is passed over."""
@@ -46,7 +48,7 @@ def find_entries(
         found = download or []
         for text in texts:
             if not os.path.exists(text):  # noqa: PTH110
-                found.append(from_spec(text))
+                found.append(from_spec(text, rules))
             elif download is None:
                 found += submissions_in(text, main=main, is_alone=is_alone, say=tell)
         return found
