@@ -6,7 +6,7 @@ PEERS := .venv-bench/bin
 # Tests start hundreds of processes, and each would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test check faults bench screenshot
+.PHONY: run install test check check-web faults bench screenshot
 
 run: install ## Open the local arena
 	@$(BIN)/dropfour
@@ -22,19 +22,26 @@ check: install ## Lint, check types and check the layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+check-web: node_modules/.package-lock.json ## Lint the JavaScript and check its types; needs Node
+	npm run --silent check
+
 faults: install ## Run the fault and soak tests at full length
 	$(BIN)/pytest -q tests/faults --full --timeout 1800
 
 bench: .venv-bench/.installed ## Measure against our peers; ONLY="solver server" picks some
 	$(PEERS)/python -m benchmarks $(ONLY)
 
-screenshot: install ## Retake the README's picture
+screenshot: install ## Retake the README's pictures
 	$(BIN)/python docs/screenshot.py
+	$(BIN)/python docs/browser_screenshot.py
 
 .tools/bin/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dropfour needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet --disable-pip-version-check uv
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --compile-bytecode --all-extras --python $(PYTHON)

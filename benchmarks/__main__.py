@@ -6,6 +6,7 @@ import sys
 BENCHMARKS = (
     "server",
     "scale",
+    "browser",
     "playouts",
     "boards",
     "solver",

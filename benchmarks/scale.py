@@ -46,7 +46,7 @@ def measure() -> Iterator[Row]:
         )
 
 
-async def _fill(location: str, *, player_count: int, game_count: int) -> None:
+async def fill_database(location: str, *, player_count: int, game_count: int) -> None:
     rng = Random(1)
     strengths = {f"player {number}": rng.gauss(0, 200) for number in range(player_count)}
     names = list(strengths)
@@ -74,7 +74,9 @@ _COSTS = (("start-up", "ms"), ("standings", "ms"), ("a page of history", "ms"), 
 
 async def _costs(game_count: int) -> tuple[float, ...]:
     with tempfile.TemporaryDirectory() as folder:
-        await _fill(location := f"{folder}/arena.db", player_count=200, game_count=game_count)
+        await fill_database(
+            location := f"{folder}/arena.db", player_count=200, game_count=game_count
+        )
         starts = []
         for _ in range(5):
             began = time.perf_counter()
@@ -115,7 +117,7 @@ async def _longest_wait_during_refits() -> float:
                 await asyncio.wait_for(socket.recv(), 0.003)
 
     with tempfile.TemporaryDirectory() as folder:
-        await _fill(location := f"{folder}/arena.db", player_count=2000, game_count=200_000)
+        await fill_database(location := f"{folder}/arena.db", player_count=2000, game_count=200_000)
         async with (
             stored_server(location) as server,
             connected(server.url, wire.Hello(1, "human", TOKEN, "human")) as human,

@@ -93,7 +93,7 @@ def _file(socket: ServerConnection, request: Request, file: File, site: Site) ->
         response.headers["Content-Encoding"] = "gzip"
     else:
         response = _typed(socket, file.body, file.content_type)
-    response.headers.update(site.headers, ETag=file.etag)
+    response.headers.update(site.headers_for(file))
     return response
 
 

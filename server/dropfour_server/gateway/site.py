@@ -53,13 +53,18 @@ class Site:
         )
         self.files["/"] = File.of(".html", page.encode())
         inline = re.findall(r"<script>(.*?)</script>", page)
-        self.headers = {
-            "Content-Security-Policy": _POLICY.format("".join(map(_script_source, inline))),
-            "X-Content-Type-Options": "nosniff",
-            "Referrer-Policy": "no-referrer",
+        self._policy = _POLICY.format("".join(map(_script_source, inline)))
+
+    def headers_for(self, file: File) -> dict[str, str]:
+        headers = {
+            "ETag": file.etag,
             "Cache-Control": "no-cache",
             "Vary": "Accept-Encoding",
+            "X-Content-Type-Options": "nosniff",
         }
+        if file.content_type in (_TYPES[".html"], _TYPES[".svg"]):  # What can open as a page.
+            headers |= {"Content-Security-Policy": self._policy, "Referrer-Policy": "no-referrer"}
+        return headers
 
 
 def qr_code(text: str) -> File:
