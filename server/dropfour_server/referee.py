@@ -1,9 +1,13 @@
 """The rulings: (game, event, now) -> game. No I/O and no real time."""
 
+import hashlib
+from array import array
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dropfour_protocol import Board, IllegalMove, Outcome, Reason, Seat
+from dropfour_protocol import Board, IllegalMove, Outcome, Reason, Rules, Seat
 from dropfour_server.clock import Clock
 from dropfour_server.refusal import Refusal
 
@@ -64,6 +68,11 @@ def end(game: GameState, outcome: Outcome, now_ms: float) -> GameState:
         raise game_over(game.id)
     clock = game.mover_clock.charge(now_ms - game.turn_began_ms)
     return replace(game, mover_clock=clock, outcome=outcome)
+
+
+def turn_seeds(game_seed: int, rules: Rules) -> Sequence[int]:
+    """By ply. Hashed, so that a player cannot work out the opponent's seeds from its own."""
+    return array("I", hashlib.shake_128(b"%d" % game_seed).digest(4 * rules.cells))
 
 
 def game_over(game_id: str) -> Refusal:

@@ -35,32 +35,22 @@ class _Fields(dict[str, Any]):
         return _Fields, (dict(self),)  # A copy, too, must be its own __dict__.
 
 
-class KaggleBot(Bot):
-    """The file runs in a fresh namespace for each game. `remark` says which function plays.
+class KaggleAgent(Bot):
+    """Calls a function as Kaggle does. `text` is its source, and `path` its file.
 
     One that `needs_steps` is called, with `clock`, on each of its turns in a game's opening, and
     its answers are dropped. One that `starts_slowly` is called even if the opening has none.
     """
 
-    def __init__(
-        self, path: Path, package: str, text: str, code: CodeType, options: Mapping[str, str]
-    ) -> None:
-        if unknown := sorted(options.keys() - {"function"}):
-            raise SpecError(f"a Kaggle agent has no option {unknown[0]!r}; its option is function")
+    def __init__(self, agent: Any, text: str, path: Path) -> None:
         self.needs_steps = bool(_READS_STEP.search(text))
         self.starts_slowly = False
         self.reads_clock = "imeout" in text
         self.clock = LADDER_MOVE_MS, LADDER_BANK_MS
         self.objections: dict[str, None] = {}
-        if "__file__" in text:
-            self.objections["it uses __file__, which Kaggle does not define"] = None
+        self._agent = agent
         self._path = path
-        self._package = package
-        self._files = AgentFiles(path.parent, package)
-        self._code = self._files.relocated(code)
-        self._wanted = options.get("function")
-        gc.freeze()  # The collections between games then pass over only the agent's own objects.
-        self._run_file()
+        self._has_played = False
 
     def game_started(self, game: Game) -> None:
         if self._has_played or not self.needs_steps:
@@ -84,12 +74,7 @@ class KaggleBot(Bot):
         return column
 
     def game_ended(self, result: Result) -> None:
-        if self._has_played:
-            # Free the old namespace first, or a large agent would need its memory twice.
-            del self._agent
-            self._files.forget()
-            gc.collect()
-            self._run_file()
+        self._has_played = False
 
     def _call(self, board: Board, move_ms: int, bank_ms: int) -> Any:
         self._has_played = True
@@ -114,13 +99,40 @@ class KaggleBot(Bot):
         count = _argument_counts(self._agent)[1]
         return self._agent(*(observation, configuration)[:count])
 
+
+class KaggleBot(KaggleAgent):
+    """The file runs in a fresh namespace for each game. `remark` says which function plays."""
+
+    def __init__(
+        self, path: Path, package: str, text: str, code: CodeType, options: Mapping[str, str]
+    ) -> None:
+        if unknown := sorted(options.keys() - {"function"}):
+            raise SpecError(f"a Kaggle agent has no option {unknown[0]!r}; its option is function")
+        super().__init__(None, text, path)
+        if "__file__" in text:
+            self.objections["it uses __file__, which Kaggle does not define"] = None
+        self._package = package
+        self._files = AgentFiles(path.parent, package)
+        self._code = self._files.relocated(code)
+        self._wanted = options.get("function")
+        gc.freeze()  # The collections between games then pass over only the agent's own objects.
+        self._run_file()
+
+    def game_ended(self, result: Result) -> None:
+        if self._has_played:
+            # Free the old namespace first, or a large agent would need its memory twice.
+            del self._agent
+            self._files.forget()
+            gc.collect()
+            self._run_file()
+
     def _run_file(self) -> None:
         # As on Kaggle, `__name__` is not "__main__".
         namespace: dict[str, Any] = {"__file__": str(self._path), "__package__": self._package}
         exec(self._code, namespace)
         callables = [name for name, value in namespace.items() if callable(value)]
         name = self._pick(callables, namespace)
-        self._agent: Any = namespace[name]
+        self._agent = namespace[name]
         self._has_played = False
         if name != (last := callables[-1]):
             self.objections[f"Kaggle would call {last}, the last callable; put {name} last"] = None

@@ -57,7 +57,7 @@ class Source:
         return fault
 
 
-class _FunctionBot(Bot):
+class FunctionBot(Bot):
     def __init__(self, choose: Callable[[Turn], int]) -> None:
         self._choose = choose
 
@@ -120,7 +120,7 @@ def _find_bot(name: str, module: ModuleType, options: Mapping[str, str], written
     if found[0] is choose:
         arguments = convert_options(name, choose, options, skip=1)
         _require_callable(f"{name}'s choose(turn)", choose, None, **arguments)
-        return _FunctionBot(partial(choose, **arguments))
+        return FunctionBot(partial(choose, **arguments))
     if inspect.isabstract(found[0]):
         missing = " or ".join(sorted(found[0].__abstractmethods__))
         raise SpecError(f"{found[0].__name__} in {name} has no method {missing}; define it")

@@ -1,15 +1,19 @@
-"""Inside a Python bot's process: making its random numbers follow from the referee's seed."""
+"""Making a Python bot's random numbers follow from the referee's seed."""
 
 import importlib.util
 import random
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
+_SPARE_DICE = random.Random()
+
 
 class RandomSeeder:
-    """Seeds `random` and `numpy.random`, each unless the bot's author has ever seeded it.
+    """In a bot's own process, seeds `random` and `numpy.random`, each unless its author ever has.
 
     It is an import hook too, since most bots never need NumPy.
     """
@@ -23,9 +27,8 @@ class RandomSeeder:
         sys.meta_path.insert(0, self)
 
     def seed(self, seed: object) -> None:
-        stream = f"random {seed}"  # Not the same as `turn.rng`.
         if random in self._seeders:
-            self._seeders[random](stream)
+            self._seeders[random](_for_random(seed))
         self._seed = seed
         if numpy := sys.modules.get("numpy.random"):
             self._seed_numpy(numpy)
@@ -71,9 +74,38 @@ class RandomSeeder:
             self._seed_numpy(numpy)
 
     def _seed_numpy(self, numpy: ModuleType) -> None:
-        self._dice.seed(f"numpy {self._seed}")
-        number = self._dice.getrandbits(32)
+        number = _for_numpy(self._seed, self._dice)
         if numpy in self._seeders:
             self._seeders[numpy](number)
         for line, generator in self._generators.items():
             generator.state = numpy.PCG64([number, line]).state
+
+
+def seed_generators(seed: object) -> None:
+    """As RandomSeeder would, in a process that is not ours. Call it within `generators_kept`."""
+    import numpy
+
+    random.seed(_for_random(seed))
+    numpy.random.seed(_for_numpy(seed, _SPARE_DICE))
+
+
+@contextmanager
+def generators_kept() -> Iterator[None]:
+    """Afterwards, `random` and `numpy.random` go on as if nothing had been drawn."""
+    import numpy
+
+    pythons, numpys = random.getstate(), numpy.random.get_state(legacy=False)
+    try:
+        yield
+    finally:
+        random.setstate(pythons)
+        numpy.random.set_state(numpys)
+
+
+def _for_random(seed: object) -> str:
+    return f"random {seed}"  # Not the same as `turn.rng`.
+
+
+def _for_numpy(seed: object, dice: random.Random) -> int:
+    dice.seed(f"numpy {seed}")
+    return dice.getrandbits(32)

@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar in a terminal, and an occasional line anywhere else."""
+"""Progress on standard error: a bar in a terminal, a line in a notebook, or a line now and then."""
 
 import sys
 import time
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _BAR_SECONDS = 0.2
+_CELL_SECONDS = 1.0
 _LINE_SECONDS = 10.0
 
 Show = Callable[[int, str], None]
@@ -33,6 +34,11 @@ def progress(unit: str, total: int | None, describe: Callable[[], str] = str) ->
     def words(done: int, news: str) -> str:
         return f"{done:,}{f'/{total:,}' if total else ''} {unit}  {news}".rstrip()
 
+    if "ipykernel" in sys.modules:
+        with _rewritten_line() as rewrite:
+            yield Meter(lambda done, news: rewrite(words(done, news)), describe, _CELL_SECONDS)
+        return
+
     if not sys.stderr.isatty():
         yield Meter(lambda done, news: note(words(done, news)), describe, _LINE_SECONDS)
         return
@@ -51,6 +57,23 @@ def progress(unit: str, total: int | None, describe: Callable[[], str] = str) ->
             bar.update(task, completed=done, description=words(done, news), refresh=True)
 
         yield Meter(draw, describe, _BAR_SECONDS)
+
+
+@contextmanager
+def _rewritten_line() -> Iterator[Callable[[str], None]]:
+    """A notebook is no terminal, but it does obey a carriage return."""
+    width = 0
+
+    def rewrite(text: str) -> None:
+        nonlocal width
+        width = max(width, len(text))
+        print(f"\r{text.ljust(width)}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield rewrite
+    finally:
+        if width:
+            rewrite("")
 
 
 def note(text: str) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,6 +12,7 @@ from dropfour_client.lab.match_plan import MatchPlan
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.sprt import Hypothesis, Sprt
 from dropfour_client.lab.tally import SIDES, MatchTally, Played
+from dropfour_protocol.messages import Schedule
 
 Stop = Literal["games", "sprt", "repeats", "interrupted"]
 
@@ -38,11 +39,17 @@ class Match:
             aclosing(self.plan.play(driver, openings)) as games,
         ):
             async for game in games:
-                self.tally.add(game)
-                on_game(game)
-                if stop := self._reason_to_stop():
-                    self.stopped = stop
+                if self._add(game, on_game):
                     return
+
+    def orders(self) -> Iterator[Schedule]:
+        return self.plan.orders(self.openings.stream(self.plan.seed))
+
+    def follow(self, games: Iterable[Played], on_game: Callable[[Played], None]) -> None:
+        """Take the games of `orders`, wherever they are played, until the match is over."""
+        for game in games:
+            if self._add(game, on_game):
+                return
 
     async def review(self, games: list[Played], on_reviewed: Callable[[], None]) -> None:
         """Run this after the games, when the solver takes no time from the bots."""
@@ -57,6 +64,14 @@ class Match:
                 on_reviewed()
         finally:
             stop.set()
+
+    def _add(self, game: Played, on_game: Callable[[Played], None]) -> bool:
+        """Say whether the match is over."""
+        self.tally.add(game)
+        on_game(game)
+        if stop := self._reason_to_stop():
+            self.stopped = stop
+        return stop is not None
 
     def _reason_to_stop(self) -> Stop | None:
         tally = self.tally

@@ -5,7 +5,7 @@ import itertools
 import secrets
 import shutil
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,7 +22,7 @@ from dropfour_client.display.words import one_line
 from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.batch.loaded import BotLaunch, LoadedOutsideBot
 from dropfour_client.lab.openings import Opening
-from dropfour_client.lab.tally import SIDES, A, B, MatchTally, Played
+from dropfour_client.lab.tally import SIDES, MatchTally, Played
 from dropfour_client.local.cores import on_one_core, usable_cores
 from dropfour_protocol.files import FileError
 from dropfour_protocol.messages import Schedule
@@ -100,12 +100,10 @@ class MatchPlan:
         """Start the bots, and yield the games in order. They start empty unless told otherwise."""
         seatings, numbers = (self.titles, self.titles[::-1]), itertools.count()
         with TemporaryDirectory(prefix="dropfour-") as scratch:
-            specs = [
-                _lend_memory(self.specs[s], Path(scratch, f"memory-{s}.txt"), self.rules)
-                for s in SIDES
-            ]
+            specs = self.lent_specs(Path(scratch))
             pairs = [self._launches(specs, number) for number in range(self.process_pairs)]
-            orders = self._orders(pairs, itertools.repeat(()) if openings is None else openings)
+            names = [(a.name, b.name) for a, b in pairs]
+            orders = self.orders(itertools.repeat(()) if openings is None else openings, names)
             ahead = max(_ORDERS_PER_SLOT * self.slots * len(pairs), _FEWEST_ORDERS)
             hint = asyncio.get_running_loop().call_later(_HINT_SECONDS, note, _STILL_LOADING)
             async with (
@@ -129,6 +127,15 @@ class MatchPlan:
                 on_game(game)
         return tally
 
+    def lent_specs(self, scratch: Path) -> list[Spec]:
+        """The bots as they play: a match leaves the house learner's memory as it was."""
+        return [_lend_memory(self.specs[s], scratch / f"memory-{s}.txt", self.rules) for s in SIDES]
+
+    def conditions(self, *, advised: bool = False) -> Conditions:
+        return Conditions(
+            self.move_ms, self.bank_ms, str(self.seed), advised=advised, rules=self.rules
+        )
+
     def _launches(self, specs: list[Spec], pair: int) -> list[BotLaunch]:
         core = threading.Lock()
         return [
@@ -138,22 +145,21 @@ class MatchPlan:
                 self.slots,
                 self.logs[side] if self.logs else None,
                 core=core,
-                conditions=Conditions(
-                    self.move_ms, self.bank_ms, str(self.seed), advised=not pair, rules=self.rules
-                ),
+                conditions=self.conditions(advised=not pair),
             )
             for side, spec in enumerate(specs)
         ]
 
-    def _orders(
-        self, pairs: list[list[BotLaunch]], openings: Iterable[Opening]
+    def orders(
+        self, openings: Iterable[Opening], pairs: Sequence[tuple[str, str]] = ()
     ) -> Iterator[Schedule]:
+        """The `pairs` of names take turns at the openings. With none, the titles play them all."""
+        pairs = pairs or [self.titles]
         rng = Random(f"games {self.seed}")
         twice = (opening for opening in openings for _ in SIDES)
         seed = rng.getrandbits(_SEED_BITS)
         for number, opening in zip(range(self.games), twice, strict=False):
-            pair = pairs[number // 2 % len(pairs)]
-            a, b = pair[A].name, pair[B].name
+            a, b = pairs[number // 2 % len(pairs)]
             yield Schedule(
                 game=f"{self.tag}-{number + 1}",
                 players=(b, a) if number % 2 else (a, b),

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # A game has one core, so numerical libraries get one thread. Sets repeat their order, for the seed.
 # Files are read alike in any locale.
@@ -18,3 +20,15 @@ def new_seed() -> int:
 def player_environment() -> dict[str, str]:
     """For the bots of a match or a tournament. What the user has set is kept."""
     return _DEFAULTS | dict(os.environ)
+
+
+@contextmanager
+def starting_players() -> Iterator[None]:
+    """Bots started in this block have that environment, and the caller's own is then put back."""
+    added = _DEFAULTS.keys() - os.environ.keys()
+    os.environ.update({name: _DEFAULTS[name] for name in added})
+    try:
+        yield
+    finally:
+        for name in added:
+            del os.environ[name]

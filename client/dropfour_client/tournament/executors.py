@@ -1,17 +1,19 @@
-"""Where jobs run, and keeping every worker there busy."""
+"""Where a tournament's jobs run."""
 
-import threading
 from collections.abc import Callable, Iterator
-from queue import Empty, SimpleQueue
-from typing import Protocol
+from typing import Any, Protocol
 
 from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_client.lab.cluster import Cluster
+from dropfour_client.lab.jobs import JobFailed, run_jobs
 from dropfour_client.tournament.model import TournamentError
 from dropfour_client.tournament.workers.messages import Job, News
-from dropfour_client.tournament.workers.pool import Pool, WorkerLost
+from dropfour_client.tournament.workers.pool import Pool
 
-_ATTEMPTS = 3
-_LOOK_AROUND_SECONDS = 1
+RESUMES = "the games so far are kept, and the same command resumes"
+
+# On a Dask worker: ours outlast a task, so that its bots are still loaded for the next.
+_POOL = Pool()
 
 
 class Executor(Protocol):
@@ -40,48 +42,46 @@ class LocalExecutor:
         self._pool.close()
 
 
-def run_jobs(
+class ClusterExecutor:
+    def __init__(self, bundles: BundleStore, cluster: Cluster) -> None:
+        self._bundles = bundles
+        self._cluster = cluster
+        self._sent: dict[str, Any] = {}
+
+    def workers(self) -> int:
+        return self._cluster.count()
+
+    def run(self, job: Job) -> Iterator[News]:
+        bundles = {entry.digest: self._send(entry.digest) for entry in job.entries.values()}
+        return iter(self._cluster.call(_work, job, bundles))
+
+    def close(self) -> None:
+        self._cluster.tell_all(_release)
+        self._cluster.close()
+
+    def _send(self, digest: str) -> Any:
+        if digest not in self._sent:
+            self._sent[digest] = self._cluster.send(self._bundles.read(digest))
+        return self._sent[digest]
+
+
+def execute(
     executor: Executor, jobs: Iterator[Job], rest_of: Callable[[Job], Job | None]
 ) -> Iterator[News]:
-    """Yield news as it comes. A job is drawn only when a worker is free for it."""
-    inbox: SimpleQueue[News | tuple[Job, int, Exception | None]] = SimpleQueue()
+    try:
+        yield from run_jobs(executor.run, jobs, executor.workers, rest_of)
+    except JobFailed as failure:
+        rest: Job = failure.job
+        names = " against ".join(rest.fixtures[0].players if rest.fixtures else rest.entries)
+        raise TournamentError(f"running {names} {failure.how}; {RESUMES}") from failure
 
-    def attend(job: Job, attempt: int) -> None:
-        try:
-            for news in executor.run(job):
-                inbox.put(news)
-        except Exception as error:
-            inbox.put((job, attempt, error))
-        else:
-            inbox.put((job, attempt, None))
 
-    def start(job: Job, attempt: int) -> None:
-        threading.Thread(target=attend, args=(job, attempt), daemon=True).start()
+# These run on Dask's workers.
 
-    running = 0
-    while True:
-        while running < executor.workers() and (job := next(jobs, None)):
-            start(job, 1)
-            running += 1
-        if not running:
-            return
-        try:
-            message = inbox.get(timeout=_LOOK_AROUND_SECONDS)
-        except Empty:
-            continue
-        if not isinstance(message, tuple):
-            yield message
-            continue
-        job, attempt, error = message
-        if error and not isinstance(error, WorkerLost):
-            raise error
-        if not error or not (rest := rest_of(job)):
-            running -= 1
-        elif attempt < _ATTEMPTS:
-            start(rest, attempt + 1)
-        else:
-            names = " against ".join(rest.fixtures[0].players if rest.fixtures else rest.entries)
-            raise TournamentError(
-                f"running {names} failed {_ATTEMPTS} times ({error}); "
-                "the games so far are kept, and the same command resumes"
-            )
+
+def _work(job: Job, bundles: dict[str, bytes]) -> list[News]:
+    return list(_POOL.run(job, bundles.__getitem__))
+
+
+def _release() -> None:
+    _POOL.close_idle()

@@ -16,12 +16,12 @@ from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.items import Folder, on_disk
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted
+from dropfour_client.lab.cluster import Cluster
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.repeating import new_seed
 from dropfour_client.local.cores import usable_cores
 from dropfour_client.tournament import outputs, wording
-from dropfour_client.tournament.cluster import Cluster
-from dropfour_client.tournament.executors import Executor, LocalExecutor
+from dropfour_client.tournament.executors import RESUMES, ClusterExecutor, Executor, LocalExecutor
 from dropfour_client.tournament.failures import require_sound_adapter
 from dropfour_client.tournament.grading.grader import Grader, GradingOptions
 from dropfour_client.tournament.intake.entries import find_entries
@@ -186,9 +186,14 @@ class TournamentRun:
 
     def _executor(self, bundles: BundleStore) -> Executor:
         if self.cluster is not None:
-            return Cluster(
-                self.cluster, bundles, limits=self.limits, most_at_once=self.parallel, say=note
+            cluster = Cluster(
+                self.cluster,
+                limits=self.limits,
+                most_at_once=self.parallel,
+                say=note,
+                if_lost=RESUMES,
             )
+            return ClusterExecutor(bundles, cluster)
         return LocalExecutor(bundles, min(self.parallel or usable_cores(), usable_cores()))
 
 

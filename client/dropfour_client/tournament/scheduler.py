@@ -10,7 +10,7 @@ from dropfour_bots.faults import Fault
 from dropfour_client.display.progress import note, progress
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament import wording
-from dropfour_client.tournament.executors import Executor, run_jobs
+from dropfour_client.tournament.executors import Executor, execute
 from dropfour_client.tournament.forecast import Forecast
 from dropfour_client.tournament.journal import Journal
 from dropfour_client.tournament.logs import Logs
@@ -63,7 +63,7 @@ class Scheduler:
         unchecked = [name for name in self._entries if name not in self.checks]
         jobs = (self._job([name], []) for name in unchecked)
         with progress("entries checked", len(unchecked)) as meter:
-            for news in run_jobs(executor, jobs, self._rest_of):
+            for news in execute(executor, jobs, self._rest_of):
                 assert isinstance(news, Checked)
                 self._record_check(news)
                 meter.advance()
@@ -77,7 +77,7 @@ class Scheduler:
         note(wording.estimate(total, forecast.worker_seconds / min(executor.workers(), total)))
         # A terminal's bar has a countdown of its own.
         with progress("games", total, str if sys.stderr.isatty() else forecast.time_left) as meter:
-            for news in run_jobs(executor, self._jobs(names, total, executor), self._rest_of):
+            for news in execute(executor, self._jobs(names, total, executor), self._rest_of):
                 assert isinstance(news, GameReport)
                 if self._record_game(news):
                     forecast.add(news.game.players)

@@ -1,7 +1,5 @@
 """One running game, and how it is shown to those at it."""
 
-import hashlib
-from array import array
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from math import inf
@@ -15,7 +13,7 @@ from dropfour_protocol.messages import GameRecord, Position, Start, Turn, unless
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import TimeControl
 from dropfour_server.records import GameSnapshot, Terms
-from dropfour_server.referee import GameState
+from dropfour_server.referee import GameState, turn_seeds
 from dropfour_server.refusal import Refusal
 
 
@@ -34,9 +32,7 @@ class ActiveGame:
     seeds: Sequence[int] = field(init=False)
 
     def __post_init__(self) -> None:
-        # Hashed, so that a player cannot work out the opponent's seeds from its own.
-        digest = hashlib.shake_128(b"%d" % self.terms.seed).digest(4 * self.game.board.rules.cells)
-        self.seeds = array("I", digest)
+        self.seeds = turn_seeds(self.terms.seed, self.game.board.rules)
 
     @property
     def mover(self) -> Player:

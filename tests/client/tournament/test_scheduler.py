@@ -6,6 +6,7 @@ from itertools import permutations, product
 import pytest
 from msgspec.structs import replace
 
+from dropfour_client.lab.jobs import WorkerLost
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament.forecast import Forecast, describe_duration
 from dropfour_client.tournament.journal import JOURNAL, open_journal
@@ -21,7 +22,6 @@ from dropfour_client.tournament.resuming import carried_over
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.timetable import Timetable
 from dropfour_client.tournament.workers.messages import CACHED_BOTS, Checked, GameReport
-from dropfour_client.tournament.workers.pool import WorkerLost
 from dropfour_protocol import DropfourError
 
 SETTINGS = TournamentSettings(1, 100, "random", seed=1, start_seconds=60, memory_mb=100)

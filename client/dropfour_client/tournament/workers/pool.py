@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 
 from dropfour_bots.isolation.process import ChildProcess
+from dropfour_client.lab.jobs import WorkerLost
 from dropfour_client.lab.repeating import player_environment
 from dropfour_client.tournament.workers.messages import (
     Finished,
@@ -12,11 +13,7 @@ from dropfour_client.tournament.workers.messages import (
     Need,
     News,
 )
-from dropfour_protocol import DropfourError, Rules
-
-
-class WorkerLost(DropfourError):
-    """A worker stopped in the middle of a job, whose rest another may do."""
+from dropfour_protocol import Rules
 
 
 class WorkerHandle(ChildProcess):

@@ -1,86 +1,95 @@
-"""Jobs as Dask tasks. Entries travel as bytes and results come back, so no files are shared."""
+"""Calls as Dask tasks. Bots travel as bytes and results come back, so no files are shared."""
 
 import logging
 import time
 import uuid
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_client.lab.jobs import WorkerLost
 from dropfour_client.local.cores import usable_cores
-from dropfour_client.tournament.model import TournamentError
-from dropfour_client.tournament.workers.messages import Job, News
-from dropfour_client.tournament.workers.pool import Pool, WorkerLost
+from dropfour_protocol import DropfourError
+
+T = TypeVar("T")
 
 _CONNECT_SECONDS = 10
 _COUNT_SECONDS = 2
 
-# On a worker: workers outlast a task, so that its bots are still loaded for the next.
-_POOL = Pool()
+
+class ClusterError(DropfourError):
+    """The cluster cannot be used."""
 
 
 class Cluster:
-    """Dask runs a lost worker's tasks again, and workers may join at any time."""
+    """Dask runs a lost worker's tasks again, and workers may join at any time.
+
+    `if_lost` tells the user what becomes of their work without the scheduler.
+    """
 
     def __init__(
         self,
         address: str,
-        bundles: BundleStore,
         *,
         limits: Limits,
         most_at_once: int | None,
         say: Callable[[str], None],
+        if_lost: str,
     ) -> None:
         self._address = address
-        self._bundles = bundles
         self._most_at_once = most_at_once
         self._limits = limits
         self._say = say
+        self._if_lost = if_lost
         self._client = _connect(address)
-        self._sent: dict[str, Any] = {}
         self._cores: dict[str, int] = {}
         self._workers: int | None = None
         self._next_count = 0.0
 
-    def workers(self) -> int:
+    def count(self) -> int:
         if time.monotonic() >= self._next_count:
             workers = self._count_workers()
             if not workers and self._workers != 0:
                 self._say(f"The cluster at {self._address} has no workers; waiting for one")
             elif self._workers is not None and workers != self._workers:
-                self._say(f"The cluster now plays {workers} at once")
+                self._say(f"The cluster now runs {workers} at once")
             self._workers, self._next_count = workers, time.monotonic() + _COUNT_SECONDS
         # One waiting task is what makes an adaptive cluster start a worker.
         return self._workers or 1
 
-    def run(self, job: Job) -> Iterator[News]:
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
         try:
-            bundles = {entry.digest: self._send(entry.digest) for entry in job.entries.values()}
-            news: list[News] = self._client.submit(_work, job, bundles, pure=False).result()
+            answer: T = self._client.submit(function, *arguments, pure=False).result()
         except (Exception, CancelledError) as error:
-            raise WorkerLost(f"on the cluster: {error or type(error).__name__}") from error
-        return iter(news)
+            # A bot that cannot load would fail on any worker.
+            if isinstance(error, DropfourError) and not isinstance(error, WorkerLost):
+                raise
+            raise _lost(error) from error
+        return answer
+
+    def send(self, data: bytes) -> Any:
+        """Return what stands for the data in the arguments of any later call."""
+        try:
+            # A task, where scattered data would be lost with the worker that held it.
+            return self._client.submit(bytes, data, key=f"bundle-{uuid.uuid4().hex}")
+        except Exception as error:
+            raise _lost(error) from error
+
+    def tell_all(self, function: Callable[[], None]) -> None:
+        """Call it on every worker that still answers."""
+        with suppress(Exception):
+            if self._client.status == "running":
+                self._client.run(function, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
 
     def close(self) -> None:
         with suppress(Exception):
-            if self._client.status == "running":
-                self._client.run(_release, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
-        with suppress(Exception):
             self._client.close(timeout=_CONNECT_SECONDS)
-
-    def _send(self, digest: str) -> Any:
-        if digest not in self._sent:
-            # A task, where scattered data would be lost with the worker that held it.
-            data, key = self._bundles.read(digest), f"bundle-{uuid.uuid4().hex}"
-            self._sent[digest] = self._client.submit(bytes, data, key=key)
-        return self._sent[digest]
 
     def _count_workers(self) -> int:
         """A worker for each thread, but on no machine more than it has cores."""
@@ -88,12 +97,11 @@ class Cluster:
             threads: dict[str, int] = self._client.nthreads()
             if new := [worker for worker in threads if worker not in self._cores]:
                 self._meet(self._client.run(_describe, workers=new, on_error="return"))
-        except TournamentError:
+        except ClusterError:
             raise
         except Exception as error:
-            raise TournamentError(
-                f"lost the Dask scheduler at {self._address}; "
-                "the games so far are kept, and the same command resumes"
+            raise ClusterError(
+                f"lost the Dask scheduler at {self._address}; {self._if_lost}"
             ) from error
         offered: Counter[str] = Counter()
         cores: Counter[str] = Counter()
@@ -110,7 +118,7 @@ class Cluster:
             if isinstance(answer, OSError):
                 continue  # It left just as we asked.
             if isinstance(answer, Exception) or answer[0] != ours:
-                raise TournamentError(
+                raise ClusterError(
                     f"the worker {worker} does not have Dropfour {ours}; "
                     "install it there, with the extra `cluster`"
                 )
@@ -123,9 +131,9 @@ class Cluster:
             confinement.promise, self._limits, workers=[worker], on_error="return"
         ).values()
         if isinstance(answer, str):
-            self._say(f"On the worker {worker}, entries are {answer}")
+            self._say(f"On the worker {worker}, bots are {answer}")
         elif not isinstance(answer, OSError):
-            raise TournamentError(f"on the worker {worker}: {answer}")
+            raise ClusterError(f"on the worker {worker}: {answer}")
 
 
 def _connect(address: str) -> Any:
@@ -133,7 +141,7 @@ def _connect(address: str) -> Any:
         import distributed
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
-        raise TournamentError(
+        raise ClusterError(
             "--cluster needs Dask; in Dropfour's source folder, run: pip install '.[cluster]'"
         ) from None
     # We explain failures ourselves, and an entry is as large as it is.
@@ -146,22 +154,16 @@ def _connect(address: str) -> Any:
         get_address_host_port(address)
         return client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise TournamentError(
+        raise ClusterError(
             f"no Dask scheduler answers at {address}; "
             "start one with `dask scheduler`, and write its address like tcp://host:8786"
         ) from error
 
 
-# These run on the workers.
+def _lost(error: BaseException) -> WorkerLost:
+    return WorkerLost(f"on the cluster: {str(error) or type(error).__name__}")
 
 
 def _describe() -> tuple[str, int]:
+    """This runs on a worker."""
     return version("dropfour"), usable_cores()
-
-
-def _work(job: Job, bundles: dict[str, bytes]) -> list[News]:
-    return list(_POOL.run(job, bundles.__getitem__))
-
-
-def _release() -> None:
-    _POOL.close_idle()

@@ -1,0 +1,62 @@
+"""Dropfour for scripts and notebooks. Only the names in `__all__` are public, and `envs`."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from dropfour_bots import Bot, Game, Result, Turn
+from dropfour_protocol import (
+    Board,
+    DropfourError,
+    IllegalMove,
+    NotationError,
+    Outcome,
+    Reason,
+    Rules,
+    RulesError,
+    Seat,
+    draw_board,
+    format_moves,
+    parse_moves,
+)
+
+if TYPE_CHECKING:
+    from dropfour_bots import SearchStopped, Solver
+
+__all__ = [
+    "Board",
+    "Bot",
+    "DropfourError",
+    "Game",
+    "IllegalMove",
+    "NotationError",
+    "Outcome",
+    "Reason",
+    "Result",
+    "Rules",
+    "RulesError",
+    "SearchStopped",
+    "Seat",
+    "Solver",
+    "Turn",
+    "draw_board",
+    "format_moves",
+    "parse_moves",
+]
+
+# Imported on first use, so that a bot which wants only `Board` starts quickly.
+_HOMES = {
+    "SearchStopped": "dropfour_bots",
+    "Solver": "dropfour_bots",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # A type checker would take any name for one of ours.
+
+    def __getattr__(name: str) -> object:
+        if name in _HOMES:
+            return getattr(importlib.import_module(_HOMES[name]), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
