@@ -112,7 +112,7 @@ async def test_a_served_arena_has_a_bot_and_a_game_in_the_terminal(monkeypatch):
         async with bot_process(spec, server.url, name="leftmost") as bot:
             await bot.ready()
             plain = ("play", "--plain", "--server", server.url, "--name", "one")
-            said = output(*plain, "--vs", "leftmost", input="4\r\n" * 4)
+            said = output(*plain, "--opponent", "leftmost", input="4\r\n" * 4)
             assert "plays 1." in said
         assert bot.child.process.returncode == 0
         async with in_game(server.url) as (user, other):

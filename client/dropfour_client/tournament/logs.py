@@ -7,6 +7,7 @@ from collections.abc import Iterable, Set
 from pathlib import Path
 
 from dropfour_bots.faults import Fault
+from dropfour_bots.isolation.programs import storable
 from dropfour_client.display.words import describe_ending
 from dropfour_client.tournament.model import UNPLAYED, Entry
 from dropfour_client.tournament.wording import FLAGS
@@ -23,7 +24,7 @@ _VERBS = {1.0: "Won", 0.5: "Drew", 0.0: "Lost"}
 
 def log_names(entries: Iterable[Entry]) -> dict[str, str]:
     """Each entrant's log, from the results' folder: a name that any file system takes."""
-    plain = {entry.name: nearest_name(entry.name).lstrip(".-") for entry in entries}
+    plain = {entry.name: storable(nearest_name(entry.name).lstrip(".-")) for entry in entries}
     counts = Counter(map(name_key, plain.values()))
     return {
         name: f"{_FOLDER}/{stem}.log"

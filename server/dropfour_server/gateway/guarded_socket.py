@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
 
 from websockets.asyncio.server import ServerConnection
@@ -14,6 +15,7 @@ log = logging.getLogger(__name__)
 
 # The event loop keeps about this much beside each write that has to wait.
 _BYTES_PER_WAITING_WRITE = 1024
+_HEADER_BYTES = 2
 _BINARY = Opcode.BINARY
 _MESSAGE_OPCODES = (Opcode.BINARY, Opcode.TEXT)
 
@@ -22,7 +24,8 @@ class GuardedSocket(ServerConnection):
     """The library would buffer without bound for a peer that stops reading, and never drop it."""
 
     _reader: Callable[[bytes], bool] | None = None
-    _waiting_writes = 0
+    _waiting_writes: deque[int] | None = None
+    _waiting_bytes = 0
     _control_frames = 0
     _counting_since = 0.0
 
@@ -32,8 +35,8 @@ class GuardedSocket(ServerConnection):
             send = self.protocol.send_text if as_text else self.protocol.send_binary
             for frame in frames:
                 send(frame)
-            self.transport.write(b"".join(self.protocol.data_to_send()))
-            self._check_backlog()
+            self.transport.write(data := b"".join(self.protocol.data_to_send()))
+            self._check_backlog(len(data))
 
     async def offer_frames(self, reader: Callable[[bytes], bool]) -> str | bytes:
         """Give `reader` each frame as it arrives, and return the first that it does not take.
@@ -60,12 +63,19 @@ class GuardedSocket(ServerConnection):
             self._control_frames += 1
             if self._control_frames > limits.CONTROL_FRAMES_PER_SECOND:
                 self._drop("it floods pings or fragments")
-            self._check_backlog()
+            self._check_backlog(len(event.data) + _HEADER_BYTES)
 
-    def _check_backlog(self) -> None:
-        unread = self.transport.get_write_buffer_size()
-        self._waiting_writes = self._waiting_writes + 1 if unread else 0
-        if unread + self._waiting_writes * _BYTES_PER_WAITING_WRITE > limits.UNREAD_BYTES:
+    def _check_backlog(self, written: int) -> None:
+        if not (unread := self.transport.get_write_buffer_size()):
+            self._waiting_writes, self._waiting_bytes = None, 0
+            return
+        # A backlog need never be empty to be moving: on some loops, every write waits a little.
+        sizes = self._waiting_writes = self._waiting_writes or deque()
+        sizes.append(written)
+        self._waiting_bytes += written
+        while self._waiting_bytes - sizes[0] >= unread:
+            self._waiting_bytes -= sizes.popleft()
+        if unread + len(sizes) * _BYTES_PER_WAITING_WRITE > limits.UNREAD_BYTES:
             self._drop("it has stopped reading")
 
     def _drop(self, why: str) -> None:
