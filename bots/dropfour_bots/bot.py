@@ -67,7 +67,7 @@ class Bot(ABC):
 
     @abstractmethod
     def choose(self, turn: Turn) -> int:
-        """Return a column, 0-6."""
+        """Return a column, counting from 0 at the left."""
 
     def game_started(self, game: Game) -> None:  # noqa: B027
         pass

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import repeat
+from functools import lru_cache, partial
+from operator import itemgetter
 from pathlib import Path
 
 from dropfour_bots.move_tree.tree import ROOT, MoveTree, leaf_value
@@ -42,11 +42,11 @@ class _Branch:
 def format_tree(tree: MoveTree) -> Iterator[bytes]:
     rules = tree.rules
     yield _HEADER.format("" if rules.is_standard else f" for {rules}", rules.column_span).encode()
-    yield from map(_format_line, tree.walk(), repeat(rules.column_names))
+    format_line = lru_cache(_DISTINCT_LINES)(partial(_format_line, rules.column_names))
+    yield from map(format_line, tree.walk())
 
 
-@lru_cache(_DISTINCT_LINES)
-def _format_line(move: tuple[int, int, int], names: str) -> bytes:
+def _format_line(names: str, move: tuple[int, int, int]) -> bytes:
     depth, column, value = move
     return f"{' ' * depth}{names[column]} {value:{'+' if value else ''}}\n".encode()
 
@@ -78,9 +78,10 @@ def _rules_of(text: str) -> Rules:
 def _parse(text: str, rules: Rules) -> MoveTree:
     tree, names = MoveTree(rules), rules.column_names
     most_moves = tree.most_moves
+    parse_line = lru_cache(_DISTINCT_LINES)(partial(_parse_line, names))
     path = [_Branch(0, ROOT, Board(rules=rules), 0)]
     for line, content in enumerate(_lines(text), 1):
-        if (move := _parse_line(content, names)) is None:
+        if (move := parse_line(content)) is None:
             if content.strip() and not content.lstrip().startswith("#"):
                 wanted = f"a column ({rules.column_span}) and a value"
                 raise _Damage(line, f"{content.strip()[:30]!r} is not {wanted}")
@@ -109,11 +110,10 @@ def _parse(text: str, rules: Rules) -> MoveTree:
 
 def _lines(text: str) -> Iterator[str]:
     """One at a time: a list of them all would take several times the memory of the tree."""
-    return (match[0] for match in re.finditer(r".*\n|.+", text))
+    return map(itemgetter(0), re.finditer(r".*\n|.+", text))
 
 
-@lru_cache(_DISTINCT_LINES)
-def _parse_line(content: str, names: str) -> tuple[int, int, int] | None:
+def _parse_line(names: str, content: str) -> tuple[int, int, int] | None:
     match = _LINE.fullmatch(content)
     if match is None or (column := names.find(match[2].lower())) < 0:
         return None

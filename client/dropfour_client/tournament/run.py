@@ -121,6 +121,7 @@ class TournamentRun:
             self.gauntlet,
             bundles,
             main=self.main,
+            rules=self.rules,
             course=self.course,
             starter=self.grading.starter,
             is_one_submission=bool(self.grading.gradescope),

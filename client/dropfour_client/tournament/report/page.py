@@ -87,5 +87,5 @@ def _ending(reason: str, fault: str, board_rules: Rules) -> dict[str, object]:
             "text": (describe_loss("", reason) or "").strip(),
             "fault": fault,
         }
-    text = board_rules.line_name if reason == Reason.FOUR else describe_ending(reason)
+    text = describe_ending(reason, board_rules)
     return {"isForfeit": False, "text": text, "fault": ""}
