@@ -76,6 +76,9 @@ services:
   perfect:
     <<: *bot
     command: [bot, perfect, --name=perfect, --quiet]
+  sparring:
+    <<: *bot
+    command: [house, sparring]
 
 volumes:
   database:

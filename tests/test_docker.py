@@ -18,7 +18,7 @@ from tests.support import ROOT, eventually
 
 DOCKERFILE = (ROOT / "docker/Dockerfile").read_text().replace("\\\n", "")
 SERVICES = yaml.safe_load((ROOT / "docker/compose.yaml").read_text())["services"]
-BOTS = {name: s for name, s in SERVICES.items() if s.get("command", [""])[0] == "bot"}
+BOTS = {name: s for name, s in SERVICES.items() if s.get("command", [""])[0] in ("bot", "house")}
 
 
 def instruction(name):

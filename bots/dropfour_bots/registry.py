@@ -55,6 +55,7 @@ BUILT_IN = {
     "ntuple": BuiltIn(
         "NTupleBot", instant=True, state=WEIGHTS, training="self-play", standard_only=True
     ),
+    "sparring": BuiltIn("SparringBot", standard_only=True),
     "perfect": BuiltIn("PerfectBot", standard_only=True),
 }
 

@@ -6,6 +6,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from dropfour_protocol import Board, Seat
+from dropfour_protocol.board import CELLS
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
@@ -14,6 +15,16 @@ if TYPE_CHECKING:
 def result_of(score: int) -> int:
     """1 for a win, 0 for a draw, -1 for a loss."""
     return (score > 0) - (score < 0)
+
+
+def score_of_win(discs: int) -> int:
+    """The winner's score, for a game that ends with this many discs on the board."""
+    return (CELLS + 2 - discs) // 2
+
+
+def moves_to_end(score: int, ply: int) -> int:
+    """How many more discs the winner drops, after `ply` discs, given the mover's score."""
+    return CELLS // 2 + 1 - abs(score) - (ply + (score < 0)) // 2
 
 
 @dataclass(frozen=True)

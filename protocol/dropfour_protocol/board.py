@@ -119,13 +119,7 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
 
     def winning_cells(self) -> set[tuple[int, int]]:
         """The `(row, column)` in `grid` of every disc in a winning line."""
-        lines = self.rules.cells_in_lines(self.all_discs ^ self.mover_discs)
-        return {
-            (row, column)
-            for row in range(self.rules.rows)
-            for column, top in enumerate(self.rules.top_cells)
-            if lines & top >> row
-        }
+        return self.rules.cells_of(self.rules.cells_in_lines(self.all_discs ^ self.mover_discs))
 
     def winning_plies(self) -> tuple[int, ...]:
         """The same discs, as indices into `moves`."""

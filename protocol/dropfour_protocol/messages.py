@@ -75,6 +75,7 @@ class Challenge(ToServer, tag="challenge"):
     rated: bool | None = None
     move_ms: Milliseconds | None = None
     bank_ms: Milliseconds | None = None
+    moves: Annotated[tuple[int, ...], Meta(max_length=MOST_CELLS)] = ()  # To play on from.
 
 
 class Accept(ToServer, tag="accept"):
@@ -133,6 +134,7 @@ class Offer(ToPlayer, tag="offer"):
     rated: bool
     move_ms: int | None = None
     bank_ms: int | None = None
+    moves: tuple[int, ...] = ()
 
 
 class Withdrawn(ToPlayer, tag="withdrawn"):
@@ -173,6 +175,7 @@ class Rating(ToPlayer, tag="rating"):
     interval: int
     before: int | None = None
     at_least: int | None = None
+    unchanged: str | None = None  # Why it has not moved: repeat, void or expected.
 
 
 class Waiting(ToPlayer, tag="waiting"):

@@ -5,6 +5,7 @@ import unicodedata
 from dropfour_protocol.errors import DropfourError
 
 MAX_NAME_LENGTH = 32
+SPARRING_NAMES = tuple(f"sparring-{level}" for level in range(1, 11))
 _PUNCTUATION = " ._-"
 _MOST_MARKS_ON_A_LETTER = 4
 # Unicode files these under letters and marks, but they print as nothing.

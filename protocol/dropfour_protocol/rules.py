@@ -128,6 +128,15 @@ class Rules(Struct, frozen=True, dict=True, cache_hash=True):
     def top_cells(self) -> Cells:
         return tuple(cell << self.rows - 1 for cell in self.bottom_cells)
 
+    def cells_of(self, discs: int) -> set[tuple[int, int]]:
+        """As `(row, column)`, with row 0 at the top."""
+        return {
+            (row, column)
+            for row in range(self.rows)
+            for column, top in enumerate(self.top_cells)
+            if discs & top >> row
+        }
+
     def cells_in_lines(self, discs: int) -> int:
         """Those of the discs that lie in a whole line."""
         cells = 0

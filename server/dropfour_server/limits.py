@@ -16,6 +16,10 @@ WATCHED_GAMES = 256
 SHARED_CONNECTIONS = 8
 QR_CHARACTERS = 256
 WAITING_REQUESTS = 64
+WAITING_QUESTIONS = 256
+WAITING_QUESTIONS_PER_USER = 16
+QUESTION_MS = 90_000  # Long enough for an analysis process's first start, which compiles.
+TAKE_BACKS = 30
 STANDINGS_ROWS = 5_000
 
 # The points of `rate_limit`.

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from dropfour_protocol.messages import HeadToHead, Rating
+from dropfour_protocol.messages import GameRecord, HeadToHead, Rating
 from dropfour_protocol.threads import in_thread
 from dropfour_server.arena import Arena
 from dropfour_server.arena.peers import Player
@@ -55,7 +55,7 @@ class RatingUpdater:
         self._fitted_at = time.monotonic()
         self._update_seconds = 0.0
         self._snapshots: dict[str, tuple[float, int]] = {}
-        self._to_tell: list[tuple[Player, str]] = []
+        self._to_tell: list[tuple[Player, GameRecord]] = []
         self._wake = asyncio.Event()
         self._next_update: asyncio.Event | None = None
         self._this_update: asyncio.Event | None = None
@@ -80,7 +80,7 @@ class RatingUpdater:
                 self._expect_news()
                 for player in map(self._arena.players.named, game.record.players):
                     if player.is_human:
-                        self._to_tell.append((player, game.record.game))
+                        self._to_tell.append((player, game.record))
         self._wake.set()
 
     def void(self, names: Set[str]) -> None:
@@ -130,6 +130,8 @@ class RatingUpdater:
             self._ladder = Ladder(anchor=self._anchor, voided=self._voided)
             self._saved, self._fitting = (0, 0), None
         ladder = self._ladder
+        ids = [record.game for _, record in self._to_tell[:told]]
+        repeats = await self._database.read(games.repeats_among, ids) if ids else set()
         last = await self._database.read(games.last_number)
         while (after := ladder.through) < last:
             through = min(last, after + _GAMES_AT_ONCE)
@@ -147,7 +149,7 @@ class RatingUpdater:
         if news or is_new:
             self.ratings, self.tallies = news or (Ratings({}, 0.0), {})
             self._arena.matchmaker.ratings = self.ratings
-        self._tell(self._to_tell[:told], before)
+        self._tell(self._to_tell[:told], before, repeats)
         del self._to_tell[:told]
         if self._this_update is not None:
             self._this_update.set()
@@ -165,13 +167,21 @@ class RatingUpdater:
         self._fitted_at = time.monotonic()
         self._wake.set()
 
-    def _tell(self, results: list[tuple[Player, str]], before: Ratings) -> None:
-        for human, game_id in results:
+    def _tell(
+        self, results: list[tuple[Player, GameRecord]], before: Ratings, repeats: Set[str]
+    ) -> None:
+        for human, record in results:
             if now := self.ratings.players.get(human.name):
                 was = before.players.get(human.name)
                 at_least = None if now.at_least is None else round(now.at_least)
                 figures = round(now.rating), round(now.interval), round(was.rating) if was else None
-                human.send(Rating(game_id, *figures, at_least))
+                if not self._voided.isdisjoint(record.players):
+                    unchanged: str | None = "void"
+                elif record.game in repeats:
+                    unchanged = "repeat"
+                else:
+                    unchanged = "expected" if figures[0] == figures[2] else None
+                human.send(Rating(record.game, *figures, at_least, unchanged))
 
     async def _snapshot(self) -> None:
         now, due = time.time(), {}

@@ -71,8 +71,15 @@ class ServerSettings:
         return self.public_url or f"{'https' if self.tls else 'http'}://{host}:{port}/"
 
 
-async def serve(settings: ServerSettings, on_listening: OnListening) -> None:
-    """Run until cancelled. `on_listening` is given the port, and the local port if there is one."""
+async def serve(
+    settings: ServerSettings,
+    on_listening: OnListening,
+    start_analyst: Callable[[], None] | None = None,
+) -> None:
+    """Run until cancelled. `on_listening` is given the port, and the local port if there is one.
+
+    `start_analyst` is called whenever a question finds no analysis process.
+    """
     if len(settings.operator_token) < limits.SHORTEST_TOKEN:
         raise DropfourError(
             f"the operator's token needs {limits.SHORTEST_TOKEN} characters or more"
@@ -81,11 +88,13 @@ async def serve(settings: ServerSettings, on_listening: OnListening) -> None:
         listen(settings.host, settings.port) as listener,
         open_database(settings.database, settings.rules) as database,
     ):
-        await _Server(settings, database).run(listener, on_listening)
+        await _Server(settings, database, start_analyst).run(listener, on_listening)
 
 
 class _Server:
-    def __init__(self, settings: ServerSettings, database: Database) -> None:
+    def __init__(
+        self, settings: ServerSettings, database: Database, start_analyst: Callable[[], None] | None
+    ) -> None:
         self._settings = settings
         self._database = database
         self._time = FairTime()
@@ -99,6 +108,7 @@ class _Server:
             rng=Random(),
             rules=settings.rules,
         )
+        self._arena.analysis.start_analyst = start_analyst
         self._rating_updater = RatingUpdater(self._arena, database, anchor=settings.anchor)
         self._recorder = Recorder(self._arena, database, self._on_committed)
         self._services = Services(self._arena, self._accounts, database, self._rating_updater)

@@ -34,6 +34,7 @@ _SECTIONS = {
     },
     "Run an arena": {
         "serve": "Run the server.",
+        "house": "Run a server's sparring levels or its analysis elsewhere.",
         "tournament": "Play a folder of bots against each other.",
         "games": "Export finished games.",
         "admin": "Manage registration, tokens, bans and backups.",

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import IO
-from urllib.parse import urlsplit
 
 import click
 from click.core import ParameterSource
@@ -12,11 +11,11 @@ from click.core import ParameterSource
 from dropfour_client.cli.common import server_option
 from dropfour_client.formats.roster import read_roster
 from dropfour_client.formats.spreadsheet import write_rows
-from dropfour_client.local.identity import PRIVATE, new_token, saved_operator_token
+from dropfour_client.local.identity import PRIVATE, new_token, operator_token_for
 from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
-from dropfour_protocol.connection import Connection, Refused, connected, is_loopback
+from dropfour_protocol.connection import Connection, Refused, connected
 from dropfour_protocol.errors import listed
 from dropfour_protocol.files import encoding_of, read_text, replacing
 
@@ -111,10 +110,7 @@ def backup(file: Path, url: str) -> None:
 
 @asynccontextmanager
 async def _as_operator(url: str) -> AsyncIterator[Connection]:
-    token = os.environ.get("DROPFOUR_OPERATOR_TOKEN", "").strip() or None
-    # The saved token is for our own servers, so it never leaves this machine.
-    if token is None and is_loopback(urlsplit(url).hostname or ""):
-        token = saved_operator_token()
+    token = operator_token_for(url)
     async with connected(url, wire.Hello(wire.PROTOCOL, token=token)) as connection:
         if not connection.welcome.operator:
             raise DropfourError(

@@ -55,6 +55,7 @@ def _public_url(context: click.Context, parameter: click.Parameter, text: str | 
 )
 @_option("--rules", type=RULES, default=str(STANDARD), help=RULES_HELP)
 @_option("--house-bots", is_flag=True, help="Run the built-in bots too.")
+@_option("--no-analysis", is_flag=True, help="Start no analysis process, even when it is wanted.")
 @_option(
     "--grace-ms",
     type=click.IntRange(0, 60_000),
@@ -104,6 +105,7 @@ def command(
     db: str | None,
     rules: Rules,
     house_bots: bool,
+    no_analysis: bool,
     grace_ms: int,
     ping_seconds: float,
     tls_cert: Path | None,
@@ -152,21 +154,27 @@ def command(
         web_folder=_WEB_FOLDER,
         public_url=public_url,
         backups=BackupPlan(backup_dir, backup_hours, backup_keep) if backup_dir else None,
-        local_port=house_bots and tls_cert is not None,
+        local_port=(house_bots or not no_analysis) and tls_cert is not None,
     )
     allow_open_files(2 * CONNECTIONS)
     # A full collection stops everyone's games: skip what is imported, and collect less often.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
-    run_until_stopped(_serve(settings, house_bots))
+    run_until_stopped(_serve(settings, house_bots, analysis=not no_analysis))
 
 
-async def _serve(settings: "ServerSettings", house_bots: bool) -> None:
+async def _serve(settings: "ServerSettings", house_bots: bool, *, analysis: bool) -> None:
     from dropfour_client.local.house import House
     from dropfour_protocol.connection import is_loopback
     from dropfour_server.server import serve
 
-    house: list[asyncio.Task[None]] = []
+    tasks: list[asyncio.Task[None]] = []
+    analysis_wanted = asyncio.Event()
+
+    async def analyse_when_wanted(house: House) -> None:
+        # Most servers, such as a match's own, are never asked.
+        await analysis_wanted.wait()
+        await house.run_analysis()
 
     def on_listening(port: int, local_port: int | None) -> None:
         log.info("Listening on %s", _url(settings, settings.host, port))
@@ -175,16 +183,16 @@ async def _serve(settings: "ServerSettings", house_bots: bool) -> None:
             log.info("Only this machine can connect; --host 0.0.0.0 lets phones and others in")
         url = _url(settings, _EVERY_ADDRESS.get(settings.host, settings.host), port)
         parent_link.report(url)
+        house_url = f"ws://{DEFAULT_HOST}:{local_port}" if local_port else url
+        house = House(house_url, settings.operator_token, settings.rules)
+        tasks.append(asyncio.create_task(analyse_when_wanted(house)))
         if house_bots:
-            house_url = f"ws://{DEFAULT_HOST}:{local_port}" if local_port else url
-            house.append(
-                asyncio.create_task(House(house_url, settings.operator_token, settings.rules).run())
-            )
+            tasks.append(asyncio.create_task(house.run()))
 
     try:
-        await serve(settings, on_listening)
+        await serve(settings, on_listening, analysis_wanted.set if analysis else None)
     finally:
-        for task in house:
+        for task in tasks:
             task.cancel()
             await asyncio.wait([task])
 

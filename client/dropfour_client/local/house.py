@@ -1,20 +1,21 @@
-"""The house bots: built-in players that an arena runs itself, one process each."""
+"""The house bots: built-in players that an arena runs itself, one process each, and analysis."""
 
 import asyncio
 import logging
 import time
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
 from dropfour_bots.isolation.process import ChildFailed
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import parse_spec
 from dropfour_client.local.cores import usable_cores
-from dropfour_client.local.processes import bot_process, log_path
+from dropfour_client.local.processes import Command, bot_process, house_process, log_path
 from dropfour_protocol.rules import STANDARD, Rules
 
 log = logging.getLogger(__name__)
 
-HOUSE_NAMES = frozenset(BUILT_IN)
+# Sparring plays under the names of its levels, so its own stays free.
+HOUSE_NAMES = frozenset(BUILT_IN) - {"sparring"}
 ANCHOR = "minimax"
 # Quickest to start first. Fixed work a move keeps a rating independent of the machine.
 HOUSE_SPECS = (
@@ -25,6 +26,7 @@ HOUSE_SPECS = (
     "montecarlo",
     "mcts:simulations=20000",
     "perfect",
+    "sparring",
 )
 
 _FIRST_RETRY_SECONDS = 1.0
@@ -35,8 +37,8 @@ class House:
     def __init__(self, url: str, operator_token: str, rules: Rules = STANDARD) -> None:
         self._url = url
         self._operator_token = operator_token
-        self._specs = [text for text in HOUSE_SPECS if BUILT_IN[parse_spec(text).kind].plays(rules)]
-        self._starting = [parse_spec(text).kind for text in self._specs]
+        self._specs = [text for text in HOUSE_SPECS if BUILT_IN[_name(text)].plays(rules)]
+        self._starting = [_name(text) for text in self._specs]
         self._failures: dict[str, str] = {}
         # Compiling all at once would keep the first opponents waiting for the last.
         self._turns_to_start = asyncio.Semaphore(usable_cores())
@@ -53,8 +55,11 @@ class House:
             for text in self._specs:
                 tasks.create_task(self._keep_running(text))
 
+    async def run_analysis(self) -> None:
+        await self._keep_running("analysis")
+
     async def _keep_running(self, text: str) -> None:
-        name, delay = parse_spec(text).kind, _FIRST_RETRY_SECONDS
+        name, delay = _name(text), _FIRST_RETRY_SECONDS
         while True:
             began = time.monotonic()
             self._failures[name] = await self._run_once(text)
@@ -65,17 +70,12 @@ class House:
             delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
 
     async def _run_once(self, text: str) -> str:
-        """Return why the bot stopped."""
-        spec = parse_spec(text)
-        name, token = spec.kind, self._operator_token
+        """Return why the process stopped."""
+        name = _name(text)
         async with AsyncExitStack() as stack:
             try:
                 async with self._turns_to_start:
-                    child = await stack.enter_async_context(
-                        bot_process(
-                            spec, self._url, name=name, token=token, ladder=True, log=log_path(name)
-                        )
-                    )
+                    child = await stack.enter_async_context(self._process(text))
                     await child.ready()
             except (ChildFailed, OSError) as failure:
                 return str(failure)
@@ -83,3 +83,14 @@ class House:
                 self._starting = [other for other in self._starting if other != name]
             self._failures.pop(name, None)
             return f"its process ended with status {await child.wait()}"
+
+    def _process(self, text: str) -> AbstractAsyncContextManager[Command]:
+        name, token = _name(text), self._operator_token
+        if name in ("sparring", "analysis"):
+            return house_process(name, self._url, token)
+        spec = parse_spec(text)
+        return bot_process(spec, self._url, name=name, token=token, ladder=True, log=log_path(name))
+
+
+def _name(text: str) -> str:
+    return text.partition(":")[0]

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from dropfour_bots.spec import Spec
 from dropfour_protocol import DropfourError
-from dropfour_protocol.connection import Refused
+from dropfour_protocol.connection import Refused, is_loopback
 from dropfour_protocol.files import home, read_text, replacing
 from dropfour_protocol.names import name_key, nearest_name
 from dropfour_protocol.safety import printable
@@ -64,6 +64,12 @@ def save_token(url: str, name: str, token: str) -> None:
 
 def saved_operator_token() -> str | None:
     return _read(home() / _OPERATOR_FILE)
+
+
+def operator_token_for(url: str) -> str | None:
+    """The saved token is for our own servers, so it never leaves this machine."""
+    given = os.environ.get("DROPFOUR_OPERATOR_TOKEN", "").strip()
+    return given or (saved_operator_token() if is_loopback(urlsplit(url).hostname or "") else None)
 
 
 def operator_token() -> str:

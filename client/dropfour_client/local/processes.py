@@ -128,3 +128,15 @@ def bot_process(
         log=log,
         folder=folder,
     )
+
+
+def house_process(
+    service: str, url: str, operator_token: str
+) -> AbstractAsyncContextManager[Command]:
+    """Start `sparring` or `analysis`; await `ready()` on it."""
+    return _command(
+        ["house", service, f"--server={url}"],
+        title=service,
+        variables={"DROPFOUR_TOKEN": operator_token},
+        log=log_path(service),
+    )

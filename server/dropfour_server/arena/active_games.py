@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from dropfour_protocol import Board, Outcome, Reason, Rules, Seat
 from dropfour_protocol.board import SEATS
+from dropfour_protocol.coaching import Abort
 from dropfour_protocol.messages import Away, End, GameRecord, Move, Resign, Unwatch
 from dropfour_server import limits, referee
+from dropfour_server.arena.aborts import Aborts, may_abort
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.records import FinishedGame, GameSnapshot
@@ -26,6 +28,8 @@ class ActiveGames:
     def __init__(self, now_ms: Callable[[], float]) -> None:
         self._now_ms = now_ms
         self.by_id: dict[str, ActiveGame] = {}
+        self.with_people: dict[str, ActiveGame] = {}
+        self.aborts = Aborts()
         self.on_enough_finished: Callable[[], None] = lambda: None
         self._finished: list[FinishedGame] = []
 
@@ -35,6 +39,7 @@ class ActiveGames:
         self.by_id[active.game.id] = active
         for seat, player in zip(SEATS, active.players, strict=True):
             player.games.add(active.game.id)
+            self._note_person(active, player)
             player.ladder_games += active.from_ladder
             player.send(active.start(seat))
         self._advance(active, active.game)
@@ -53,24 +58,57 @@ class ActiveGames:
         outcome = Outcome(active.seat_of(peer.player).other, Reason(resign.cause or "resigned"))
         self._advance(active, referee.end(active.game, outcome, self._now_ms()))
 
+    def abort(self, peer: Peer, abort: Abort) -> None:
+        active = self.find(abort.game)
+        player = active.players[active.seat_of(peer.player)]
+        if not may_abort(active, player):
+            why = "only a person may abort, before their first disc; resign instead"
+            raise Refusal("not_allowed", why, abort.game)
+        self.abandon(active, player)
+
+    def go_back(self, active: ActiveGame, ply: int) -> None:
+        """Time that was spent stays spent."""
+        game, now_ms = active.game, self._now_ms()
+        if active.saved_ply is not None:
+            active.saved_ply = -1  # The same number of moves may soon be other moves.
+        charged = replace(game, mover_clock=game.mover_clock.charge(now_ms - game.turn_began_ms))
+        board = Board.after(game.board.moves[:ply], game.board.rules)
+        self._advance(active, GameState.begin(game.id, board, charged.clocks, now_ms))
+
     def abandon(self, active: ActiveGame, loser: Player) -> None:
         outcome = Outcome(active.seat_of(loser).other, Reason.ABANDONED)
+        if may_abort(active, loser):
+            outcome = Outcome(None, Reason.ABORTED)
+            self.aborts.note(active, loser, self._now_ms())
         self._advance(active, referee.end(active.game, outcome, self._now_ms()))
 
     def abandon_all(self, loser: Player) -> None:
-        for active in self._games_of(loser):
-            if active.game.outcome is None:
-                self.abandon(active, loser)
+        for active in self.running(loser):
+            self.abandon(active, loser)
 
     def enforce_deadlines(self, now_ms: float) -> None:
         for active in [active for active in self.by_id.values() if active.deadline_ms < now_ms]:
             if active.mover in active.awaited:
                 outcome = Outcome(None, Reason.ABORTED)
+            elif active.mover.peer and active.game.mover_clock.move_ms != inf:
+                outcome = Outcome(active.game.board.to_move.other, Reason.TIMEOUT)
             else:
-                is_timed = active.game.mover_clock.move_ms != inf
-                reason = Reason.TIMEOUT if active.mover.peer and is_timed else Reason.ABANDONED
-                outcome = Outcome(active.game.board.to_move.other, reason)
+                self.abandon(active, active.mover)
+                continue
             self._advance(active, referee.end(active.game, outcome, now_ms))
+
+    def find(self, game_id: str) -> ActiveGame:
+        """A game that has no result yet."""
+        if (active := self._running(game_id)).game.outcome is not None:
+            raise referee.game_over(game_id)
+        return active
+
+    def running(self, player: Player) -> list[ActiveGame]:
+        return [active for active in self._games_of(player) if active.game.outcome is None]
+
+    def _note_person(self, active: ActiveGame, player: Player) -> None:
+        if player.is_human:
+            self.with_people[active.game.id] = active
 
     def _running(self, game_id: str) -> ActiveGame:
         try:
@@ -125,6 +163,7 @@ class ActiveGames:
         player.away_since_ms, player.ready_at_ms = inf, now_ms
         player.games = {active.game.id for active in self._games_of(player)}
         for active in self._games_of(player):
+            self._note_person(active, player)  # After a restart, only now is its kind known.
             # A game that is over but not committed is shown only when it is announced.
             if active.game.outcome is None:
                 player.send(active.start(active.seat_of(player)))
@@ -206,6 +245,7 @@ class ActiveGames:
     def announce(self, record: GameRecord) -> ActiveGame:
         """Tell everyone at a committed game how it ended, and forget it."""
         active = self.by_id.pop(record.game)
+        self.with_people.pop(record.game, None)
         end = End(record.game, record.moves, record.reason, record.winner)
         for watcher in active.watchers:
             watcher.watching.remove(record.game)

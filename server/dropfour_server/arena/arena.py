@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from math import inf
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
-from dropfour_protocol import Board
+from dropfour_protocol import Board, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_server import limits
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
+from dropfour_server.arena.analysis_queue import AnalysisQueue
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import Challenges, tell_owner
@@ -22,6 +23,7 @@ from dropfour_server.arena.notices import Notices
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.arena.return_games import ReturnGames
 from dropfour_server.arena.scheduled_games import ScheduledGames
+from dropfour_server.arena.take_backs import TakeBacks
 from dropfour_server.clock import Clock
 from dropfour_server.records import Account, FinishedGame, GameSnapshot
 from dropfour_server.referee import GameState
@@ -29,6 +31,8 @@ from dropfour_server.refusal import Refusal
 
 _PAIRING_INTERVAL_MS = 50
 _RECENT_GAMES = 20
+
+_Handler = Callable[[Peer, Any], None]
 
 
 class Arena:
@@ -55,7 +59,9 @@ class Arena:
         self.bookings = Bookings(self._start, self._limits.admits)
         self._return_games = ReturnGames(self.active_games, self._start)
         self.scheduled_games = ScheduledGames(self.players, self.bookings, rules)
-        self._challenges = Challenges(self.players, self.bookings, is_registered)
+        self._challenges = Challenges(
+            self.players, self.bookings, self.active_games, is_registered, rules
+        )
         self.matchmaker = Matchmaker(
             self.bookings, self._challenges, self._limits, seekers, now_ms, rng, rules
         )
@@ -65,13 +71,15 @@ class Arena:
         self._invitations = Invitations(
             self.bookings, self._challenges, now_ms, self._game_ids.__next__
         )
+        self.analysis = AnalysisQueue(self.active_games, now_ms, rules)
+        self._take_backs = take_backs = TakeBacks(self.active_games)
         self.recent: deque[wire.GameRecord] = deque(maxlen=_RECENT_GAMES)
-        self.handlers: dict[type[wire.ToServer], Callable[[Peer, Any], None]] = {
+        self.handlers: dict[type[wire.ToServer], _Handler] = {
             wire.Move: self.active_games.move,
             wire.Resign: self.active_games.resign,
             wire.Ready: self._ready,
-            wire.Seek: _asking_for_a_game(self.matchmaker.seek),
-            wire.Challenge: _asking_for_a_game(self._challenges.challenge),
+            wire.Seek: self._asking_for_a_game(self.matchmaker.seek),
+            wire.Challenge: self._asking_for_a_game(self._challenges.challenge),
             wire.Accept: self._challenges.accept,
             wire.Decline: self._challenges.decline,
             wire.Invite: self._invitations.invite,
@@ -79,6 +87,13 @@ class Arena:
             wire.AcceptInvitation: self._invitations.accept,
             wire.Cancel: self._cancel,
             wire.Unwatch: self.active_games.unwatch,
+            coaching.Abort: self.active_games.abort,
+            coaching.TakeBack: take_backs.ask,
+            coaching.AnswerTakeBack: take_backs.answer,
+            coaching.GetHint: self.analysis.hint,
+            **dict.fromkeys(get_args(coaching.Question), self.analysis.ask),
+            coaching.TakeJobs: self.analysis.take_jobs,
+            coaching.JobDone: self.analysis.job_done,
         }
 
     def restore(self, games: Iterable[GameSnapshot]) -> None:
@@ -113,6 +128,7 @@ class Arena:
     def leave(self, peer: Peer) -> None:
         peer.has_left = True
         self._withdraw(peer)
+        self.analysis.leave(peer)
         for game_id in list(peer.watching):
             self.active_games.unwatch(peer, wire.Unwatch(game_id))
         if (player := peer.player) is not None:
@@ -142,11 +158,12 @@ class Arena:
             self._invitations.tick(now_ms)
             if not self.bookings.paused:
                 self._return_games.start_due(now_ms)
-            with_time = self._limits.tick(now_ms)
+            with_time = self._limits.tick(now_ms) + self.active_games.aborts.tick(now_ms)
             # The ladder chooses first, or challenges could take every moment that it was offered.
             self.matchmaker.pair(now_ms)
             self.bookings.fill_all(with_time)
             self._notices.tick(now_ms)
+            self.analysis.tick(now_ms)
 
     def announce(self, games: Iterable[FinishedGame]) -> None:
         """Call this only once the games are committed."""
@@ -154,6 +171,7 @@ class Arena:
         for finished in games:
             record = finished.record
             active = self.active_games.announce(record)
+            take_backs = self._take_backs.forget(active)
             self.scheduled_games.report(record)
             counts = record.reason != "aborted"
             if counts:
@@ -164,7 +182,9 @@ class Arena:
                 self._return_games.follow(active, self._now_ms())
             for seat, player in enumerate(active.players):
                 freed[player] = None
-                if counts and not (player.is_human or finished.terms.scheduled):
+                # A take-back may trip a sound bot, and must not be a way to bench it.
+                is_excused = player.is_human or finished.terms.scheduled or take_backs
+                if counts and not is_excused:
                     self.matchmaker.note_result(player, seat, record)
         self._fill(freed)
 
@@ -224,12 +244,12 @@ class Arena:
             self.matchmaker.withdraw(peer.player)
             self._challenges.withdraw_offers_by(peer.player)
 
+    def _asking_for_a_game(self, handler: _Handler) -> _Handler:
+        """The request then lapses when this tab closes, and not when another does."""
 
-def _asking_for_a_game(handler: Callable[[Peer, Any], None]) -> Callable[[Peer, Any], None]:
-    """The request then lapses when this tab closes, and not when another does."""
+        def handle(peer: Peer, request: Any) -> None:
+            peer.playing().bring_forward(peer)
+            handler(peer, request)
+            self.active_games.aborts.explain(peer.playing(), self._now_ms())
 
-    def handle(peer: Peer, request: Any) -> None:
-        peer.playing().bring_forward(peer)
-        handler(peer, request)
-
-    return handle
+        return handle

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
-from dropfour_protocol import Seat
+from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.messages import Accept, Challenge, Decline, Error, Offer, Withdrawn
 from dropfour_server import limits
+from dropfour_server.arena import advice
+from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
@@ -14,8 +16,15 @@ from dropfour_server.refusal import Refusal
 
 class Challenges:
     def __init__(
-        self, players: PlayerIndex, bookings: Bookings, is_registered: Callable[[str], bool]
+        self,
+        players: PlayerIndex,
+        bookings: Bookings,
+        active_games: ActiveGames,
+        is_registered: Callable[[str], bool],
+        rules: Rules,
     ) -> None:
+        self._active_games = active_games
+        self._rules = rules
         self._players = players
         self._bookings = bookings
         self._is_registered = is_registered
@@ -29,6 +38,8 @@ class Challenges:
         if self._bookings.owned_by(peer) + len(offers) >= limits.OPEN_CHALLENGES:
             raise Refusal("limit", f"you may have {limits.OPEN_CHALLENGES} challenges open")
         booking = booking_for(peer, challenger, opponent, challenge)
+        if challenge.moves:
+            booking.opening, booking.rated = self._opening(peer, challenge.moves), False
         counter_offer = self._offers.get(opponent, {}).get(challenger)
         if counter_offer and _agrees(counter_offer, booking, any_seat=challenge.seat is None):
             challenger.send(Withdrawn(opponent.name))
@@ -69,6 +80,17 @@ class Challenges:
     def withdraw_offers_to(self, human: Player) -> list[Booking]:
         challengers = [player for player, offers in self._offers.items() if human in offers]
         return [self._take_offer(challenger, human) for challenger in challengers]
+
+    def _opening(self, peer: Peer, moves: tuple[int, ...]) -> Board:
+        peer.budget.spend(limits.REQUEST_POINTS)
+        board = advice.legal_board(moves, self._rules)
+        if board.outcome():
+            raise Refusal("bad_position", "that game is over; step back to play on")
+        if not peer.playing().is_human:
+            raise Refusal("not_allowed", "only a person may choose the position")
+        # A strong bot's reply would be advice.
+        advice.require_not_in_play(board, self._active_games)
+        return board
 
     def _opponent(self, challenger: Player, name: str) -> Player:
         opponent = self._players.find(name)
@@ -124,12 +146,17 @@ def booking_for(peer: Peer, challenger: Player, opponent: Player, challenge: Cha
 
 
 def _agrees(one: Booking, other: Booking, *, any_seat: bool) -> bool:
-    same_terms = (one.rated, one.control) == (other.rated, other.control)
+    same_terms = (one.rated, one.control, one.opening) == (
+        other.rated,
+        other.control,
+        other.opening,
+    )
     return same_terms and (any_seat or one.players == other.players)
 
 
 def _offer(booking: Booking, challenger: Player, human: Player) -> Offer:
     seat, control = booking.players.index(human), booking.control_for(human)
+    moves = booking.opening.moves if booking.opening else ()
     if control is None:
-        return Offer(challenger.name, seat, booking.rated)
-    return Offer(challenger.name, seat, booking.rated, control.move_ms, control.bank_ms)
+        return Offer(challenger.name, seat, booking.rated, moves=moves)
+    return Offer(challenger.name, seat, booking.rated, control.move_ms, control.bank_ms, moves)

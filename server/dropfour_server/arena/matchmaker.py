@@ -7,6 +7,7 @@ from random import Random
 from dropfour_protocol import Board, Reason, Rules
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Error, GameRecord, Seek
+from dropfour_protocol.names import SPARRING_NAMES
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
@@ -104,7 +105,9 @@ class Matchmaker:
                 # A bot that is between two ladder games is free again soon, and humans go first.
                 bots = [bot for bot in self.seekers if self._limits.has_time(bot)]
                 if bots := [bot for bot in bots if bot.is_free] or bots or list(self.seekers):
-                    self._book_human(human, self._nearest(human, bots))
+                    # They are made for people, and close enough together to suit anyone.
+                    levels = [bot for bot in bots if bot.name in SPARRING_NAMES and _is_house(bot)]
+                    self._book_human(human, self._nearest(human, levels or bots))
 
     def _book_human(self, human: Player, opponent: Player) -> None:
         self._humans_due_ms.pop(human)

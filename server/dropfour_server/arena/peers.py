@@ -17,6 +17,7 @@ class Peer(ABC):
 
     def __init__(self, connected_at: float = 0.0) -> None:
         self.player: Player | None = None
+        self.address: str | None = None  # None for this machine.
         self.is_operator = False
         self.has_left = False
         self.is_shared = False  # Whether it lets its person's other connections stay.
@@ -59,6 +60,7 @@ class Player:
     games_owed: int = 0  # Second games of pairs, which hold a slot before they start.
     away_since_ms: float = 0.0  # Infinite while it is here.
     ready_at_ms: float = 0.0  # When it last came, or said `ready`.
+    must_wait: bool = False  # For having aborted games.
     seeking: bool = False
     ladder_due_ms: float = 0.0
     recent_opponents: "deque[Player]" = field(default_factory=deque)
@@ -74,7 +76,8 @@ class Player:
 
     @property
     def is_free(self) -> bool:
-        return self.peer is not None and len(self.games) + self.games_owed < self.slots
+        has_slot = len(self.games) + self.games_owed < self.slots
+        return has_slot and self.peer is not None and not self.must_wait
 
     def send(self, message: ToPlayer) -> None:
         if self.peer is not None:

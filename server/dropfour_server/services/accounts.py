@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from msgspec.structs import replace
 
 from dropfour_protocol.messages import PROTOCOL, Hello, Kind
-from dropfour_protocol.names import BadName, check_name, name_key
+from dropfour_protocol.names import SPARRING_NAMES, BadName, check_name, name_key
 from dropfour_server import limits
 from dropfour_server.arena.challenges import unknown_player
 from dropfour_server.lookalikes import Lookalikes
@@ -29,6 +29,8 @@ _Change = Callable[Concatenate["Accounts", P], Coroutine[Any, Any, T]]
 
 _REGISTRATION = "registration"
 _HOUR = 3600
+# In place of a token's hash. It tells a sparring level from a player who had its name first.
+_HOUSE_HASH = "house"
 
 
 def _one_at_a_time(change: _Change[P, T]) -> _Change[P, T]:
@@ -87,7 +89,7 @@ class Accounts:
         name, token = _checked(hello.name, hello.token or "")
         if hello.kind is None:
             raise Refusal("malformed", "a hello with a name needs a `kind`: bot or human")
-        is_house = name_key(name) in self._house_keys
+        is_house = self._is_house(name)
         if is_house and not self.is_operator(token):
             raise Refusal("bad_token", f"the name {name} is kept for a house bot; choose another")
         account = self.find(name) or await self._register(name, hello.kind, token, address)
@@ -110,7 +112,7 @@ class Accounts:
     async def issue(self, name: str, token: str, kind: Kind) -> None:
         name, token = _checked(name, token)
         known = self.find(name)
-        if name_key(name) in self._house_keys or (known and known.token_hash != _hash(token)):
+        if self._is_house(name) or (known and known.token_hash != _hash(token)):
             raise Refusal("name_taken", f"the name {name} is taken")
         if not known:
             self._refuse_lookalike(name, "name_taken")
@@ -119,7 +121,7 @@ class Accounts:
     @_one_at_a_time
     async def reset_token(self, name: str, token: str) -> None:
         name, token = _checked(name, token)
-        if name_key(name) in self._house_keys:
+        if self._is_house(name):
             raise Refusal("name_taken", f"{name} is a house bot, and uses the operator's token")
         await self._save(replace(self.named(name), token_hash=_hash(token)))
 
@@ -140,9 +142,15 @@ class Accounts:
         if not self.is_operator(token):
             self._require_welcome_for_new_name(address)
             self._refuse_lookalike(name, "bad_name")
-        await self._save(account := Account(name, kind, _hash(token)))
+        token_hash = _HOUSE_HASH if name_key(name) in SPARRING_NAMES else _hash(token)
+        await self._save(account := Account(name, kind, token_hash))
         log.info("Registered the %s %s", kind, name)
         return account
+
+    def _is_house(self, name: str) -> bool:
+        if name_key(name) in SPARRING_NAMES:
+            return (account := self.find(name)) is None or account.token_hash == _HOUSE_HASH
+        return name_key(name) in self._house_keys
 
     def _require_welcome_for_new_name(self, address: str | None) -> None:
         if not self._open:
@@ -161,7 +169,7 @@ class Accounts:
         # Made on first use, which a match's or a tournament's own server is spared.
         if self._lookalikes is None:
             taken = (account.name for account in self._accounts.values())
-            self._lookalikes = Lookalikes([*self._house_names, *taken])
+            self._lookalikes = Lookalikes([*self._house_names, *SPARRING_NAMES, *taken])
         if other := self._lookalikes.find(name):
             raise Refusal(code, f"{name!a} looks like the taken name {other}; choose another")
 

@@ -23,9 +23,8 @@ class Broadcast:
 
 
 class ServicePeer(Peer):
-    """A peer as the services need it. `address` is None for this machine."""
+    """A peer as the services need it."""
 
-    address: str | None
     batches = False
 
     @property

@@ -17,6 +17,10 @@ from dropfour_server.store.upsert import insert_new, upsert
 
 _IDS_PER_QUERY = 1000
 _BY_IDS = games.select().where(games.c.id.in_(sa.bindparam("ids", expanding=True)))
+_EARLIER = games.alias()
+_IS_REPEAT = sa.exists().where(
+    _EARLIER.c.fingerprint == games.c.fingerprint, _EARLIER.c.number < games.c.number
+)
 _FORGET = running_games.delete().where(running_games.c.id.in_(sa.bindparam("ids", expanding=True)))
 
 
@@ -76,8 +80,7 @@ def last_number(connection: sa.Connection) -> int:
 
 
 def rated_between(connection: sa.Connection, after: int, through: int) -> list[RatedGame]:
-    earlier, c = games.alias(), games.c
-    repeats = sa.exists().where(earlier.c.fingerprint == c.fingerprint, earlier.c.number < c.number)
+    c = games.c
 
     def is_human(name: sa.Column[str]) -> sa.ScalarSelect[bool]:
         return sa.select(players.c.kind == "human").where(players.c.name == name).scalar_subquery()
@@ -85,7 +88,7 @@ def rated_between(connection: sa.Connection, after: int, through: int) -> list[R
     query = (
         sa.select(c.first, c.first_version, c.first_fades, is_human(c.first))
         .add_columns(c.second, c.second_version, c.second_fades, is_human(c.second))
-        .add_columns(c.winner, repeats)
+        .add_columns(c.winner, _IS_REPEAT)
         .where(c.number > after, c.number <= through, c.fingerprint.is_not(None))
         .order_by(c.number)
     )
@@ -93,6 +96,15 @@ def rated_between(connection: sa.Connection, after: int, through: int) -> list[R
         RatedGame(Entrant(*row[:4]), Entrant(*row[4:8]), *row[8:])
         for row in map(tuple, connection.execute(query).all())
     ]
+
+
+def repeats_among(connection: sa.Connection, ids: list[str]) -> set[str]:
+    query = sa.select(games.c.id).where(_IS_REPEAT)
+    return {
+        game_id
+        for group in _in_groups(ids)
+        for game_id in connection.scalars(query.where(games.c.id.in_(group)))
+    }
 
 
 def _row(game: FinishedGame) -> dict[str, Any]:

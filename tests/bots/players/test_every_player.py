@@ -44,6 +44,7 @@ def test_a_short_clock_cuts_endless_work_short(spec, move_ms):
     [
         ("montecarlo:playouts=0", "montecarlo's playouts must be from 1 to"),
         ("minimax:depth=43", "minimax's depth must be from 1 to 42, not 43"),
+        ("sparring:level=11", "sparring's level must be from 1 to 10, not 11"),
         ("minimax:ties=last", "minimax's ties must be random or first"),
         ("mcts:simulations=-1", "mcts's simulations must be from 1 to"),
         ("learner:learn=maybe", "learner's learn must be on or off"),

@@ -17,6 +17,7 @@ from dropfour_client.cli.serve import command as serve
 from dropfour_client.display.standings import fetch_standings
 from dropfour_client.local.house import HOUSE_SPECS
 from dropfour_client.local.identity import token_for
+from dropfour_protocol.names import SPARRING_NAMES
 from tests.faults.rig import Link, Server, free_port
 from tests.support import DROPFOUR, dropfour, eventually
 from tests.wire import FIRST_WINS, join, play_game, server_here
@@ -114,9 +115,11 @@ async def test_the_local_arena_plays_mends_itself_leaves_no_process_and_keeps_it
     port = free_port()
     url = f"ws://127.0.0.1:{port}"
 
+    everyone = len(HOUSE_SPECS) - 1 + len(SPARRING_NAMES)
+
     async def everyone_has_played():
         rows = await fetch_standings(url)
-        return sum(row.games > 0 and row.online for row in rows) == len(HOUSE_SPECS) and rows
+        return sum(row.games > 0 and row.online for row in rows) == everyone and rows
 
     def house_bot(name):
         children = psutil.Process(arena.pid).children()

@@ -60,7 +60,8 @@ def test_a_bot_is_back_within_30_seconds_when_its_challenger_has_gone(room, kind
 
     run(room, 22, silent={"pest", "bot"})
 
-    assert (bot.heard(End)[0].reason, bot.heard(End)[0].winner) == ("abandoned", 1)
+    ending = ("aborted", None) if (kind, moves) == ("human", "") else ("abandoned", 1)
+    assert (bot.heard(End)[0].reason, bot.heard(End)[0].winner) == ending
     assert ladder_games(bot)
 
 

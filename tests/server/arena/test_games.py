@@ -97,7 +97,8 @@ def test_a_clock_runs_out_after_its_grace_even_through_a_disconnect(room, leaves
 
 
 def test_an_untimed_human_may_think_for_ever_but_not_stay_away(room):
-    human, bot, _ = start_game(room, "human", rated=False)
+    human, bot, game = start_game(room, "human", rated=False)
+    room.play(game, "44")
 
     room.wait(10**9)
     human.leaves()

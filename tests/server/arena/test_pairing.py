@@ -242,7 +242,7 @@ def test_an_untimed_human_cannot_sit_in_a_ladder_bots_last_slot_for_ever(room):
     room.wait(600_000)
     assert not room.stored
     room.wait(1)
-    assert [(game.winner, game.reason) for game in room.stored.values()] == [(1, "abandoned")]
+    assert [(game.winner, game.reason) for game in room.stored.values()] == [(None, "aborted")]
 
 
 def test_a_house_bot_is_never_benched(room):

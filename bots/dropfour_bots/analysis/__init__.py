@@ -1,0 +1,1 @@
+"""Values, causes and puzzles on the standard board, with no I/O."""

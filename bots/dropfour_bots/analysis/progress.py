@@ -1,0 +1,106 @@
+"""A person's puzzles: their level, and which come back when. Clients keep it, as JSON text.
+
+Every later release must open it, so a new field has a default, and any other change a new `format`.
+"""
+
+import zlib
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from dropfour_protocol import DropfourError
+from dropfour_protocol.coaching import MOST_LOST_GAMES, LostGame
+
+FORMAT = 1
+LEVELS = 10
+_POINTS_PER_LEVEL = 2
+# How many other puzzles come first: after a miss, and after solving a missed one once.
+_AFTER_A_MISS, _AFTER_A_SUCCESS = 3, 10
+_MOST_CARDS = 60
+_MOST_SEEN = 100
+
+Count = Annotated[int, Meta(ge=0)]
+
+
+class BadProgress(DropfourError):
+    """The text is damaged, or comes from a later release. It must not be overwritten."""
+
+
+class Card(Struct, frozen=True, omit_defaults=True):
+    """A position, as a move string. It is due once `due` puzzles have been counted."""
+
+    moves: Annotated[str, Meta(pattern="^[1-7]{0,41}$")]
+    is_own: bool = False
+    due: Count = 0
+    is_repeat: bool = False
+    owed: Count = 1  # How many more times it must be solved.
+
+
+class Progress(Struct, frozen=True):
+    format: int = FORMAT
+    points: Count = 0
+    solved: Count = 0
+    missed: Count = 0
+    current: Card | None = None
+    is_counted: bool = False  # Whether `current` has been solved or missed.
+    cards: Annotated[tuple[Card, ...], Meta(max_length=_MOST_CARDS)] = ()
+    lost: tuple[LostGame, ...] = ()  # Not yet searched for puzzles.
+    seen: tuple[int, ...] = ()  # Checksums of the lost games that have been taken in.
+
+    @classmethod
+    def parse(cls, text: str) -> "Progress":
+        try:
+            if text.strip() and msgspec.json.decode(text, type=_Format).format > FORMAT:
+                raise BadProgress("the puzzle progress is from a later release; upgrade Dropfour")
+            return msgspec.json.decode(text.strip() or "{}", type=cls)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise BadProgress(f"the puzzle progress is damaged ({error})") from None
+
+    def __str__(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    @property
+    def level(self) -> int:
+        return min(1 + self.points // _POINTS_PER_LEVEL, LEVELS)
+
+    @property
+    def due_card(self) -> Card | None:
+        due = [card for card in self.cards if card.due <= self.solved + self.missed]
+        return min(due, key=lambda card: card.due, default=None)
+
+    def with_loss(self, game: LostGame) -> "Progress":
+        if (checksum := zlib.crc32(bytes([game.seat, *game.moves]))) in self.seen:
+            return self
+        lost, seen = (*self.lost, game)[-MOST_LOST_GAMES:], (*self.seen, checksum)[-_MOST_SEEN:]
+        return replace(self, lost=lost, seen=seen)
+
+    def with_card(self, card: Card) -> "Progress":
+        """It goes before others that are as due, so that the latest game is met first."""
+        others = (other for other in self.cards if other.moves != card.moves)
+        return replace(self, cards=(card, *others)[:_MOST_CARDS])
+
+    def starting(self, card: Card) -> "Progress":
+        cards = tuple(other for other in self.cards if other.moves != card.moves)
+        return replace(self, current=card, is_counted=False, cards=cards)
+
+    def counting(self, *, solved: bool) -> "Progress":
+        """Only a puzzle's first outcome counts, and only a new one moves the level."""
+        if (card := self.current) is None or self.is_counted:
+            return self
+        step = 0 if card.is_own or card.is_repeat else 1 if solved else -1
+        after = replace(
+            self,
+            points=min(max(self.points + step, 0), LEVELS * _POINTS_PER_LEVEL - 1),
+            solved=self.solved + solved,
+            missed=self.missed + (not solved),
+            is_counted=True,
+        )
+        owed, wait = (card.owed - 1, _AFTER_A_SUCCESS) if solved else (2, _AFTER_A_MISS)
+        again = replace(card, due=after.solved + after.missed + wait, is_repeat=True, owed=owed)
+        return after.with_card(again) if owed > 0 else after
+
+
+class _Format(Struct):
+    format: int = FORMAT

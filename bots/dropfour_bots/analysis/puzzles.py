@@ -1,0 +1,119 @@
+"""Setting a puzzle, and playing it out against the best defence."""
+
+from random import Random
+from typing import Literal
+
+from msgspec.structs import replace
+
+from dropfour_bots.analysis import generator
+from dropfour_bots.analysis.progress import BadProgress, Card, Progress
+from dropfour_bots.analysis.values import Values
+from dropfour_bots.review import moves_to_end
+from dropfour_protocol import Board, IllegalMove, parse_moves
+from dropfour_protocol.coaching import Cell, GetPuzzle, PlayPuzzle, Puzzle
+
+# A mistake in the opening is far from the end. Keeping the result this long solves its puzzle.
+_MOST_MOVES = 12
+_GAMES_SEARCHED_AT_ONCE = 2
+
+
+def set_puzzle(request: GetPuzzle, values: Values, rng: Random) -> Puzzle:
+    """The unfinished puzzle, or else one that is due, or else a new one."""
+    progress = Progress.parse(request.progress)
+    for game in request.lost:
+        Board.after(game.moves)  # Refuses an impossible game before it is kept.
+        progress = progress.with_loss(game)
+    if progress.current is None or progress.is_counted:
+        progress = _with_own_mistakes(progress, values)
+        card = progress.due_card or Card(str(generator.generate(progress.level, values, rng)))
+        progress = progress.starting(card)
+    board = _start(progress)
+    best = values.best_score(board)
+    task = (
+        f"wins, in {moves_to_end(best, len(board.moves))}. Find it, and play it out"
+        if best
+        else "draws. Find it, and hold the draw"
+    )
+    return _puzzle(progress, board, values, "open", f"Only one move {task}.")
+
+
+def play_puzzle(request: PlayPuzzle, values: Values) -> Puzzle:
+    progress, board = Progress.parse(request.progress), Board.after(request.moves)
+    start = _start(progress)
+    is_ours = board.moves[: len(start.moves)] == start.moves and board.to_move == start.to_move
+    if not is_ours or board.outcome():
+        raise IllegalMove("that position is not part of your current puzzle")
+    column = values.keeping_columns(board)[0] if request.column is None else request.column
+    after = board.drop(column)
+    verdict = values.verdict(board, column)
+    if request.column is None or not verdict.keeps:
+        progress = progress.counting(solved=False)
+    if not verdict.keeps:
+        cells = verdict.cause.cells if verdict.cause else ()
+        return _puzzle(progress, board, values, "wrong", verdict.text, cells)
+    if not after.outcome():
+        after = after.drop(_best_defence(after, values))
+    if after.outcome() or len(after.moves) - len(start.moves) >= 2 * _MOST_MOVES:
+        ending = "It will come back later." if progress.is_counted else "Well played."
+        return _puzzle(progress.counting(solved=True), after, values, "done", ending)
+    return _puzzle(progress, after, values, "open", f"{verdict.text} Keep going.")
+
+
+def _best_defence(board: Board, values: Values) -> int:
+    """The longest resistance or, in a drawn game, the move that leaves the fewest good answers."""
+    columns = values.keeping_columns(board)
+    if values.best_score(board) or len(columns) == 1:
+        return columns[0]
+
+    def share_of_good_answers(column: int) -> float:
+        after = board.drop(column)
+        return len(values.keeping_columns(after)) / len(after.open_columns)
+
+    return min(columns, key=share_of_good_answers)
+
+
+def _with_own_mistakes(progress: Progress, values: Values) -> Progress:
+    """The latest games first. The others wait, so that no request takes long."""
+    for game in progress.lost[-_GAMES_SEARCHED_AT_ONCE:]:
+        for board in reversed(generator.from_lost_game(game, values)):
+            progress = progress.with_card(Card(str(board), is_own=True))
+    return replace(progress, lost=progress.lost[:-_GAMES_SEARCHED_AT_ONCE])
+
+
+def _start(progress: Progress) -> Board:
+    if progress.current is None:
+        raise BadProgress("the puzzle progress has no current puzzle; ask for one")
+    return parse_moves(progress.current.moves)
+
+
+def _puzzle(
+    progress: Progress,
+    board: Board,
+    values: Values,
+    state: Literal["open", "wrong", "done"],
+    text: str,
+    cells: tuple[Cell, ...] = (),
+) -> Puzzle:
+    start, card = _start(progress), progress.current
+    assert card is not None
+    wins = values.best_score(start) > 0
+    titles = {
+        "open": "Find the win" if wins else "Save the game",
+        "wrong": "Not that one",
+        "done": "Won" if wins else "Saved",
+    }
+    return Puzzle(
+        progress=str(progress),
+        moves=board.moves,
+        seat=int(start.to_move),
+        goal="win" if wins else "save",
+        origin="own" if card.is_own else "again" if card.is_repeat else "new",
+        state=state,
+        title=titles[state],
+        text=text,
+        level=progress.level,
+        solved=progress.solved,
+        is_counted=progress.is_counted,
+        cells=cells,
+        line=board.winning_plies(),
+    )

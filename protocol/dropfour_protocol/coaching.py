@@ -1,0 +1,158 @@
+"""The messages of analysis, puzzles, hints and take-backs. docs/protocol.md says what they mean."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from dropfour_protocol.board import CELLS, COLUMNS
+from dropfour_protocol.messages import Error, GameId, SeatNumber, ToPlayer, ToServer
+
+MOST_LOST_GAMES = 10
+
+Column = Annotated[int, Meta(ge=0, lt=COLUMNS)]
+Moves = Annotated[tuple[Column, ...], Meta(max_length=CELLS)]
+ProgressText = Annotated[str, Meta(max_length=16_384)]
+Cell = tuple[int, int]  # Row and column, with row 0 at the top.
+CauseKind = Literal[
+    "missed_win", "missed_block", "two_wins", "under_win", "double_threat", "forced_line"
+]
+
+
+class Cause(Struct, frozen=True, gc=False):
+    """Why a move fails, as the board shows it. `line` is the play that proves it."""
+
+    kind: CauseKind
+    line: tuple[int, ...]
+    wins: tuple[int, ...]  # The columns in which the line's last move could win.
+    cells: tuple[Cell, ...]
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    """What one move is worth to its player. It `keeps` the result if no other has a better one."""
+
+    score: int
+    label: str
+    keeps: bool
+    text: str
+    cause: Cause | None = None
+
+
+# Analysis
+
+
+class Analyse(ToServer, tag="analyse"):
+    moves: Moves = ()
+    review: bool = False
+
+
+class Analysis(ToPlayer, tag="analysis"):
+    moves: tuple[int, ...]
+    columns: tuple[Verdict | None, ...]  # Empty once the game is over.
+    best_line: tuple[int, ...]
+    text: str
+    played: tuple[Verdict, ...] = ()  # One for each of the moves, if a review was asked for.
+    line: tuple[int, ...] = ()  # Which of the moves make the winning line.
+
+
+class ReadPosition(ToServer, tag="read_position"):
+    """Analyse whatever a person pasted: moves, a link or a grid."""
+
+    text: Annotated[str, Meta(max_length=2_000)]
+
+
+class Moved(ToPlayer, tag="moves"):
+    moves: tuple[int, ...]
+
+
+# Puzzles
+
+
+class LostGame(Struct, frozen=True, gc=False):
+    moves: Moves
+    seat: SeatNumber
+    opening: Annotated[int, Meta(ge=0, le=CELLS)] = 0
+
+
+class GetPuzzle(ToServer, tag="get_puzzle"):
+    progress: ProgressText = ""
+    lost: Annotated[tuple[LostGame, ...], Meta(max_length=MOST_LOST_GAMES)] = ()
+
+
+class PlayPuzzle(ToServer, tag="play_puzzle"):
+    """Play `column` after `moves`. With none, be shown the answer, which counts as a miss."""
+
+    progress: ProgressText
+    moves: Moves
+    column: Column | None = None
+
+
+class Puzzle(ToPlayer, tag="puzzle"):
+    progress: str
+    moves: tuple[int, ...]
+    seat: int
+    goal: Literal["win", "save"]
+    origin: Literal["new", "own", "again"]
+    state: Literal["open", "wrong", "done"]
+    title: str
+    text: str
+    level: int
+    solved: int
+    is_counted: bool  # As solved or as missed, so `get_puzzle` gives another.
+    cells: tuple[Cell, ...] = ()
+    line: tuple[int, ...] = ()
+
+
+# The analysis process
+
+Question = Analyse | ReadPosition | GetPuzzle | PlayPuzzle
+Answer = Analysis | Moved | Puzzle | Error
+
+
+class TakeJobs(ToServer, tag="take_jobs"):
+    pass
+
+
+class Job(ToPlayer, tag="job"):
+    question: Question
+
+
+class JobDone(ToServer, tag="job_done"):
+    answer: Answer
+
+
+# At the board
+
+
+class GetHint(ToServer, tag="get_hint"):
+    game: GameId
+
+
+class Hint(ToPlayer, tag="hint"):
+    """Both players get it, if both are people."""
+
+    game: str
+    analysis: Analysis
+
+
+class TakeBack(ToServer, tag="take_back"):
+    game: GameId
+
+
+class AnswerTakeBack(ToServer, tag="answer_take_back"):
+    game: GameId
+    agree: bool
+
+
+class TakeBackNews(ToPlayer, tag="take_back_news"):
+    """`seat` asked. `moves` is the game as it now stands."""
+
+    game: str
+    seat: int
+    state: Literal["asked", "declined", "done"]
+    moves: tuple[int, ...]
+
+
+class Abort(ToServer, tag="abort"):
+    """Leave a game before one's first disc, with no result."""
+
+    game: GameId
