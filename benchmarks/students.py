@@ -18,7 +18,7 @@ from dropfour_server.ladder.ladder import Ladder
 from dropfour_server.ladder.ledger import Entrant, Ledger, RatedGame
 from dropfour_server.ladder.matchmaking import candidate, choose_opponent
 
-TRIALS = 20
+TRIALS = 10
 FIELD = {"minimax": 1500} | {f"bot{elo}": elo for elo in (1200, 1300, 1400, 1600, 1700, 1800, 1900)}
 FIELD_GAMES = 4000
 FIRST_MOVE = 40

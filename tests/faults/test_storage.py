@@ -89,3 +89,16 @@ async def test_a_second_server_is_refused_with_nothing_touched(location, tmp_pat
     assert f"port {server.port} is in use" in same_port.stderr
     assert same_database.stderr.count("\n") == same_port.stderr.count("\n") == 1
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits another process's files")
+async def test_a_server_that_stops_with_a_result_unsaved_says_so_in_its_status(tmp_path):
+    async with Server(tmp_path / "arena.db") as server:
+        a, _b = await join(server.url, "a"), await join(server.url, "b")
+        start = await a.ask("challenge", "start", opponent="b")
+        psutil.Process(server.process.pid).rlimit(resource.RLIMIT_FSIZE, (1, 1))
+        await a.send("resign", game=start["game"])
+        await a.ask("get_live_games", "live_games")
+
+        assert await server.stop(signal.SIGTERM) == 1
+        assert "unsaved results: 1" in server.log

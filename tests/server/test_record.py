@@ -148,3 +148,26 @@ async def test_head_is_get_without_the_body(path):
         headers, body = await ask("GET")
 
         assert body and await ask("HEAD") == (headers, b"")
+
+
+async def test_the_operator_voids_a_players_games_for_good_until_it_is_undone(location):
+    async def void(url, **undo):
+        await (await join(url, token=OPERATOR)).ask("void", "done", name="BEN", **undo)
+
+    async with server_here(location) as url:
+        (ann, bot), ben = await human_and_bot(url), await join(url, "ben", kind="human")
+        await play_game(ann, bot, "bot")
+        without = await ladder(url)
+        await play_game(ben, bot, "bot", SECOND_WINS)
+        whole = await ladder(url)
+        await ben.send("void", name="ann")
+        while (refusal := await ben.next())["type"] != "error":
+            pass
+        await void(url)
+        assert (refusal["code"], await ladder(url)) == ("not_operator", without)
+
+    async with server_here(location) as url:
+        assert await ladder(url) == {name: without[name] for name in ("ann", "bot")}
+        await void(url, undo=True)
+        assert await ladder(url) == whole
+        assert len(await stored_games(url)) == 2

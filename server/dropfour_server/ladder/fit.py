@@ -20,11 +20,9 @@ Z_95 = 1.96
 
 _UNBEATEN_ODDS, _PROVEN_ODDS = 20, 50
 _FADED_GAMES_PER_TRY = 2 * HALF_LIFE
-# What it takes to be established: this many games, with few enough from any one opponent,
-# against opponents whose own place in the field is known to within this standard deviation.
+# It takes this many games to be established, and one opponent cannot give them all.
 _ESTABLISHED_GAMES = 30
-_GAMES_PER_OPPONENT = 10
-_ESTABLISHED_SIGMA = 150
+_GAMES_PER_OPPONENT = 20
 
 
 class Estimate(NamedTuple):
@@ -91,7 +89,6 @@ def rate(
     margins = records.margins(own, curvature, noise * log_odds, wanted=weight > 0)
     doubt = np.maximum(0, in_field[rows])
     is_established = records.count(most_per_opponent=_GAMES_PER_OPPONENT) >= _ESTABLISHED_GAMES
-    is_established &= doubt <= (_ESTABLISHED_SIGMA / ELO) ** 2
 
     # Pinning by a shift, not a constraint, keeps a crowd's priors from dragging it to the anchor.
     is_anchor = rows == evidence.anchor
