@@ -27,7 +27,7 @@ export const state = {
   offers: /** @type {Map<string, Messages["offer"]>} */ (new Map()),
   games: /** @type {Map<string, Game>} */ (new Map()),
   /** The seek or challenge that awaits a game. */
-  request: /** @type {{message: ToServer, id: number} | null} */ (null),
+  request: /** @type {{message: ToServer, id: number, why?: string} | null} */ (null),
   notices: /** @type {Map<string, number>} */ (new Map()),
 };
 
@@ -75,6 +75,7 @@ function takeIn(message, greeting) {
   else if (message.type === "live_games") state.live = message;
   else if (message.type === "offer") state.offers.set(message.challenger, message);
   else if (message.type === "withdrawn") state.offers.delete(message.challenger);
+  else if (message.type === "waiting" && state.request) state.request.why = message.message;
   else if (message.type === "start") started(message, greeting);
   else if (message.type === "standings") {
     state.standings = new Map(message.rows.map((row) => [row.name, row]));
@@ -104,7 +105,7 @@ function welcomed({ name, rules = { columns: 7, rows: 6, connect: 4 } }) {
   for (const game of state.games.values()) {
     if (!game.end) server.send({ type: "watch", game: game.id });
   }
-  if (state.request && name) askForGame(state.request.message);
+  if (state.request && name) state.request.id = server.send(state.request.message);
   else state.request = null;
   hooks.connected();
   // Every screen shows ratings, so the standings come once even if they are not followed.
@@ -132,6 +133,9 @@ function started(start, isResumed) {
   if (known) return;
   // Only a watcher is told both clocks, and who is away.
   server.send({ type: "watch", game: game.id });
+  // Or a challenge that still waits would start another game after this one.
+  const awaited = state.request?.message.opponent;
+  if (awaited && awaited !== start.opponent) cancelRequest();
   state.request = null;
   hooks.started(game, isResumed);
 }
@@ -187,6 +191,8 @@ export function unwatch(game) {
 
 /** @param {ToServer & Terms} message */
 export function askForGame(message) {
+  if (ownGame()) return notify("Finish your game first.");
+  if (state.request) cancelRequest();
   keep("terms", { move_ms: message.move_ms, bank_ms: message.bank_ms });
   state.request = { message, id: server.send(message) };
   changed();

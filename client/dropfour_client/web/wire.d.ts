@@ -33,6 +33,7 @@ type InGame = { game: string; moves: number[] };
 export type Messages = {
   welcome: { name: string | null; rules?: Rules };
   pong: object;
+  waiting: { code: string; message: string };
   error: { code: string; message: string; game: string | null; fatal: boolean };
   offer: Proposal & { challenger: string };
   withdrawn: { challenger: string };

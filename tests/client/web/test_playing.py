@@ -185,6 +185,24 @@ async def test_two_tabs_share_a_game_and_neither_fights_a_terminal(devices, url)
     assert (await terminal.expect("error"))["code"] == "replaced"
 
 
+async def test_a_new_request_replaces_the_one_that_waits(devices, url):
+    person = await join(url, "person", kind="human")
+    page = await returning(devices, url, "Zoë")
+
+    await button(page, "Challenge").click()
+    await button(page.locator("dialog"), "Challenge").click()
+    await person.send("decline", challenger=(await person.expect("offer"))["challenger"])
+    await expect(page.locator(".tray")).to_have_text("person declined your challenge.")
+    await button(page, "Challenge").click()
+    await button(page.locator("dialog"), "Challenge").click()
+    await person.expect("offer")
+    await button(page, "Play a person").click()
+    await person.expect("withdrawn")
+    await person.send("seek")
+
+    await expect(page.locator(".far")).to_contain_text("person")
+
+
 @pytest.mark.parametrize(
     ("rules", "keys", "replies"),
     [(Rules(4, 4, 3), "444", (1, 1)), (Rules(16, 16, 5), "lmnop", (1, 1, 1, 1))],

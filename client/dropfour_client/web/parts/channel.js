@@ -71,6 +71,7 @@ export class Channel {
   view() {
     const { game, moves } = this;
     const isLive = !!game && !game.end;
+    const stage = isLive ? "Live" : moves.length === game?.moves.length ? "Final" : "Replay";
     const drawn = board({ rules: state.rules, moves, line: game?.line });
     const href = game && addressOf(["game", game.id]);
     const bar = (/** @type {number} */ seat) =>
@@ -84,7 +85,7 @@ export class Channel {
       h(
         "p.caption",
         {},
-        game?.players && h("span.badge", { class: isLive && "live" }, isLive ? "Live" : "Replay"),
+        game?.players && h("span.badge", { class: isLive && "live" }, stage),
         h("span", {}, this.caption),
       ),
     );

@@ -8,6 +8,7 @@ import { button, note } from "./widgets.js";
 const dialog = document.body.appendChild(document.createElement("dialog"));
 dialog.setAttribute("aria-labelledby", "dialog-title");
 dialog.onpointerdown = ({ target }) => target === dialog && closeDialog(); // Outside its content.
+dialog.onclose = () => dialog.open || dialog.replaceChildren();
 /** @type {() => Content} */
 let view = () => null;
 

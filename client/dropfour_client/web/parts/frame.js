@@ -72,7 +72,7 @@ export function tray(unattended) {
       state.putOut && slip("out", state.putOut, button("Play here", arena.reconnect, "primary")),
       game?.players && !isAtGame && wayBack(game),
       !game && [...state.offers.values()].slice(0, 3).map(offer),
-      state.request && waiting(state.request.message),
+      state.request && waiting(state.request.message, state.request.why),
       [...state.notices.keys()].map((text) => slip(text, text)),
     ],
   );
@@ -109,10 +109,10 @@ const offer = (terms) =>
     ),
   );
 
-/** @param {import("../wire").ToServer} request */
-function waiting({ opponent, humans_only }) {
+/** @param {import("../wire").ToServer} request @param {string} [why] */
+function waiting({ opponent, humans_only }, why) {
   const text = opponent
-    ? titled(`Waiting for ${isolated(String(opponent))}`, "Your challenge is sent")
+    ? titled(`Waiting for ${isolated(String(opponent))}`, why ?? "Your challenge is sent")
     : humans_only
       ? titled("Looking for a person", "The next one to ask is yours")
       : titled("Looking for an opponent", "If nobody comes, a bot steps in");

@@ -70,8 +70,8 @@ export function game({ path: [, id = ""], query }) {
               button("Back to the game", () => replay.stepTo(Infinity), "primary"),
             )
           : actions(game),
-        replay.list(state.rules, game.opening),
         replay.controls(),
+        replay.list(state.rules, game.opening),
         h(
           "div.small-print",
           {},

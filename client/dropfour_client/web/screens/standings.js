@@ -38,7 +38,7 @@ export function standings({ query }) {
     const online = everyone.filter((row) => row.online).length;
     const search = { type: "search", placeholder: "Find a player", "aria-label": "Find a player" };
     return h(
-      "section.card",
+      "section.card.ladder",
       {},
       h(
         "div.heading",

@@ -49,7 +49,9 @@ class Board extends HTMLElement {
     const named = columnNames(rules).indexOf(key.toLowerCase());
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
     const aim = this.#aim ?? rules.columns >> 1;
-    if (!choose || !(step || named >= 0 || key === "ArrowDown")) return false;
+    // Unless a column has the focus, the down arrow is for scrolling.
+    const dropsHere = key === "ArrowDown" && this.#aim !== null && this.matches(":focus-within");
+    if (!choose || !(step || named >= 0 || dropsHere)) return false;
     if (step) {
       const next = this.#aim === null ? aim : (aim + step + rules.columns) % rules.columns;
       this.querySelectorAll("button")[next].focus();
