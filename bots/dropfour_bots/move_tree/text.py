@@ -91,9 +91,9 @@ def _parse(text: str, rules: Rules) -> MoveTree:
             raise _Damage(line, "it is indented too far; a reply is one space in from its move")
         if depth < len(path) - 1:
             _close_branches(path, depth)
+            if tree.child(path[-1].node, column):
+                raise _Damage(line, f"column {names[column]} is listed twice after the same moves")
         parent = path[-1]
-        if tree.child(parent.node, column):
-            raise _Damage(line, f"column {names[column]} is listed twice after the same moves")
         try:
             board = parent.board.drop(column)
         except IllegalMove as error:
