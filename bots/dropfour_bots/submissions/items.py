@@ -1,7 +1,7 @@
 """Files and folders, on disk or in an archive, read only when asked and only within limits."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,8 +17,10 @@ JOURNAL = "journal.jsonl"
 TARBALL = ".tar.gz"
 
 _CLUTTER = frozenset({"__macosx", "__pycache__", "thumbs.db", "desktop.ini"})
+_ENVIRONMENT = "pyvenv.cfg"
+_ENVIRONMENTS_OWN = frozenset({"bin", "scripts", "include", "lib", "lib64", "share"})
 # A folder that holds one of these is a virtual environment, or a tournament's results.
-_FOREIGN_MARKS = frozenset({"pyvenv.cfg", JOURNAL, f".{JOURNAL}.lock"})
+_FOREIGN_MARKS = frozenset({_ENVIRONMENT, JOURNAL, f".{JOURNAL}.lock"})
 
 
 class Unusable(DropfourError):
@@ -70,6 +72,8 @@ class Folder:
             found = [item for item in self.lister() if not _is_clutter(item.name)]
         except OSError as error:
             raise Unusable(f"cannot read {self.name}: {error.strerror}") from error
+        if any(item.name == _ENVIRONMENT for item in found):
+            found = [item for item in found if item.name.lower() not in _ENVIRONMENTS_OWN]
         return sorted(found, key=lambda item: item.name)
 
     def readable(self) -> list["File | Folder"]:
@@ -121,7 +125,7 @@ def folder_of(name: str, files: Mapping[str, File]) -> Folder:
                 folders.setdefault(first, {})[rest] = file
             elif first:
                 found.append(replace(file, name=first))
-        own = {name: inside for name, inside in folders.items() if not _FOREIGN_MARKS & {*inside}}
+        own = {name: inside for name, inside in folders.items() if not _is_foreign(inside)}
         return [*found, *map(folder_of, own, own.values())]
 
     return Folder(name, items)
@@ -151,7 +155,14 @@ def _is_clutter(name: str) -> bool:
 
 
 def is_foreign(path: Path) -> bool:
-    return any(os.path.exists(path / mark) for mark in _FOREIGN_MARKS)  # noqa: PTH110
+    is_marked = any(os.path.exists(path / mark) for mark in _FOREIGN_MARKS)  # noqa: PTH110
+    return is_marked and _is_foreign([item.name for item in path.iterdir()])
+
+
+def _is_foreign(names: Collection[str]) -> bool:
+    """A student may have made a virtual environment of their own folder, or kept a journal."""
+    has_code = any(name.endswith((".py", ".ipynb")) and "/" not in name for name in names)
+    return not (has_code or _FOREIGN_MARKS.isdisjoint(names))
 
 
 def _refuse() -> IO[bytes]:
