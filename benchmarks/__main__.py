@@ -13,6 +13,7 @@ BENCHMARKS = (
     "mcts",
     "ntuple",
     "match",
+    "authors",
     "tournament",
     "grading",
     "batches",

@@ -31,7 +31,7 @@ def load_bot(
     conditions = conditions or Conditions()
     if spec.is_built_in:
         require_playable(spec.kind, conditions.rules)
-        bot_class = _built_in_class(spec)
+        bot_class = built_in_class(spec)
         # One that compiles or remembers for a board takes the rules before its options.
         rules = [conditions.rules] if "rules" in inspect.signature(bot_class).parameters else []
         return bot_class(*rules, **built_in_options(spec))
@@ -52,10 +52,10 @@ def outside_bot(spec: Spec, log: Log, limits: Limits, conditions: Conditions) ->
 
 
 def built_in_options(spec: Spec) -> dict[str, Any]:
-    return convert_options(spec.kind, _built_in_class(spec), spec.options)
+    return convert_options(spec.kind, built_in_class(spec), spec.options)
 
 
-def _built_in_class(spec: Spec) -> type[Bot]:
+def built_in_class(spec: Spec) -> type[Bot]:
     module = importlib.import_module(f"dropfour_bots.players.{spec.kind}")
     bot_class: type[Bot] = getattr(module, BUILT_IN[spec.kind].class_name)
     return bot_class

@@ -20,7 +20,9 @@ from dropfour_protocol import (
 )
 
 if TYPE_CHECKING:
+    from dropfour.matches import match, play
     from dropfour_bots import SearchStopped, Solver
+    from dropfour_bots.observations import policy_bot
 
 __all__ = [
     "Board",
@@ -40,13 +42,19 @@ __all__ = [
     "Turn",
     "draw_board",
     "format_moves",
+    "match",
     "parse_moves",
+    "play",
+    "policy_bot",
 ]
 
 # Imported on first use, so that a bot which wants only `Board` starts quickly.
 _HOMES = {
     "SearchStopped": "dropfour_bots",
     "Solver": "dropfour_bots",
+    "match": "dropfour.matches",
+    "play": "dropfour.matches",
+    "policy_bot": "dropfour_bots.observations",
 }
 
 
@@ -59,4 +67,6 @@ if not TYPE_CHECKING:  # A type checker would take any name for one of ours.
     def __getattr__(name: str) -> object:
         if name in _HOMES:
             return getattr(importlib.import_module(_HOMES[name]), name)
+        if name == "envs":
+            return importlib.import_module(f"{__name__}.envs")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

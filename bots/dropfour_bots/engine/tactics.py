@@ -16,7 +16,7 @@ def safe_cells(all_discs: int, danger: int) -> int:
 
 
 @inlined
-def _random_cell(cells: int, dice: int) -> int:
+def random_cell(cells: int, dice: int) -> int:
     skipped = face(dice, count_cells(cells))
     # A fixed number of rounds, because the processor could never predict the last one.
     for index in range(COLUMNS - 1):
@@ -37,6 +37,6 @@ def careful_game(mover_discs: int, all_discs: int, dice: int) -> tuple[int, int]
         if not moves:
             return sign, dice
         dice = roll(dice)
-        mover_discs, all_discs = waiting_discs, all_discs | _random_cell(moves, dice)
+        mover_discs, all_discs = waiting_discs, all_discs | random_cell(moves, dice)
         sign = -sign
     return 0, dice

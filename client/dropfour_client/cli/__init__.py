@@ -30,6 +30,8 @@ _SECTIONS = {
         "match": "Find out which of two bots is stronger.",
         "bot": "Put a bot on a server's ladder.",
         "train": "Teach a learning bot.",
+        "tune": "Find the best values of a bot's options.",
+        "dataset": "Write positions with their exact scores.",
         "experiments": "Rerun the Monte Carlo and learning experiments.",
     },
     "Run an arena": {

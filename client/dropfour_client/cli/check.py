@@ -28,20 +28,37 @@ _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
 @clock_options(f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]")
 @like_kaggle_option
 @rules_option
+@click.option(
+    "--thorough",
+    is_flag=True,
+    help="Measure strength on every position and the whole clock, however long that takes.",
+)
 @confinable
 def command(
-    spec: Spec, *, move_ms: int | None, bank_ms: int | None, like_kaggle: bool, rules: Rules
+    spec: Spec,
+    *,
+    move_ms: int | None,
+    bank_ms: int | None,
+    like_kaggle: bool,
+    rules: Rules,
+    thorough: bool,
 ) -> None:
     """Test that a bot loads, plays legally, takes wins, blocks and keeps time.
 
     The exit status is 1 if the bot would forfeit games. A missed win or block is only a warning,
-    and so is what Kaggle would refuse, which --like-kaggle looks for.
+    and so is what Kaggle would refuse, which --like-kaggle looks for. Strength is the share of its
+    moves that keep the exact result, in positions where some move would not.
     """
     move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms, like_kaggle=like_kaggle)
     os.environ.update(player_environment())
     verdicts = set()
     for step, verdict, detail in check_up(
-        spec, move_ms=move_ms, bank_ms=bank_ms, like_kaggle=like_kaggle, rules=rules
+        spec,
+        move_ms=move_ms,
+        bank_ms=bank_ms,
+        like_kaggle=like_kaggle,
+        rules=rules,
+        thorough=thorough,
     ):
         verdicts.add(verdict)
         mark = click.style(verdict.ljust(4), fg=_COLOURS[verdict])

@@ -1,22 +1,27 @@
 import json
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import click
 
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confinable
 from dropfour_client.cli.course import course_options
 from dropfour_client.cli.rules import rules_option
+from dropfour_client.cli.workers import cluster_option, open_workers
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
 from dropfour_client.lab import match_report
+from dropfour_client.lab.batch.remote import Batches, require_no_learning
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match import Match
-from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
+from dropfour_client.lab.match_plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
 from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.sprt import Sprt
@@ -24,7 +29,7 @@ from dropfour_client.lab.tally import Played
 from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, Rules
 
-_DEFAULT_GAMES = 100
+OnGame = Callable[[Played], None]
 
 
 @click.command(epilog=SPEC_HELP)
@@ -34,7 +39,7 @@ _DEFAULT_GAMES = 100
     "--games",
     type=click.IntRange(1, MOST_GAMES),
     metavar="N",
-    help=f"How many to play.  [default: {_DEFAULT_GAMES}; with --sprt, as many as it takes]",
+    help=f"How many to play.  [default: {DEFAULT_GAMES}; with --sprt, as many as it takes]",
 )
 @course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
@@ -47,10 +52,10 @@ _DEFAULT_GAMES = 100
     "--parallel",
     type=click.IntRange(min=1),
     metavar="N",
-    default=1,
-    show_default=True,
-    help="Games at once. Bots that think get no more than one game for each core.",
+    help="Games at once. Bots that think get no more than one game for each core.  "
+    "[default: 1; on a cluster, one for each core]",
 )
+@cluster_option
 @seed_option
 @click.option("--sprt", is_flag=True, help="Stop as soon as it is known whether A is stronger.")
 @click.option("--elo0", type=float, help=f"The SPRT fails this lead.  [default: {Sprt.elo0:g}]")
@@ -76,7 +81,8 @@ def command(
     like_kaggle: bool,
     rules: Rules,
     openings: str,
-    parallel: int,
+    parallel: int | None,
+    cluster: str | None,
     seed: int | None,
     sprt: bool,
     review: bool,
@@ -97,11 +103,11 @@ def command(
     logs = log_paths("match", a, b)
     plan = MatchPlan(
         (a, b),
-        games=games or (MOST_GAMES if test else _DEFAULT_GAMES),
+        games=games or (MOST_GAMES if test else DEFAULT_GAMES),
         move_ms=move_ms,
         bank_ms=bank_ms,
         seed=new_seed() if seed is None else seed,
-        parallel=parallel,
+        parallel=parallel if parallel and cluster is None else 1,
         logs=logs,
         rules=rules,
     )
@@ -110,7 +116,10 @@ def command(
     )
     note(match_report.introduction(match))
     try:
-        distinct = _play(match, Forfeits(logs, note), save=save, keep=review)
+        play = partial(_play_here, match)
+        if cluster is not None:
+            play = partial(_play_on_cluster, match, cluster, parallel)
+        distinct = _play(match, play, Forfeits(logs, note), save=save, keep=review)
         if review:
             with progress("games reviewed", len(distinct)) as meter:
                 run(match.review(distinct, meter.advance))
@@ -128,7 +137,25 @@ def _print(match: Match, as_json: bool) -> None:
     click.echo(json.dumps(match_report.as_json(match)) if as_json else match_report.as_text(match))
 
 
-def _play(match: Match, forfeits: Forfeits, *, save: Path | None, keep: bool) -> list[Played]:
+def _play_here(match: Match, on_game: OnGame) -> None:
+    run(match.play(on_game))
+
+
+def _play_on_cluster(match: Match, address: str, parallel: int | None, on_game: OnGame) -> None:
+    require_no_learning(match.plan.specs, "--cluster")
+    with open_workers(address, parallel, if_lost="the result is of the games so far") as workers:
+        batches = Batches(workers, match.plan, Limits.from_environment())
+        match.follow(batches.games(match), on_game)
+
+
+def _play(
+    match: Match,
+    play: Callable[[OnGame], None],
+    forfeits: Forfeits,
+    *,
+    save: Path | None,
+    keep: bool,
+) -> list[Played]:
     """Return the distinct games, if asked to `keep` them."""
     distinct: dict[int, Played] = {}
     total = None if match.sprt else match.plan.games
@@ -144,5 +171,5 @@ def _play(match: Match, forfeits: Forfeits, *, save: Path | None, keep: bool) ->
             forfeits.add(game)
             meter.advance()
 
-        run(match.play(on_game))
+        play(on_game)
     return list(distinct.values())

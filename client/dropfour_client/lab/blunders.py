@@ -41,8 +41,13 @@ class Blunders:
             review_move(Board.after(played[:ply]), played[ply], solver, stop=stop)
             for ply in reversed(game.plies(self.side))
         ]
-        self.moves += len(reviews)
-        self.found.update(Blunder(played[: move.ply], move) for move in reviews if move.is_blunder)
+        for move in reviews:
+            self.add_move(played[: move.ply], move)
+
+    def add_move(self, before: tuple[int, ...], move: MoveReview) -> None:
+        self.moves += 1
+        if move.is_blunder:
+            self.found[Blunder(before, move)] += 1
 
     @property
     def count(self) -> int:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
+from math import inf
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -21,22 +22,27 @@ from dropfour_client.lab.practice import (
     start_game,
     timed_decision,
 )
+from dropfour_client.lab.strength import Strength, strength_positions
 from dropfour_protocol import Board, DropfourError, Reason, Seat
 from dropfour_protocol.messages import GRACE_MS
 from dropfour_protocol.rules import STANDARD, Rules
 
-LOADS, LEGAL, WINS, BLOCKS, TIME = STEPS = (
+LOADS, LEGAL, WINS, BLOCKS, TIME, STRENGTH = STEPS = (
     "loads",
     "plays legally",
     "takes wins",
     "blocks",
     "keeps time",
+    "strength",
 )
 KAGGLE = "suits Kaggle"
 
 # A bot that uses all of a long clock plays fewer moves, so that the check stays short.
 _GAMES_SECONDS = 8
 _GAMES = 4
+# For the same reason, strength is measured on a short think, and for only so long.
+_STRENGTH_MS = 40
+_STRENGTH_SECONDS = 3
 
 
 class CheckResult(NamedTuple):
@@ -48,12 +54,18 @@ class CheckResult(NamedTuple):
 
 
 def check_up(
-    spec: Spec, *, move_ms: int, bank_ms: int, like_kaggle: bool = False, rules: Rules = STANDARD
+    spec: Spec,
+    *,
+    move_ms: int,
+    bank_ms: int,
+    like_kaggle: bool = False,
+    rules: Rules = STANDARD,
+    thorough: bool = False,
 ) -> Iterator[CheckResult]:
     """Yield a result for each of STEPS in order, as soon as it is known, and then any KAGGLE."""
     steps, done, failure = (*STEPS, KAGGLE) if like_kaggle else STEPS, 0, None
     try:
-        for result in islice(_results(spec, move_ms, bank_ms, rules), len(steps)):
+        for result in islice(_results(spec, move_ms, bank_ms, rules, thorough), len(steps)):
             done += 1
             yield result
     except Forfeit as forfeit:
@@ -64,7 +76,9 @@ def check_up(
         yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
 
 
-def _results(spec: Spec, move_ms: int, bank_ms: int, rules: Rules) -> Iterator[CheckResult]:
+def _results(
+    spec: Spec, move_ms: int, bank_ms: int, rules: Rules, thorough: bool
+) -> Iterator[CheckResult]:
     positions, conditions = (
         check_positions(rules),
         Conditions(move_ms, bank_ms, "check", rules=rules),
@@ -78,11 +92,29 @@ def _results(spec: Spec, move_ms: int, bank_ms: int, rules: Rules) -> Iterator[C
         examiner.answers(positions.crowded)
         wins, blocks = examiner.answers(positions.wins), examiner.answers(positions.blocks)
         objections = _kaggle_objections(spec, bot)
-    yield CheckResult(LEGAL, "ok", f"{len(examiner.seconds)} moves, from both seats")
-    yield _judge(WINS, "wins", wins)
-    yield _judge(BLOCKS, "blocks", blocks)
-    yield _judge_time(bot, max(examiner.seconds) * 1000, move_ms, bank_ms)
+        yield CheckResult(LEGAL, "ok", f"{len(examiner.seconds)} moves, from both seats")
+        yield _judge(WINS, "wins", wins)
+        yield _judge(BLOCKS, "blocks", blocks)
+        yield _judge_time(bot, max(examiner.seconds) * 1000, move_ms, bank_ms)
+        strength = _judge_strength(examiner, rules, thorough)
+    yield strength
     yield CheckResult(KAGGLE, "warn" if objections else "ok", "\n".join(objections))
+
+
+def _judge_strength(examiner: "_Examiner", rules: Rules, thorough: bool) -> CheckResult:
+    if not rules.is_standard:
+        return CheckResult(STRENGTH, "skip", "the solver knows only the standard board")
+    strength, enough = Strength(), time.monotonic() + _STRENGTH_SECONDS
+    try:
+        for board, scores in strength_positions():
+            if not thorough and time.monotonic() > enough:
+                hint = "For every position, add --thorough"
+                return CheckResult(STRENGTH, "ok", f"{strength.describe()}\n{hint}")
+            strength.add(board, scores, examiner.answer(board, inf if thorough else _STRENGTH_MS))
+    except Forfeit as forfeit:
+        # Only a warning, since the short think may be the cause.
+        return CheckResult(STRENGTH, "warn", f"not measured: {forfeit}")
+    return CheckResult(STRENGTH, "ok", strength.describe())
 
 
 def _kaggle_objections(spec: Spec, bot: Bot) -> list[str]:
@@ -135,12 +167,13 @@ class _Examiner:
             self._end(board, seat)
 
     def answers(self, positions: list[Board]) -> dict[Board, int]:
-        answers = {}
-        for board in positions:
-            self._start(board, board.to_move)
-            answers[board] = self._ask(board)
-            self._end(board, board.to_move)
-        return answers
+        return {board: self.answer(board) for board in positions}
+
+    def answer(self, board: Board, most_ms: float = inf) -> int:
+        self._start(board, board.to_move)
+        column = self._ask(board, most_ms)
+        self._end(board, board.to_move)
+        return column
 
     def _start(self, board: Board, seat: Seat) -> None:
         self._games += 1
@@ -148,7 +181,7 @@ class _Examiner:
         self._bank_ms = self._full_bank_ms
         start_game(self._bot, self._game, seat, board)
 
-    def _ask(self, board: Board) -> int:
+    def _ask(self, board: Board, most_ms: float = inf) -> int:
         turn = make_turn(
             board,
             move_ms=self._move_ms,
@@ -156,6 +189,7 @@ class _Examiner:
             seed=self._rng.getrandbits(32),
             game=self._game,
         )
+        turn.time_ms = min(turn.time_ms, most_ms)
         column, seconds = timed_decision(self._bot, turn)
         require_in_time(self._label, turn, seconds)
         self.seconds.append(seconds)

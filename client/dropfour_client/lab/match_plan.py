@@ -29,6 +29,7 @@ from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.rules import STANDARD, Rules
 
+DEFAULT_GAMES = 100
 DEFAULT_MOVE_MS = 100
 MOST_GAMES = 1_000_000
 

@@ -182,11 +182,11 @@ def _describe_blunders(title: str, blunders: Blunders) -> str:
         f"{title} changed the result with {blunders.count:,} of {blunders.moves:,} moves, "
         f"a blunder rate of {blunders.rate:.1%}."
     )
-    lines = [_describe_blunder(blunder) for blunder in blunders.to_study()]
+    lines = [describe_blunder(blunder) for blunder in blunders.to_study()]
     return "\n".join([f"{heading} To study:" if lines else heading, *lines])
 
 
-def _describe_blunder(blunder: Blunder) -> str:
+def describe_blunder(blunder: Blunder) -> str:
     move = blunder.review
     right = either(move.best_columns, between=" or ")
     before, after = result_word(move.best_score), result_word(move.score)

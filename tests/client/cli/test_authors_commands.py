@@ -38,12 +38,13 @@ def test_the_starter_bot_passes_its_check():
     checked = dropfour("check", "my bots/é.py", "--move-ms", LONG_CLOCK_MS)
 
     assert checked.returncode == 0
-    assert [line[:19].rstrip() for line in checked.stdout.splitlines()] == [
+    assert [line[:19].rstrip() for line in checked.stdout.splitlines()[:6]] == [
         "ok    loads",
         "ok    plays legally",
         "ok    takes wins",
         "ok    blocks",
         "ok    keeps time",
+        "ok    strength",
     ]
 
 
@@ -58,14 +59,14 @@ def test_new_never_overwrites(tmp_path):
 @pytest.mark.parametrize(
     ("source", "move_ms", "verdicts", "detail"),
     [
-        (outside.FAILS_ON_IMPORT, LONG_CLOCK_MS, "FAIL skip skip skip skip", "no_such_module"),
-        (outside.RAISES, LONG_CLOCK_MS, "ok FAIL skip skip skip", "ZeroDivisionError"),
-        (returning(3), LONG_CLOCK_MS, "ok FAIL skip skip skip", "that column is full"),
-        (outside.LOOPS, 10, "ok skip skip skip FAIL", "gave no answer in 10 ms"),
+        (outside.FAILS_ON_IMPORT, LONG_CLOCK_MS, "FAIL skip skip skip skip skip", "no_such_module"),
+        (outside.RAISES, LONG_CLOCK_MS, "ok FAIL skip skip skip skip", "ZeroDivisionError"),
+        (returning(3), LONG_CLOCK_MS, "ok FAIL skip skip skip skip", "that column is full"),
+        (outside.LOOPS, 10, "ok skip skip skip FAIL skip", "gave no answer in 10 ms"),
         (
             returning("(turn.board.winning_columns(turn.seat) or turn.board.open_columns)[0]"),
             LONG_CLOCK_MS,
-            "ok ok ok warn ok",
+            "ok ok ok warn ok ok",
             "0 of 4: after 6246152744523 it played 1, where 3 blocks",
         ),
     ],

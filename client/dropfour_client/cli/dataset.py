@@ -1,0 +1,95 @@
+import re
+from pathlib import Path
+
+import click
+
+from dropfour_client.cli.common import seed_option
+from dropfour_client.cli.workers import cluster_option, open_workers, parallel_option
+from dropfour_client.display.progress import note, progress
+from dropfour_client.display.words import counted
+from dropfour_client.formats.scored_positions import WRITERS
+from dropfour_client.lab.dataset import MOST_POSITIONS, Scored, distinct_positions, scored
+from dropfour_client.lab.repeating import new_seed
+from dropfour_protocol import DropfourError
+from dropfour_protocol.board import CELLS
+from dropfour_protocol.files import replacing
+
+_PLIES = re.compile(r"\s*([0-9]{1,2})\s*(?:(?:\.\.|-)\s*([0-9]{1,2})\s*)?")
+
+
+def _read_plies(context: click.Context, parameter: click.Parameter, text: str) -> range:
+    written = _PLIES.fullmatch(text)
+    plies = range(int(written[1]), int(written[2] or written[1]) + 1) if written else range(0)
+    if not plies or plies[-1] >= CELLS:
+        raise click.BadParameter(
+            f"write LOW..HIGH, rising, from 0 to {CELLS - 1}, as in 8..36; not {text!r}"
+        )
+    return plies
+
+
+@click.command()
+@click.option(
+    "--positions",
+    "count",
+    type=click.IntRange(1, MOST_POSITIONS),
+    metavar="N",
+    required=True,
+    help="How many to write.",
+)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="The file to write or replace: FILE.csv or FILE.npz.",
+)
+@click.option(
+    "--plies",
+    metavar="LOW..HIGH",
+    default="8..36",
+    show_default=True,
+    callback=_read_plies,
+    help="How many discs the positions have.",
+)
+@seed_option
+@parallel_option
+@cluster_option
+def command(
+    *,
+    count: int,
+    out: Path,
+    plies: range,
+    seed: int | None,
+    parallel: int | None,
+    cluster: str | None,
+) -> None:
+    """Write distinct positions, with the exact score of every column.
+
+    A position and its mirror image count as one. Ctrl-C writes the positions so far.
+    """
+    if not (write := WRITERS.get(out.suffix.lower())):
+        raise click.UsageError(f"--out must end in .csv or .npz, unlike {out.name!r}")
+    seed = new_seed() if seed is None else seed
+    positions = distinct_positions(count, plies, seed)
+    rows: list[Scored] = []
+    stop: BaseException | None = None
+    # The file is opened first, so that a bad path costs no work.
+    with (
+        replacing(out) as file,
+        open_workers(cluster, parallel, if_lost="what was scored is kept") as workers,
+    ):
+        note(
+            f"Scoring {counted(count, 'position')} of {plies[0]} to {plies[-1]} plies, seed {seed}"
+        )
+        try:
+            with progress("positions", count) as meter:
+                for row in scored(positions, workers):
+                    rows.append(row)
+                    meter.advance()
+        except (KeyboardInterrupt, DropfourError) as cause:
+            if not rows:
+                raise
+            stop = cause
+        write(file, rows)
+    click.echo(f"Wrote {counted(len(rows), 'position')} to {out}")
+    if stop:
+        raise stop

@@ -1,0 +1,33 @@
+"""Where a command's work runs: on this machine's cores, or on a Dask cluster."""
+
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from dropfour_client.lab.jobs import Workers
+
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers."
+)
+parallel_option = click.option(
+    "--parallel",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most cores to use.  [default: all]",
+)
+
+
+def open_workers(cluster: str | None, parallel: int | None, *, if_lost: str) -> "closing[Workers]":
+    from dropfour_bots.isolation.limits import Limits
+    from dropfour_client.display.progress import note
+    from dropfour_client.lab.cluster import Cluster
+    from dropfour_client.lab.jobs import Threads
+
+    if cluster is None:
+        return closing(Threads(parallel))
+    limits = Limits.from_environment()
+    return closing(
+        Cluster(cluster, limits=limits, most_at_once=parallel, say=note, if_lost=if_lost)
+    )

@@ -1,0 +1,45 @@
+"""Positions with the score of every column, as CSV or as NumPy's arrays."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import IO
+
+from dropfour_protocol import Board, format_moves
+from dropfour_protocol.board import COLUMNS, ROWS
+
+Rows = Sequence[tuple[tuple[int, ...], tuple[int | None, ...]]]
+
+# Below every score, so that the greatest of a row is always a legal move's.
+_FULL_COLUMN = -128
+
+
+def write_csv(file: IO[bytes], rows: Rows) -> None:
+    """A full column's cell is empty. Every cell is our own, so none needs guarding."""
+    text = io.TextIOWrapper(file, encoding="ascii", newline="")
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["moves", *(f"column_{column + 1}" for column in range(COLUMNS))])
+    writer.writerows([format_moves(moves) or "-", *scores] for moves, scores in rows)
+    text.detach()
+
+
+def write_npz(file: IO[bytes], rows: Rows) -> None:
+    import numpy as np
+
+    from dropfour_bots.observations import observe
+
+    planes = np.empty((len(rows), ROWS, COLUMNS, 2), np.int8)
+    scores = np.empty((len(rows), COLUMNS), np.int8)
+    for index, (moves, exact) in enumerate(rows):
+        planes[index] = observe(Board.after(moves))["observation"]
+        scores[index] = [_FULL_COLUMN if score is None else score for score in exact]
+    np.savez_compressed(
+        file,
+        moves=np.array([format_moves(moves) for moves, _ in rows]),
+        observation=planes,
+        action_mask=(scores != _FULL_COLUMN).astype(np.int8),
+        scores=scores,
+    )
+
+
+WRITERS = {".csv": write_csv, ".npz": write_npz}

@@ -1,0 +1,1 @@
+"""Finding the best values of a bot's numeric options."""
