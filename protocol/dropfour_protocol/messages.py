@@ -22,6 +22,8 @@ GRACE_MS = 100
 MAX_BATCH = 1024
 MAX_SLOTS = 1024
 MAX_PAGE = 1000
+MAX_EVENT_GAMES = 10
+MAX_SWISS_ROUNDS = 30
 MAX_CLOCK_MS = 24 * 60 * 60 * 1000
 
 Kind = Literal["bot", "human"]
@@ -150,6 +152,7 @@ class Start(ToPlayer, tag="start"):
     moves: tuple[int, ...]
     rated: bool
     opening: int = 0
+    event: int | UnsetType = UNSET
 
 
 class Turn(ToPlayer, tag="turn"):
@@ -312,6 +315,7 @@ class HeadToHead(Struct, frozen=True, gc=False):
 class GetStandings(ToServer, tag="get_standings"):
     follow: bool = False
     skip: Count = 0
+    season: Text | None = None  # A past one.
 
 
 class Standings(ToPlayer, tag="standings"):
@@ -358,7 +362,170 @@ class Games(ToPlayer, tag="games"):
     cursor: int | None = None  # Asks for the next page; nil on the last.
 
 
+# Events
+
+Format = Literal["round-robin", "swiss", "knockout"]
+EventState = Literal["open", "running", "finished", "cancelled"]
+
+
+class EventTerms(Struct, frozen=True, gc=False):
+    """Without `starts_at`, in seconds since 1970, it starts when the operator says."""
+
+    title: Annotated[str, Meta(min_length=1, max_length=64)]
+    format: Format
+    move_ms: Milliseconds
+    bank_ms: Milliseconds = 0
+    games: Annotated[int, Meta(ge=1, le=MAX_EVENT_GAMES)] = 2
+    swiss_rounds: Annotated[int, Meta(ge=0, le=MAX_SWISS_ROUNDS)] = 0  # Or the usual number.
+    only: Kind | None = None
+    starts_at: Annotated[float, Meta(ge=0, le=2**32)] | None = None
+    wait_ms: Milliseconds = 60_000  # For an entrant who is not there.
+    pause_ms: Milliseconds = 5_000  # Between rounds, and between a person's games.
+
+
+class EventSummary(Struct, frozen=True, gc=False):
+    event: int
+    terms: EventTerms
+    state: EventState
+    entrants: int
+    round: int  # From 1, or 0 before the start.
+    rounds: int
+    winners: tuple[str, ...] = ()
+
+
+class EventRow(Struct, frozen=True, gc=False):
+    rank: int
+    name: str
+    kind: str
+    seed: int  # From 1, or 0 before the start.
+    points: float = 0.0
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    status: Literal["in", "out", "withdrawn"] = "in"
+
+
+class Pairing(Struct, frozen=True, gc=False):
+    """One name is a bye. `winner` is an index in `players`, and `game` the latest of theirs."""
+
+    players: tuple[str, ...]
+    points: tuple[float, float]
+    winner: int | None
+    state: Literal["waiting", "playing", "finished"]
+    game: str | None = None
+    forfeited: bool = False
+
+
+class GetEvents(ToServer, tag="get_events"):
+    follow: bool = False
+
+
+class Events(ToPlayer, tag="events"):
+    events: tuple[EventSummary, ...]
+
+
+class GetEvent(ToServer, tag="get_event"):
+    """A connection follows one event at a time."""
+
+    event: Count
+    follow: bool = False
+
+
+class Event(ToPlayer, tag="event"):
+    """`pairings` has each round of a knockout so far, or the latest round of another format."""
+
+    summary: EventSummary
+    rows: tuple[EventRow, ...]
+    pairings: tuple[tuple[Pairing, ...], ...]
+
+
+class GetEventRound(ToServer, tag="get_event_round"):
+    event: Count
+    round: Count
+
+
+class EventRound(ToPlayer, tag="event_round"):
+    """`games` are by pairing. One that was forfeited with no play has an empty id."""
+
+    pairings: tuple[Pairing, ...]
+    games: tuple[tuple[GameRecord, ...], ...]
+
+
+class JoinEvent(ToServer, tag="join_event"):
+    """With `name` and `token`, for a bot that must keep its own connection or has none."""
+
+    event: Count
+    leave: bool = False
+    name: Text | None = None
+    token: Text | None = None
+
+
 # The operator
+
+
+class CreateEvent(ToServer, tag="create_event"):
+    terms: EventTerms
+
+
+class StartEvent(ToServer, tag="start_event"):
+    event: Count
+
+
+class CancelEvent(ToServer, tag="cancel_event"):
+    event: Count
+
+
+class Rename(ToServer, tag="rename"):
+    name: Text
+    to: Text
+
+
+class Remove(ToServer, tag="remove"):
+    name: Text
+
+
+class EndSeason(ToServer, tag="end_season"):
+    """Keep the standings under this name, and begin a fresh ladder."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class GetPlayers(ToServer, tag="get_players"):
+    skip: Count = 0
+
+
+class PlayerRow(Struct, frozen=True, gc=False):
+    name: str
+    kind: str
+    games: int  # Rated, in this season.
+    online: bool
+    banned: bool
+    voided: bool
+
+
+class Players(ToPlayer, tag="players"):
+    rows: tuple[PlayerRow, ...]
+    total: int
+
+
+class GetStatus(ToServer, tag="get_status"):
+    pass
+
+
+class Status(ToPlayer, tag="status"):
+    """`trouble` says why the database cannot be written, and `seasons` names the past ones."""
+
+    started_at: float
+    database: str
+    trouble: str | None
+    registration_open: bool
+    players: int
+    online: int
+    banned: int
+    games: int
+    running: int
+    seasons: tuple[str, ...]
+    events: tuple[EventSummary, ...]
 
 
 class Schedule(ToServer, tag="schedule"):

@@ -9,6 +9,7 @@ from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.limits import Confine, Limits
 from dropfour_protocol import DropfourError
 from dropfour_protocol.board import FORFEITS
+from dropfour_protocol.messages import Format
 from dropfour_protocol.rules import STANDARD, Rules
 
 UNPLAYED = "unplayed"
@@ -58,6 +59,8 @@ class TournamentSettings(Struct, frozen=True):
     processes: int = Limits.processes
     disk_mb: int = Limits.disk_mb
     rules: Rules = STANDARD
+    format: Format = "round-robin"
+    swiss_rounds: int = 0  # Or the usual number.
 
     @property
     def limits(self) -> Limits:

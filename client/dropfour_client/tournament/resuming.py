@@ -16,6 +16,7 @@ from dropfour_protocol.errors import listed
 
 # Games played under two values of one of these cannot share a table.
 _RULES = {
+    "format": "--format",
     "rules": "--rules",
     "move_ms": "--move-ms",
     "bank_ms": "--bank-ms",
@@ -65,6 +66,7 @@ def describe_changes(old: Plan, new: Plan) -> str:
     changes = [f"{label}: {listed(names)}" for label, names in groups.items() if names]
     for flag, was, is_now in (
         ("--games", 2 * old.settings.rounds, 2 * new.settings.rounds),
+        ("--rounds", old.settings.swiss_rounds, new.settings.swiss_rounds),
         ("--start-seconds", old.settings.start_seconds, new.settings.start_seconds),
     ):
         if was != is_now:

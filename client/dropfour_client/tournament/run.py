@@ -29,9 +29,11 @@ from dropfour_client.tournament.journal import Journal, open_journal
 from dropfour_client.tournament.model import Entry, Plan, TournamentError, TournamentSettings
 from dropfour_client.tournament.resuming import carried_over, describe_changes
 from dropfour_client.tournament.scheduler import Scheduler
-from dropfour_client.tournament.standings import TournamentResults, tabulate
+from dropfour_client.tournament.standings import TournamentResults
 from dropfour_protocol import Rules
+from dropfour_protocol.messages import Format
 from dropfour_protocol.safety import printable
+from dropfour_server.events.competition import Competition
 from dropfour_server.events.pairings import count_pairings
 
 MOST_GAMES = 2_000_000
@@ -59,6 +61,8 @@ class TournamentRun:
     restart: bool
     tie_break: bool
     grading: GradingOptions
+    format: Format = "round-robin"
+    rounds: int | None = None
 
     @property
     def title(self) -> str:
@@ -110,12 +114,11 @@ class TournamentRun:
                     outputs.remove_outputs(journal.folder)
                     self._play(scheduler, bundles)
                 require_sound_adapter(scheduler.plan, scheduler.checks, journal.games())
-                standings = tabulate(
-                    scheduler.plan, scheduler.checks, journal.games(), tie_break=self.tie_break
-                )
-                return grader.publish(standings, journal, self.title)
+                standings, games = scheduler.results(tie_break=self.tie_break)
+                return grader.publish(standings, games, self.title)
 
     def _read(self, bundles: BundleStore, say: Callable[[str], None]) -> Grader:
+        self.grading.require_gradable(self.format)
         found = find_entries(
             self.entrants,
             self.gauntlet,
@@ -133,7 +136,9 @@ class TournamentRun:
 
     def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:
         gauntlet = {entry.name for entry in entries if entry.in_gauntlet}
-        games = self.games * count_pairings([entry.name for entry in entries], gauntlet)
+        names = [entry.name for entry in entries]
+        whole = Competition(self.format, names, self.games, self.rounds or 0)
+        games = self.games * (count_pairings(names, gauntlet) if gauntlet else whole.pairings)
         if games > MOST_GAMES:
             raise TournamentError(
                 f"that would be {games:,} games, and the limit is {MOST_GAMES:,}; lower --games"
@@ -147,6 +152,8 @@ class TournamentRun:
             move_ms=self.move_ms,
             bank_ms=self.bank_ms,
             rules=self.rules,
+            format=self.format,
+            swiss_rounds=self.rounds or 0,
             openings=_describe(self.openings),
             seed=usual_seed if self.seed is None else self.seed,
             start_seconds=self.limits.start_seconds,

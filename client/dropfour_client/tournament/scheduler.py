@@ -15,6 +15,8 @@ from dropfour_client.tournament.forecast import Forecast
 from dropfour_client.tournament.journal import Journal
 from dropfour_client.tournament.logs import Logs
 from dropfour_client.tournament.model import Check, Plan, PlayedGame, Strikes
+from dropfour_client.tournament.rounds import RoundsTimetable
+from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_client.tournament.timetable import Timetable
 from dropfour_client.tournament.workers.messages import (
     CACHED_BOTS,
@@ -44,7 +46,9 @@ class Scheduler:
         self.strikes = Strikes()
         self.played = 0
         self._entries = {entry.name: entry for entry in plan.entries}
-        self._timetable = Timetable(plan, openings)
+        is_round_robin = plan.settings.format == "round-robin"
+        self._rounds = None if is_round_robin else RoundsTimetable(plan, openings, self.checks)
+        self._timetable = self._rounds or Timetable(plan, openings)
         self._journal = journal
         self._run = secrets.token_hex(8)
         journal.rewrite(plan, filter(self._accept, records))
@@ -53,7 +57,22 @@ class Scheduler:
     @property
     def games_left(self) -> int:
         """An entry counts as working until its check says otherwise."""
-        return self._timetable.count(self._working()) - self.played
+        return self._timetable.left(self._working())
+
+    def results(self, *, tie_break: bool) -> tuple[TournamentResults, Iterable[PlayedGame]]:
+        """The standings, and the games behind them. None may be left to play."""
+        if (rounds := self._rounds) is None:
+            games = self._journal.games()
+            return tabulate(self.plan, self.checks, games, tie_break=tie_break), games
+        results = tabulate(
+            self.plan,
+            self.checks,
+            rounds.games,
+            tie_break=tie_break,
+            competition=rounds.competition,
+            broken=rounds.broken,
+        )
+        return results, rounds.games
 
     def check(self, executor: Executor) -> None:
         for entry in self.plan.entries:
@@ -69,12 +88,15 @@ class Scheduler:
                 meter.advance()
 
     def play(self, executor: Executor) -> None:
-        if not (total := self.games_left):
-            return
+        while total := self.games_left:
+            self._play_waiting(executor, total)
+
+    def _play_waiting(self, executor: Executor, total: int) -> None:
         # The first are loaded least often, so those are the slowest to load.
         names = sorted(self._working(), key=lambda n: -(self.checks[n].load_ms // _LOAD_STEP_MS))
         forecast = Forecast(self.checks, map(itemgetter(1), self._timetable.waiting(names)))
-        note(wording.estimate(total, forecast.worker_seconds / min(executor.workers(), total)))
+        seconds = forecast.worker_seconds / min(executor.workers(), total)
+        note(self._timetable.stage + wording.estimate(total, seconds))
         # A terminal's bar has a countdown of its own.
         with progress("games", total, str if sys.stderr.isatty() else forecast.time_left) as meter:
             for news in execute(executor, self._jobs(names, total, executor), self._rest_of):

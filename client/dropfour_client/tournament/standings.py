@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
+from dropfour_bots.faults import Fault
 from dropfour_client.display.words import describe_estimate, describe_forfeits
 from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import UNPLAYED, Check, Plan, PlayedGame, Strikes
 from dropfour_client.tournament.wording import RETIREMENT, gist
+from dropfour_server.events.competition import Competition
 from dropfour_server.events.standings import Crosstable, Place, Record, rank
 from dropfour_server.ladder.fit import fit
 from dropfour_server.ladder.ledger import Entrant, Ledger, RatedGame
@@ -18,6 +20,10 @@ from dropfour_server.ladder.ledger import Entrant, Ledger, RatedGame
 TIE_BREAK_LEGEND = (
     "A tie-break ordered entrants with equal points. H2H is the points won head to head among "
     "them; SB (Sonneborn-Berger) weighs each point by the total of the opponent who lost it."
+)
+_SWISS_LEGEND = (
+    "A tie-break ordered entrants with equal points. BH (Buchholz) adds up the opponents' totals; "
+    "SB (Sonneborn-Berger) weighs each point by the total of the opponent who lost it."
 )
 
 
@@ -64,6 +70,12 @@ class TournamentResults:
     endings: Counter[str]
     tie_breaks: Mapping[str, str]
     confined_games: int = 0
+    competition: Competition | None = None  # Unless everyone met in no order.
+    live_terms: str = ""  # How a server's event was played, where the plan cannot say.
+
+    @property
+    def tie_break_legend(self) -> str:
+        return _SWISS_LEGEND if self.plan.settings.format == "swiss" else TIE_BREAK_LEGEND
 
     @property
     def games(self) -> int:
@@ -76,10 +88,16 @@ class TournamentResults:
 
 
 def tabulate(
-    plan: Plan, checks: Mapping[str, Check], games: Iterable[PlayedGame], *, tie_break: bool = False
+    plan: Plan,
+    checks: Mapping[str, Check],
+    games: Iterable[PlayedGame],
+    *,
+    tie_break: bool = False,
+    competition: Competition | None = None,
+    broken: Mapping[str, Fault] | None = None,
 ) -> TournamentResults:
-    """`games` is read twice."""
-    broken = find_broken(checks, games)
+    """`games` is read twice. A `competition` holds the same games, and decides the places."""
+    broken = find_broken(checks, games) if broken is None else broken
     table = Crosstable(entry.name for entry in plan.entries)
     forfeits: dict[str, Counter[str]] = {name: Counter() for name in table.records}
     endings: Counter[str] = Counter()
@@ -104,16 +122,19 @@ def tabulate(
             mark = hash((game.players, game.moves))
             ledger.add(RatedGame(first, second, game.winner, repeat=mark in seen))
             # With one round, no two games have the same players in the same seats.
-            if plan.settings.rounds > 1:
+            if plan.settings.rounds > 1 or competition:
                 seen.add(mark)
 
+    byes = _byes(competition) if competition else {}
+    if competition:
+        table.records |= competition.table().records
     ratings, logs = fit(ledger, anchor="").players, log_names(plan.entries)
     rows = []
     for entry in plan.entries:
         name, tally = entry.name, forfeits[entry.name]
         row = Row(name=name, status="ok", runs_as=entry.kind, source=entry.source, log=logs[name])
         _fill(row, table.records[name], tally.total())
-        remarks = [entry.remark, checks[name].advice]
+        remarks = [entry.remark, checks[name].advice, byes.get(name)]
         row.note = "; ".join(
             filter(None, [describe_forfeits(tally), in_adapter.get(name), *remarks])
         )
@@ -128,13 +149,30 @@ def tabulate(
             row.at_least = None if estimate.at_least is None else round(estimate.at_least)
         rows.append(row)
 
-    field = [e.name for e in plan.entries if table.records[e.name].games and not e.in_gauntlet]
-    places = rank(table, field, tie_break=tie_break)
+    if competition:
+        places = competition.places(table, tie_break=tie_break)
+    else:
+        field = [e.name for e in plan.entries if table.records[e.name].games and not e.in_gauntlet]
+        places = rank(table, field, tie_break=tie_break)
     for row in rows:
         row.rank = places[row.name].rank if row.name in places else None
     rows.sort(key=lambda r: (r.status == "broken", -table.records[r.name].score, r.rank or 0))
+    if competition:
+        rows.sort(key=lambda row: row.rank or len(places) + 1)
     tie_breaks = {name: text for name, place in places.items() if (text := _figures(place))}
-    return TournamentResults(plan, rows, table, endings, tie_breaks, confined)
+    return TournamentResults(plan, rows, table, endings, tie_breaks, confined, competition)
+
+
+def _byes(competition: Competition) -> dict[str, str]:
+    """Those that scored."""
+    if competition.format != "swiss":
+        return {}
+    return {
+        competition.entrants[meeting.seeds[0]]: f"its wins include a bye in round {number}"
+        for number, meetings in enumerate(competition.rounds, 1)
+        for meeting in meetings
+        if len(meeting.seeds) == 1
+    }
 
 
 def _fill(row: Row, record: Record, forfeits: int) -> None:
@@ -144,5 +182,5 @@ def _fill(row: Row, record: Record, forfeits: int) -> None:
 
 
 def _figures(place: Place) -> str:
-    figures = {"H2H": place.head_to_head, "SB": place.sonneborn_berger}
+    figures = {"H2H": place.head_to_head, "BH": place.buchholz, "SB": place.sonneborn_berger}
     return ", ".join(f"{kind} {n:.15g}" for kind, n in figures.items() if n is not None)

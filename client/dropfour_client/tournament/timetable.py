@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 from random import Random
 
@@ -28,10 +27,18 @@ class Timetable:
         self._numbers = {entry.name: number for number, entry in enumerate(plan.entries)}
         self._gauntlet = {entry.name for entry in plan.entries if entry.in_gauntlet}
         self._done: dict[str, bytearray] = {}
+        self._marked = 0
+        self._stream = openings.stream(plan.settings.seed)
+        self._streamed: list[Opening] = []
 
-    def count(self, names: Sequence[str]) -> int:
-        """How many games these entrants have among them."""
-        return 2 * self._settings.rounds * count_pairings(names, self._gauntlet)
+    @property
+    def stage(self) -> str:
+        """What goes before the news of the games that are waiting."""
+        return ""
+
+    def left(self, names: Sequence[str]) -> int:
+        """How many games these entrants still have among them."""
+        return 2 * self._settings.rounds * count_pairings(names, self._gauntlet) - self._marked
 
     def mark(self, game: PlayedGame) -> bool:
         """Note the game as done, and say whether it was still to be played."""
@@ -42,6 +49,7 @@ class Timetable:
             return False
         row, place = self._place(game.players, game.round)
         is_new, row[place] = not row[place], True
+        self._marked += is_new
         return is_new
 
     def is_done(self, players: tuple[str, str], round: int) -> bool:
@@ -70,12 +78,9 @@ class Timetable:
     def _opening(self, start: int, round: int) -> Opening:
         if lines := self._openings.lines:
             return lines[(start + round - 1) % len(lines)]
-        return self._stream[start % _STARTS + round - 1]
-
-    @cached_property
-    def _stream(self) -> list[Opening]:
-        length = _STARTS + self._settings.rounds
-        return list(islice(self._openings.stream(self._settings.seed), length))
+        index = start % _STARTS + round - 1
+        self._streamed += islice(self._stream, max(0, index + 1 - len(self._streamed)))
+        return self._streamed[index]
 
     def _loads(self, names: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
         kept = [name for name in names if name in self._gauntlet] if self._gauntlet else names

@@ -3,6 +3,7 @@
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import VARIABLES
+from dropfour_client.display.events import FORMAT_NAMES
 from dropfour_client.display.words import counted, describe_rules, describe_time_control
 from dropfour_client.tournament.forecast import describe_duration, game_seconds
 from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan, TournamentSettings
@@ -23,10 +24,10 @@ def gist(fault: Fault) -> str:
 def rules(plan: Plan) -> str:
     settings = plan.settings
     clock = describe_time_control(settings.move_ms, settings.bank_ms)
+    kind = "Gauntlet" if plan.is_gauntlet else FORMAT_NAMES[settings.format]
     return (
-        f"{'Gauntlet' if plan.is_gauntlet else 'Round robin'} of {len(plan.entries):,} entrants: "
-        f"{2 * settings.rounds:,} games a pairing, {describe_rules(settings.rules)}{clock}, "
-        f"{settings.openings}, seed {settings.seed}"
+        f"{kind} of {len(plan.entries):,} entrants: {2 * settings.rounds:,} games a pairing, "
+        f"{describe_rules(settings.rules)}{clock}, {settings.openings}, seed {settings.seed}"
     )
 
 

@@ -57,32 +57,41 @@ class Place:
     rank: int
     head_to_head: float | None = None
     sonneborn_berger: float | None = None
+    buchholz: float | None = None
 
 
-def rank(table: Crosstable, names: Sequence[str], *, tie_break: bool = False) -> dict[str, Place]:
+def rank(
+    table: Crosstable, names: Sequence[str], *, tie_break: bool = False, swiss: bool = False
+) -> dict[str, Place]:
     """The places of `names`. Games against others in the table count, but they take no place."""
     places: dict[str, Place] = {}
-    for first, tied in _levels({name: table.records[name].points for name in names}, 1):
-        places |= _break_tie(table, tied, first) if tie_break else dict.fromkeys(tied, Place(first))
+    for first, tied in levels({name: table.records[name].points for name in names}, 1):
+        if tie_break:
+            places |= _break_tie(table, tied, first, swiss)
+        else:
+            places |= dict.fromkeys(tied, Place(first))
     return places
 
 
-def _break_tie(table: Crosstable, tied: Sequence[str], first: int) -> dict[str, Place]:
+def _break_tie(table: Crosstable, tied: Sequence[str], first: int, swiss: bool) -> dict[str, Place]:
     places: dict[str, Place] = {}
-    direct = _head_to_head(table, tied)
-    for start, still_tied in _levels(direct, first):
+    # In a Swiss, few of those who are level have met.
+    figures = (_buchholz if swiss else _head_to_head)(table, tied)
+    for start, still_tied in levels(figures, first):
         weighted = _sonneborn_berger(table, still_tied)
-        for number, level in _levels(weighted, start):
+        for number, level in levels(weighted, start):
             for name in level:
+                figure = figures[name] if len(still_tied) < len(tied) else None
                 places[name] = Place(
                     number,
-                    direct[name] if len(still_tied) < len(tied) else None,
+                    None if swiss else figure,
                     weighted[name] if len(level) < len(still_tied) else None,
+                    figure if swiss else None,
                 )
     return places
 
 
-def _levels(figures: Mapping[str, float], first: int) -> Iterator[tuple[int, list[str]]]:
+def levels(figures: Mapping[str, float], first: int) -> Iterator[tuple[int, list[str]]]:
     """Each group with equal figures, highest first, and the rank that it shares."""
     for _, group in groupby(sorted(figures, key=lambda name: -figures[name]), figures.get):
         level = list(group)
@@ -93,6 +102,15 @@ def _levels(figures: Mapping[str, float], first: int) -> Iterator[tuple[int, lis
 def _head_to_head(table: Crosstable, tied: Sequence[str]) -> dict[str, float]:
     """The points taken from the others in the tie."""
     return {name: sum(table.against(name, other) or 0 for other in tied) for name in tied}
+
+
+def _buchholz(table: Crosstable, tied: Sequence[str]) -> dict[str, float]:
+    """The totals of the opponents met."""
+    totals = [(other, record.points) for other, record in table.records.items()]
+    return {
+        name: sum(total for other, total in totals if table.against(name, other) is not None)
+        for name in tied
+    }
 
 
 def _sonneborn_berger(table: Crosstable, tied: Sequence[str]) -> dict[str, float]:

@@ -89,6 +89,8 @@ def disguised(
     played.sort(key=lambda game: (sorted(game.players), game.round, game.players))
     rows = [change(row, name=aliases[row.name], source="", log="", note="") for row in results.rows]
     rows.sort(key=lambda row: (row.status == "broken", -row.score, row.rank or 0, row.name))
+    if results.competition:
+        rows.sort(key=lambda row: row.rank or len(aliases) + 1)
     gauntlet = {aliases[entry.name] for entry in results.plan.entries if entry.in_gauntlet}
     entries = tuple(Entry(row.name, "", in_gauntlet=row.name in gauntlet) for row in rows)
     table = Crosstable(row.name for row in rows)
@@ -97,7 +99,10 @@ def disguised(
             table.add(name, game.players[1 - seat], game.points(seat))
     tie_breaks = {aliases[name]: text for name, text in results.tie_breaks.items()}
     plan = change(results.plan, entries=entries)
-    return replace(results, plan=plan, rows=rows, table=table, tie_breaks=tie_breaks), played
+    if competition := results.competition:
+        competition = change(competition, entrants=[aliases[n] for n in competition.entrants])
+    shown = replace(results, plan=plan, rows=rows, table=table, tie_breaks=tie_breaks)
+    return replace(shown, competition=competition), played
 
 
 def _draw(number: int, taken: set[str]) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from dropfour_client.display.events import FORMAT_NAMES
 from dropfour_client.display.words import one_line
 from dropfour_client.formats.class_list import read_class_list
 from dropfour_client.formats.grade_column import DEFAULT_POINTS, find_grade_column
@@ -14,10 +15,10 @@ from dropfour_client.tournament.grading import aliases, gradescope
 from dropfour_client.tournament.grading.owners import with_members
 from dropfour_client.tournament.grading.roster_grades import RosterGrades
 from dropfour_client.tournament.intake.found import Found, in_order, noting_copies
-from dropfour_client.tournament.journal import Journal
-from dropfour_client.tournament.model import TournamentError
+from dropfour_client.tournament.model import PlayedGame, TournamentError
 from dropfour_client.tournament.standings import Row, TournamentResults
 from dropfour_protocol.files import replacing
+from dropfour_protocol.messages import Format
 
 _PLAIN_HEADINGS = ("name", "id", "email", "grade", "entrant", "status", "note")
 
@@ -37,6 +38,16 @@ class GradingOptions:
     @property
     def is_graded(self) -> bool:
         return bool(self.roster or self.gradescope)
+
+    def require_gradable(self, format: Format) -> None:
+        """A grade is a share of the points, which compares only among those who met the same."""
+        flags = {"--roster": self.roster, "--points": self.points, "--groups": self.groups}
+        given = [flag for flag, value in flags.items() if value]
+        if given and format != "round-robin":
+            raise TournamentError(
+                f"{given[0]} is for grades, and a {FORMAT_NAMES[format]} gives none: its entrants "
+                "meet different opponents; grade a round robin or a --gauntlet"
+            )
 
 
 class Grader:
@@ -75,18 +86,18 @@ class Grader:
             yield f"Not in {self._options.aliases}, and given a random alias: {'; '.join(unnamed)}"
 
     def publish(
-        self, results: TournamentResults, journal: Journal, title: str
+        self, results: TournamentResults, games: Iterable[PlayedGame], title: str
     ) -> TournamentResults:
         """Write every result, and return the standings with the notes that are for the teacher."""
         notes = {one.entry.name: one.notes for one in self.found}
         if self._options.aliases:
             names = aliases.completed(self._aliases, results.plan.entries, self._folder)
-            shown, games = aliases.disguised(results, results.counted(journal.games()), names)
+            shown, games = aliases.disguised(results, results.counted(games), names)
             outputs.write_for_class(shown, games, self._folder, "Tournament")
             for name in (name for name, alias in names.items() if alias != name):
                 notes[name] += (f"shown as {names[name]}",)
         else:
-            outputs.write_for_class(results, journal.games(), self._folder, title)
+            outputs.write_for_class(results, games, self._folder, title)
         results = replace(results, rows=[_noted(row, notes[row.name]) for row in results.rows])
         outputs.write_gradebook(results, self._folder)
         self._write_grades(results)
@@ -103,7 +114,7 @@ class Grader:
         if options.gradescope:
             (row,) = (rows[one.entry.name] for one in self.found if one.people)
             gradescope.write_results(options.gradescope, results, row, points, self._folder)
-        elif not results.games:
+        elif not results.games or results.plan.settings.format != "round-robin":
             return
         elif self._roster:
             with replacing(path) as file:
