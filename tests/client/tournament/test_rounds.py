@@ -2,6 +2,7 @@
 
 import pytest
 
+from dropfour_bots.faults import Fault
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament.journal import JOURNAL, open_journal
 from dropfour_client.tournament.model import Check, PlayedGame
@@ -25,7 +26,8 @@ class Executor:
 
     def run(self, job):
         for name in () if job.fixtures else job.entries:
-            yield Checked(Check(name, "bad" * (name == "X")))
+            fault = Fault("cannot_load", "bad")
+            yield Checked(Check.failed(name, fault) if name == "X" else Check(name))
         for one in job.fixtures:
             self.fixtures.append(one)
             if "Y" in one.players:
