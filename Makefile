@@ -20,6 +20,8 @@ check: install ## Lint, check types and check the layers
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
 	$(BIN)/lint-imports --no-cache
 
 check-web: node_modules/.package-lock.json ## Lint the JavaScript and check its types; needs Node

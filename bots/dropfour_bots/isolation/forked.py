@@ -46,7 +46,9 @@ class ForkedBot:
             far_end.close()
             self._link.sendall(json.dumps(order).encode() + b"\n")
             self._descriptors = ours.pop_all()
-        os.set_blocking(self._requests, False)
+        # A bot can reopen its own pipes, and take back what we have just been told is there.
+        for descriptor in (self._requests, self._answers, self._printed):
+            os.set_blocking(descriptor, False)
         self._events = select.poll()
         for descriptor in (self._answers, self._printed, self._link.fileno()):
             self._events.register(descriptor, select.POLLIN)
@@ -129,7 +131,10 @@ class ForkedBot:
         return news
 
     def _read(self, descriptor: int) -> bytes:
-        data = os.read(descriptor, _CHUNK)
+        try:
+            data = os.read(descriptor, _CHUNK)
+        except BlockingIOError:
+            return b""
         if not data:
             self._events.unregister(descriptor)
         return data

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path, PurePath
 
 from dropfour_bots.isolation.programs import is_path
-from dropfour_bots.spec import Spec, split_command
+from dropfour_bots.spec import Spec, SpecError, split_command
 from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.dependencies import needs
 from dropfour_bots.submissions.inspector import Contents, unpacked
@@ -19,7 +19,11 @@ _PYTHON = re.compile(r"python[\d.]*(\.exe)?", re.IGNORECASE)
 
 def own_copy(spec: Spec) -> Spec:
     """The same bot, in a folder that holds nothing else."""
-    return spec if spec.folder else unpacked(contents_of(spec))
+    if spec.folder:
+        return spec
+    if spec.kind != "exec" and not os.path.isfile(spec.file):  # noqa: PTH113
+        raise SpecError(f"there is no file {spec.file}; check the name")
+    return unpacked(contents_of(spec))
 
 
 def contents_of(spec: Spec, rules: Rules = STANDARD) -> Contents:

@@ -1,11 +1,14 @@
 import json
+import subprocess
+import sys
+from contextlib import ExitStack
 
 import pytest
 
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import Limits
 from dropfour_client.tournament.wording import enforced
-from tests.bots.outside import write
+from tests.bots.outside import wait_for, write
 from tests.support import dropfour
 
 needs_landlock = pytest.mark.skipif(bool(confinement.obstacle()), reason=confinement.obstacle())
@@ -36,6 +39,26 @@ def test_a_tournament_keeps_entries_apart_and_says_so(tmp_path):
     assert "Entries were confined by Landlock" in (folder / "report.html").read_text()
     rival = tmp_path / "class" / "one" / "bot.py"
     assert f"denied reading {rival}; --allow-read" in (folder / "logs" / "two.log").read_text()
+
+
+@needs_landlock
+def test_on_a_cluster_each_worker_confines_and_says_so(tmp_path):
+    pytest.importorskip("distributed")
+    card = tmp_path / "scheduler.json"
+    loopback = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    with ExitStack() as held:
+        for role in (["scheduler", "--port=0"], ["worker", "--nthreads=1", "--no-nanny"]):
+            command = [sys.executable, "-m", "dask", *role, f"--scheduler-file={card}", *loopback]
+            held.callback(held.enter_context(subprocess.Popen(command)).kill)
+        wait_for(lambda: card.exists() and card.read_text().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        flags = ["--confine=require", "--allow-read=course", "--move-ms=5000", "--json"]
+
+        run = dropfour("tournament", "class", "--gauntlet=random", f"--cluster={address}", *flags)
+
+    assert "On the worker tcp://127.0.0.1" in run.stderr
+    assert "entries are confined by Landlock" in run.stderr
+    assert json.loads(run.stdout)["confined_games"] == json.loads(run.stdout)["games"] == 2
 
 
 @needs_landlock

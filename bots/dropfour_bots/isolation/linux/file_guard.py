@@ -30,6 +30,7 @@ _UNREMARKABLE = re.compile(
     r"|/etc/(passwd|group|nsswitch.conf|host.conf|hosts|resolv.conf|gai.conf)$|/tmp/hsperfdata_"
 )
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_LONGEST_TOLD = 500
 _NO_FOLLOW = 0x100
 _TIMES_BYTES, _ADDRESS_BYTES = 32, 110
 
@@ -158,7 +159,7 @@ class FileGuard:
     def _deny(self, action: Action, real: str) -> None:
         process = re.match(r"/proc/(\d+)", real)
         if not (_UNREMARKABLE.match(real) or (process and self._is_own_process(int(process[1])))):
-            self._tell(Denied(action, real.encode(errors="replace").decode()))
+            self._tell(Denied(action, real[:_LONGEST_TOLD].encode(errors="replace").decode()))
 
 
 def _as_prefixes(paths: Sequence[str]) -> tuple[str, ...]:

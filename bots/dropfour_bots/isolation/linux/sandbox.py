@@ -40,7 +40,8 @@ class Sandbox(NoSandbox):
     def enter(self, *, is_python: bool) -> None:
         self._monitors_end.close()
         confinement, abi = self._confinement, self._confinement["landlock"]
-        _lower(resource.RLIMIT_CORE, 0)
+        for kind in (resource.RLIMIT_CORE, resource.RLIMIT_NICE, resource.RLIMIT_RTPRIO):
+            _lower(kind, 0)
         _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
         # Twice the limit, so that the monitor usually sees it first, and can name it.
         _lower(resource.RLIMIT_FSIZE, 2 * confinement["disk_mb"] << 20)
