@@ -2,11 +2,14 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
 from dropfour_bots.submissions.inspector import inspect_spec
 from tests.bots.outside import write
+
+COLD = Conditions(warms_up=False)
 
 
 @pytest.fixture
@@ -31,7 +34,7 @@ def confined(one_fork_server, tmp_path, monkeypatch, log):
             if source is not None:
                 write(tmp_path / "entry" / "bot.py", source)
             limits = Limits(**{"confine": "require", **limits})
-            bot = load_bot(inspect_spec(spec), log=log.append, limits=limits)
+            bot = load_bot(inspect_spec(spec), log=log.append, limits=limits, conditions=COLD)
             return bots.enter_context(closing(bot))
 
         yield load

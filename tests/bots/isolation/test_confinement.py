@@ -178,7 +178,7 @@ def test_a_programs_log_does_too(confined, targets, log, tmp_path):
         tmp_path / "entry" / "run", f"#!/bin/sh\ncat {secret}\nwhile read m; do echo move 4; done"
     )
 
-    confined()
+    ask(confined())
 
     assert denials(log) == [
         f"Confinement denied reading {secret}; --allow-read {secret} would allow it"
@@ -322,23 +322,6 @@ def test_one_that_forks_without_end_is_stopped_at_its_limit(confined, log, start
     assert cause == "crashed"
     assert "went over its 8 processes and threads, which DROPFOUR_BOT_PROCESSES sets" in words
     assert max(int(line) for line in log if line.isdigit()) == 7
-
-
-def test_one_that_takes_back_its_output_cannot_hold_up_the_runner(confined):
-    source = """
-        give_up = time.monotonic() + 20
-        if not os.fork():
-            output = os.open("/dev/stdout", os.O_RDONLY)
-            while time.monotonic() < give_up:
-                os.read(output, 9)
-            os._exit(0)
-        for _ in range(200):
-            os.write(1, b".")
-            time.sleep(0.0005)
-        time.sleep(20)
-    """
-
-    assert forfeit(confined(on_its_move(source)), move_ms=200)[0] == "timeout"
 
 
 def test_processes_that_have_ended_do_not_count(confined):

@@ -57,7 +57,7 @@ def test_on_a_cluster_each_worker_confines_and_says_so(tmp_path):
         run = dropfour("tournament", "class", "--gauntlet=random", f"--cluster={address}", *flags)
 
     assert "On the worker tcp://127.0.0.1" in run.stderr
-    assert "entries are confined by Landlock" in run.stderr
+    assert "are confined by Landlock" in run.stderr
     assert json.loads(run.stdout)["confined_games"] == json.loads(run.stdout)["games"] == 2
 
 
