@@ -6,6 +6,7 @@ _FATAL = frozenset(
         "bad_token",
         "bad_name",
         "replaced",
+        "unloaded",
         "banned",
         "registration_closed",
         "unsupported_protocol",

@@ -17,6 +17,7 @@ from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 from dropfour_protocol.rules import STANDARD
 from dropfour_server import limits
 from dropfour_server.arena import Arena
+from dropfour_server.clock import TimeControl
 from dropfour_server.fair_time import TICK_SECONDS, FairTime
 from dropfour_server.gateway.admission import Admission
 from dropfour_server.gateway.gateway import Gateway
@@ -63,6 +64,7 @@ class ServerSettings:
     web_folder: Path | None = None  # The browser client's files.
     public_url: str | None = None
     backups: BackupPlan | None = None
+    hosted_clock: TimeControl | None = None  # Set where the server takes uploads.
 
     def join_url(self, port: int) -> str:
         """The address that people open in a browser."""
@@ -126,6 +128,8 @@ class _Server:
     async def run(self, listener: socket.socket, on_listening: OnListening) -> None:
         await self._accounts.load()
         await self._rating_updater.load(self._accounts.voided())
+        if self._settings.hosted_clock is not None:
+            await self._services.hosting.enable(self._settings.hosted_clock)
         self._arena.restore(await self._database.read(games.load_running))
         log.info("Opened %s; %d games resume", self._database.engines.title, self._running_games())
         port, local_port = listener.getsockname()[1], None
@@ -142,6 +146,7 @@ class _Server:
                 tasks.create_task(self._rating_updater.run())
                 tasks.create_task(self._services.lobby.run())
                 tasks.create_task(self._services.admin.confirm_orders())
+                tasks.create_task(self._services.hosting.run())
                 tasks.create_task(watch_for_damage(self._database))
                 if self._backups is not None:
                     tasks.create_task(self._backups.run())

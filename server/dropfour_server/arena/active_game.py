@@ -30,8 +30,10 @@ class ActiveGame:
     # How long a challenger may be away, whatever its clock says.
     absence_ms: dict[Player, float] = field(default_factory=dict)
     seeds: Sequence[int] = field(init=False)
+    hosted: Sequence[Player] = field(init=False)
 
     def __post_init__(self) -> None:
+        self.hosted = [player for player in self.players if player.host_clock]
         self.seeds = turn_seeds(self.terms.seed, self.game.board.rules)
 
     @property
@@ -62,7 +64,7 @@ class ActiveGame:
             )
         )
         self.game = replace(game, mover_clock=mover, other_clock=other)
-        if self.mover not in self.awaited:
+        if self.mover not in self.awaited and self.mover.host_clock is None:
             self.deadline_ms = min(self.deadline_ms, game.turn_began_ms + mover.allowed_ms)
 
     def seat_of(self, player: Player | None) -> Seat:

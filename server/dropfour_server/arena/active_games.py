@@ -13,6 +13,7 @@ from dropfour_protocol.messages import Away, End, GameRecord, Move, Resign, Unwa
 from dropfour_server import limits, referee
 from dropfour_server.arena.aborts import Aborts, may_abort
 from dropfour_server.arena.active_game import ActiveGame
+from dropfour_server.arena.cores import Cores
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.referee import GameState
@@ -20,6 +21,8 @@ from dropfour_server.refusal import Refusal
 
 RESTART_WAIT_MS = 30_000
 UNTIMED_ABSENCE_MS = 60_000
+# The hosting process resigns for a bot that is late. Silence this much longer is its own failure.
+HOST_SILENCE_MS = 10_000
 # With this share of the games waiting for a commit, it is not worth waiting for more.
 _COMMIT_SHARE = 1 / 2
 
@@ -32,6 +35,7 @@ class ActiveGames:
         self.aborts = Aborts()
         self.on_enough_finished: Callable[[], None] = lambda: None
         self._finished: list[FinishedGame] = []
+        self._cores = Cores()
 
     # Playing
 
@@ -39,6 +43,7 @@ class ActiveGames:
         self.by_id[active.game.id] = active
         for seat, player in zip(SEATS, active.players, strict=True):
             player.games.add(active.game.id)
+            player.loaded_for = None
             self._note_person(active, player)
             player.ladder_games += active.from_ladder
             player.send(active.start(seat))
@@ -82,13 +87,25 @@ class ActiveGames:
             self.aborts.note(active, loser, self._now_ms())
         self._advance(active, referee.end(active.game, outcome, self._now_ms()))
 
+    def forfeit(self, active: ActiveGame, loser: Player, reason: Reason) -> None:
+        outcome = Outcome(active.seat_of(loser).other, reason)
+        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+
+    def call_off(self, active: ActiveGame) -> None:
+        outcome = Outcome(None, Reason.ABORTED)
+        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+
+    def share_cores(self, count: int) -> None:
+        self._cores.count = count
+        self._ask_hosted()
+
     def abandon_all(self, loser: Player) -> None:
         for active in self.running(loser):
             self.abandon(active, loser)
 
     def enforce_deadlines(self, now_ms: float) -> None:
         for active in [active for active in self.by_id.values() if active.deadline_ms < now_ms]:
-            if active.mover in active.awaited:
+            if active.mover in active.awaited or active.mover.host_clock:
                 outcome = Outcome(None, Reason.ABORTED)
             elif active.mover.peer and active.game.mover_clock.move_ms != inf:
                 outcome = Outcome(active.game.board.to_move.other, Reason.TIMEOUT)
@@ -102,6 +119,10 @@ class ActiveGames:
         if (active := self._running(game_id)).game.outcome is not None:
             raise referee.game_over(game_id)
         return active
+
+    def is_playing(self, player: Player) -> bool:
+        """A game lasts until it is announced."""
+        return bool(self._games_of(player))
 
     def running(self, player: Player) -> list[ActiveGame]:
         return [active for active in self._games_of(player) if active.game.outcome is None]
@@ -118,6 +139,7 @@ class ActiveGames:
 
     def _advance(self, active: ActiveGame, game: GameState) -> None:
         active.game = game
+        self._cores.release(active)
         if game.outcome is None:
             self._ask_mover(active, game.turn_began_ms)
             if active.watchers:
@@ -133,12 +155,23 @@ class ActiveGames:
             self._finished.append(FinishedGame(record, active.terms, active.saved_ply is not None))
             if len(self._finished) >= _COMMIT_SHARE * len(self.by_id):
                 self.on_enough_finished()
+        if active.hosted:
+            self._ask_hosted()
+
+    def _ask_hosted(self) -> None:
+        for active in self._cores.grant():
+            active.game = game = replace(active.game, turn_began_ms=self._now_ms())
+            active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms + HOST_SILENCE_MS
+            active.mover.send(active.turn(game.turn_began_ms))
 
     def _ask_mover(self, active: ActiveGame, now_ms: float) -> None:
         game = active.game
         mover = active.players[len(game.board.moves) & 1]
         active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
-        if mover.peer is not None:
+        if mover.host_clock is not None:
+            active.deadline_ms = inf
+            self._cores.request(active, now_ms)
+        elif mover.peer is not None:
             mover.send(active.turn(now_ms))
         elif mover in active.awaited:
             active.deadline_ms = now_ms + RESTART_WAIT_MS

@@ -17,12 +17,15 @@ from dropfour_server.arena.analysis_queue import AnalysisQueue
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import Challenges, tell_owner
+from dropfour_server.arena.hosted import HostedBots
+from dropfour_server.arena.hosted_ladder import HostedLadder
 from dropfour_server.arena.invitations import Invitations
 from dropfour_server.arena.matchmaker import Matchmaker
 from dropfour_server.arena.notices import Notices
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.arena.return_games import ReturnGames
 from dropfour_server.arena.scheduled_games import ScheduledGames
+from dropfour_server.arena.sittings import Sittings
 from dropfour_server.arena.take_backs import TakeBacks
 from dropfour_server.clock import Clock
 from dropfour_server.records import Account, FinishedGame, GameSnapshot
@@ -62,8 +65,19 @@ class Arena:
         self._challenges = Challenges(
             self.players, self.bookings, self.active_games, is_registered, rules
         )
+        self.hosted = HostedBots(self.players, now_ms, self._note_hosted)
+        self.sittings = Sittings(
+            self.hosted,
+            self.players,
+            self.bookings,
+            self.active_games,
+            self._return_games,
+            self._start,
+            now_ms,
+        )
+        hosted = HostedLadder(self.hosted, self.sittings)
         self.matchmaker = Matchmaker(
-            self.bookings, self._challenges, self._limits, seekers, now_ms, rng, rules
+            self.bookings, self._challenges, self._limits, hosted, seekers, now_ms, rng, rules
         )
         self._notices = Notices(
             self.active_games, self.bookings, self.matchmaker, self._limits, self._return_games
@@ -99,10 +113,16 @@ class Arena:
     def restore(self, games: Iterable[GameSnapshot]) -> None:
         for saved in games:
             first, second = map(self.players.named, saved.terms.players)
-            self._limits.note(self.active_games.restore(saved, (first, second), self.rules))
+            self._limits.note(
+                active := self.active_games.restore(saved, (first, second), self.rules)
+            )
+            if first.is_hosted or second.is_hosted:  # What it had in mind went with its process.
+                self.active_games.call_off(active)
 
     def join(self, peer: Peer, account: Account | None, hello: wire.Hello) -> None:
         """Welcome a peer whose token has been checked. With no account, it is a spectator."""
+        if account is not None:
+            self.sittings.refuse_if_hosted(account.name)
         name, rules = account.name if account else None, wire.unless_standard(self.rules)
         peer.send(wire.Welcome(wire.PROTOCOL, name, peer.is_operator, rules))
         if account is None:
@@ -125,8 +145,15 @@ class Arena:
                 peer.send(offer)
         self._fill([player])
 
+    def join_hosted(self, peer: Peer, bot: Player) -> None:
+        """Welcome a worker whose ticket has been checked."""
+        peer.send(wire.Welcome(wire.PROTOCOL, bot.name, False, wire.unless_standard(self.rules)))
+        self.sittings.arrive(bot, peer)
+        self._fill([bot])
+
     def leave(self, peer: Peer) -> None:
         peer.has_left = True
+        self.sittings.note_departure(peer)
         self._withdraw(peer)
         self.analysis.leave(peer)
         for game_id in list(peer.watching):
@@ -135,13 +162,13 @@ class Arena:
             self.players.detach(player, peer)
         if player is not None and player.peer is None:
             self.active_games.note_absence(player)
-            lapsed = self.bookings.withdraw_for(player, Source.HUMAN, Source.BOT)
-            for booking in lapsed + self._challenges.withdraw_offers_to(player):
-                tell_owner(booking, "offline", f"{player.name} has left")
+            self._drop_challenges_to(player)
+            if player.is_hosted:
+                self.hosted.update(player)
 
     def expel(self, name: str, refusal: Refusal) -> None:
         player = self.players.find(name)
-        while player is not None and (peer := player.peer) is not None:
+        while player is not None and not player.host_clock and (peer := player.peer) is not None:
             self.leave(peer)
             peer.send(refusal.error)
 
@@ -159,6 +186,8 @@ class Arena:
             if not self.bookings.paused:
                 self._return_games.start_due(now_ms)
             with_time = self._limits.tick(now_ms) + self.active_games.aborts.tick(now_ms)
+            self.hosted.tick(now_ms)
+            self.sittings.tick(now_ms)
             # The ladder chooses first, or challenges could take every moment that it was offered.
             self.matchmaker.pair(now_ms)
             self.bookings.fill_all(with_time)
@@ -178,13 +207,15 @@ class Arena:
                 self.recent.append(record)
             if counts and active.from_ladder:
                 self.matchmaker.note_pace(active, record)
-            if counts and active.terms.opens_pair:
+            if counts and active.terms.opens_pair and self.sittings.can_play_on(active):
                 self._return_games.follow(active, self._now_ms())
             for seat, player in enumerate(active.players):
                 freed[player] = None
                 # A take-back may trip a sound bot, and must not be a way to bench it.
                 is_excused = player.is_human or finished.terms.scheduled or take_backs
-                if counts and not is_excused:
+                if counts and player in active.hosted:
+                    self.sittings.note_result(player, seat, record)
+                elif counts and not is_excused:
                     self.matchmaker.note_result(player, seat, record)
         self._fill(freed)
 
@@ -192,6 +223,18 @@ class Arena:
         if not self.bookings.paused:
             self._return_games.start_due(self._now_ms(), players)
         self.bookings.fill_all(players)
+
+    def _note_hosted(self, bot: Player) -> None:
+        if bot.name in self.players.online:
+            self.matchmaker.seek_hosted(bot)
+        else:
+            self.matchmaker.withdraw(bot)
+            self._drop_challenges_to(bot)
+
+    def _drop_challenges_to(self, player: Player) -> None:
+        lapsed = self.bookings.withdraw_for(player, Source.HUMAN, Source.BOT)
+        for booking in lapsed + self._challenges.withdraw_offers_to(player):
+            tell_owner(booking, "offline", f"{player.name} has left")
 
     def _make_room(self, player: Player, newcomer: Peer) -> None:
         """A login replaces the others, unless both sides share the name."""

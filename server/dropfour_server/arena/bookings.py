@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -61,6 +61,9 @@ class Booking:
 
     def control_for(self, player: Player) -> TimeControl | None:
         """None is untimed."""
+        if player.host_clock is not None:
+            # Its time is the operator's to give, and not a challenger's.
+            return (None if self.source in _CHALLENGES else self.control) or player.host_clock
         if not player.is_human:
             return self.control or BOT_LADDER
         if self.rated:
@@ -103,6 +106,24 @@ class Bookings:
     def is_waiting(self, challenger: Player, bot: Player) -> bool:
         return any(bot in line.players for line in self._lines.get(challenger, ()))
 
+    def holds(self, booking: Booking) -> bool:
+        return any(booking in line.bookings for line in self._lines.get(booking.players[0], ()))
+
+    def is_spoken_for(self, player: Player) -> bool:
+        """Whether a game waits only for hosted bots to load, which another pair would put off."""
+        return any(
+            line.source is Source.LADDER
+            or (line.source not in _CHALLENGES and all(one.is_hosted for one in line.players))
+            for line in self._lines.get(player, ())
+        )
+
+    def next_for(self, is_wanted: Callable[[Player], bool]) -> Iterator[Booking]:
+        """The first booking in each line of these players, most urgent first."""
+        lines = {line for one in filter(is_wanted, self._lines) for line in self._lines[one]}
+        for line in sorted(lines, key=_Line.place):
+            if self._is_admitted(line):
+                yield line.bookings[0]
+
     def add(self, booking: Booking) -> None:
         # Whatever could start has started, so a booking that can start overtakes nobody.
         if not self.paused and self._can_start(booking):
@@ -132,6 +153,16 @@ class Bookings:
         was_paused, self.paused = self.paused, paused
         if was_paused and not paused:
             self.fill_all(list(self._lines))
+
+    def withdraw(self, booking: Booking) -> bool:
+        """Return whether it was still waiting."""
+        for line in self._lines.get(booking.players[0], ()):
+            if booking in line.bookings:
+                line.bookings.remove(booking)
+                line.bookings.appendleft(booking)
+                self._take(line)
+                return True
+        return False
 
     def withdraw_owned(self, peer: Peer) -> list[Booking]:
         if peer not in self._owned:
@@ -173,6 +204,13 @@ class Bookings:
         first, second = line.players
         if not (first.is_free and second.is_free):
             return False
+        if first.host_clock or second.host_clock:
+            booking = line if isinstance(line, Booking) else line.bookings[0]
+            return all(one.loaded_for is booking for one in line.players if one.host_clock)
+        return self._is_admitted(line)
+
+    def _is_admitted(self, line: _Line | Booking) -> bool:
+        first, second = line.players
         if line.source not in _CHALLENGES:
             return True
         asker_is_first = line.owner is not None and line.owner.player is first

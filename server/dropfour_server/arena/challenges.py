@@ -96,7 +96,7 @@ class Challenges:
         opponent = self._players.find(name)
         if opponent is challenger:
             raise Refusal("bad_opponent", "you cannot challenge yourself")
-        if opponent is not None and opponent.peer is not None:
+        if opponent is not None and opponent.name in self._players.online:
             return opponent
         if self._is_registered(name):
             raise Refusal("offline", f"{name} is not online")

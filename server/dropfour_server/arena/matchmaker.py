@@ -12,6 +12,7 @@ from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import Challenges, next_seats
+from dropfour_server.arena.hosted_ladder import HostedLadder
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.ladder import matchmaking
 from dropfour_server.ladder.fit import Ratings
@@ -34,6 +35,7 @@ class Matchmaker:
         bookings: Bookings,
         challenges: Challenges,
         limits: ChallengeLimits,
+        hosted: HostedLadder,
         seekers: dict[Player, None],
         now_ms: Callable[[], float],
         rng: Random,
@@ -46,6 +48,7 @@ class Matchmaker:
         self._rng = rng
         self.ratings = Ratings(players={}, first_move=0.0)
         self._limits = limits
+        self._hosted = hosted
         self.seekers = seekers
         # When each human may be given a bot: None for one who wants humans only.
         self._humans_due_ms: dict[Player, float | None] = {}
@@ -63,6 +66,10 @@ class Matchmaker:
             player.ladder_due_ms = max(player.ladder_due_ms, now_ms)
             self.seekers[player] = None
 
+    def seek_hosted(self, bot: Player) -> None:
+        bot.seeking, bot.pace.pairs_at_once = True, 1
+        self.seekers[bot] = None
+
     def withdraw(self, player: Player) -> None:
         player.seeking = False
         self.seekers.pop(player, None)
@@ -71,6 +78,7 @@ class Matchmaker:
     def note_pace(self, active: ActiveGame, record: GameRecord) -> None:
         for bot, used_ms in zip(active.players, record.used_ms, strict=True):
             bot.last_thinking_ms = sum(record.used_ms)
+            self._hosted.note_thinking(bot, used_ms)
             bot.pace.note(active.opponent_of(bot).pace, used_ms, self._now_ms())
 
     def note_result(self, bot: Player, seat: int, record: GameRecord) -> None:
@@ -117,20 +125,21 @@ class Matchmaker:
 
     def _pair_bots(self, now_ms: float) -> None:
         due = [bot for bot in self.seekers if bot.ladder_due_ms <= now_ms]
-        if not due:
+        if not (due := self._hosted.able_to_choose(due)):
             return
-        free = {bot.name: bot for bot in self.seekers if _has_room(bot, now_ms)}
+        free = {bot.name: bot for bot in self.seekers if self._is_available(bot, now_ms)}
         due = [bot for bot in due if bot.name in free]
         # At random, so that bots whom nobody suits cannot take every turn.
         self._rng.shuffle(due)
+        due.sort(key=lambda bot: self._hosted.urgency(bot, self.ratings))
         eldest = heapq.nsmallest(2, self.seekers, key=lambda bot: bot.pace.quick_from_ms)
         for bot in due[:_PAIRINGS_PER_ROUND]:
-            if free.pop(bot.name, None) is None:
+            if not self._hosted.able_to_choose([bot]) or free.pop(bot.name, None) is None:
                 continue
             others = self._rng.sample(list(free.values()), min(len(free), _OPPONENTS_CONSIDERED))
             suitable = [
                 self._candidate(other)
-                for other in others
+                for other in self._hosted.able_to_meet(bot, others, self.ratings)
                 if self._takes(bot, other, eldest, now_ms)
                 and self._takes(other, bot, eldest, now_ms)
             ]
@@ -138,8 +147,13 @@ class Matchmaker:
                 candidate = self._candidate(bot)
                 chosen = matchmaking.choose_opponent(candidate, suitable, self._rng)
                 rest = matchmaking.rest_seconds(candidate, bot.last_thinking_ms / 1000)
-                bot.ladder_due_ms = now_ms + 1000 * rest
+                bot.ladder_due_ms = now_ms + max(1000 * rest, self._hosted.least_rest_ms(bot))
                 self._book_pair(bot, free.pop(chosen.name))
+
+    def _is_available(self, bot: Player, now_ms: float) -> bool:
+        if self._bookings.is_spoken_for(bot):
+            return False
+        return self._hosted.can_load(bot) or (not bot.host_clock and _has_room(bot, now_ms))
 
     def _takes(self, bot: Player, other: Player, eldest: list[Player], now_ms: float) -> bool:
         """Shares are of all who seek, free or not, so seeking at a chosen moment wins little."""
@@ -157,7 +171,9 @@ class Matchmaker:
             if len(bot.recent_opponents) > _RECENT_PAIRS:
                 bot.recent_opponents.popleft()
         opening = Board.after(matchmaking.random_opening(self._rng, self._rules), self._rules)
-        self._bookings.add(Booking((one, other), Source.LADDER, rated=True, opening=opening))
+        booking = Booking((one, other), Source.LADDER, rated=True, opening=opening)
+        self._bookings.add(booking)
+        self._hosted.load_for(booking)
 
     def _nearest(self, player: Player, others: list[Player]) -> Player:
         candidates = [self._candidate(other) for other in others]

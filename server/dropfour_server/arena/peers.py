@@ -8,6 +8,7 @@ from dropfour_protocol import Seat
 from dropfour_protocol.messages import Kind, RequestId, ToPlayer
 from dropfour_protocol.names import name_key
 from dropfour_server.arena.pace import Pace
+from dropfour_server.clock import TimeControl
 from dropfour_server.rate_limit import MessageBudget
 from dropfour_server.refusal import Refusal
 
@@ -68,6 +69,10 @@ class Player:
     ladder_games: int = 0
     forfeits_in_a_row: int = 0
     last_thinking_ms: float = 0.0
+    # Whether it has an upload in play, so that it can be booked although it has no connection.
+    is_hosted: bool = False
+    host_clock: TimeControl | None = None  # Set while the hosting process has it.
+    loaded_for: object = None  # The one booking that may then start.
     last_seat_against: dict["Player", Seat] = field(default_factory=dict)
 
     @property
@@ -78,6 +83,10 @@ class Player:
     def is_free(self) -> bool:
         has_slot = len(self.games) + self.games_owed < self.slots
         return has_slot and self.peer is not None and not self.must_wait
+
+    @property
+    def is_present(self) -> bool:
+        return self.peer is not None or self.is_hosted
 
     def send(self, message: ToPlayer) -> None:
         if self.peer is not None:
@@ -107,14 +116,20 @@ class PlayerIndex:
     def find(self, name: str) -> Player | None:
         return self.online.get(name) or self._players.get(name_key(name))
 
+    def show(self, player: Player, *, online: bool) -> None:
+        self.changes += online != (player.name in self.online)
+        if online:
+            self.online[player.name] = player
+        else:
+            self.online.pop(player.name, None)
+
     def attach(self, player: Player, peer: Peer) -> None:
         peer.player = player
         if player.peer is not None:
             player.other_peers.append(peer)
         else:
             player.peer = peer
-            self.online[player.name] = player
-            self.changes += 1
+            self.show(player, online=True)
 
     def detach(self, player: Player, peer: Peer) -> None:
         peer.player = None
@@ -124,5 +139,4 @@ class PlayerIndex:
             player.peer = player.other_peers.pop()
         else:
             player.peer = None
-            del self.online[player.name]
-            self.changes += 1
+            self.show(player, online=False)

@@ -38,6 +38,10 @@ class ReturnGames:
             self._owed.setdefault(bot, []).append(owed)
             bot.games_owed += 1
 
+    def cancel(self, bot: Player) -> None:
+        for owed in list(self._owed.get(bot, ())):
+            self._forget(owed)
+
     def awaited_by(self, bot: Player) -> Player | None:
         players = (other for owed in self._owed.get(bot, ()) for other in owed.booking.players)
         return next((other for other in players if other is not bot and not _is_ready(other)), None)
@@ -50,12 +54,15 @@ class ReturnGames:
                 if is_late or all(now_ms - one.away_since_ms > ABSENCE_MS for one in missing):
                     self._play(owed, missing, now_ms)
 
-    def _play(self, owed: _Owed, missing: list[Player], now_ms: float) -> None:
+    def _forget(self, owed: _Owed) -> None:
         for bot in owed.booking.players:
             bot.games_owed -= 1
             self._owed[bot].remove(owed)
             if not self._owed[bot]:
                 del self._owed[bot]
+
+    def _play(self, owed: _Owed, missing: list[Player], now_ms: float) -> None:
+        self._forget(owed)
         active = self._start(owed.booking)
         last = max(active.players, key=lambda bot: bot.ready_at_ms)
         last = min(missing, key=lambda bot: bot.away_since_ms, default=last)

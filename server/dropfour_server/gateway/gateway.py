@@ -36,7 +36,7 @@ class Gateway:
             wire.Ping: lambda peer, ping: peer.send(wire.Pong()),
             wire.Schedule: services.admin.schedule,
         }
-        at_once.update(arena.handlers)
+        at_once.update(arena.handlers | services.hosting.handlers)
         self._handlers: dict[type[wire.ToServer], tuple[_Handler, int]] = {
             **{kind: (at_once[kind], price(kind, is_request=False)) for kind in at_once},
             **{kind: (self._queue, price(kind, is_request=True)) for kind in services.handlers},

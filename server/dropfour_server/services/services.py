@@ -13,8 +13,10 @@ from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.admin import Admin
+from dropfour_server.services.hosting import Hosting
 from dropfour_server.services.lobby import Lobby
 from dropfour_server.services.peer import ServicePeer
+from dropfour_server.services.uploads import Uploads
 from dropfour_server.store import games, players
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import StorageError
@@ -33,6 +35,8 @@ class Services:
         self._rating_updater = rating_updater
         self.lobby = Lobby(arena, accounts, rating_updater)
         self.admin = Admin(arena, accounts, database, rating_updater)
+        self.hosting = Hosting(arena, accounts, database)
+        self._uploads = Uploads(arena, accounts, database, self.hosting)
         self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
             wire.Watch: self._watch,
             wire.GetStandings: self._get_standings,
@@ -44,6 +48,7 @@ class Services:
             wire.Ban: self.admin.ban,
             wire.Void: self.admin.void,
             wire.Backup: self.admin.backup,
+            **self._uploads.handlers,
         }
 
     async def log_in(self, peer: ServicePeer, hello: wire.Hello) -> None:
@@ -53,6 +58,9 @@ class Services:
                 f"this arena plays on {rules.columns} columns and {rules.rows} rows, with lines "
                 f"of {rules.connect}; upgrade your client, or have it say `any_rules` in its hello",
             )
+        if bot := self._arena.sittings.holder_of(hello.name or "", hello.token or ""):
+            self._arena.join_hosted(peer, bot)
+            return
         account = await self._accounts.admit(hello, peer.address)
         peer.is_operator = self._accounts.is_operator(hello.token)
         peer.batches = hello.batch
@@ -66,6 +74,8 @@ class Services:
         self.lobby.standings.forget(peer)
         self.lobby.live_games.forget(peer)
         self.admin.forget(peer)
+        self.hosting.note_departure(peer)
+        self._uploads.transfers.drop(peer)
 
     async def all_standings(self) -> list[wire.Standing]:
         await self._rating_updater.up_to_date()

@@ -63,6 +63,48 @@ rating_history = sa.Table(
     sa.Column("rating", sa.Integer, nullable=False),
 )
 
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    sa.Column("number", _Serial, primary_key=True),
+    sa.Column("name", sa.Text, sa.ForeignKey("players.name"), nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("key", sa.Text, nullable=False),  # A digest, which is its version in `games`.
+    sa.Column("file", sa.Text, nullable=False),
+    sa.Column("size", sa.Integer, nullable=False),
+    sa.Column("uploaded_at", sa.Double, nullable=False),
+    sa.Column("verdict", sa.Text, nullable=False),
+    sa.Column("plays", sa.Boolean, nullable=False),
+    sa.Column("summary", sa.Text, nullable=False),
+    sa.Column("log", sa.Text, nullable=False),
+    sa.Index("uploads_by_name", "name", "version", unique=True),
+)
+
+# In pieces, so that neither a download nor a backup holds whole files in memory.
+upload_pieces = sa.Table(
+    "upload_pieces",
+    metadata,
+    sa.Column(
+        "upload", _Serial, sa.ForeignKey("uploads.number", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("piece", sa.Integer, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+upload_logs = sa.Table(
+    "upload_logs",
+    metadata,
+    sa.Column("number", _Serial, primary_key=True),
+    sa.Column(
+        "upload", _Serial, sa.ForeignKey("uploads.number", ondelete="CASCADE"), nullable=False
+    ),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("problem", sa.Text, nullable=False),
+    sa.Column("log", sa.Text, nullable=False),
+    sa.Index("upload_logs_by_upload", "upload"),
+)
+
 # Single values: whether registration is open, and the ladder's checkpoint.
 notes = sa.Table(
     "notes",

@@ -1,0 +1,238 @@
+"""Loading hosted bots for the games that are booked, and unloading them afterwards.
+
+A sitting is one game, or one ladder pair. Its booking waits like any other until the hosting
+process has logged the bots in. Only that process can make a bot lose, by resigning for it. If it
+falls silent or leaves, the failure is ours and the game is aborted.
+"""
+
+import itertools
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from dropfour_protocol import Reason
+from dropfour_protocol.board import FORFEITS
+from dropfour_protocol.messages import GameRecord
+from dropfour_protocol.uploads import Hosted, Load
+from dropfour_server.arena.active_game import ActiveGame
+from dropfour_server.arena.active_games import ActiveGames
+from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.challenges import tell_owner
+from dropfour_server.arena.hosted import HostedBots
+from dropfour_server.arena.peers import Peer, Player, PlayerIndex
+from dropfour_server.arena.return_games import READY_MS, ReturnGames
+from dropfour_server.refusal import Refusal
+
+# Beyond one for each core: a bot that plays a person is idle most of the time.
+SPARE_SITTINGS = 8
+LONG_MS = 15_000
+_LOADING_MS = 300_000  # The hosting process gives up on a bot long before.
+_OPPONENT_MS = 10_000
+_MOST_WITH_CONNECTED = 2
+_ASKED_FOR = (Source.HUMAN, Source.BOT)
+
+
+@dataclass(eq=False, slots=True)
+class Sitting:
+    job: int
+    booking: Booking
+    bots: dict[Player, Hosted]
+    began_ms: float
+    loaded_ms: float | None = None
+    played_ms: float = 0.0
+    last_mover: Player | None = None
+    arrived: set[Player] = field(default_factory=set)
+
+
+class Sittings:
+    def __init__(
+        self,
+        hosted: HostedBots,
+        players: PlayerIndex,
+        bookings: Bookings,
+        active_games: ActiveGames,
+        return_games: ReturnGames,
+        start: Callable[[Booking], ActiveGame],
+        now_ms: Callable[[], float],
+    ) -> None:
+        self._hosted = hosted
+        self._players = players
+        self._bookings = bookings
+        self._active_games = active_games
+        self._return_games = return_games
+        self._start = start
+        self._now_ms = now_ms
+        self.host: Peer | None = None
+        self.cores = 1
+        self.trials = 0  # They take cores too.
+        self.job_numbers = itertools.count(1)
+        self._of: dict[Player, Sitting] = {}
+        self._by_job: dict[int, Sitting] = {}
+        self._cut_short: dict[int, Sitting] = {}
+
+    def set_host(self, host: Peer | None, cores: int = 1) -> None:
+        if host is not self.host:
+            for sitting in list(self._by_job.values()):
+                self._cut(sitting)
+            self._cut_short.clear()
+            self.host = host
+            self._hosted.set_host(host is not None)
+        self.cores = cores
+
+    # Loading
+
+    def can_load(self, player: Player) -> bool:
+        is_idle = player.peer is None and not (player in self._of or player.games)
+        return player.is_hosted and self.host is not None and is_idle and not player.games_owed
+
+    def has_ladder_room(self, *, for_connected: bool) -> bool:
+        """A pair that takes long makes way for another, and goes on sharing the cores."""
+        pairs = [
+            sitting
+            for sitting in self._by_job.values()
+            if sitting.booking.source is Source.LADDER and (len(sitting.bots) == 1) == for_connected
+        ]
+        if for_connected:
+            return self._has_room() and len(pairs) < _MOST_WITH_CONNECTED
+        quick = sum(self._now_ms() - pair.began_ms < LONG_MS for pair in pairs)
+        return self._has_room() and quick < self.cores and len(pairs) < 3 * self.cores
+
+    def load_for(self, booking: Booking) -> None:
+        """Have its hosted players loaded, if there is room and the game could then start."""
+        absent = [player for player in booking.players if not player.is_free]
+        if not absent or not all(map(self.can_load, absent)):
+            return
+        if any(player in self._of for player in booking.players):
+            return
+        # Challengers must not be able to keep the ladder, or the operator's games, from playing.
+        asked = sum(one.booking.source in _ASKED_FOR for one in self._by_job.values())
+        if not self._has_room() or (booking.source in _ASKED_FOR and asked >= SPARE_SITTINGS):
+            return
+        sitting = Sitting(next(self.job_numbers), booking, {}, self._now_ms())
+        self._by_job[sitting.job] = sitting
+        for player in absent:
+            upload = self._hosted[player].upload
+            assert upload is not None
+            sitting.bots[player] = replace(upload, ticket=secrets.token_hex(16))
+            self._of[player] = sitting
+            player.version, player.host_clock = upload.key, self._hosted.clock
+        clock = booking.control_for(absent[0])
+        assert self.host and clock
+        load = Load(sitting.job, (*sitting.bots.values(),), clock.move_ms, clock.bank_ms)
+        if booking.source is Source.LADDER:
+            load.think_ms = clock.move_ms or None
+        self.host.answer(load, None)
+
+    def refuse_if_hosted(self, name: str) -> None:
+        """Its author may only come back to games that their own connection began."""
+        bot = self._players.find(name)
+        if bot and (bot.host_clock or (bot.is_hosted and not (bot.games or bot.games_owed))):
+            cure = "choose another name, or first run `dropfour submit --withdraw`"
+            raise Refusal("bad_name", f"{bot.name} is played by its upload; {cure}")
+
+    def holder_of(self, name: str, ticket: str) -> Player | None:
+        player = self._players.find(name)
+        if player not in self._of or player in (sitting := self._of[player]).arrived:
+            return None
+        is_right = secrets.compare_digest(sitting.bots[player].ticket.encode(), ticket.encode())
+        return player if is_right else None
+
+    def arrive(self, player: Player, peer: Peer) -> None:
+        sitting = self._of[player]
+        sitting.arrived.add(player)
+        if len(sitting.arrived) == len(sitting.bots):
+            sitting.loaded_ms = self._now_ms()
+        peer.player, player.peer, player.sends_ready = player, peer, True
+        player.loaded_for, bot = sitting.booking, self._hosted[player]
+        bot.loading_ms = max(bot.loading_ms, self._now_ms() - sitting.began_ms)
+        self._active_games.welcome_back(player)
+
+    def fail_to_load(self, job: int, name: str) -> None:
+        """A game that was ordered is lost. Any other has not begun, and is dropped."""
+        sitting, player = self._by_job.get(job), self._players.find(name)
+        if sitting is None or player not in sitting.bots:
+            return
+        booking = sitting.booking
+        if self._bookings.withdraw(booking):
+            if booking.source in (*_ASKED_FOR, Source.LADDER):
+                tell_owner(booking, "offline", f"{player.name} did not load")
+            else:
+                self._active_games.forfeit(self._start(booking), player, Reason.CRASHED)
+        self._hosted.note_failure(player, sitting.bots[player], "did not load")
+        self._end(sitting)
+
+    # Playing and unloading
+
+    def note_result(self, bot: Player, seat: int, record: GameRecord) -> None:
+        """Only the ladder's games count, or a challenger could repeat what makes a bot fail."""
+        sitting = self._of.get(bot)
+        if sitting is None or sitting.booking.source is not Source.LADDER:
+            return
+        if record.reason in FORFEITS and record.winner != seat:
+            self._hosted.note_failure(bot, sitting.bots[bot], f"lost as {record.reason}")
+        elif len(record.moves) > record.opening + 1:
+            self._hosted.note_success(bot)
+
+    def can_play_on(self, first: ActiveGame) -> bool:
+        """A worker may be lost between a pair's first game and its announcement."""
+        return all(bot.host_clock for bot in first.hosted)
+
+    def note_departure(self, peer: Peer) -> None:
+        if peer is self.host:
+            self.set_host(None)
+        elif peer.player in self._of:
+            self._cut(self._of[peer.player])
+
+    def note_lost_worker(self, job: int) -> None:
+        if sitting := self._by_job.get(job):
+            self._cut(sitting)
+        if (sitting := self._cut_short.pop(job, None)) and sitting.last_mover:
+            self._hosted.note_interruption(sitting.last_mover)
+
+    def tick(self, now_ms: float) -> None:
+        for sitting in list(self._by_job.values()):
+            if self._is_over(sitting, now_ms):
+                self._end(sitting)
+        if self.host is not None and not self._bookings.paused:
+            for booking in self._bookings.next_for(self.can_load):
+                self.load_for(booking)
+        loading = sum(sitting.loaded_ms is None for sitting in self._by_job.values())
+        self._active_games.share_cores(max(1, self.cores - self.trials - loading))
+
+    def _has_room(self) -> bool:
+        return len(self._by_job) < 3 * self.cores + _MOST_WITH_CONNECTED + 2 * SPARE_SITTINGS
+
+    def _is_over(self, sitting: Sitting, now_ms: float) -> bool:
+        if sitting.loaded_ms is None:
+            return now_ms - sitting.began_ms > _LOADING_MS
+        if any(bot.loaded_for for bot in sitting.bots):
+            is_late = now_ms - sitting.loaded_ms > _OPPONENT_MS
+            return is_late or not self._bookings.holds(sitting.booking)
+        if any(bot.games_owed or self._active_games.is_playing(bot) for bot in sitting.bots):
+            sitting.played_ms = now_ms
+            return False
+        return now_ms - sitting.played_ms > READY_MS or not any(bot.games for bot in sitting.bots)
+
+    def _cut(self, sitting: Sitting) -> None:
+        for bot in sitting.bots:
+            self._return_games.cancel(bot)
+            for active in self._active_games.running(bot):
+                if active.mover in sitting.bots:
+                    sitting.last_mover, self._cut_short[sitting.job] = active.mover, sitting
+                self._active_games.call_off(active)
+        self._end(sitting)
+
+    def _end(self, sitting: Sitting) -> None:
+        del self._by_job[sitting.job]
+        if sitting.booking.source is Source.LADDER:
+            self._bookings.withdraw(sitting.booking)
+        for bot in sitting.bots:
+            del self._of[bot]
+            peer, bot.peer, bot.loaded_for, bot.host_clock = bot.peer, None, None, None
+            bot.games, bot.sends_ready = bot.games & self._active_games.by_id.keys(), False
+            if peer is not None:
+                peer.player = None
+                peer.send(Refusal("unloaded", f"{bot.name} has played").error)
+            self._hosted.update(bot)

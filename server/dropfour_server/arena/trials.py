@@ -1,0 +1,86 @@
+"""Which uploads are tried now. Only a few trials may take long, so none holds up the rest."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from dropfour_protocol.uploads import Hosted, Load
+from dropfour_server.arena.hosted import HostedBots
+from dropfour_server.arena.sittings import Sittings
+
+SHORT_SECONDS = 6
+MOST_ATTEMPTS = 3
+
+
+@dataclass(eq=False, slots=True)
+class Trial:
+    upload: Hosted
+    address: str | None
+    wants_time: bool = False
+    is_short: bool = False
+    attempts: int = 0
+
+
+class Trials:
+    """A name has one at a time. Addresses take turns."""
+
+    def __init__(self, hosted: HostedBots, sittings: Sittings) -> None:
+        self._hosted = hosted
+        self._sittings = sittings
+        self._wanted: dict[str, Trial] = {}
+        self._running: dict[int, Trial] = {}
+        self._served: Counter[str | None] = Counter()
+
+    def add(self, upload: Hosted, address: str | None) -> None:
+        self._wanted[upload.name] = Trial(upload, address)
+        self.start_due()
+
+    def cancel(self, name: str) -> None:
+        self._wanted.pop(name, None)
+
+    def forget_running(self) -> None:
+        """The hosting process has changed, and the next one tries them again."""
+        self._running.clear()
+        self.start_due()
+
+    def is_running(self, job: int) -> bool:
+        return job in self._running
+
+    def finish(self, job: int, *, wants_time: bool = False, lost: bool = False) -> Hosted | None:
+        """Return the upload, if this is its verdict."""
+        trial = self._running.pop(job)
+        trial.wants_time |= wants_time
+        trial.attempts += lost
+        is_over = not wants_time and (not lost or trial.attempts >= MOST_ATTEMPTS)
+        if is_verdict := is_over and self._wanted.get(trial.upload.name) is trial:
+            del self._wanted[trial.upload.name]
+        self.start_due()
+        return trial.upload if is_verdict else None
+
+    def start_due(self) -> None:
+        if not self._wanted:
+            self._served.clear()
+        share = self._sittings.cores // 2
+        for is_short, most in ((False, max(2, share)), (True, max(1, share))):
+            while sum(trial.is_short == is_short for trial in self._running.values()) < most:
+                if not self._start_one(is_short):
+                    break
+        self._sittings.trials = len(self._running)
+
+    def _start_one(self, is_short: bool) -> bool:
+        busy = {trial.upload.name for trial in self._running.values()}
+        waiting = [
+            trial
+            for name, trial in self._wanted.items()
+            if name not in busy and not (is_short and trial.wants_time)
+        ]
+        if not waiting or (host := self._sittings.host) is None:
+            return False
+        trial = min(waiting, key=lambda trial: self._served[trial.address])
+        trial.is_short = is_short
+        self._served[trial.address] += 1
+        self._running[job := next(self._sittings.job_numbers)] = trial
+        clock, seconds = self._hosted.clock, SHORT_SECONDS if is_short else None
+        load = Load(job, (trial.upload,), clock.move_ms, clock.bank_ms, True, seconds)
+        load.think_ms = clock.move_ms or None
+        host.answer(load, None)
+        return True

@@ -1,0 +1,142 @@
+"""What the author of an uploaded bot may ask. The operator may too, except to upload."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from typing import IO, Any
+
+from msgspec.structs import replace
+
+from dropfour_protocol import uploads as wire
+from dropfour_protocol.messages import PROTOCOL, Hello, ToServer
+from dropfour_protocol.names import name_key
+from dropfour_server import limits
+from dropfour_server.arena import Arena, Peer
+from dropfour_server.refusal import Refusal
+from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.hosting import Hosting
+from dropfour_server.services.transfers import Transfers
+from dropfour_server.store import games, uploads
+from dropfour_server.store.database import Database
+
+log = logging.getLogger(__name__)
+
+_HOUR = 3600
+
+
+class Uploads:
+    def __init__(
+        self, arena: Arena, accounts: Accounts, database: Database, hosting: Hosting
+    ) -> None:
+        self._arena = arena
+        self._accounts = accounts
+        self._database = database
+        self._hosting = hosting
+        self._changes: dict[str, list[float]] = defaultdict(list)
+        self.transfers = Transfers()
+        self.handlers: dict[type[ToServer], Callable[[Peer, Any], Awaitable[None]]] = {
+            wire.Upload: self._upload,
+            wire.UseUpload: self._use,
+            wire.GetUploads: self._get_uploads,
+            wire.GetLog: self._get_log,
+            wire.GetUpload: self._get_upload,
+        }
+
+    async def _upload(self, peer: Peer, piece: wire.Upload) -> None:
+        self._hosting.require_enabled()
+        if piece.offset == 0:
+            # A new name is registered only with its whole upload.
+            if self._accounts.find(piece.name):
+                self._require_turn(await self._admit(peer, piece.name, piece.token))
+            if await self._database.read(uploads.stored_bytes) > limits.ALL_UPLOADS_BYTES:
+                raise Refusal(
+                    "limit", "this server has no room for more uploads; tell its operator"
+                )
+        version = None
+        if content := self.transfers.add(peer, piece):
+            version = await asyncio.shield(self._commit(peer, piece, content))
+        peer.send(wire.Received(piece.offset + len(piece.data), version))
+
+    async def _commit(self, peer: Peer, last: wire.Upload, content: IO[bytes]) -> int:
+        with content:
+            name = await self._admit(peer, last.name, last.token)
+            self._take_turn(name)
+            upload = await self._hosting.add(name, last.file, content, peer.address)
+        log.info("%s uploaded version %d", name, upload.version)
+        return upload.version
+
+    async def _use(self, peer: Peer, request: wire.UseUpload) -> None:
+        name = await self._author(peer, request.name, request.token)
+        if request.version is not None:
+            self._take_turn(name)
+        if not await asyncio.shield(self._hosting.use(name, request.version)):
+            raise Refusal("unknown_version", f"{name} has no accepted version {request.version}")
+        peer.send(await self._state(name))
+
+    async def _get_uploads(self, peer: Peer, request: wire.GetUploads) -> None:
+        peer.send(await self._state(await self._author(peer, request.name, request.token)))
+
+    async def _get_log(self, peer: Peer, request: wire.GetLog) -> None:
+        name = await self._author(peer, request.name, request.token)
+        if request.game is not None:
+            text = await self._database.read(uploads.game_log, name, request.game)
+        else:
+            text = await self._database.read(uploads.trial_log, name, request.version or 0)
+        if text is None:
+            raise Refusal("unknown_log", f"{name} has no such log; only the latest are kept")
+        peer.send(wire.BotLog(text))
+
+    async def _get_upload(self, peer: Peer, request: wire.GetUpload) -> None:
+        name = await self._author(peer, request.name, request.token)
+        piece = await self._database.read(uploads.piece_at, name, request.version, request.offset)
+        if piece is None:
+            raise Refusal("unknown_version", f"no file of version {request.version} is kept")
+        peer.budget.spend_on_excess(len(piece.data))
+        peer.send(piece)
+
+    async def _state(self, name: str) -> wire.Uploads:
+        playing, versions = await self._database.read(uploads.versions, name)
+        logged = await self._database.read(uploads.logged_games, name)
+        ids, hosted = [one.game for one in logged], self._arena.hosted
+        records = await self._database.read(games.find, ids, self._arena.rules)
+        return wire.Uploads(
+            name,
+            playing,
+            tuple(versions),
+            tuple(replace(one, record=records.get(one.game)) for one in logged),
+            resting=hosted[self._arena.players.named(name)].resting,
+            is_hosting=self._arena.sittings.host is not None,
+            move_ms=hosted.clock.move_ms,
+            bank_ms=hosted.clock.bank_ms,
+        )
+
+    async def _author(self, peer: Peer, name: str, token: str) -> str:
+        self._hosting.require_enabled()
+        account = self._accounts.named(name)
+        return account.name if peer.is_operator else await self._admit(peer, name, token)
+
+    async def _admit(self, peer: Peer, name: str, token: str) -> str:
+        """By a login's rules. The connection may be a person's, so a refusal does not end it."""
+        try:
+            account = await self._accounts.admit(Hello(PROTOCOL, name, token, "bot"), peer.address)
+        except Refusal as refusal:
+            refusal.error.fatal = False
+            raise
+        assert account is not None
+        return account.name
+
+    def _require_turn(self, name: str) -> list[float]:
+        times, now = self._changes[name_key(name)], time.monotonic()
+        times[:] = [at for at in times if now - at < _HOUR]
+        if len(times) >= limits.UPLOADS_PER_HOUR:
+            raise Refusal(
+                "limit",
+                f"{name} may change its version {limits.UPLOADS_PER_HOUR} times an hour; "
+                f"try again in {(times[0] + _HOUR - now) // 60 + 1:.0f} min",
+            )
+        return times
+
+    def _take_turn(self, name: str) -> None:
+        self._require_turn(name).append(time.monotonic())

@@ -1,0 +1,190 @@
+"""Hosted bots, with the test in the place of the hosting process."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from dropfour_protocol import messages as wire
+from dropfour_protocol.uploads import Hosted, Load
+from dropfour_server.arena.hosted import REST_MS
+from dropfour_server.arena.trials import Trials
+from dropfour_server.refusal import Refusal
+from tests.server.arena.room import Guest, Room
+
+
+@dataclass
+class League:
+    room: Room
+    host: Guest
+
+    def put(self, *names, version=1):
+        for name in names:
+            self.room.names.add(name)
+            self.room.arena.hosted.put(Hosted(name, version, f"{name}-{version}"))
+            self.room.now_ms += 1
+
+    def loads(self):
+        self.room.wait(50)
+        loads, self.host.inbox = self.host.heard(Load), []
+        return loads
+
+    def log_in(self, load):
+        workers = {bot.name: Guest(self.room) for bot in load.bots}
+        for bot in load.bots:
+            player = self.room.arena.sittings.holder_of(bot.name, bot.ticket)
+            self.room.arena.join_hosted(workers[bot.name], player)
+        return workers
+
+    def finish(self, workers, loser, cause=None):
+        game = workers[loser].last(wire.Start).game
+        workers[loser].says(wire.Resign(game, cause))
+        self.room.wait(50)
+        for worker in workers.values():
+            worker.says(wire.Ready(game))
+        return self.room.stored[game]
+
+
+def league(*names, cores=1, room=None):
+    made = League(room := room or Room(), room.join())
+    room.arena.sittings.set_host(made.host, cores)
+    made.put(*names)
+    return made
+
+
+def test_the_ladder_loads_two_bots_for_a_rated_pair_and_then_unloads_them():
+    made = league("a", "b")
+    (load,) = made.loads()
+    workers = made.log_in(load)
+    first, second = made.finish(workers, "a"), made.finish(workers, "a")
+    made.room.wait(50)
+    assert first.rated and second.rated and first.players == second.players[::-1]
+    assert workers["a"].errors == ["unloaded"]
+    assert set(made.room.arena.players.online) == {"a", "b"}
+
+
+def test_the_newest_upload_goes_first_and_no_more_pairs_load_than_there_are_cores():
+    made = league(*(f"bot{number}" for number in range(200)), cores=2)
+    first, _ = made.loads()
+    assert "bot199" in [bot.name for bot in first.bots]
+    assert not made.loads()
+
+
+def test_a_ticket_is_for_one_login_and_the_author_cannot_log_in_beside_it():
+    made = league("a", "b")
+    (load,) = made.loads()
+    sittings, bot = made.room.arena.sittings, load.bots[0]
+    assert sittings.holder_of(bot.name, load.bots[1].ticket) is None
+    made.log_in(load)
+    assert sittings.holder_of(bot.name, bot.ticket) is None
+    with pytest.raises(Refusal, match="played by its upload"):
+        made.room.join("a")
+
+
+@pytest.mark.parametrize("change", ["withdraw", "upload", "new token"])
+def test_no_change_drops_a_game_or_the_rest_of_its_pair(change):
+    made = league("a", "b")
+    workers, arena = made.log_in(made.loads()[0]), made.room.arena
+    if change == "withdraw":
+        arena.hosted.withdraw("a")
+    elif change == "upload":
+        made.put("a", version=2)
+    else:
+        arena.expel("a", Refusal("bad_token", ""))
+    made.finish(workers, "a")
+    (second,) = arena.active_games.by_id.values()
+    assert sorted(second.terms.versions) == ["a-1", "b-1"]
+    assert made.finish(workers, "a").reason == "resigned"
+
+
+@pytest.mark.parametrize("failure", ["worker", "host", "silence"])
+def test_our_own_failure_calls_the_game_off(failure):
+    made = league("a", "b")
+    workers = made.log_in(made.loads()[0])
+    if failure != "silence":
+        (workers["a"] if failure == "worker" else made.host).leaves()
+    for _ in range(100):
+        made.room.wait(1_000)
+    assert [game.reason for game in made.room.stored.values()] == ["aborted"]
+
+
+def test_a_restarted_server_calls_a_hosted_game_off():
+    made = league("a", "b")
+    made.log_in(made.loads()[0])
+    again = league("a", "b").room
+    again.arena.restore(one.saved() for one in made.room.arena.active_games.by_id.values())
+    again.wait(50)
+    assert [game.reason for game in again.stored.values()] == ["aborted"]
+
+
+def test_a_bot_that_keeps_failing_rests_for_an_hour():
+    made = league("a", "b")
+    for _ in range(2):
+        workers = made.log_in(made.loads()[0])
+        made.finish(workers, "a", "crashed"), made.finish(workers, "a", "crashed")
+    arena = made.room.arena
+    assert "last lost as crashed" in arena.hosted[arena.players.named("a")].resting
+    assert not made.loads()
+    made.room.wait(REST_MS)
+    assert made.loads()
+
+
+def test_a_bot_whose_worker_keeps_stopping_on_its_move_rests():
+    made, arena = (made := league("a", "b")), made.room.arena
+    while loads := made.loads() or made.loads():
+        made.log_in(loads[0])
+        arena.sittings.note_lost_worker(loads[0].job)
+    assert 3 <= len(made.room.stored) <= 5
+    assert len(arena.players.online) == 1
+
+
+def test_a_person_challenges_a_hosted_bot_which_keeps_its_own_clock():
+    made = league("a")
+    person = made.room.join("person", "human")
+    person.says(wire.Challenge("a", seat=1, move_ms=60_000))
+    worker = made.log_in(made.loads()[0])["a"]
+    assert person.last(wire.Start).opponent == "a"
+    assert (worker.last(wire.Turn).move_ms, worker.last(wire.Turn).bank_ms) == (100, 10_000)
+
+
+def test_a_clock_stands_still_until_a_core_is_free():
+    made = league("a", "b")
+    ladder = made.log_in(made.loads()[0])
+    made.put("c")
+    made.room.join("person", "human").says(wire.Challenge("c", seat=1))
+    worker = made.log_in(made.loads()[0])["c"]
+    made.room.wait(5_000)
+    assert not worker.heard(wire.Turn)
+    made.finish(ladder, "a")
+    assert (worker.last(wire.Turn).move_ms, worker.last(wire.Turn).bank_ms) == (100, 10_000)
+
+
+def test_an_ordered_game_comes_before_the_ladder_and_is_lost_by_a_bot_that_does_not_load():
+    made = league("a", "b", "c", "d")
+    made.host.says(wire.Schedule("final", ("a", "b")))
+    load = made.loads()[0]
+    assert [bot.name for bot in load.bots] == ["a", "b"]
+    made.room.arena.sittings.fail_to_load(load.job, "a")
+    made.room.wait(50)
+    assert (made.room.stored["final"].winner, made.room.stored["final"].reason) == (1, "crashed")
+
+
+def test_a_connected_bot_cannot_swap_its_ladder_pair_for_a_challenge():
+    made = league("a")
+    connected = made.room.join("laptop")
+    connected.says(wire.Seek())
+    (load,) = made.loads()
+    connected.says(wire.Challenge("a"))
+    made.log_in(load)
+    assert connected.last(wire.Start).rated
+
+
+def test_slow_trials_take_few_places_and_addresses_take_turns():
+    made = league(cores=2)
+    trials = Trials(made.room.arena.hosted, made.room.arena.sittings)
+    for number in range(10):
+        trials.add(Hosted(f"slow{number}", 1, ""), "10.0.0.1")
+    trials.add(Hosted("honest", 1, ""), "10.0.0.2")
+    loads = made.loads()
+    assert [load.seconds for load in loads] == [None, None, 6]
+    assert trials.finish(loads[2].job, wants_time=True) is None
+    assert [load.bots[0].name for load in made.loads()] == ["honest"]
