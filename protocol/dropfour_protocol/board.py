@@ -103,6 +103,8 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
     def winning_columns(self, seat: int) -> list[int]:
         """The columns where a disc of `seat`, dropped now, would complete a line."""
         discs, filled = self._discs(seat), self.all_discs
+        if discs.bit_count() < self.rules.connect - 1:
+            return []
         has_line, bottoms = self.rules.has_line, self.rules.bottom_cells
         return [
             column

@@ -13,7 +13,7 @@ from dropfour_protocol.files import FileError, read_text
 from dropfour_protocol.rules import STANDARD, Rules, RulesError
 
 _HEADER = "# Dropfour learner memory{}, format 1: column ({}), then value for the first player\n"
-_OTHER_RULES = re.compile(r"\s*# Dropfour learner memory for ([0-9x:]+),", re.IGNORECASE)
+_OTHER_RULES = re.compile(r"#\sDropfour\slearner\smemory\sfor\s([0-9x:]+),", re.IGNORECASE)
 _LIMIT_MB = 128
 _LINE = re.compile(r"([ \t]*)([1-9a-pA-P])[ \t]+([+-]?[0-9]{1,9})\s*")
 # A million lines hold only a few thousand different ones.
@@ -70,7 +70,7 @@ def read_tree(path: Path, rules: Rules = STANDARD) -> MoveTree:
 
 def _rules_of(text: str) -> Rules:
     try:
-        return Rules.parse(named[1]) if (named := _OTHER_RULES.match(text)) else STANDARD
+        return Rules.parse(named[1]) if (named := _OTHER_RULES.search(text)) else STANDARD
     except RulesError as error:
         raise _Damage(1, str(error)) from None
 

@@ -140,6 +140,9 @@ class _Reader:
                 yield Unread(number, error, line.strip()[:_SHOWN] if is_title else "")
 
     def _entries_or_heading(self, number: int, line: str) -> Iterator[Position | Unread]:
+        # On the widest boards, `opening` is also seven moves.
+        if line.strip().lower() == "opening" and self._table is None and self._take_heading(line):
+            return
         try:
             yield from self._entries(number, line)
         except NotationError:

@@ -107,6 +107,12 @@ def test_moves_drawings_and_cells_read_back_on_any_board(rules, rng):
         assert read_position(text, rules=rules).board.grid == board.grid, text
 
 
+def test_a_heading_is_not_taken_for_moves_on_the_widest_board():
+    (found,) = read_file("Opening\nop\n", "file", Rules(16, 16))
+
+    assert found.game.moves == (14, 15)
+
+
 def test_a_grid_with_too_many_orders_to_search_is_refused():
     board = Board.after([*range(16)] * 2, Rules(16, 16, 8))
 
