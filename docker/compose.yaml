@@ -46,6 +46,8 @@ services:
       DROPFOUR_DB: postgresql://dropfour@database:5432/dropfour
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it to a password of your choice}
       DROPFOUR_OPERATOR_TOKEN: ${DROPFOUR_OPERATOR_TOKEN:?set it to 16 or more random characters}
+      # A container's own address is of no use to a phone.
+      DROPFOUR_PUBLIC_URL: ${DROPFOUR_PUBLIC_URL:-http://127.0.0.1:7604}
     ports: ["${DROPFOUR_PUBLISH:-127.0.0.1:7604}:7604"]
     volumes:
       - server:/data

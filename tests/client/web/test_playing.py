@@ -66,6 +66,25 @@ async def test_two_taps_on_a_phone_start_a_game_and_its_link_replays_it(devices,
     await expect(page.locator(".tray")).to_contain_text("You are playing bot")
 
 
+async def test_a_finger_slides_to_its_column_and_a_full_one_is_refused(devices, url):
+    page = await returning(devices, url, "Zoë", size=PHONE)
+    await challenged_by(rival := await join(url, "rival"), page, "Zoë")
+    box = await page.locator(".columns").bounding_box()
+    screen = await page.context.new_cdp_session(page)
+
+    for kind, share in (("touchStart", 0.5), ("touchMove", 0.3), ("touchMove", 0.05)):
+        point = {"x": box["x"] + share * box["width"], "y": box["y"] + 50}
+        await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    await expect(page.locator(".ghost")).to_have_count(1)
+    await screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    for moves in ("11", "1111", "111111"):
+        await reply(rival, 1)
+        await board_shows(page, moves)
+        await page.keyboard.press("1")
+
+    await expect(page.locator(".tray")).to_have_text("Column 1 is full.")
+
+
 async def test_a_browser_plays_a_terminal(devices, url):
     page = await returning(devices, url, "Zoë")
     terminal = await asyncio.create_subprocess_exec(
