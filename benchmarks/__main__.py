@@ -16,6 +16,7 @@ BENCHMARKS = (
     "authors",
     "tournament",
     "grading",
+    "confinement",
     "batches",
 )
 

@@ -1,17 +1,22 @@
 """What confinement adds to a bot's start and to a move.
 
-The same bot is run with and without it, in alternating turns, and each turn gives a pair of
-wall-clock times. The medians of the pairs' differences and ratios are reported.
+The same bot is run with and without it, on one core and in alternating turns. Each turn gives a
+pair of times, and the medians of their differences and ratios are reported. A start is the CPU
+time of the runner, the monitor and the bot. A move is the wall-clock time that the runner waits.
 """
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
+from pathlib import Path
 from statistics import median
+
+import psutil
 
 from benchmarks import Row
 from dropfour_bots import Bot
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
@@ -32,11 +37,17 @@ def choose(turn):
     count(turn.board, 4)
     return turn.board.open_columns[0]
 """
-_STARTS = {"a plain Python bot": (_INSTANT, 100), "a NumPy bot": (f"import numpy\n{_INSTANT}", 40)}
-_MOVES = {"that is instant": (_INSTANT, 2000), "that searches": (_SEARCHING, 100)}
+_STARTING = "import os\ndef choose(turn):\n    return os.system('true')\n"
+_STARTS = {"a plain Python bot": (_INSTANT, 60), "a NumPy bot": (f"import numpy\n{_INSTANT}", 30)}
+_MOVES = {
+    "that is instant": (_INSTANT, 1000),
+    "that searches": (_SEARCHING, 40),
+    "that starts a process": (_STARTING, 40),
+}
 # The same code runs a little faster in one process than in the next, so many are tried.
 _PROCESSES = 10
 _BOTH = [Limits(shares_cores=True, confine=confine) for confine in ("off", "require")]
+_counted: set[int] = set()
 
 
 def measure() -> Iterator[Row]:
@@ -67,9 +78,21 @@ def _in_turns(timers: list[Callable[[], float]], turns: int) -> list[tuple[float
 
 
 def _time_start(spec: Spec, limits: Limits) -> float:
-    began = time.perf_counter()
-    with closing(load_bot(spec, limits=limits)):
-        return 1000 * (time.perf_counter() - began)
+    began = time.process_time()
+    with closing(load_bot(spec, limits=limits, conditions=Conditions(warms_up=False))):
+        ours = 1000 * (time.process_time() - began)
+        servers = psutil.Process().children()
+        return ours + sum(_cpu_ms(fork) for one in servers for fork in one.children(recursive=True))
+
+
+def _cpu_ms(process: psutil.Process) -> float:
+    """To the nanosecond, where psutil counts in ticks. An earlier bot's monitor may be leaving."""
+    with suppress(OSError):
+        if process.pid not in _counted:
+            _counted.add(process.pid)
+            threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+            return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+    return 0
 
 
 def _time_moves(spec: Spec, turns: int) -> list[tuple[float, float]]:
