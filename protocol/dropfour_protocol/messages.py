@@ -24,6 +24,7 @@ MAX_SLOTS = 1024
 MAX_PAGE = 1000
 MAX_EVENT_GAMES = 10
 MAX_SWISS_ROUNDS = 30
+MAX_TITLE = 64
 MAX_CLOCK_MS = 24 * 60 * 60 * 1000
 
 Kind = Literal["bot", "human"]
@@ -32,6 +33,7 @@ SeatNumber = Literal[0, 1]
 GameId = Annotated[str, Meta(min_length=1, max_length=64)]
 Text = Annotated[str, Meta(max_length=256)]
 Milliseconds = Annotated[int, Meta(ge=0, le=MAX_CLOCK_MS)]
+Title = Annotated[str, Meta(min_length=1, max_length=MAX_TITLE)]
 RequestId = Annotated[str, Meta(max_length=64)] | int
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 
@@ -371,7 +373,7 @@ EventState = Literal["open", "running", "finished", "cancelled"]
 class EventTerms(Struct, frozen=True, gc=False):
     """Without `starts_at`, in seconds since 1970, it starts when the operator says."""
 
-    title: Annotated[str, Meta(min_length=1, max_length=64)]
+    title: Title
     format: Format
     move_ms: Milliseconds
     bank_ms: Milliseconds = 0
@@ -487,7 +489,7 @@ class Remove(ToServer, tag="remove"):
 class EndSeason(ToServer, tag="end_season"):
     """Keep the standings under this name, and begin a fresh ladder."""
 
-    name: Annotated[str, Meta(min_length=1, max_length=64)]
+    name: Title
 
 
 class GetPlayers(ToServer, tag="get_players"):

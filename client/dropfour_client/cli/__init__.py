@@ -20,6 +20,7 @@ _SECTIONS = {
     "Play": {
         "play": "Play or watch in the terminal.",
         "ladder": "Show the standings.",
+        "token": "Show your tokens, or follow a server that has moved.",
         "review": "Find the moves that decided a game.",
         "solve": "Score positions exactly.",
     },

@@ -102,7 +102,7 @@ def _play(
             on_welcome=lambda: parent_link.report(name),
             on_result=(lambda result: None) if quiet else _print_result,
         )
-        with explaining_token_refusals(name):
+        with explaining_token_refusals(name, url):
             run_until_stopped(runner.run())
 
 

@@ -37,6 +37,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
+def export_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Those that make sense for a server's event, each under its own name."""
+    for name in ("aliases", "points", "grade_column", "roster"):
+        command = click.option(f"--{name.replace('_', '-')}", **_OPTIONS[name])(command)
+    return command
+
+
 def grading_options(command: Callable[..., None]) -> Callable[..., None]:
     """The command is given them all as `grading`."""
 

@@ -110,7 +110,7 @@ async def _play_plainly_on(url: str, name: str | None, opponent: str | None) -> 
     link = await ServerAccess(url).link(name or usual_name())
     link.request = request
     click.echo(f"Waiting for {opponent or 'an opponent'}.", err=True)
-    with explaining_token_refusals(link.name):
+    with explaining_token_refusals(link.name, url):
         await play_plainly(link)
 
 

@@ -15,6 +15,7 @@ from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_cl
 from dropfour_client.cli.common import SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confine_options
 from dropfour_client.cli.course import course_options, given_course
+from dropfour_client.cli.formats import check_format, format_options
 from dropfour_client.cli.grading import grading_options
 from dropfour_client.cli.rules import rules_option
 from dropfour_client.display.progress import note
@@ -33,6 +34,7 @@ _MOST_GAMES_A_PAIRING = 10_000
     multiple=True,
     help="Everyone plays only this bot. Repeat it for several.  [default: a round robin]",
 )
+@format_options
 @click.option(
     "--games",
     type=click.IntRange(2, _MOST_GAMES_A_PAIRING),
@@ -52,7 +54,7 @@ _MOST_GAMES_A_PAIRING = 10_000
 @click.option(
     "--tie-break",
     is_flag=True,
-    help="Order equal points head to head, then by Sonneborn-Berger.  [default: they share a rank]",
+    help="Order equal points by whom they were won against.  [default: they share a rank]",
 )
 @click.option("--main", metavar="NAME", help="The file that plays, in a folder with several bots.")
 @click.option(
@@ -142,6 +144,9 @@ def command(
         raise click.UsageError(
             f"--games must be even, so that both bots get each seat; try {tournament.games + 1}"
         )
+    check_format(tournament.format, tournament.rounds)
+    if tournament.gauntlet and tournament.format != "round-robin":
+        raise click.UsageError("--gauntlet says who meets already; leave out --format")
     if tournament.update and tournament.restart:
         raise click.UsageError("--update and --restart exclude each other; give one")
     tournament.announce_confinement(is_chosen=chosen is not None)

@@ -1,9 +1,10 @@
 """Events, in words."""
 
 import time
+from collections.abc import Iterator
 
-from dropfour_client.display.words import counted, describe_time_control
-from dropfour_protocol.messages import EventSummary, EventTerms, Format, Pairing
+from dropfour_client.display.words import counted, describe_time_control, one_line
+from dropfour_protocol.messages import Event, EventSummary, EventTerms, Format, Pairing
 
 FORMAT_NAMES = {"round-robin": "Round robin", "swiss": "Swiss", "knockout": "Knockout"}
 
@@ -50,3 +51,30 @@ def describe_pairing(pairing: Pairing) -> str:
         remarks.append(f"{pairing.players[pairing.winner]} goes on as the better seed")
     remarks += ["by forfeit"] * pairing.forfeited
     return f"{one} {score} {other}{' (' + ', '.join(remarks) + ')' if remarks else ''}"
+
+
+def heading(event: EventSummary) -> str:
+    entrants = counted(event.entrants, "entrant")
+    first = f"{event.event}. {event.terms.title} · {describe_state(event)} · {entrants}"
+    return f"{one_line(first)}\n   {describe_terms(event.terms)}"
+
+
+def numbered_rounds(event: Event) -> Iterator[tuple[str, tuple[Pairing, ...]]]:
+    summary = event.summary
+    for number, pairings in enumerate(event.pairings, summary.round - len(event.pairings) + 1):
+        yield round_name(summary.terms.format, number, summary.rounds), pairings
+
+
+def lines(event: Event) -> Iterator[str]:
+    yield heading(event.summary)
+    for name, pairings in numbered_rounds(event):
+        yield f"\n{name}"
+        yield from (f"  {one_line(describe_pairing(pairing))}" for pairing in pairings)
+    if not event.pairings:
+        yield from (f"  {one_line(row.name)}" for row in event.rows)
+    elif event.summary.terms.format != "knockout":
+        yield "\n  #  Points     W-L-D  Entrant"
+        for row in event.rows:
+            record, status = f"{row.wins}-{row.losses}-{row.draws}", row.status
+            name = one_line(row.name) + f" ({status})" * (status != "in")
+            yield f"{row.rank:3}  {row.points:6g}  {record:>8}  {name}"

@@ -3,6 +3,7 @@
 import getpass
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ from dropfour_bots.spec import Spec
 from dropfour_protocol import DropfourError
 from dropfour_protocol.connection import Refused, is_loopback
 from dropfour_protocol.files import home, read_text, replacing
+from dropfour_protocol.messages import DEFAULT_URL
 from dropfour_protocol.names import name_key, nearest_name
 from dropfour_protocol.safety import printable
 
@@ -41,17 +43,25 @@ def token_for(url: str, name: str) -> str:
 
 
 @contextmanager
-def explaining_token_refusals(name: str) -> Iterator[None]:
+def explaining_token_refusals(name: str, url: str = DEFAULT_URL) -> Iterator[None]:
     """Add the cure as a command line has it, which the server cannot know."""
     try:
         yield
     except Refused as refusal:
         said = printable(str(refusal))
         if refusal.code in ("bad_token", "registration_closed"):
-            said += (
-                f" (you came as {name}; give a name with --name, and its token in DROPFOUR_TOKEN)"
-            )
+            said += f" ({token_advice(name, url)})"
         raise DropfourError(said) from refusal
+
+
+def token_advice(name: str, url: str) -> str:
+    advice = f"you came as {name}; give a name with --name, and its token in DROPFOUR_TOKEN"
+    if others := addresses_knowing(name, url):
+        return (
+            f"{advice}. If this is the server that was at {others[0]}, run "
+            f"`dropfour token --server {url} --moved-from {others[0]}`"
+        )
+    return f"{advice}. `dropfour token --name NAME` prints it on the machine that has it"
 
 
 def saved_token(url: str, name: str) -> str | None:
@@ -60,6 +70,34 @@ def saved_token(url: str, name: str) -> str | None:
 
 def save_token(url: str, name: str, token: str) -> None:
     _write(_token_path(url, name), token)
+
+
+def names_at(url: str) -> list[str]:
+    """Those with a token saved for this server, in lower case."""
+    start = len(nearest_name(_server_of(url))) + 1
+    names = {path: path.name.rpartition("-")[0][start:] for path in _token_files()}
+    return sorted(name for path, name in names.items() if path.name == _token_path(url, name).name)
+
+
+def addresses_knowing(name: str, besides: str) -> list[str]:
+    """Where else the name has a token, the latest first. A long or odd address may be missed."""
+    found = []
+    for path in _token_files():
+        words = path.name.rpartition("-")[0].removesuffix(f"-{nearest_name(name_key(name))}")
+        address = re.sub(r"_(\d+)(?=_|$)", r":\1", words, count=1).replace("_", "/")
+        if _token_path(f"//{address}", name).name == path.name:
+            found.append(address)
+    # Without a scheme, an address that has no port would be given ours.
+    return [a if ":" in a else f"ws://{a}" for a in found if a != _server_of(besides)]
+
+
+def carry_token(name: str, old_url: str, url: str) -> None:
+    """A token that this replaces is kept beside it, in case the server is another after all."""
+    token, before = saved_token(old_url, name), saved_token(url, name)
+    if before not in (None, token):
+        path = _token_path(url, name)
+        _write(path.with_name(f"{path.name}.replaced"), before or "")
+    save_token(url, name, token or "")
 
 
 def saved_operator_token() -> str | None:
@@ -78,9 +116,17 @@ def operator_token() -> str:
     return given or _read_or_make(home() / _OPERATOR_FILE)
 
 
-def _token_path(url: str, name: str) -> Path:
+def _token_files() -> list[Path]:
+    return sorted((home() / "tokens").glob("*"), key=lambda path: -path.stat().st_mtime)
+
+
+def _server_of(url: str) -> str:
     parts = urlsplit(url)
-    server = f"{parts.netloc.replace('localhost:', '127.0.0.1:')}{parts.path}"
+    return f"{parts.netloc.replace('localhost:', '127.0.0.1:')}{parts.path}"
+
+
+def _token_path(url: str, name: str) -> Path:
+    server = _server_of(url)
     # The digest tells entries apart; the words before it are for whoever looks in the folder.
     digest = hashlib.sha256(f"{server}\n{name_key(name)}".encode()).hexdigest()[:16]
     return home() / "tokens" / f"{nearest_name(server)}-{nearest_name(name_key(name))}-{digest}"

@@ -77,13 +77,15 @@ class Grader:
             entry = one.entry
             facts = [one.plays or f"broken: {entry.problem}", entry.remark, *one.notes]
             yield f"  {entry.name}: {one_line('; '.join(filter(None, facts)))}"
-        if self._roster:
-            yield from map(one_line, self._roster.remarks())
+        yield from self.roster_remarks()
         unnamed = [
             o.entry.name for o in self.found if o.people and o.entry.name not in self._aliases
         ]
         if self._aliases and unnamed:
             yield f"Not in {self._options.aliases}, and given a random alias: {'; '.join(unnamed)}"
+
+    def roster_remarks(self) -> Iterator[str]:
+        return map(one_line, self._roster.remarks() if self._roster else ())
 
     def publish(
         self, results: TournamentResults, games: Iterable[PlayedGame], title: str

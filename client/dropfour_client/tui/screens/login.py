@@ -1,32 +1,66 @@
 """The first screen of an arena: it asks for a name or a token only when it must."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Footer, Input, Label
+from textual.widgets import Footer, Input, Label, OptionList
 
 from dropfour_client.display.words import one_line
-from dropfour_client.local.identity import user_name
+from dropfour_client.local.identity import addresses_knowing, saved_token, user_name
 from dropfour_client.tui.model.account import ServerAccess, load_preferences, remember
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import HostScreen, TooSmall
+from dropfour_client.tui.screens.dialogs import Dialog
 from dropfour_client.tui.screens.lobby import LobbyScreen
-from dropfour_client.tui.widgets.bars import LOGO
+from dropfour_client.tui.widgets.bars import LOGO, Choice
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
-from dropfour_protocol.connection import Disconnected, Refused
+from dropfour_protocol.connection import Disconnected, Refused, server_url
 from dropfour_protocol.names import check_name
 
 _TOKEN_PROBLEMS = {
-    "bad_token": "The name {name} is taken. Choose another or, if it is yours, enter its token.",
+    "bad_token": "The name {name} is taken. Choose another or, if it is yours, enter its token. "
+    "To see that, press k in the lobby where you last played, or open Account in that browser.",
     "registration_closed": "This server is closed to new names. Enter the name and the token "
     "that its operator gave you.",
 }
+_MOVED = "If this server has moved from another address, press F3."
+_OTHER_NAME = (
+    "Another name is another account, with a rating of its own. {name} stays yours to come back "
+    "to. To rename it, ask the operator."
+)
+
+
+class ChooseOldAddress(Dialog):
+    """A token goes to another address only when its owner says so here."""
+
+    AUTO_FOCUS = "OptionList"
+
+    def __init__(self, addresses: list[str], url: str, then: Callable[[str], object]) -> None:
+        super().__init__()
+        self._addresses, self._url, self._then = addresses, url, then
+
+    def compose(self) -> ComposeResult:
+        warning = (
+            f"Your token from there is sent to {self._url}. Do that only if you trust that it is "
+            "the same server, since it could use your name at the old address."
+        )
+        with Vertical(classes="dialog"):
+            yield Label("Where was this server before?", classes="title")
+            yield Label(Content(warning), classes="note")
+            yield OptionList(*map(Content, self._addresses))
+            with Horizontal(classes="choices"):
+                yield Choice("esc", "Send nothing", "screen.close")
+
+    def on_option_list_option_selected(self, choice: OptionList.OptionSelected) -> None:
+        self.action_close()
+        self.app.call_later(self._then, self._addresses[choice.option_index])
 
 
 class LoginScreen(HostScreen):
@@ -34,6 +68,7 @@ class LoginScreen(HostScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "join", "Continue", priority=True),
         Binding("f2", "watch", "Just watch"),
+        Binding("f3", "moved", "Server has moved"),
         Binding("escape", "back", "Back"),
         Binding("escape", "leave", "Quit"),
     ]
@@ -47,6 +82,7 @@ class LoginScreen(HostScreen):
         self._remembered = load_preferences().name
         self._given = name or self._remembered
         self._name_in_lobby = ""
+        self._other_addresses: list[str] = []
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="card"):
@@ -73,7 +109,25 @@ class LoginScreen(HostScreen):
     async def action_watch(self) -> None:
         await self.host(self._visit(None, "", keep_name=False))
 
+    def action_moved(self) -> None:
+        self.open(ChooseOldAddress(self._other_addresses, self._arena.url, self._join_as_at))
+
+    async def _join_as_at(self, address: str) -> None:
+        name = self.query_one("#name", Input).value
+        token = saved_token(server_url(address), name) or ""
+        await self.host(self._visit(name, token, keep_name=True))
+
+    def on_input_changed(self, change: Input.Changed) -> None:
+        if change.input.id == "name":
+            self._offer_addresses([])
+
+    def _offer_addresses(self, addresses: list[str]) -> None:
+        self._other_addresses = addresses
+        self.refresh_bindings()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "moved":
+            return bool(self._other_addresses)
         return action != ("leave" if self._name_in_lobby else "back")
 
     async def action_back(self) -> None:
@@ -112,6 +166,8 @@ class LoginScreen(HostScreen):
     async def _left_lobby(self, link: Link, _: None) -> None:
         self._set_way_back(link.name)
         await self.stop_hosting()
+        if link.name:
+            self._say(_OTHER_NAME.format(name=link.name), problem=False)
         self.query_one("#name").focus()
 
     def _set_way_back(self, name: str) -> None:
@@ -123,8 +179,11 @@ class LoginScreen(HostScreen):
             self._say(sentence(message))
             return
         self.query_one("#token").display = True
+        self._offer_addresses(addresses_knowing(name, self._arena.url))
         if typed_token:
             self._say(f"The server did not accept that token for {name}. Check both.")
+        elif self._other_addresses:
+            self._say(f"{_TOKEN_PROBLEMS[code].format(name=name)} {_MOVED}")
         else:
             self._say(_TOKEN_PROBLEMS[code].format(name=name))
         asks_for_token = typed_token or code == "registration_closed"

@@ -6,9 +6,12 @@ import { h } from "../shared/view.js";
 import { changed, signIn, state } from "../state.js";
 import { recall } from "../storage.js";
 import { sentence } from "../words.js";
-import { button, typed } from "./widgets.js";
+import { button, note, typed } from "./widgets.js";
 
 const VERBATIM = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
+const WHERE =
+  "It is under Account in the browser where you last played, or behind the key k in the " +
+  "terminal's lobby. If it is lost, or the server has moved, the operator can give you a new one.";
 
 export class NameForm {
   #name = recall("account")?.name ?? `Guest ${1000 + Math.floor(9000 * Math.random())}`;
@@ -71,7 +74,7 @@ export class NameForm {
     return [
       h("label.field", { key: "name" }, "Your name", name),
       this.#wantsToken
-        ? h("label.field", { key: "token" }, "Token", token)
+        ? [h("label.field", { key: "token" }, "Token", token), note(WHERE)]
         : button("I have a token", offerToken, "link"),
     ];
   }
