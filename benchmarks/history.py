@@ -25,8 +25,8 @@ from dropfour_server.store.database import open_database
 # Long enough to take in a joint fit of each.
 CASES = {
     "200 names of one version, 400,000 games": (200, 1, 400_000, 30),
-    "200 names of 100 versions, 400,000 games": (200, 100, 400_000, 240),
-    "2,000 names, 200,000 games": (2000, 1, 200_000, 60),
+    "200 names of 100 versions, 400,000 games": (200, 100, 400_000, 360),
+    "2,000 names, 200,000 games": (2000, 1, 200_000, 90),
 }
 _AT_ONCE = 10_000
 _GAME_SECONDS = 0.1

@@ -29,10 +29,11 @@ T = TypeVar("T")
 _CHECKPOINT = "ledger"
 _CHECKPOINT_GAMES = 10_000
 _GAMES_AT_ONCE = 2_000
-# Resting this many times as long as some work took keeps it to a thirtieth of a core.
-_REST_FACTOR = 30
-_LEAST_REST_SECONDS, _MOST_REST_SECONDS = 0.5, 1.0
-# A result waits this long for a joint fit, which is all that a small ladder needs.
+# Resting this many times as long as some work took keeps it to a sixtieth of a core.
+_REST_FACTOR = 60
+_LEAST_REST_SECONDS, _MOST_REST_SECONDS = 0.5, 0.75
+# A ladder that takes less than this is fitted jointly at every update, which waits a little for it.
+_SMALL_FIT_SECONDS = 0.025
 _JOINT_WAIT_SECONDS = 0.2
 _PATIENCE_SECONDS = 2
 # A chart gets a point when a player's games have grown by a twentieth, or after ten minutes.
@@ -143,8 +144,8 @@ class RatingUpdater:
         if self._seconds_to_joint_fit() == 0:
             self._fitting = asyncio.create_task(self._fit_jointly(ladder))
             # A long history means nothing without its first.
-            patience = _JOINT_WAIT_SECONDS if ladder.joint_through else None
-            await asyncio.wait([self._fitting], timeout=patience)
+            patience = _JOINT_WAIT_SECONDS * (ladder.joint_seconds < _SMALL_FIT_SECONDS)
+            await asyncio.wait([self._fitting], timeout=patience if ladder.joint_through else None)
         news, self._update_seconds = await self._on_thread(_timed, ladder.update)
         if news or is_new:
             self.ratings, self.tallies = news or (Ratings({}, 0.0), {})
@@ -158,6 +159,8 @@ class RatingUpdater:
         ladder = self._ladder
         if self._fitting is not None or ladder.joint_through == ladder.through:
             return None
+        if ladder.joint_seconds < _SMALL_FIT_SECONDS:
+            return 0
         return max(0, self._fitted_at + _REST_FACTOR * ladder.joint_seconds - time.monotonic())
 
     async def _fit_jointly(self, ladder: Ladder) -> None:

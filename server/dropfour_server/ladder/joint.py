@@ -60,22 +60,26 @@ def _solve(
     if not guarded:
         return Model(results, prior).most_likely(prior.centre)
     first, second, games, points = results
-    opponents = evidence.player.take(np.concatenate([second, first]))
-    meetings = Meetings(np.concatenate([first, second]), opponents, np.tile(games, 2))
+    meetings = Meetings(
+        np.concatenate([first, second]),
+        evidence.player.take(np.concatenate([second, first])),
+        np.tile(games, 2),
+        evidence.size,
+    )
+    seat, rows = np.divmod(meetings.rows, max(1, len(games)))
 
     def lesser(sides: Floats) -> Floats:
         return np.minimum(sides[: len(games)], sides[len(games) :])
 
-    weights = lesser(meetings.capped())
-    strengths, precision = Model(results.weighted(weights), prior).most_likely(prior.centre)
-    for _ in range(TRUST_ROUNDS):
-        gaps = strengths.take(first) - strengths.take(second) + strengths[-1]
-        surprise, information = derivatives(gaps, games, points)
-        believed = meetings.believed(np.concatenate([surprise, -surprise]), np.tile(information, 2))
-        weights, before = lesser(believed), weights
-        if np.array_equal(weights, before):
-            break
+    weights, strengths = lesser(meetings.capped()), prior.centre
+    for rounds_left in range(TRUST_ROUNDS, -1, -1):
         strengths, precision = Model(results.weighted(weights), prior).most_likely(strengths)
+        gaps = strengths.take(first[rows]) - strengths.take(second[rows]) + strengths[-1]
+        surprise, information = derivatives(gaps, games[rows], points[rows])
+        believed = lesser(meetings.believed(surprise * (1 - 2 * seat), information))
+        if not rounds_left or np.array_equal(believed, weights):
+            break
+        weights = believed
     return strengths, precision
 
 

@@ -11,6 +11,8 @@ from dropfour_server.ladder.joint import JointFit
 from dropfour_server.ladder.ledger import Ledger, RatedGame, Tally
 from dropfour_server.ladder.model import ELO
 
+_NAMES_AT_ONCE = 250  # Bounds the memory that rating everyone takes.
+
 
 class _Checkpoint(msgspec.Struct, array_like=True):
     through: int
@@ -60,11 +62,14 @@ class Ladder:
         if not self._changed:
             return None
         names, self._changed = sorted(self._changed), set()
-        estimates, strengths = rate(self.ledger, self._joint, names, anchor=self._anchor)
-        # Until the next joint fit, this is all that their opponents can know of them.
-        if self.joint_through != self.through:
-            self._joint = self._joint._replace(strengths=strengths)
-        self._estimates = self._estimates | estimates
+        self._estimates = dict(self._estimates)
+        for start in range(0, len(names), _NAMES_AT_ONCE):
+            some = names[start : start + _NAMES_AT_ONCE]
+            estimates, strengths = rate(self.ledger, self._joint, some, anchor=self._anchor)
+            self._estimates |= estimates
+            # Until the next joint fit, this is all that their opponents can know of them.
+            if self.joint_through != self.through:
+                self._joint = self._joint._replace(strengths=strengths)
         self._tallies = self._tallies | {name: self.ledger.tally(name) for name in names}
         return Ratings(self._estimates, ELO * self._joint.first_move), self._tallies
 

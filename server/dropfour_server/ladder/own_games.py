@@ -31,7 +31,7 @@ class OwnGames:
         self._own, opponents, self._to_beat, self._games, self._points = map(
             np.concatenate, zip(*sides, strict=True)
         )
-        self._meetings = Meetings(self._own, opponents, self._games)
+        self._meetings = Meetings(self._own, opponents, self._games, len(rows))
         self._start = strengths[rows]
 
         prior = Prior.of(evidence.parent)
@@ -48,7 +48,9 @@ class OwnGames:
         weights = self._meetings.capped() if guarded else np.ones_like(games)
         own, information = self._climb(self._start, games * weights, points * weights)
         for _ in range(TRUST_ROUNDS * guarded):
-            believed = self._meetings.believed(*derivatives(self._gaps(own), games, points))
+            rows = self._meetings.rows
+            record = self._gaps(own)[rows], games[rows], points[rows]
+            believed = self._meetings.believed(*derivatives(*record))
             if np.array_equal(believed, weights):
                 break
             weights = believed
@@ -86,8 +88,7 @@ class OwnGames:
         return margins
 
     def count(self, *, most_per_opponent: int) -> Floats:
-        counted = np.minimum(self._meetings.games, most_per_opponent)
-        return sum_by(self._meetings.own, counted, len(self._start))
+        return self._meetings.count(most_per_opponent)
 
     def _climb(self, own: Floats, games: Floats, points: Floats) -> tuple[Floats, Floats]:
         for _ in range(_MAX_STEPS):

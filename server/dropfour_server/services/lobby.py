@@ -4,10 +4,13 @@ import asyncio
 import heapq
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from dropfour_protocol import messages as wire
 from dropfour_server import limits
 from dropfour_server.arena import Arena
 from dropfour_server.ladder import matchmaking
+from dropfour_server.ladder.fit import Estimate
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.peer import Broadcast, ServicePeer
@@ -59,6 +62,7 @@ class Lobby:
         self._accounts = accounts
         self._rating_updater = rating_updater
         self._rows: dict[str, wire.Standing] = {}
+        self._estimates: dict[str, Estimate] = {}  # Those that the rows were made from.
         self._rows_made_from = (rating_updater.tallies, -1)
         self.standings = Feed(self.standings_page)
         self.live_games = Feed(self._live_games)
@@ -77,6 +81,7 @@ class Lobby:
             names += sorted(self._arena.players.online.keys() - set(names))
             self._rows = {name: self._row(rank, name) for rank, name in enumerate(names, 1)}
             self._rows_made_from = tallies, changes
+            self._estimates = self._rating_updater.ratings.players
         return self._rows
 
     def standings_page(self, skip: int = 0) -> wire.Standings:
@@ -86,6 +91,9 @@ class Lobby:
     def _row(self, rank: int, name: str) -> wire.Standing:
         ratings = self._rating_updater.ratings
         estimate = ratings.players.get(name)
+        # A result changes two rows, and moves a few.
+        if estimate is not None and estimate is self._estimates.get(name):
+            return replace(self._rows[name], rank=rank, online=name in self._arena.players.online)
         shown = estimate or matchmaking.candidate(name, "", ratings)
         wins, losses, draws = self._rating_updater.tallies.get(name, (0, 0, 0))
         at_least = estimate.at_least if estimate else None
