@@ -10,7 +10,6 @@ from dropfour.sides import Side, read_rules, read_side, whole_number
 from dropfour_bots.adapters.callers import CallersBot
 from dropfour_bots.adapters.seeding import generators_kept
 from dropfour_bots.bot import Bot
-from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note, progress
@@ -26,6 +25,7 @@ from dropfour_client.lab.tally import MatchTally, Played
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.rules import STANDARD
+from dropfour_protocol.temporary import private_folder
 
 
 def match(

@@ -126,7 +126,7 @@ class FileLock:
         target = path.resolve()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            self._file = target.with_name(f".{target.name}.lock").open("a+", encoding="utf-8")
+            self._file = self.file_for(target).open("a+", encoding="utf-8")
         except OSError as error:
             raise FileError(f"cannot write beside {path}: {error.strerror}") from error
         try:
@@ -138,6 +138,10 @@ class FileLock:
             raise FileInUse(f"{path} is in use by {other}; stop it, or name another file") from None
         self._file.truncate(0)
         print(f"{holder} (process {os.getpid()})", file=self._file, flush=True)
+
+    @staticmethod
+    def file_for(path: Path) -> Path:
+        return path.with_name(f".{path.name}.lock")
 
     def release(self) -> None:
         self._file.close()

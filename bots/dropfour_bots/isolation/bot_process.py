@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Protocol
 
 from dropfour_bots.isolation import confinement
-from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.isolation.fork_server import environment
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.news import Answered, Denied, Ending, News, Order, Printed
 from dropfour_bots.isolation.output import Output
+from dropfour_protocol.temporary import private_folder
 
 if sys.platform == "win32":
     from dropfour_bots.isolation.windows.spawned import SpawnedBot as SystemBot

@@ -1,29 +1,11 @@
-"""Temporary folders."""
+"""A folder of the user's own among the temporary ones."""
 
 import os
-import shutil
 import stat
-import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-
-
-@contextmanager
-def private_folder() -> Iterator[Path]:
-    """Removed afterwards, whatever outside code has made in it."""
-    folder = tempfile.TemporaryDirectory(prefix="dropfour-", ignore_cleanup_errors=True)
-    try:
-        yield Path(folder.name).resolve()
-    finally:
-        with suppress(RecursionError):
-            folder.cleanup()
-        # Python gives up on folders that are nested a thousand deep, or that it cannot list.
-        if sys.platform != "win32" and Path(folder.name).exists() and shutil.which("rm"):
-            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
-                subprocess.run([*command, folder.name], capture_output=True, check=False)
 
 
 def users_own_folder(name: str) -> str:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
 
-from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec, parse_options, parse_spec
 from dropfour_bots.submissions import kinds
@@ -30,6 +29,7 @@ from dropfour_bots.submissions.items import (
 )
 from dropfour_bots.submissions.source import is_python, outline, read_source, text_of
 from dropfour_bots.submissions.starters import Starter
+from dropfour_protocol.temporary import private_folder
 
 DEEPEST_ARCHIVE = 3
 

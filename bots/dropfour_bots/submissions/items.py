@@ -135,14 +135,16 @@ def files_in(items: Iterable[Item]) -> dict[str, File]:
     """Every file by its path, if together they are few and small enough for one entry."""
     files: dict[str, File] = {}
     waiting = [(item.name, item) for item in items]
-    size = 0
+    size = folders = 0
     for path, item in waiting:
-        if len(waiting) > ENTRY_FILES:
-            raise Unusable(f"it holds more than the limit of {ENTRY_FILES:,} files")
         if path.count("/") >= DEEPEST:
             raise Unusable(f"its folders are nested deeper than the limit of {DEEPEST}")
         if isinstance(item, Folder):
+            if (folders := folders + 1) > ENTRY_FILES:
+                raise Unusable(f"it holds more than the limit of {ENTRY_FILES:,} folders")
             waiting += [(f"{path}/{inner.name}", inner) for inner in item.items]
+        elif len(files) == ENTRY_FILES:
+            raise Unusable(f"it holds more than the limit of {ENTRY_FILES:,} files")
         elif (size := size + item.size) > ENTRY_MB << 20:
             raise Unusable(f"it unpacks to more than the limit of {ENTRY_MB} MB")
         else:

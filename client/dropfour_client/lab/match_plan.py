@@ -10,7 +10,6 @@ from contextlib import aclosing, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
@@ -28,6 +27,7 @@ from dropfour_protocol.files import FileError
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_protocol.temporary import private_folder
 
 DEFAULT_GAMES = 100
 DEFAULT_MOVE_MS = 100
@@ -100,8 +100,8 @@ class MatchPlan:
     ) -> AsyncGenerator[Played, None]:
         """Start the bots, and yield the games in order. They start empty unless told otherwise."""
         seatings, numbers = (self.titles, self.titles[::-1]), itertools.count()
-        with TemporaryDirectory(prefix="dropfour-") as scratch:
-            specs = self.lent_specs(Path(scratch))
+        with private_folder() as scratch:
+            specs = self.lent_specs(scratch)
             pairs = [self._launches(specs, number) for number in range(self.process_pairs)]
             names = [(a.name, b.name) for a, b in pairs]
             orders = self.orders(itertools.repeat(()) if openings is None else openings, names)

@@ -128,7 +128,7 @@ def tabulate(
     byes = _byes(competition) if competition else {}
     if competition:
         table.records |= competition.table().records
-    ratings, logs = fit(ledger, anchor="").players, log_names(plan.entries)
+    ratings, logs = fit(ledger, anchor="", guarded=False).players, log_names(plan.entries)
     rows = []
     for entry in plan.entries:
         name, tally = entry.name, forfeits[entry.name]

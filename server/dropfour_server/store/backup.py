@@ -10,6 +10,7 @@ from typing import IO
 import sqlalchemy as sa
 
 from dropfour_protocol.files import replacing
+from dropfour_protocol.temporary import private_folder
 from dropfour_server.store.database import migrate
 from dropfour_server.store.engines import Engines, sqlite_engine
 from dropfour_server.store.errors import StorageError
@@ -39,8 +40,8 @@ def _copy(engines: Engines) -> Iterator[IO[bytes]]:
     if engines.name is None:
         raise StorageError("a temporary database has no backups")
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "backup.db"
+        with private_folder() as folder:
+            path = folder / "backup.db"
             with engines.reading.connect() as source:
                 if source.dialect.name == "sqlite":
                     source.connection.cursor().execute("VACUUM INTO ?", [str(path)])

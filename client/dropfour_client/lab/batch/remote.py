@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.bundles import pack, unpack
@@ -24,6 +23,7 @@ from dropfour_client.lab.repeating import player_environment
 from dropfour_client.lab.tally import Played
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import Schedule
+from dropfour_protocol.temporary import private_folder
 
 # A batch plays for at least this long, and for several times as long as its bots took to load.
 _LEAST_SECONDS = 1.0

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dropfour_bots.spec import parse_spec
 from dropfour_client.lab.batch.driver import Driver, private_driver
@@ -14,6 +13,7 @@ from dropfour_client.lab.match_plan import MatchPlan
 from dropfour_client.lab.tally import A, MatchTally, Played
 from dropfour_client.local.cores import usable_cores
 from dropfour_protocol import DropfourError
+from dropfour_protocol.temporary import private_folder
 
 # Every bot here does a fixed amount of work. With no clock to speak of, a busy machine changes no
 # game, so courses may share cores.
@@ -43,7 +43,7 @@ async def run_courses(
 
     async def run(driver: Driver, course: Course, seed: int) -> None:
         async with room:
-            with TemporaryDirectory(prefix="dropfour-") as scratch:
+            with private_folder() as scratch:
                 for trial in course:
                     plan = _plan(trial, seed, Path(scratch, "memory.txt"))
                     await _play(driver, plan, results[trial.key], seed, on_game)

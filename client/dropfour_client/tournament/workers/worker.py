@@ -18,7 +18,6 @@ from dropfour_bots.adapters.warm_up import trial_position, typical_move_ms
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.confinement import is_enforced
-from dropfour_bots.isolation.folders import private_folder
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.bundles import unpack
@@ -36,6 +35,7 @@ from dropfour_protocol import DropfourError, Reason, Rules
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.safety import printable
+from dropfour_protocol.temporary import private_folder
 
 # A cluster's worker cannot tell that a tournament was killed, so ours lets itself go.
 _IDLE_SECONDS = 60
