@@ -119,6 +119,7 @@ class Host(ToServer, tag="host"):
     """Take over the hosting, or say how many bots may think at once from now on."""
 
     cores: Annotated[int, Meta(ge=1, le=4096)]
+    standby: bool = False  # Do nothing while another process hosts.
 
 
 class Hosted(Struct, frozen=True):

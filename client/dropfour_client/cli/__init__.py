@@ -30,6 +30,8 @@ _SECTIONS = {
         "think": "Ask a bot for one move.",
         "match": "Find out which of two bots is stronger.",
         "bot": "Put a bot on a server's ladder.",
+        "submit": "Upload a bot for a server to run.",
+        "uploads": "See an uploaded bot's versions and logs, go back, or withdraw.",
         "train": "Teach a learning bot.",
         "tune": "Find the best values of a bot's options.",
         "dataset": "Write positions with their exact scores.",
@@ -38,6 +40,7 @@ _SECTIONS = {
     "Run an arena": {
         "serve": "Run the server.",
         "house": "Run a server's sparring levels or its analysis elsewhere.",
+        "hosting": "Run a server's uploaded bots elsewhere, or on a cluster.",
         "tournament": "Play a folder of bots against each other.",
         "games": "Export finished games.",
         "admin": "Manage registration, tokens, bans and backups.",

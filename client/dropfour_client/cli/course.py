@@ -34,6 +34,13 @@ def course_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return adapter(include(command))
 
 
+def course_arguments() -> list[str]:
+    """The same options, for a child process."""
+    given = click.get_current_context().meta
+    adapter, include = given.get(f"{__name__}.adapter"), given.get(f"{__name__}.include", ())
+    return [f"--adapter={adapter}"] * bool(adapter) + [f"--include={path}" for path in include]
+
+
 def given_course() -> "Course | None":
     given = click.get_current_context().meta
     adapter, include = given.get(f"{__name__}.adapter"), given.get(f"{__name__}.include", ())

@@ -11,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 from dropfour_bots.isolation import parent_link
+from dropfour_client.cli.league import hosting_options, league_options
 from dropfour_client.cli.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import home
@@ -56,6 +57,7 @@ def _public_url(context: click.Context, parameter: click.Parameter, text: str | 
 @_option("--rules", type=RULES, default=str(STANDARD), help=RULES_HELP)
 @_option("--house-bots", is_flag=True, help="Run the built-in bots too.")
 @_option("--no-analysis", is_flag=True, help="Start no analysis process, even when it is wanted.")
+@league_options(_option)
 @_option(
     "--grace-ms",
     type=click.IntRange(0, 60_000),
@@ -106,6 +108,10 @@ def command(
     rules: Rules,
     house_bots: bool,
     no_analysis: bool,
+    uploads: bool,
+    no_hosting: bool,
+    hosted_move_ms: int,
+    hosted_bank_ms: int,
     grace_ms: int,
     ping_seconds: float,
     tls_cert: Path | None,
@@ -126,6 +132,7 @@ def command(
     from dropfour_client.local.identity import operator_token
     from dropfour_client.local.running import run_until_stopped
     from dropfour_client.local.system import allow_open_files
+    from dropfour_server.clock import TimeControl
     from dropfour_server.limits import CONNECTIONS
     from dropfour_server.listening import tls_context
     from dropfour_server.server import ServerSettings
@@ -138,8 +145,13 @@ def command(
         raise DropfourError("backups need a folder too; add --backup-dir")
     if tls_key and not tls_cert:
         raise DropfourError("--tls-key needs its certificate too; add --tls-cert")
+    if not (hosted_move_ms or hosted_bank_ms):
+        raise DropfourError("--hosted-move-ms 0 leaves no time; give some with --hosted-bank-ms")
+    db = db or str(home() / rules.file_name("arena.db"))
+    hosting = hosting_options(db, uploads=uploads, no_hosting=no_hosting)
     settings = ServerSettings(
-        database=db or str(home() / rules.file_name("arena.db")),
+        database=db,
+        hosted_clock=TimeControl(hosted_move_ms, hosted_bank_ms) if uploads else None,
         rules=rules,
         operator_token=operator_token(),
         host=host,
@@ -154,16 +166,18 @@ def command(
         web_folder=_WEB_FOLDER,
         public_url=public_url,
         backups=BackupPlan(backup_dir, backup_hours, backup_keep) if backup_dir else None,
-        local_port=(house_bots or not no_analysis) and tls_cert is not None,
+        local_port=(house_bots or uploads or not no_analysis) and tls_cert is not None,
     )
     allow_open_files(2 * CONNECTIONS)
     # A full collection stops everyone's games: skip what is imported, and collect less often.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
-    run_until_stopped(_serve(settings, house_bots, analysis=not no_analysis))
+    run_until_stopped(_serve(settings, house_bots, hosting, analysis=not no_analysis))
 
 
-async def _serve(settings: "ServerSettings", house_bots: bool, *, analysis: bool) -> None:
+async def _serve(
+    settings: "ServerSettings", house_bots: bool, hosting: list[str] | None, *, analysis: bool
+) -> None:
     from dropfour_client.local.house import House
     from dropfour_protocol.connection import is_loopback
     from dropfour_server.server import serve
@@ -186,6 +200,8 @@ async def _serve(settings: "ServerSettings", house_bots: bool, *, analysis: bool
         house_url = f"ws://{DEFAULT_HOST}:{local_port}" if local_port else url
         house = House(house_url, settings.operator_token, settings.rules)
         tasks.append(asyncio.create_task(analyse_when_wanted(house)))
+        if hosting is not None:
+            tasks.append(asyncio.create_task(house.run_hosting(hosting)))
         if house_bots:
             tasks.append(asyncio.create_task(house.run()))
 

@@ -76,6 +76,13 @@ def check_up(
         yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
 
 
+def play_trial(bot: Bot, label: str, conditions: Conditions) -> None:
+    """The step LEGAL alone, for a bot that is loaded. Raises Forfeit."""
+    examiner = _Examiner(bot, label, conditions.move_ms, conditions.bank_ms)
+    examiner.play_games(conditions.rules)
+    examiner.answers(check_positions(conditions.rules).crowded)
+
+
 def _results(
     spec: Spec, move_ms: int, bank_ms: int, rules: Rules, thorough: bool
 ) -> Iterator[CheckResult]:

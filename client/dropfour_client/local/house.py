@@ -3,13 +3,20 @@
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
 from dropfour_bots.isolation.process import ChildFailed
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import parse_spec
 from dropfour_client.local.cores import usable_cores
-from dropfour_client.local.processes import Command, bot_process, house_process, log_path
+from dropfour_client.local.processes import (
+    Command,
+    bot_process,
+    hosting_process,
+    house_process,
+    log_path,
+)
 from dropfour_protocol.rules import STANDARD, Rules
 
 log = logging.getLogger(__name__)
@@ -39,6 +46,7 @@ class House:
         self._operator_token = operator_token
         self._specs = [text for text in HOUSE_SPECS if BUILT_IN[_name(text)].plays(rules)]
         self._starting = [_name(text) for text in self._specs]
+        self._hosting_options: Sequence[str] = ()
         self._failures: dict[str, str] = {}
         # Compiling all at once would keep the first opponents waiting for the last.
         self._turns_to_start = asyncio.Semaphore(usable_cores())
@@ -57,6 +65,10 @@ class House:
 
     async def run_analysis(self) -> None:
         await self._keep_running("analysis")
+
+    async def run_hosting(self, options: Sequence[str]) -> None:
+        self._hosting_options = options
+        await self._keep_running("hosting")
 
     async def _keep_running(self, text: str) -> None:
         name, delay = _name(text), _FIRST_RETRY_SECONDS
@@ -86,6 +98,8 @@ class House:
 
     def _process(self, text: str) -> AbstractAsyncContextManager[Command]:
         name, token = _name(text), self._operator_token
+        if name == "hosting":
+            return hosting_process(self._url, token, self._hosting_options)
         if name in ("sparring", "analysis"):
             return house_process(name, self._url, token)
         spec = parse_spec(text)

@@ -130,6 +130,18 @@ def bot_process(
     )
 
 
+def hosting_process(
+    url: str, operator_token: str, options: Sequence[str]
+) -> AbstractAsyncContextManager[Command]:
+    """Start the hosting that any other may take over from; await `ready()` on it."""
+    return _command(
+        ["hosting", "--standby", f"--server={url}", *options],
+        title="hosting",
+        variables={"DROPFOUR_OPERATOR_TOKEN": operator_token},
+        log=log_path("hosting"),
+    )
+
+
 def house_process(
     service: str, url: str, operator_token: str
 ) -> AbstractAsyncContextManager[Command]:

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 from dropfour_bots.submissions.bundles import BundleStore
+from dropfour_client.lab.batch.pool import Pool
 from dropfour_client.lab.cluster import Cluster
 from dropfour_client.lab.jobs import JobFailed, run_jobs
 from dropfour_client.tournament.model import TournamentError
 from dropfour_client.tournament.workers.messages import Job, News
-from dropfour_client.tournament.workers.pool import Pool
 
 RESUMES = "the games so far are kept, and the same command resumes"
 
+_WORKER = f"{__package__}.workers.worker"
 # On a Dask worker: ours outlast a task, so that its bots are still loaded for the next.
-_POOL = Pool()
+_POOL = Pool[News](_WORKER, News)
 
 
 class Executor(Protocol):
@@ -30,13 +31,13 @@ class LocalExecutor:
     def __init__(self, bundles: BundleStore, workers: int) -> None:
         self._bundles = bundles
         self._workers = workers
-        self._pool = Pool()
+        self._pool = Pool[News](_WORKER, News)
 
     def workers(self) -> int:
         return self._workers
 
     def run(self, job: Job) -> Iterator[News]:
-        return self._pool.run(job, self._bundles.read)
+        return self._pool.run(job, job.settings.rules, self._bundles.read)
 
     def close(self) -> None:
         self._pool.close()
@@ -80,7 +81,7 @@ def execute(
 
 
 def _work(job: Job, bundles: dict[str, bytes]) -> list[News]:
-    return list(_POOL.run(job, bundles.__getitem__))
+    return list(_POOL.run(job, job.settings.rules, bundles.__getitem__))
 
 
 def _release() -> None:

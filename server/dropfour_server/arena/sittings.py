@@ -40,6 +40,7 @@ class Sitting:
     booking: Booking
     bots: dict[Player, Hosted]
     began_ms: float
+    arrived_ms: float  # They load one after the other.
     loaded_ms: float | None = None
     played_ms: float = 0.0
     last_mover: Player | None = None
@@ -110,7 +111,7 @@ class Sittings:
         asked = sum(one.booking.source in _ASKED_FOR for one in self._by_job.values())
         if not self._has_room() or (booking.source in _ASKED_FOR and asked >= SPARE_SITTINGS):
             return
-        sitting = Sitting(next(self.job_numbers), booking, {}, self._now_ms())
+        sitting = Sitting(next(self.job_numbers), booking, {}, self._now_ms(), self._now_ms())
         self._by_job[sitting.job] = sitting
         for player in absent:
             upload = self._hosted[player].upload
@@ -129,7 +130,7 @@ class Sittings:
         """Its author may only come back to games that their own connection began."""
         bot = self._players.find(name)
         if bot and (bot.host_clock or (bot.is_hosted and not (bot.games or bot.games_owed))):
-            cure = "choose another name, or first run `dropfour submit --withdraw`"
+            cure = "choose another name, or first run `dropfour uploads withdraw`"
             raise Refusal("bad_name", f"{bot.name} is played by its upload; {cure}")
 
     def holder_of(self, name: str, ticket: str) -> Player | None:
@@ -146,7 +147,8 @@ class Sittings:
             sitting.loaded_ms = self._now_ms()
         peer.player, player.peer, player.sends_ready = player, peer, True
         player.loaded_for, bot = sitting.booking, self._hosted[player]
-        bot.loading_ms = max(bot.loading_ms, self._now_ms() - sitting.began_ms)
+        bot.loading_ms = max(bot.loading_ms, self._now_ms() - sitting.arrived_ms)
+        sitting.arrived_ms = self._now_ms()
         self._active_games.welcome_back(player)
 
     def fail_to_load(self, job: int, name: str) -> None:

@@ -95,7 +95,8 @@ class Gateway:
             self._dispatch(peer, _unpack(peer, frame))
             return True
 
-        name = peer.player.name if peer.player else None
+        # A hosted bot comes and goes for every pair, which is no news.
+        name = peer.player.name if peer.player and not peer.player.host_clock else None
         if name:
             log.info("%s joined from %s", name, peer.address or "this machine")
         try:

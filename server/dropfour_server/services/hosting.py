@@ -35,6 +35,7 @@ class Hosting:
         self._trials = Trials(arena.hosted, arena.sittings)
         self._changing = asyncio.Lock()
         self._host: Peer | None = None
+        self._is_standby = False
         self._verdicts: deque[wire.Report] = deque()
         self._logs: deque[uploads.GameLog] = deque(maxlen=_MOST_UNSAVED_LOGS)
         self.handlers: dict[type[ToServer], Callable[[Peer, Any], None]] = {
@@ -114,11 +115,14 @@ class Hosting:
         if not peer.is_operator:
             raise Refusal("not_operator", "only the operator may host; check the operator's token")
         self.require_enabled()
+        if host.standby and self._host not in (None, peer):
+            return
         before, self._host = self._host, peer
+        was_standby, self._is_standby = self._is_standby, host.standby
         self._arena.sittings.set_host(peer, host.cores)
         if before is not peer:
             log.info("A hosting process has joined, with %d cores", host.cores)
-            if before is not None:
+            if before is not None and not was_standby:
                 before.send(Refusal("replaced", "another hosting process has taken over").error)
             self._trials.forget_running()
         self._trials.start_due()

@@ -100,7 +100,7 @@ class LoadedBuiltIn(LoadedBot):
 class LoadedOutsideBot(LoadedBot, Bot):
     """Its runner is in this process. It is that runner's bot too, to see what befalls it."""
 
-    async def start(self, url: str, token: str) -> None:
+    async def load(self) -> None:
         launch, self._loop = self.launch, asyncio.get_running_loop()
         self._fault: Fault | None = None
         self._verdicts: dict[str, asyncio.Future[Fault | None]] = defaultdict(asyncio.Future)
@@ -108,6 +108,10 @@ class LoadedOutsideBot(LoadedBot, Bot):
         self.bot = outside_bot(launch.spec, self._log(), limits, launch.conditions)
         self._stack.push_async_callback(in_thread, self.bot.close)
         await in_thread(self.bot.start)
+
+    async def start(self, url: str, token: str) -> None:
+        await self.load()
+        launch = self.launch
         hello = Hello(PROTOCOL, name=launch.name, token=token, kind="bot", sends_ready=True)
         runner = Runner(self, url, hello, seek=False, rules=launch.conditions.rules, log=_SILENT)
         self._running = asyncio.create_task(runner.run())

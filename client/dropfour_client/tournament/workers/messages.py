@@ -32,12 +32,6 @@ class Job(Struct, frozen=True, tag=True):
     cold: list[str]
 
 
-class Need(Struct, frozen=True, tag=True):
-    """Answered by the bundle."""
-
-    digest: str
-
-
 class Checked(Struct, frozen=True, tag=True):
     check: Check
     printed: str = ""
@@ -51,11 +45,4 @@ class GameReport(Struct, frozen=True, tag=True):
     fault: Fault | None = None
 
 
-class Finished(Struct, frozen=True, tag=True):
-    """The job is done, or else the worker is about to stop because of `failure`."""
-
-    failure: str = ""
-
-
 News = Checked | GameReport
-FromWorker = Need | Checked | GameReport | Finished

@@ -1,16 +1,12 @@
 """A worker's own process, which checks entries and plays games on a server of its own."""
 
-import asyncio
 import itertools
-import os
-import sys
 import threading
 import time
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 
-import msgspec
 from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
@@ -18,7 +14,6 @@ from dropfour_bots.adapters.warm_up import trial_position, typical_move_ms
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.confinement import is_enforced
-from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.bundles import unpack
 from dropfour_bots.submissions.items import Unusable
@@ -26,25 +21,22 @@ from dropfour_bots.thinking import decide, make_turn
 from dropfour_client.lab.batch.cache import BotCache
 from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad, LoadedBot, LoadedOutsideBot
+from dropfour_client.lab.batch.worker_link import WorkerLink, run_worker
 from dropfour_client.lab.practice import start_game
-from dropfour_client.local.running import in_thread, run
+from dropfour_client.local.running import in_thread
 from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
 from dropfour_client.tournament.workers import messages
 from dropfour_client.tournament.workers.messages import Checked, Fixture, GameReport, Job
-from dropfour_protocol import DropfourError, Reason, Rules
+from dropfour_protocol import Reason, Rules
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
-from dropfour_protocol.safety import printable
 from dropfour_protocol.temporary import private_folder
-
-# A cluster's worker cannot tell that a tournament was killed, so ours lets itself go.
-_IDLE_SECONDS = 60
 
 
 class Worker:
-    def __init__(self, driver: Driver, inbox: asyncio.Queue[bytes]) -> None:
+    def __init__(self, driver: Driver, link: WorkerLink) -> None:
         self._driver = driver
-        self._inbox = inbox
+        self._link = link
         self._cache = BotCache(messages.CACHED_BOTS + 1)
         self._core = threading.Lock()
         self._run = ""
@@ -53,7 +45,7 @@ class Worker:
 
     async def work(self) -> None:
         async with aclosing(self._cache):
-            while job := await self._next_job():
+            while job := await self._link.next_job(Job):
                 if job.run != self._run:
                     await self._cache.aclose()
                     self._run = job.run
@@ -64,20 +56,13 @@ class Worker:
                     played = await self._play(job, fixture)
                     job.strikes.add(played.game)
                     parent_link.send(replace(played, game=replace(played.game, confined=confined)))
-                parent_link.send(messages.Finished())
-
-    async def _next_job(self) -> Job | None:
-        with suppress(TimeoutError):
-            line = await asyncio.wait_for(self._inbox.get(), _IDLE_SECONDS)
-            return msgspec.json.decode(line, type=Job)
-        return None
+                self._link.finish()
 
     @asynccontextmanager
     async def _loaded(self, job: Job, name: str) -> AsyncIterator[LoadedBot]:
         """Start the entry in a fresh copy of its files."""
         entry = job.entries[name]
-        parent_link.send(messages.Need(entry.digest))
-        bundle = msgspec.json.decode(await self._inbox.get(), type=bytes)
+        bundle = await self._link.fetch(entry.digest)
         # The number keeps apart two names that the server would take for one, or for its own.
         login = nearest_name(f"{nearest_name(name)[:24]} {len(self._logins) + 1}")
         login = self._logins.setdefault(name, login)
@@ -177,19 +162,10 @@ def _without_play(fixture: Fixture, winner: int | None, reason: str) -> PlayedGa
     return PlayedGame(players, number, opening, len(opening), winner, reason, ended_at=time.time())
 
 
-async def _main() -> None:
-    inbox: asyncio.Queue[bytes] = asyncio.Queue()
-    loop = asyncio.get_running_loop()
-    parent_link.attach(lambda line: loop.call_soon_threadsafe(inbox.put_nowait, line))
-    try:
-        with FORK_SERVER.in_use():
-            async with private_driver(Rules.parse(sys.argv[-1])) as driver:
-                await Worker(driver, inbox).work()
-    except (DropfourError, OSError) as error:
-        parent_link.send(messages.Finished(printable(str(error))))
+async def _work(link: WorkerLink, rules: Rules) -> None:
+    async with private_driver(rules) as driver:
+        await Worker(driver, link).work()
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt):
-        run(_main())
-    os._exit(0)  # A thread may still be waiting for a bot.
+    run_worker(_work)

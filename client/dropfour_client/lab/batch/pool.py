@@ -2,31 +2,41 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from dropfour_bots.isolation.process import ChildProcess
 from dropfour_client.lab.jobs import WorkerLost
 from dropfour_client.lab.repeating import player_environment
-from dropfour_client.tournament.workers.messages import (
-    Finished,
-    FromWorker,
-    Job,
-    Need,
-    News,
-)
 from dropfour_protocol import Rules
+
+News = TypeVar("News")
+
+
+class Need(Struct, frozen=True, tag=True):
+    """Answered by the bundle."""
+
+    digest: str
+
+
+class Finished(Struct, frozen=True, tag=True):
+    """The job is done, or else the worker is about to stop because of `failure`."""
+
+    failure: str = ""
 
 
 class WorkerHandle(ChildProcess):
-    """Its server plays one set of `rules`."""
+    """It plays one set of `rules`."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, module: str, rules: Rules) -> None:
         self.rules = rules
-        super().__init__(f"{__package__}.worker", [str(rules)], environment=player_environment())
+        super().__init__(module, [str(rules)], environment=player_environment())
 
-    def run(self, job: Job, bundle: Callable[[str], bytes]) -> Iterator[News]:
+    def run(self, job: Struct, news_type: Any, bundle: Callable[[str], bytes]) -> Iterator[Any]:
         self.send(job)
         while True:
-            match self.receive(FromWorker):
+            match self.receive(Need | Finished | news_type):
                 case Need(digest):
                     self.send(bundle(digest))
                 case Finished(""):
@@ -39,20 +49,22 @@ class WorkerHandle(ChildProcess):
                     yield news
 
 
-class Pool:
+class Pool(Generic[News]):
     """Threads share it, and each job that runs has a worker to itself."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: str, news_type: Any) -> None:
+        self._module = module
+        self._news_type = news_type
         self._lock = threading.Lock()
         self._idle: list[WorkerHandle] = []
         self._busy: set[WorkerHandle] = set()
         self._closed = False
 
-    def run(self, job: Job, bundle: Callable[[str], bytes]) -> Iterator[News]:
+    def run(self, job: Struct, rules: Rules, bundle: Callable[[str], bytes]) -> Iterator[News]:
         try:
-            worker = self._take(job.settings.rules)
+            worker = self._take(rules)
             try:
-                yield from worker.run(job, bundle)
+                yield from worker.run(job, self._news_type, bundle)
             except BaseException:
                 worker.stop()
                 raise
@@ -77,10 +89,10 @@ class Pool:
     def _take(self, rules: Rules) -> WorkerHandle:
         with self._lock:
             if self._closed:
-                raise WorkerLost("the tournament has stopped")
+                raise WorkerLost("the command has stopped")
             while self._idle and not (self._idle[-1].is_running and self._idle[-1].rules == rules):
                 self._idle.pop().stop()
-            worker = self._idle.pop() if self._idle else WorkerHandle(rules)
+            worker = self._idle.pop() if self._idle else WorkerHandle(self._module, rules)
             self._busy.add(worker)
             return worker
 

@@ -1,0 +1,52 @@
+import os
+from contextlib import closing
+from functools import cache
+
+import click
+
+from dropfour_bots.isolation import parent_link
+from dropfour_bots.submissions.course import Course
+from dropfour_client.cli.common import server_option
+from dropfour_client.cli.confining import confine_options
+from dropfour_client.cli.course import course_options, given_course
+from dropfour_client.cli.workers import cluster_option, parallel_option
+from dropfour_client.display.progress import note
+from dropfour_client.hosting.executors import ClusterExecutor, Executor, LocalExecutor
+from dropfour_client.hosting.limits import describe_confinement, upload_limits
+from dropfour_client.hosting.service import HostingService
+from dropfour_client.lab.cluster import Cluster
+from dropfour_client.local.cores import usable_cores
+from dropfour_client.local.identity import operator_token_for
+from dropfour_client.local.running import run_until_stopped
+from dropfour_protocol import DropfourError
+
+
+@click.command()
+@server_option
+@cluster_option
+@parallel_option
+@course_options
+@confine_options("require")
+@click.option("--standby", is_flag=True, help="Host only while no other hosting process does.")
+def command(url: str, cluster: str | None, parallel: int | None, standby: bool) -> None:
+    """Run a server's uploaded bots, here or on Dask workers, until Ctrl-C.
+
+    It takes over from the process that `serve --uploads` starts, and needs the operator's token,
+    in DROPFOUR_OPERATOR_TOKEN. Dask's workers must be able to reach the server at --server too.
+    """
+    if (token := operator_token_for(url)) is None:
+        raise DropfourError(f"set DROPFOUR_OPERATOR_TOKEN to the operator's token of {url}")
+    os.environ.pop("DROPFOUR_OPERATOR_TOKEN", None)  # Workers have no need of it.
+    limits, course = upload_limits(), given_course() or Course()
+    executor: Executor
+    if cluster is None:
+        note(describe_confinement(limits))
+        executor = LocalExecutor(min(parallel or usable_cores(), usable_cores()))
+    else:
+        if_lost = "no hosted game is lost for that; start this again"
+        executor = ClusterExecutor(
+            Cluster(cluster, limits=limits, most_at_once=parallel, say=note, if_lost=if_lost)
+        )
+    with closing(executor):
+        service = HostingService(url, token, executor, limits, course)
+        run_until_stopped(service.run(standby=standby, on_welcome=cache(parent_link.report)))

@@ -1,0 +1,66 @@
+"""What a hosting worker is told, and the files that it asks for."""
+
+import io
+from collections.abc import Mapping
+from functools import partial
+from pathlib import PurePath
+
+import msgspec
+from msgspec import Struct
+
+from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.submissions.archives import is_archive
+from dropfour_bots.submissions.course import Course
+from dropfour_bots.submissions.inspector import Contents, loose_file
+from dropfour_bots.submissions.items import File, folder_of
+from dropfour_bots.submissions.submission import choosing_alike, one_submission
+from dropfour_protocol import Rules
+from dropfour_protocol.uploads import Load
+
+COURSE = "course"  # Asked for like an upload's key.
+
+
+class Job(Struct, frozen=True):
+    """No bot is kept from another `run` of the hosting process, whose course may differ."""
+
+    run: str
+    url: str
+    rules: Rules
+    limits: Limits
+    load: Load
+
+
+class Sent(Struct, frozen=True):
+    """An upload is one `file`. A course's is its adapter, if it has one."""
+
+    file: tuple[str, bytes] | None
+    included: dict[str, bytes] = {}
+
+    def encode(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+    @classmethod
+    def of_course(cls, course: Course) -> "Sent":
+        adapter = (course.adapter.name, course.adapter.read()) if course.adapter else None
+        return cls(adapter, {path: file.read() for path, file in course.included.items()})
+
+
+def inspect_upload(upload: bytes, course: bytes) -> Contents:
+    """Read it as a tournament reads one entry, or raise Unusable. None of it is run."""
+    file, _ = _files(upload)
+    assert file is not None
+    given = Course(*_files(course))
+    alone = partial(loose_file, folder_of("", {file.name: file}), PurePath(file.name))
+    submission = one_submission(file, file.name, None if is_archive(file) else alone)
+    # `submit` sends a file with those that it needs as FILE.zip.
+    main = file.stem if file.stem.lower().endswith((".py", ".ipynb")) else None
+    return given.lay_into(choosing_alike([submission], main, given.included.values())[0])
+
+
+def _files(encoded: bytes) -> tuple[File | None, Mapping[str, File]]:
+    def file(path: str, data: bytes) -> File:
+        return File(path.rpartition("/")[2], len(data), partial(io.BytesIO, data))
+
+    sent = msgspec.msgpack.decode(encoded, type=Sent)
+    included = {path: file(path, data) for path, data in sent.included.items()}
+    return file(*sent.file) if sent.file else None, included

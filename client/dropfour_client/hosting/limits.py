@@ -1,0 +1,25 @@
+"""What an upload is allowed: less than a bot of one's own, unless the variables say otherwise."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.limits import VARIABLES, Limits, confine_from_environment
+
+_DEFAULTS: dict[str, Any] = {"start_seconds": 25, "memory_mb": 1024, "processes": 64}
+
+
+def upload_limits() -> Limits:
+    unset = {name: n for name, n in _DEFAULTS.items() if not os.environ.get(VARIABLES[name])}
+    confine = confine_from_environment() or "require"
+    return replace(Limits.from_environment(), confine=confine, **unset)
+
+
+def describe_confinement(limits: Limits, private: Iterable[Path] = ()) -> str:
+    """Raises CannotConfine."""
+    if limits.confine == "off":
+        return "Warning: uploads are not confined, and can read and change all that you can"
+    return f"Uploads are {confinement.promise(limits, private)}"

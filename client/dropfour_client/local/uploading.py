@@ -1,0 +1,69 @@
+"""A bot's files, to a server and back."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from dropfour_bots.submissions.archives import is_archive
+from dropfour_bots.submissions.bundles import portable
+from dropfour_bots.submissions.dependencies import needs
+from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, locate, on_disk
+from dropfour_protocol import uploads as wire
+from dropfour_protocol.connection import Connection
+
+
+def as_one_file(path: Path) -> tuple[str, bytes]:
+    """A folder is zipped, and so is a file with those around it that it needs."""
+    item = on_disk(path)
+    if isinstance(item, Folder):
+        files = files_in(item.items)
+    else:
+        _require_small(item.name, item.size)
+        files = {item.name: item} if is_archive(item) else needs(*locate(path))[1]
+        if len(files) == 1:
+            return item.name, item.read()
+    if not files:
+        raise Unusable(f"{path} holds no files")
+    _require_small(item.name, len(data := _zipped(files)))
+    return f"{item.name or 'bot'}.zip", data
+
+
+async def upload(connection: Connection, name: str, token: str, file: str, data: bytes) -> int:
+    """Return the new version's number."""
+    for offset in range(0, len(data) or 1, wire.PIECE_BYTES):
+        piece = data[offset : offset + wire.PIECE_BYTES]
+        request = wire.Upload(name, file, len(data), offset, piece, token)
+        received = await connection.ask(request, wire.Received)
+    assert received.version is not None
+    return received.version
+
+
+async def download(
+    connection: Connection, name: str, version: int, token: str = ""
+) -> tuple[str, bytes]:
+    data = bytearray()
+    while True:
+        request = wire.GetUpload(name, version, len(data), token)
+        piece = await connection.ask(request, wire.UploadPiece)
+        data += piece.data
+        if len(data) >= piece.size:
+            return piece.file, bytes(data)
+
+
+def _zipped(files: Mapping[str, File]) -> bytes:
+    """With no dates, so that the same files are the same version on the ladder."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path in sorted(files):
+            archive.writestr(
+                zipfile.ZipInfo(portable(path)), files[path].read(), zipfile.ZIP_DEFLATED
+            )
+    return buffer.getvalue()
+
+
+def _require_small(name: str, size: int) -> None:
+    if size > wire.MOST_BYTES:
+        raise Unusable(
+            f"{name} is larger than the limit of {wire.MOST_BYTES >> 20} MB for an upload"
+        )
