@@ -31,6 +31,13 @@ class Result:
     reason: str
 
 
+class _Dice(Random):
+    """`Random(number)`, less the Python calls around its seeding, which every move would pay."""
+
+    gauss_next = None
+    __init__ = vars(Random.__mro__[1])["seed"]
+
+
 @dataclass(kw_only=True)
 class Turn:
     """One decision. `time_ms` is safe to use; the game is lost after `move_ms + bank_ms`."""
@@ -50,7 +57,7 @@ class Turn:
     @cached_property
     def rng(self) -> Random:
         """Seeded by the server, so that a seeded game repeats."""
-        return Random(self.seed)
+        return _Dice(self.seed)
 
     def report(self, *, work: int) -> None:
         """Say how many playouts or nodes this decision took."""

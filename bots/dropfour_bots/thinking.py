@@ -24,8 +24,11 @@ def make_turn(
     """`waited_ms` of the clock have gone already, and `shared_by` turns now want the processor."""
     moves_left = (board.rules.cells + 1 - len(board.moves)) // 2
     allowed = move_ms + bank_ms / (moves_left + 1)
-    margin = min(allowed / 5, _LARGEST_MARGIN_MS) + _LAG_SWING * lag_ms
-    time_ms = max((allowed - margin - waited_ms) / shared_by, _LEAST_TIME_MS)
+    # No `min` or `max`, which would add a twentieth to an instant bot's game.
+    margin = allowed / 5 if allowed < 5 * _LARGEST_MARGIN_MS else _LARGEST_MARGIN_MS
+    time_ms = (allowed - (margin + _LAG_SWING * lag_ms) - waited_ms) / shared_by
+    if time_ms < _LEAST_TIME_MS:
+        time_ms = _LEAST_TIME_MS
     return Turn(
         game=game, board=board, time_ms=time_ms, move_ms=move_ms, bank_ms=bank_ms, seed=seed
     )

@@ -10,7 +10,8 @@ const { rules, moves, line, players, opening, ending } = JSON.parse(main.dataset
 const replay = new Replay(() => moves, null, draw);
 
 /** @param {string} name @param {number} seat */
-const player = (name, seat) => h("div.player", {}, sideMark(seat), h("div", {}, h("bdi", {}, name)));
+const player = (name, seat) =>
+  h("div.player", {}, sideMark(seat), h("div", {}, h("bdi", {}, name)));
 
 function draw() {
   render(

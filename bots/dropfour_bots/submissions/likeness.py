@@ -16,6 +16,7 @@ _ALIAS = re.compile(r"\bdropfour(?:_bots)?\s+as\s+(\w+)")
 _BORROWED = {
     "Dropfour's solver": r"Solver|solver|engine|review",
     "Dropfour's built-in bots": r"players|loading",
+    "Dropfour's matches or environments, which can run its bots": r"match|play|envs",
 }
 _DOCUMENTS = (".pdf", ".md", ".doc", ".docx", ".odt", ".html")
 

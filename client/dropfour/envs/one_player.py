@@ -87,6 +87,8 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
             if self._opponent and self.board.outcome() is None:
                 self._reply(self._opponent)
             outcome = self.board.outcome()
+        if not self._opponent:
+            self._seat = mover.other
         if outcome:
             self._end(outcome)
         winner = outcome and outcome.winner
@@ -131,7 +133,7 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
         if self.render_mode == "human":
             self.render()
         seen = observe(self.board)
-        # After its own last move, the learner still sees the board from its side.
-        if self._opponent and self.board.to_move is not self._seat:
+        # As a game ends, the board may be on the other side's turn.
+        if self.board.to_move is not self._seat:
             seen["observation"] = seen["observation"][..., ::-1].copy()
         return seen

@@ -264,6 +264,10 @@ def test_a_bad_tarball_breaks_only_its_own_entry(read, monkeypatch, data, cause)
     [
         ("from dropfour_bots import (\n  Bot,\n  Solver,\n)", ["Dropfour's solver"]),
         ("import dropfour_bots as d\nd.Solver()", ["Dropfour's solver"]),
+        (
+            "import dropfour\ndropfour.play('perfect', me)",
+            ["Dropfour's matches or environments, which can run its bots"],
+        ),
         ("__import__('dropfour_bots.solver')", ["Dropfour's solver"]),
         ("def f():\n from dropfour_bots.players.mcts import X", ["Dropfour's built-in bots"]),
         ("from dropfour_bots import Bot  # no Solver\nclass Solver: players = 2", []),
