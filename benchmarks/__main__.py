@@ -6,6 +6,8 @@ import sys
 BENCHMARKS = (
     "server",
     "scale",
+    "history",
+    "students",
     "browser",
     "playouts",
     "boards",

@@ -24,8 +24,8 @@ from playwright.async_api import async_playwright
 from websockets.asyncio.client import ClientConnection
 
 from benchmarks import Row
+from benchmarks.history import fill_database
 from benchmarks.load import TOKEN, log_in, open_socket, stored_server
-from benchmarks.scale import fill_database
 from dropfour_protocol import messages as wire
 from dropfour_protocol import parse_moves
 from dropfour_protocol.connection import Connection, connected

@@ -41,7 +41,9 @@ def measure() -> Iterator[Row]:
         yield Row(title, result)
 
 
-async def fill(location: str, *, player_count: int, game_count: int, versions: int = 1) -> None:
+async def fill_database(
+    location: str, *, player_count: int, game_count: int, versions: int = 1
+) -> None:
     """Store random games. Each name is edited at random times, and gets a little better."""
     rng = Random(1)
     strengths = {f"player {number}": rng.gauss(0, 200) for number in range(player_count)}
@@ -97,7 +99,7 @@ async def _costs(names: int, versions: int, stored: int, seconds: float) -> tupl
 
     with tempfile.TemporaryDirectory() as folder:
         location = f"{folder}/arena.db"
-        await fill(location, player_count=names, game_count=stored, versions=versions)
+        await fill_database(location, player_count=names, game_count=stored, versions=versions)
         async with stored_server(location) as server:
             process, memory = psutil.Process(server.command.pid), 0
             before = sum(process.cpu_times()[:2])

@@ -8,25 +8,21 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
-from random import Random
 from statistics import median
 
 import uvloop
 
 from benchmarks import Row
+from benchmarks.history import fill_database
 from benchmarks.load import TOKEN, memory_of, open_socket, playing, stored_server
 from dropfour_bots.spec import parse_spec
 from dropfour_client.local.processes import bot_process
 from dropfour_protocol import codec
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import connected
-from dropfour_server.records import Account, FinishedGame, Terms
-from dropfour_server.store import games, players
-from dropfour_server.store.database import open_database
 
 REFITS = 5
 SOAK_GAMES = 200_000
-_AT_ONCE = 10_000
 
 
 def measure() -> Iterator[Row]:
@@ -44,29 +40,6 @@ def measure() -> Iterator[Row]:
             f"A soak of {SOAK_GAMES:,} games: {name}'s memory after a fifth, and at the end",
             f"{early / 2**20:.1f} MB, then {late / 2**20:.1f} MB",
         )
-
-
-async def fill_database(location: str, *, player_count: int, game_count: int) -> None:
-    rng = Random(1)
-    strengths = {f"player {number}": rng.gauss(0, 200) for number in range(player_count)}
-    names = list(strengths)
-
-    def game(number: int) -> FinishedGame:
-        first, second = rng.sample(names, 2)
-        winner = int(rng.gauss(strengths[second] - strengths[first], 280) > 0)
-        moves = tuple(rng.choices(range(7), k=21))
-        record = wire.GameRecord(f"{number:012}", (first, second), moves, winner, "four", True)
-        terms = Terms((first, second), ("", ""), (False, False), True, False, 0, 0)
-        return FinishedGame(record, terms, was_saved=False)
-
-    with open_database(location) as database:
-        for name in names:
-            await database.write(players.save_account, Account(name, "bot", ""))
-        for start in range(0, game_count, _AT_ONCE):
-            await database.write(games.save, [*map(game, range(start, start + _AT_ONCE))], [])
-    # A server that had refereed these games would have counted them as they came.
-    async with stored_server(location):
-        pass
 
 
 _COSTS = (("start-up", "ms"), ("standings", "ms"), ("a page of history", "ms"), ("memory", "MB"))
