@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence, Set
+from collections.abc import AsyncIterator, Callable, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
+
+from sqlalchemy import Connection
 
 from dropfour_protocol.messages import GameRecord, HeadToHead, Rating
 from dropfour_protocol.threads import in_thread
@@ -18,7 +20,7 @@ from dropfour_server.ladder.joint import fit_jointly
 from dropfour_server.ladder.ladder import Ladder
 from dropfour_server.ladder.ledger import Tally
 from dropfour_server.records import FinishedGame
-from dropfour_server.store import games, notes, players
+from dropfour_server.store import games, notes, players, seasons
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import StorageError
 
@@ -52,6 +54,9 @@ class RatingUpdater:
         self._ladder = Ladder(anchor=anchor)
         self._voided = self._ladder.voided
         self._saved = (0, 0)
+        self._season_after = 0  # The last game of the seasons that have ended.
+        self._must_rebuild = False
+        self._working = asyncio.Lock()
         self._fitting: asyncio.Task[None] | None = None
         self._fitted_at = time.monotonic()
         self._update_seconds = 0.0
@@ -66,6 +71,7 @@ class RatingUpdater:
     async def load(self, voided: Set[str]) -> None:
         self._ladder = ladder = Ladder(anchor=self._anchor, voided=voided)
         self._voided = ladder.voided
+        self._season_after = await self._database.read(seasons.last_game)
         if checkpoint := await self._database.read(notes.load, _CHECKPOINT):
             try:
                 ladder.restore(checkpoint)
@@ -89,6 +95,15 @@ class RatingUpdater:
         self._voided = frozenset(names)
         self._expect_news()
 
+    @asynccontextmanager
+    async def rebuilding(self) -> AsyncIterator[int]:
+        """Stand still while the stored history changes. Gives the last game counted."""
+        async with self._working:
+            await self._refresh()
+            yield max(self._ladder.through, self._season_after)
+            self._must_rebuild = True
+            self._expect_news()
+
     async def up_to_date(self) -> None:
         """Wait, briefly, until every result announced so far is in the ratings."""
         if awaited := self._next_update or self._this_update:
@@ -104,8 +119,9 @@ class RatingUpdater:
                 await asyncio.wait_for(self._wake.wait(), self._seconds_to_joint_fit())
             self._wake.clear()
             try:
-                await self._refresh()
-                await self._snapshot()
+                async with self._working:
+                    await self._refresh()
+                    await self._snapshot()
                 if self._ladder.through - self._saved[0] >= _CHECKPOINT_GAMES:
                     await self.checkpoint()
             except StorageError:
@@ -114,11 +130,13 @@ class RatingUpdater:
             await asyncio.sleep(min(max(rest, _LEAST_REST_SECONDS), _MOST_REST_SECONDS))
 
     async def checkpoint(self) -> None:
-        ladder = self._ladder
-        if (state := (ladder.through, ladder.joint_through)) != self._saved:
-            data = await self._on_thread(ladder.to_bytes)
-            await self._database.write(notes.save, _CHECKPOINT, data)
-            self._saved = state
+        async with self._working:
+            ladder = self._ladder
+            state = ladder.through, ladder.joint_through
+            if state != self._saved and not self._must_rebuild:
+                data = await self._on_thread(ladder.to_bytes)
+                await self._database.write(notes.save, _CHECKPOINT, data)
+                self._saved = state
 
     def _expect_news(self) -> None:
         self._next_update = self._next_update or asyncio.Event()
@@ -127,14 +145,15 @@ class RatingUpdater:
     async def _refresh(self) -> None:
         self._this_update, self._next_update = self._next_update, None
         told, before = len(self._to_tell), self.ratings
-        if is_new := self._voided != self._ladder.voided:
+        if is_new := self._must_rebuild or self._voided != self._ladder.voided:
+            self._season_after = await self._database.read(seasons.last_game)
             self._ladder = Ladder(anchor=self._anchor, voided=self._voided)
-            self._saved, self._fitting = (0, 0), None
+            self._saved, self._fitting, self._snapshots = (0, 0), None, {}
         ladder = self._ladder
         ids = [record.game for _, record in self._to_tell[:told]]
         repeats = await self._database.read(games.repeats_among, ids) if ids else set()
         last = await self._database.read(games.last_number)
-        while (after := ladder.through) < last:
+        while (after := max(ladder.through, self._season_after)) < last:
             through = min(last, after + _GAMES_AT_ONCE)
             rated = await self._database.read(games.rated_between, after, through)
             await self._on_thread(ladder.count, rated, through)
@@ -150,6 +169,7 @@ class RatingUpdater:
         if news or is_new:
             self.ratings, self.tallies = news or (Ratings({}, 0.0), {})
             self._arena.matchmaker.ratings = self.ratings
+        self._must_rebuild = False
         self._tell(self._to_tell[:told], before, repeats)
         del self._to_tell[:told]
         if self._this_update is not None:
@@ -199,6 +219,11 @@ class RatingUpdater:
 
     async def _on_thread(self, work: Callable[..., T], *arguments: object) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+
+
+def forget_checkpoint(connection: Connection) -> None:
+    """For the transaction that changes the history behind it."""
+    notes.save(connection, _CHECKPOINT, b"")
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:

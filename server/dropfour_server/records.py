@@ -12,6 +12,7 @@ class Account(Struct, frozen=True, gc=False):
     token_hash: str
     banned: bool = False
     voided: bool = False
+    former_names: str = ""  # One key a line.
 
 
 class Terms(Struct, frozen=True, gc=False, array_like=True):
@@ -26,6 +27,7 @@ class Terms(Struct, frozen=True, gc=False, array_like=True):
     seed: int
     challenger: int | None = None  # The seat that asked for the game.
     opens_pair: bool = False
+    event: int | None = None
 
 
 class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):

@@ -131,6 +131,7 @@ class _Server:
         if self._settings.hosted_clock is not None:
             await self._services.hosting.enable(self._settings.hosted_clock)
         self._arena.restore(await self._database.read(games.load_running))
+        await self._services.events.load()
         log.info("Opened %s; %d games resume", self._database.engines.title, self._running_games())
         port, local_port = listener.getsockname()[1], None
         folder = self._settings.web_folder
@@ -147,6 +148,8 @@ class _Server:
                 tasks.create_task(self._services.lobby.run())
                 tasks.create_task(self._services.admin.confirm_orders())
                 tasks.create_task(self._services.hosting.run())
+                tasks.create_task(self._services.events.keep_saved())
+                tasks.create_task(self._services.events.keep_followers_informed())
                 tasks.create_task(watch_for_damage(self._database))
                 if self._backups is not None:
                     tasks.create_task(self._backups.run())

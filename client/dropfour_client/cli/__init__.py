@@ -42,8 +42,9 @@ _SECTIONS = {
         "house": "Run a server's sparring levels or its analysis elsewhere.",
         "hosting": "Run a server's uploaded bots elsewhere, or on a cluster.",
         "tournament": "Play a folder of bots against each other.",
+        "event": "Hold, join and export live events.",
         "games": "Export finished games.",
-        "admin": "Manage registration, tokens, bans and backups.",
+        "admin": "Manage players, tokens, seasons and backups.",
     },
 }
 _INTERRUPTED = 130

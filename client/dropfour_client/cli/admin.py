@@ -1,40 +1,110 @@
 import os
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 import click
-from click.core import ParameterSource
+import msgspec
+from msgspec.structs import astuple
 
-from dropfour_client.cli.common import server_option
+from dropfour_client.cli.common import one_format, server_option
+from dropfour_client.cli.operator import (
+    as_operator,
+    ask_as_operator,
+    confirm,
+    server_group,
+    yes_option,
+)
+from dropfour_client.display.status import player_lines, status_lines
+from dropfour_client.display.words import one_line
 from dropfour_client.formats.roster import read_roster
 from dropfour_client.formats.spreadsheet import write_rows
-from dropfour_client.local.identity import PRIVATE, new_token, operator_token_for
+from dropfour_client.local.identity import PRIVATE, new_token
 from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
-from dropfour_protocol.connection import Connection, Refused, connected
+from dropfour_protocol.connection import Refused
 from dropfour_protocol.errors import listed
 from dropfour_protocol.files import encoding_of, read_text, replacing
+from dropfour_protocol.names import check_name
 
 _HEADINGS = ("name", "token")
 _TOKEN_FILE_LIMIT_MB = 5
 
 
-@click.group()
-@server_option
-@click.pass_context
-def command(context: click.Context, url: str) -> None:
+@server_group
+def command() -> None:
     """Manage a running server, as its operator.
 
     The operator's token comes from DROPFOUR_OPERATOR_TOKEN or, for a server on this machine, from
     the file operator-token in the data folder.
     """
-    # --server may stand before or after the subcommand.
-    if context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
-        os.environ["DROPFOUR_SERVER"] = url
+
+
+@command.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@server_option
+def status(as_json: bool, url: str) -> None:
+    """Show how the server is doing. The exit status is 1 if it cannot save."""
+    now = ask_as_operator(url, wire.GetStatus(), wire.Status)
+    click.echo(msgspec.json.encode(now) if as_json else "\n".join(status_lines(now)))
+    if now.trouble:
+        raise DropfourError(one_line(now.trouble))
+
+
+@command.command()
+@click.option("--json", "as_json", is_flag=True, help="Print a list.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
+@server_option
+def players(as_json: bool, as_csv: bool, url: str) -> None:
+    """List every name, the banned and those who have not played among them."""
+    style, rows = one_format(as_json, as_csv), run(_all_players(url))
+    if style == "json":
+        click.echo(msgspec.json.encode(rows))
+    elif style == "csv":
+        write_rows(sys.stdout, [wire.PlayerRow.__struct_fields__, *map(astuple, rows)])
+    else:
+        click.echo("\n".join(player_lines(rows)))
+
+
+@command.command()
+@click.argument("name")
+@click.argument("new_name")
+@server_option
+def rename(name: str, new_name: str, url: str) -> None:
+    """Give a player another name. Its token, games, rating, uploads and events go with it."""
+    ask_as_operator(url, wire.Rename(name, new_name := check_name(new_name)), wire.Done)
+    click.echo(one_line(f"{name} is now {new_name}."))
+
+
+@command.command()
+@click.argument("name")
+@yes_option
+@server_option
+def remove(name: str, yes: bool, url: str) -> None:
+    """Delete a player's name, token and uploads. Its games stay, under a name that is nobody's."""
+    name = ask_as_operator(url, wire.GetProfile(name), wire.Profile).name
+    confirm(f"Remove {name}, with its token and any uploads?", yes)
+    ask_as_operator(url, wire.Remove(name), wire.Done)
+    click.echo(f"{name} is removed. Backups taken before now still have it.")
+
+
+@command.command()
+@click.argument("name", required=False)
+@yes_option
+@server_option
+def season(name: str | None, yes: bool, url: str) -> None:
+    """End the season, keep its standings as NAME, and begin a fresh ladder.
+
+    NAME defaults to 'Season N'. Players, tokens, uploads and games all stay.
+    """
+    past = ask_as_operator(url, wire.GetStatus(), wire.Status).seasons
+    name = f"Season {len(past) + 1}" if name is None else one_line(name)
+    confirm(f"Keep the standings as {name!r}, and start every rating afresh?", yes)
+    ask_as_operator(url, wire.EndSeason(name), wire.Done)
+    click.echo(f'A new season has begun. For the last: dropfour ladder --season "{name}"')
 
 
 @command.command()
@@ -42,7 +112,7 @@ def command(context: click.Context, url: str) -> None:
 @server_option
 def registration(state: str, url: str) -> None:
     """Let anyone take a new name, or only those you give a token."""
-    run(_ask(url, wire.SetRegistration(open=state == "open")))
+    ask_as_operator(url, wire.SetRegistration(open=state == "open"), wire.Done)
     click.echo(f"Registration is {state}.")
 
 
@@ -73,7 +143,7 @@ def issue(roster: Path, column: str | None, humans: bool, out: Path | None, url:
 def reset(name: str, url: str) -> None:
     """Print a new token for a player. The old one stops working."""
     token = new_token()
-    run(_ask(url, wire.SetToken(name, token, replace=True)))
+    ask_as_operator(url, wire.SetToken(name, token, replace=True), wire.Done)
     click.echo(token)
 
 
@@ -83,7 +153,7 @@ def reset(name: str, url: str) -> None:
 @server_option
 def ban(name: str, lift: bool, url: str) -> None:
     """Disconnect a player, end its games, and refuse the name from now on."""
-    run(_ask(url, wire.Ban(name, lift)))
+    ask_as_operator(url, wire.Ban(name, lift), wire.Done)
     click.echo(f"{name} may play again." if lift else f"{name} is banned.")
 
 
@@ -93,7 +163,7 @@ def ban(name: str, lift: bool, url: str) -> None:
 @server_option
 def void(name: str, undo: bool, url: str) -> None:
     """Leave a player's games, past and future, out of everyone's ratings. None is deleted."""
-    run(_ask(url, wire.Void(name, undo)))
+    ask_as_operator(url, wire.Void(name, undo), wire.Done)
     click.echo(f"The games of {name} {'count again' if undo else 'count in no rating'}.")
 
 
@@ -108,25 +178,17 @@ def backup(file: Path, url: str) -> None:
     click.echo(f"Saved {file}. To restore it, start a server with --db and this file.")
 
 
-@asynccontextmanager
-async def _as_operator(url: str) -> AsyncIterator[Connection]:
-    token = operator_token_for(url)
-    async with connected(url, wire.Hello(wire.PROTOCOL, token=token)) as connection:
-        if not connection.welcome.operator:
-            raise DropfourError(
-                f"only the operator of {url} may do that; set DROPFOUR_OPERATOR_TOKEN to its token"
-            )
-        yield connection
-
-
-async def _ask(url: str, request: wire.ToServer) -> None:
-    async with _as_operator(url) as connection:
-        await connection.ask(request, wire.Done)
+async def _all_players(url: str) -> list[wire.PlayerRow]:
+    rows: list[wire.PlayerRow] = []
+    async with as_operator(url) as connection:
+        while page := (await connection.ask(wire.GetPlayers(len(rows)), wire.Players)).rows:
+            rows += page
+    return rows
 
 
 async def _issue(url: str, names: list[str], kind: wire.Kind, file: IO[str]) -> None:
     taken = []
-    async with _as_operator(url) as connection:
+    async with as_operator(url) as connection:
         if file is sys.stdout or not file.tell():
             write_rows(file, [_HEADINGS])
         for name in names:
@@ -164,7 +226,7 @@ def _token_file(path: Path | None) -> Iterator[IO[str]]:
 
 
 async def _backup(url: str, path: Path) -> None:
-    async with _as_operator(url) as connection:
+    async with as_operator(url) as connection:
         with replacing(path, mode=PRIVATE) as file:
             while True:
                 piece = await connection.ask(wire.Backup(file.tell()), wire.BackupPiece)

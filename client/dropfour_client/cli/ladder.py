@@ -19,9 +19,10 @@ _RECONNECTING = "The connection is lost; reconnecting."
 @click.command()
 @server_option
 @click.option("--watch", is_flag=True, help="Keep showing them as they change, until Ctrl-C.")
+@click.option("--season", metavar="NAME", help="Show how a past season ended.")
 @click.option("--json", "as_json", is_flag=True, help="Print a list; with --watch, one a line.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
-def command(url: str, watch: bool, as_json: bool, as_csv: bool) -> None:
+def command(url: str, watch: bool, season: str | None, as_json: bool, as_csv: bool) -> None:
     """Show the standings.
 
     A rating is on the Elo scale, with its 95% interval. The order is by the proven rating, which
@@ -29,8 +30,8 @@ def command(url: str, watch: bool, as_json: bool, as_csv: bool) -> None:
     """
     style = one_format(as_json, as_csv)
     # Asking once first makes a wrong address an error, and not an endless wait.
-    rows = run(fetch_standings(url))
-    if not watch:
+    rows = run(fetch_standings(url, season))
+    if season is not None or not watch:
         _print(rows, style)
     elif style == "text" and sys.stdout.isatty():
         run_until_stopped(_show_live(url))

@@ -19,12 +19,12 @@ _LEGEND = (
 )
 
 
-async def fetch_standings(url: str) -> list[Standing]:
+async def fetch_standings(url: str, season: str | None = None) -> list[Standing]:
     rows: dict[str, Standing] = {}
     skip = 0
     async with connected(url) as connection:
         while True:
-            page = await connection.ask(GetStandings(skip=skip), Standings)
+            page = await connection.ask(GetStandings(skip=skip, season=season), Standings)
             # Ranks may shift between pages, so a name could come twice.
             rows |= {row.name: row for row in page.rows}
             skip += len(page.rows)

@@ -75,7 +75,8 @@ class ActiveGame:
     def start(self, seat: Seat) -> Start:
         game, terms = self.game, self.terms
         opponent = terms.players[1 - seat]
-        return Start(game.id, int(seat), opponent, game.board.moves, terms.rated, terms.opening)
+        moves, event = game.board.moves, terms.event or UNSET
+        return Start(game.id, int(seat), opponent, moves, terms.rated, terms.opening, event)
 
     def turn(self, now_ms: float) -> Turn:
         game = self.game

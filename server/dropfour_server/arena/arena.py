@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from math import inf
 from random import Random
 from typing import Any, get_args
@@ -17,6 +17,7 @@ from dropfour_server.arena.analysis_queue import AnalysisQueue
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import Challenges, tell_owner
+from dropfour_server.arena.event_director import EventDirector
 from dropfour_server.arena.hosted import HostedBots
 from dropfour_server.arena.hosted_ladder import HostedLadder
 from dropfour_server.arena.invitations import Invitations
@@ -84,6 +85,14 @@ class Arena:
         )
         self._invitations = Invitations(
             self.bookings, self._challenges, now_ms, self._game_ids.__next__
+        )
+        self.events = EventDirector(
+            self.players,
+            self.bookings,
+            self.active_games,
+            lambda: self.matchmaker.ratings.in_order(),
+            rng,
+            rules,
         )
         self.analysis = AnalysisQueue(self.active_games, now_ms, rules)
         self._take_backs = take_backs = TakeBacks(self.active_games)
@@ -177,6 +186,22 @@ class Arena:
         if player := self.players.find(name):
             player.away_since_ms = -inf  # Nobody need wait for it.
             self.active_games.abandon_all(player)
+        self.events.withdraw_everywhere(name)
+
+    def release(self, name: str, refusal: Refusal) -> bool:
+        """Call off all that a name is part of. Say whether no game of its is left to commit."""
+        self.expel(name, refusal)
+        self.events.stop_calling(name)
+        self.recent = deque((one for one in self.recent if name not in one.players), _RECENT_GAMES)
+        player = self.players.named(name)
+        self.sittings.unload(player)
+        self._invitations.withdraw(player)
+        self._drop_challenges_to(player)
+        self.bookings.withdraw_for(player, *Source)
+        self._return_games.cancel(player)
+        for active in self.active_games.running(player):
+            self.active_games.call_off(active)
+        return not self.active_games.is_playing(player)
 
     def tick(self, now_ms: float) -> None:
         self.active_games.enforce_deadlines(now_ms)
@@ -186,6 +211,7 @@ class Arena:
             if not self.bookings.paused:
                 self._return_games.start_due(now_ms)
             with_time = self._limits.tick(now_ms) + self.active_games.aborts.tick(now_ms)
+            self.events.tick(now_ms)
             self.hosted.tick(now_ms)
             self.sittings.tick(now_ms)
             # The ladder chooses first, or challenges could take every moment that it was offered.
@@ -194,7 +220,7 @@ class Arena:
             self._notices.tick(now_ms)
             self.analysis.tick(now_ms)
 
-    def announce(self, games: Iterable[FinishedGame]) -> None:
+    def announce(self, games: Sequence[FinishedGame]) -> None:
         """Call this only once the games are committed."""
         freed: dict[Player, None] = {}
         for finished in games:
@@ -217,6 +243,7 @@ class Arena:
                     self.sittings.note_result(player, seat, record)
                 elif counts and not is_excused:
                     self.matchmaker.note_result(player, seat, record)
+        self.events.count(game.record for game in games if game.terms.event)
         self._fill(freed)
 
     def _fill(self, players: Collection[Player]) -> None:

@@ -16,6 +16,7 @@ from dropfour_server.records import Terms
 class Source(IntEnum):
     """Who wants a game, most urgent first."""
 
+    EVENT = -1
     HUMAN = 0
     OPERATOR = 1
     BOT = 2
@@ -38,6 +39,7 @@ class Booking:
     number: int = 0
     request_id: RequestId | None = None
     follows: Terms | None = None  # The first game of its pair.
+    event: int | None = None
 
     def terms(self, seed: int) -> Terms:
         first, second = self.players
@@ -52,15 +54,18 @@ class Booking:
             versions=versions,
             fading=fading,
             rated=self.rated,
-            scheduled=self.source is Source.OPERATOR,
+            scheduled=self.source in (Source.OPERATOR, Source.EVENT),
             opening=len(self.opening.moves) if self.opening else 0,
             seed=seed,
             challenger=self.players.index(asker) if asker in self.players else None,
             opens_pair=self.source is Source.LADDER and other is None,
+            event=self.event,
         )
 
     def control_for(self, player: Player) -> TimeControl | None:
         """None is untimed."""
+        if self.source is Source.EVENT:
+            return self.control
         if player.host_clock is not None:
             # Its time is the operator's to give, and not a challenger's.
             return (None if self.source in _CHALLENGES else self.control) or player.host_clock
@@ -211,6 +216,10 @@ class Bookings:
 
     def _is_admitted(self, line: _Line | Booking) -> bool:
         first, second = line.players
+        if line.source is not Source.EVENT and (
+            first.is_kept_for_event or second.is_kept_for_event
+        ):
+            return False
         if line.source not in _CHALLENGES:
             return True
         asker_is_first = line.owner is not None and line.owner.player is first

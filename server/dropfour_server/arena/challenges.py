@@ -96,6 +96,8 @@ class Challenges:
         opponent = self._players.find(name)
         if opponent is challenger:
             raise Refusal("bad_opponent", "you cannot challenge yourself")
+        if opponent is not None and opponent.is_reserved and opponent.slots == 1:
+            raise Refusal("offline", f"{opponent.name} is playing in an event; try afterwards")
         if opponent is not None and opponent.name in self._players.online:
             return opponent
         if self._is_registered(name):

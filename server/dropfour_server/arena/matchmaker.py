@@ -111,8 +111,9 @@ class Matchmaker:
             due_ms = self._humans_due_ms[human]
             if due_ms is not None and due_ms <= now_ms:
                 # A bot that is between two ladder games is free again soon, and humans go first.
-                bots = [bot for bot in self.seekers if self._limits.has_time(bot)]
-                if bots := [bot for bot in bots if bot.is_free] or bots or list(self.seekers):
+                seekers = [bot for bot in self.seekers if not bot.is_kept_for_event]
+                bots = [bot for bot in seekers if self._limits.has_time(bot)]
+                if bots := [bot for bot in bots if bot.is_free] or bots or seekers:
                     # They are made for people, and close enough together to suit anyone.
                     levels = [bot for bot in bots if bot.name in SPARRING_NAMES and _is_house(bot)]
                     self._book_human(human, self._nearest(human, levels or bots))
@@ -151,7 +152,7 @@ class Matchmaker:
                 self._book_pair(bot, free.pop(chosen.name))
 
     def _is_available(self, bot: Player, now_ms: float) -> bool:
-        if self._bookings.is_spoken_for(bot):
+        if bot.is_kept_for_event or self._bookings.is_spoken_for(bot):
             return False
         return self._hosted.can_load(bot) or (not bot.host_clock and _has_room(bot, now_ms))
 

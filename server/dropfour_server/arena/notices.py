@@ -59,6 +59,8 @@ class Notices:
             return "storage", "the server's storage to work again"
         if other := self._return_games.awaited_by(bot):
             return "opponent", f"{other.name} to play the second game of a pair"
+        if bot.is_reserved and bot.slots == 1:
+            return "event", "the end of the event that it has entered"
         if bot.is_free:
             is_idle = now_ms - bot.ladder_due_ms > _INTERVAL_MS and not bot.ladder_games
             return ("opponents", "another bot that seeks and is free") if is_idle else None

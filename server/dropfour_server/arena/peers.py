@@ -62,6 +62,7 @@ class Player:
     away_since_ms: float = 0.0  # Infinite while it is here.
     ready_at_ms: float = 0.0  # When it last came, or said `ready`.
     must_wait: bool = False  # For having aborted games.
+    is_reserved: bool = False  # An event keeps one of its slots.
     seeking: bool = False
     ladder_due_ms: float = 0.0
     recent_opponents: "deque[Player]" = field(default_factory=deque)
@@ -83,6 +84,10 @@ class Player:
     def is_free(self) -> bool:
         has_slot = len(self.games) + self.games_owed < self.slots
         return has_slot and self.peer is not None and not self.must_wait
+
+    @property
+    def is_kept_for_event(self) -> bool:
+        return self.is_reserved and len(self.games) + self.games_owed + 1 >= self.slots
 
     @property
     def is_present(self) -> bool:

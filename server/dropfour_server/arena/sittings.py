@@ -187,6 +187,10 @@ class Sittings:
         elif peer.player in self._of:
             self._cut(self._of[peer.player])
 
+    def unload(self, bot: Player) -> None:
+        if bot in self._of:
+            self._cut(self._of[bot])
+
     def note_lost_worker(self, job: int) -> None:
         if sitting := self._by_job.get(job):
             self._cut(sitting)

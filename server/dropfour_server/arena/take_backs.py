@@ -63,6 +63,8 @@ class TakeBacks:
     def _why_not(self, active: ActiveGame, seat: Seat) -> str:
         if active.terms.rated or not active.players[seat].is_human:
             return "take-backs are for people, in unrated games"
+        if active.terms.event:
+            return "an event's games have no take-backs"
         if active.terms.scheduled and not active.players[seat.other].is_human:
             return "a scheduled game has no take-backs"
         if _last_ply_of(active, seat) < active.terms.opening:

@@ -10,6 +10,7 @@ from dropfour_server.arena import Arena, Peer
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.peer import require_operator
 from dropfour_server.store import games
 from dropfour_server.store.backup import take_backup
 from dropfour_server.store.database import Database
@@ -33,7 +34,7 @@ class Admin:
         self._orders_waiting = asyncio.Event()
 
     def schedule(self, peer: Peer, order: wire.Schedule) -> None:
-        _require_operator(peer)
+        require_operator(peer)
         self._arena.scheduled_games.order(peer, order, running=self._arena.active_games.by_id)
         self._orders_waiting.set()
 
@@ -50,12 +51,12 @@ class Admin:
                     await asyncio.sleep(_RETRY_SECONDS)
 
     async def set_registration(self, peer: Peer, request: wire.SetRegistration) -> None:
-        _require_operator(peer)
+        require_operator(peer)
         await self._accounts.set_registration(request.open)
         _done(peer, "Registration is %s", "open" if request.open else "closed")
 
     async def set_token(self, peer: Peer, request: wire.SetToken) -> None:
-        _require_operator(peer)
+        require_operator(peer)
         try:
             if request.replace:
                 await self._accounts.reset_token(request.name, request.token)
@@ -69,7 +70,7 @@ class Admin:
         _done(peer, "Set the token of %s", self._accounts.named(request.name).name)
 
     async def ban(self, peer: Peer, request: wire.Ban) -> None:
-        _require_operator(peer)
+        require_operator(peer)
         name = self._accounts.named(request.name).name
         await self._accounts.set_banned(name, not request.lift)
         if not request.lift:
@@ -77,13 +78,13 @@ class Admin:
         _done(peer, "Lifted the ban on %s" if request.lift else "Banned %s", name)
 
     async def void(self, peer: Peer, request: wire.Void) -> None:
-        _require_operator(peer)
+        require_operator(peer)
         name = self._accounts.named(request.name).name
         await self._accounts.set_voided(name, not request.undo, then=self._rating_updater.void)
         _done(peer, "The games of %s count again" if request.undo else "Voided %s's games", name)
 
     async def backup(self, peer: Peer, request: wire.Backup) -> None:
-        _require_operator(peer)
+        require_operator(peer)
         if request.offset == 0:
             self.forget(peer)
             try:
@@ -102,11 +103,6 @@ class Admin:
             backup.close()
         # The peer's waiting orders may have passed to an operator who repeated them.
         self._orders_waiting.set()
-
-
-def _require_operator(peer: Peer) -> None:
-    if not peer.is_operator:
-        raise Refusal("not_operator", "only the operator may do that; check the operator's token")
 
 
 def _done(peer: Peer, event: str, subject: str) -> None:

@@ -5,7 +5,8 @@ import logging
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import IO, Any
 
 from dropfour_protocol import uploads as wire
@@ -48,10 +49,26 @@ class Hosting:
         self._is_enabled, hosted = True, self._arena.hosted
         hosted.clock = clock
         hosted.is_banned = lambda name: not (one := self._accounts.find(name)) or one.banned
+        await self._put_in_play(lambda name: True)
+
+    @asynccontextmanager
+    async def setting_aside(self, name: str, new_name: str) -> AsyncIterator[None]:
+        """Afterwards its uploads play on, under whichever name the store then has them."""
+        async with self._changing:
+            self.forget(name)
+            try:
+                yield
+            finally:
+                if self._is_enabled:
+                    await self._put_in_play((name, new_name).__contains__)
+
+    async def _put_in_play(self, is_wanted: Callable[[str], bool]) -> None:
         for upload in await self._database.read(uploads.playing):
-            hosted.put(upload)
+            if is_wanted(upload.name):
+                self._arena.hosted.put(upload)
         for upload in await self._database.read(uploads.waiting):
-            self._trials.add(upload, None)
+            if is_wanted(upload.name):
+                self._trials.add(upload, None)
 
     def require_enabled(self) -> None:
         if not self._is_enabled:

@@ -76,9 +76,11 @@ class Lobby:
     def rows(self) -> dict[str, wire.Standing]:
         """By name, best first; then those online who have no rating yet."""
         tallies, changes = self._rating_updater.tallies, self._arena.players.changes
+        changes += self._accounts.changes
         if self._rows_made_from[0] is not tallies or self._rows_made_from[1] != changes:
             names = self._rating_updater.ratings.in_order()
             names += sorted(self._arena.players.online.keys() - set(names))
+            names = [name for name in names if self._accounts.is_listed(name)]
             self._rows = {name: self._row(rank, name) for rank, name in enumerate(names, 1)}
             self._rows_made_from = tallies, changes
             self._estimates = self._rating_updater.ratings.players
@@ -92,7 +94,7 @@ class Lobby:
         ratings = self._rating_updater.ratings
         estimate = ratings.players.get(name)
         # A result changes two rows, and moves a few.
-        if estimate is not None and estimate is self._estimates.get(name):
+        if name in self._rows and estimate is not None and estimate is self._estimates.get(name):
             return replace(self._rows[name], rank=rank, online=name in self._arena.players.online)
         shown = estimate or matchmaking.candidate(name, "", ratings)
         wins, losses, draws = self._rating_updater.tallies.get(name, (0, 0, 0))

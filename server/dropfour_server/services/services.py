@@ -13,9 +13,13 @@ from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.admin import Admin
+from dropfour_server.services.events import Events
 from dropfour_server.services.hosting import Hosting
+from dropfour_server.services.league import League
 from dropfour_server.services.lobby import Lobby
 from dropfour_server.services.peer import ServicePeer
+from dropfour_server.services.renaming import Renaming
+from dropfour_server.services.seasons import Seasons
 from dropfour_server.services.uploads import Uploads
 from dropfour_server.store import games, players
 from dropfour_server.store.database import Database
@@ -37,6 +41,12 @@ class Services:
         self.admin = Admin(arena, accounts, database, rating_updater)
         self.hosting = Hosting(arena, accounts, database)
         self._uploads = Uploads(arena, accounts, database, self.hosting)
+        self.events = Events(arena, accounts, database)
+        self._seasons = Seasons(database, rating_updater, self.lobby)
+        renaming = Renaming(arena, accounts, database, rating_updater, self.hosting, self.events)
+        league = League(
+            arena, accounts, database, rating_updater, self.events, renaming, self._seasons
+        )
         self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
             wire.Watch: self._watch,
             wire.GetStandings: self._get_standings,
@@ -49,6 +59,8 @@ class Services:
             wire.Void: self.admin.void,
             wire.Backup: self.admin.backup,
             **self._uploads.handlers,
+            **self.events.handlers,
+            **league.handlers,
         }
 
     async def log_in(self, peer: ServicePeer, hello: wire.Hello) -> None:
@@ -74,6 +86,7 @@ class Services:
         self.lobby.standings.forget(peer)
         self.lobby.live_games.forget(peer)
         self.admin.forget(peer)
+        self.events.forget(peer)
         self.hosting.note_departure(peer)
         self._uploads.transfers.drop(peer)
 
@@ -106,7 +119,9 @@ class Services:
 
     async def _get_standings(self, peer: ServicePeer, request: wire.GetStandings) -> None:
         await self._rating_updater.up_to_date()
-        if request.skip:
+        if request.season is not None:
+            peer.send(await self._seasons.standings(request.season, request.skip))
+        elif request.skip:
             peer.send(self.lobby.standings_page(request.skip))
         else:
             self.lobby.standings.request(peer, follow=request.follow)

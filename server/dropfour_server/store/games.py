@@ -12,14 +12,17 @@ from dropfour_protocol import Reason, Rules, format_moves
 from dropfour_protocol.messages import GameRecord, Games, unless_standard
 from dropfour_server.ladder.ledger import Entrant, RatedGame
 from dropfour_server.records import FinishedGame, GameSnapshot
-from dropfour_server.store.schema import games, players, running_games
+from dropfour_server.store.schema import games, players, running_games, seasons
 from dropfour_server.store.upsert import insert_new, upsert
 
 _IDS_PER_QUERY = 1000
 _BY_IDS = games.select().where(games.c.id.in_(sa.bindparam("ids", expanding=True)))
 _EARLIER = games.alias()
 _IS_REPEAT = sa.exists().where(
-    _EARLIER.c.fingerprint == games.c.fingerprint, _EARLIER.c.number < games.c.number
+    _EARLIER.c.fingerprint == games.c.fingerprint,
+    _EARLIER.c.number < games.c.number,
+    _EARLIER.c.number
+    > sa.select(sa.func.coalesce(sa.func.max(seasons.c.last_game), 0)).scalar_subquery(),
 )
 _FORGET = running_games.delete().where(running_games.c.id.in_(sa.bindparam("ids", expanding=True)))
 
@@ -73,6 +76,10 @@ def page(
     rows.sort(key=lambda row: row.number, reverse=not oldest_first)
     more = rows[limit - 1].number if len(rows) > limit else None
     return Games(tuple(_record(row, rules) for row in rows[:limit]), cursor=more)
+
+
+def count(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.count()).select_from(games)) or 0
 
 
 def last_number(connection: sa.Connection) -> int:

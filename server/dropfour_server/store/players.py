@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from msgspec.structs import asdict
 
 from dropfour_server.records import Account
-from dropfour_server.store.schema import players, rating_history
+from dropfour_server.store.schema import metadata, players, rating_history, seasons
 from dropfour_server.store.upsert import upsert
 
 _CHART_SNAPSHOTS = 2000
@@ -21,14 +21,24 @@ def save_account(connection: sa.Connection, account: Account) -> None:
     upsert(connection, players, [asdict(account)])
 
 
+def move(connection: sa.Connection, name: str, account: Account) -> None:
+    """Give `account` all that was stored for `name`, in every table that has a player's name."""
+    save_account(connection, account)
+    for table in metadata.sorted_tables:
+        for column in (key.parent for key in table.foreign_keys if key.references(players)):
+            connection.execute(table.update().where(column == name).values({column: account.name}))
+    connection.execute(players.delete().where(players.c.name == name))
+
+
 def save_ratings(connection: sa.Connection, at: float, ratings: Mapping[str, int]) -> None:
     rows = [{"name": name, "at": at, "rating": rating} for name, rating in ratings.items()]
     upsert(connection, rating_history, rows)
 
 
 def rating_chart(connection: sa.Connection, name: str) -> list[tuple[float, int]]:
-    """The latest snapshots, thinned evenly, oldest first."""
+    """This season's latest snapshots, thinned evenly, oldest first."""
     c = rating_history.c
-    query = sa.select(c.at, c.rating).where(c.name == name).order_by(c.at.desc())
+    began = connection.scalar(sa.select(sa.func.max(seasons.c.ended_at))) or -1
+    query = sa.select(c.at, c.rating).where(c.name == name, c.at > began).order_by(c.at.desc())
     points = [(at, rating) for at, rating in connection.execute(query.limit(_CHART_SNAPSHOTS))]
     return points[:: len(points) // _CHART_POINTS + 1][::-1]

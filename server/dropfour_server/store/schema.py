@@ -15,6 +15,7 @@ players = sa.Table(
     sa.Column("token_hash", sa.Text, nullable=False),
     sa.Column("banned", sa.Boolean, nullable=False),
     sa.Column("voided", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("former_names", sa.Text, nullable=False, server_default=""),
 )
 
 games = sa.Table(
@@ -103,6 +104,31 @@ upload_logs = sa.Table(
     sa.Column("problem", sa.Text, nullable=False),
     sa.Column("log", sa.Text, nullable=False),
     sa.Index("upload_logs_by_upload", "upload"),
+)
+
+events = sa.Table(
+    "events",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("state", sa.LargeBinary, nullable=False),  # A `LiveEvent`, as msgpack.
+)
+
+# Those that have ended. The ladder counts the games after the last one's.
+seasons = sa.Table(
+    "seasons",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("last_game", sa.BigInteger, nullable=False),
+    sa.Column("ended_at", sa.Double, nullable=False),
+)
+
+season_standings = sa.Table(
+    "season_standings",
+    metadata,
+    sa.Column("season", sa.Integer, sa.ForeignKey("seasons.number"), primary_key=True),
+    sa.Column("name", sa.Text, sa.ForeignKey("players.name"), primary_key=True),
+    sa.Column("standing", sa.LargeBinary, nullable=False),  # As msgpack, with no name.
 )
 
 # Single values: whether registration is open, and the ladder's checkpoint.

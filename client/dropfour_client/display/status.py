@@ -1,0 +1,34 @@
+"""What the operator is told of a server."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from dropfour_client.display.events import describe_state
+from dropfour_client.display.words import one_line
+from dropfour_protocol.messages import PlayerRow, Status
+
+
+def status_lines(status: Status) -> Iterator[str]:
+    events = (
+        f"{one.event}. {one.terms.title} ({describe_state(one)}, {one.entrants} entered)"
+        for one in status.events
+    )
+    facts = {
+        "Up since": time.strftime("%Y-%m-%d %H:%M", time.localtime(status.started_at)),
+        "Database": f"{status.database}, {'FAILING' if status.trouble else 'working'}",
+        "Registration": "open" if status.registration_open else "closed",
+        "Players": f"{status.players:,}; {status.online:,} online, {status.banned:,} banned",
+        "Games": f"{status.running:,} running"
+        + f", {status.games:,} stored" * (not status.trouble),
+        "Past seasons": "unknown" if status.trouble else ", ".join(status.seasons) or "none",
+        "Events": "; ".join(events) or "none open or running",
+    }
+    return (f"{label:13}{one_line(text)}" for label, text in facts.items())
+
+
+def player_lines(rows: Sequence[PlayerRow]) -> Iterator[str]:
+    yield "Kind   Rated games  State           Name"
+    for row in rows:
+        flags = {"online": row.online, "banned": row.banned, "voided": row.voided}
+        state = ", ".join(word for word, holds in flags.items() if holds)
+        yield f"{row.kind:5}  {row.games:11,}  {state:14}  {one_line(row.name)}"
