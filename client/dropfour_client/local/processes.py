@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,7 +58,8 @@ def log_path(name: str) -> Path:
     path = home() / "logs" / f"{name}.log"
     path.parent.mkdir(exist_ok=True)
     if path.exists() and path.stat().st_size > _LARGEST_OLD_LOG:
-        path.replace(path.with_suffix(".old.log"))
+        with suppress(PermissionError):  # Windows moves no file that another process has open.
+            path.replace(path.with_suffix(".old.log"))
     return path
 
 
