@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
+from typing import TYPE_CHECKING
 
 from dropfour_protocol import Board, Seat
 
@@ -35,7 +36,8 @@ class _Dice(Random):
     """`Random(number)`, less the Python calls around its seeding, which every move would pay."""
 
     gauss_next = None
-    __init__ = vars(Random.__mro__[1])["seed"]
+    if not TYPE_CHECKING:
+        __init__ = Random.__base__.seed
 
 
 @dataclass(kw_only=True)

@@ -16,7 +16,7 @@ def observe(board: Board, seat: Seat | None = None) -> Observation:
     """What `seat` sees, by default the side to move.
 
     `observation[row, column]` is (mine, theirs), top row first. `action_mask` has a 1 for each
-    column with room, and is all 0 for the side that waits.
+    column with room.
     """
     rules, seat = board.rules, board.to_move if seat is None else seat
     planes = np.zeros((rules.rows, rules.columns, 2), np.int8)
@@ -24,7 +24,7 @@ def observe(board: Board, seat: Seat | None = None) -> Observation:
     for ply, column in enumerate(board.moves):
         room[column] -= 1
         planes[room[column], column, (ply + seat) & 1] = 1
-    mask = np.array([left > 0 and seat == board.to_move for left in room], np.int8)
+    mask = np.array([left > 0 for left in room], np.int8)
     return {"observation": planes, "action_mask": mask}
 
 

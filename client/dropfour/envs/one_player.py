@@ -132,8 +132,4 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
     def _observe(self) -> Observation:
         if self.render_mode == "human":
             self.render()
-        seen = observe(self.board)
-        # As a game ends, the board may be on the other side's turn.
-        if self.board.to_move is not self._seat:
-            seen["observation"] = seen["observation"][..., ::-1].copy()
-        return seen
+        return observe(self.board, self._seat)

@@ -53,7 +53,9 @@ class _TwoPlayers(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _AGENTS}
 
     def observe(self, agent: str) -> Observation:
-        return observe(self.board, Seat(_AGENTS.index(agent)))
+        seen = observe(self.board, Seat(_AGENTS.index(agent)))
+        seen["action_mask"] *= agent == self.agent_selection
+        return seen
 
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:

@@ -106,7 +106,8 @@ def command(
     tuner = Tuner(plan, starts, ranges, spsa)
     note(report.introduction(tuner))
     if spsa.done:
-        note(f"Resuming after {counted(spsa.done * TRIAL_GAMES, 'game')}; --restart would not")
+        done = counted(spsa.done * TRIAL_GAMES, "game")
+        note(f"Resuming after {done}; --restart would start again")
     os.environ.update(player_environment())
     forfeits = Forfeits(log_paths("tune", spec, spec), note)
     try:

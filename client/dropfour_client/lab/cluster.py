@@ -33,6 +33,8 @@ class Cluster:
     `if_lost` tells the user what becomes of their work without the scheduler.
     """
 
+    stop = None  # A task runs to its end.
+
     def __init__(
         self,
         address: str,

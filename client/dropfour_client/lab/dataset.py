@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from random import Random
+from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 from dropfour_client.lab.jobs import Workers, in_order
@@ -51,12 +52,13 @@ def distinct_positions(count: int, plies: range, seed: int | str) -> Iterable[Mo
 def scored(positions: Iterable[Moves], workers: Workers) -> Iterator[Scored]:
     remaining = iter(positions)
     batches = iter(lambda: list(islice(remaining, _BATCH)), [])
-    for batch in in_order(workers, _score, batches):
+    for batch in in_order(workers, _score, batches, workers.stop):
         yield from batch
 
 
-def _score(positions: list[Moves]) -> list[Scored]:
-    return [Scored(moves, tuple(_solver().scores(Board.after(moves)))) for moves in positions]
+def _score(positions: list[Moves], stop: Event | None) -> list[Scored]:
+    scores = _solver().scores
+    return [Scored(moves, tuple(scores(Board.after(moves), stop=stop))) for moves in positions]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -14,6 +15,7 @@ News = TypeVar("News")
 
 _ATTEMPTS = 3
 _LOOK_AROUND_SECONDS = 1
+_STOP_SECONDS = 3
 
 
 class WorkerLost(DropfourError):
@@ -28,6 +30,10 @@ class JobFailed(DropfourError):
 
 
 class Workers(Protocol):
+    @property
+    def stop(self) -> threading.Event | None:
+        """An argument for long calls, which should end soon after it is set."""
+
     def count(self) -> int:
         """How many calls may run at once just now."""
 
@@ -42,15 +48,25 @@ class Threads:
 
     def __init__(self, most_at_once: int | None = None) -> None:
         self._count = min(most_at_once or usable_cores(), usable_cores())
+        self.stop = threading.Event()
+        self._busy: set[threading.Thread] = set()
 
     def count(self) -> int:
         return self._count
 
     def call(self, function: Callable[..., News], *arguments: Any) -> News:
-        return function(*arguments)
+        self._busy.add(thread := threading.current_thread())
+        try:
+            return function(*arguments)
+        finally:
+            self._busy.remove(thread)
 
     def close(self) -> None:
-        pass
+        """A kernel that still runs as Python exits would crash it."""
+        self.stop.set()
+        give_up = time.monotonic() + _STOP_SECONDS
+        for thread in list(self._busy):
+            thread.join(max(give_up - time.monotonic(), 0))
 
 
 class _Ended(NamedTuple):

@@ -46,6 +46,7 @@ def test_pettingzoos_checks_pass(rules):
 def test_two_players_are_rewarded_as_in_pettingzoo(columns, rewards):
     env = pettingzoo_env()
     env.reset()
+    assert not env.observe("player_1")["action_mask"].any()
 
     for column in columns:
         env.step(column)

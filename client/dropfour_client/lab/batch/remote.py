@@ -5,8 +5,9 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 
 from dropfour_bots.adapters.conditions import Conditions
@@ -75,7 +76,8 @@ class Batches:
         self._setting = _Setting(specs, plan.conditions(), limits)
 
     def play(self, batches: Iterable[Batch]) -> Iterator[Report]:
-        return in_order(self._workers, _play, batches, self._setting, self._bundles)
+        shared = self._setting, self._bundles, self._workers.stop
+        return in_order(self._workers, _play, batches, *shared)
 
     def games(self, match: Match, options: Options = ({}, {})) -> Iterator[Played]:
         """The match's games in order. Batches start small, and grow until loading hardly counts."""
@@ -106,7 +108,7 @@ def require_no_learning(specs: Iterable[Spec], what: str) -> None:
             )
 
 
-def _play(batch: Batch, setting: _Setting, bundles: Sequence[bytes]) -> Report:
+def _play(batch: Batch, setting: _Setting, bundles: Sequence[bytes], stop: Event | None) -> Report:
     os.environ.update(player_environment())
     began = time.monotonic()
     with ExitStack() as stack:
@@ -118,7 +120,8 @@ def _play(batch: Batch, setting: _Setting, bundles: Sequence[bytes]) -> Report:
             spec = spec.with_options(**batch.options[side])
             bots.append(stack.enter_context(loaded(spec, setting.conditions, setting.limits)))
         ready = time.monotonic()
-        games = list(play_games(bots, batch.orders, setting.conditions.rules, batch.first_number))
+        orders = takewhile(lambda _: not (stop and stop.is_set()), batch.orders)
+        games = list(play_games(bots, orders, setting.conditions.rules, batch.first_number))
         return Report(games, ready - began, time.monotonic() - ready)
 
 
