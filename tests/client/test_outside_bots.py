@@ -98,10 +98,11 @@ async def test_loading_is_off_the_clock_after_a_restart_too(arena):
     assert (await arena.play("slow", move_ms=2000)).reason in ("four", "full")
 
 
-def test_a_failed_import_is_reported_before_connecting(tmp_path):
+def test_a_failed_import_is_reported_with_no_server(tmp_path):
     bot = write(tmp_path / "bot.py", outside.FAILS_ON_IMPORT)
 
-    with socket.create_server(("127.0.0.1", 0)) as unused:
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
         ran = dropfour("bot", bot, f"--server=ws://127.0.0.1:{unused.getsockname()[1]}")
 
     assert ran.returncode == 1
