@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from threading import Event
@@ -7,6 +8,7 @@ from threading import Event
 import pytest
 
 from dropfour_bots import SearchStopped, Solver
+from dropfour_bots.engine.solving.book import map_book
 from dropfour_protocol import Board, DropfourError, parse_moves
 from tests.bots.positions import best_of, brute_force, quiet_position
 from tests.support import SHARED
@@ -134,3 +136,12 @@ def test_table_size_is_checked():
 def test_the_package_loads_no_numba_until_the_solver_is_wanted():
     code = "import sys, dropfour_bots, dropfour_bots.review; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_solver_keeps_its_book_when_another_threads_takes_its_place_in_the_cache():
+    solver, book = Solver(table_mb=1), weakref.ref(map_book())
+
+    map_book.cache_clear()
+
+    assert book() is not None
+    assert solver.score(parse_moves("4453")) == -2

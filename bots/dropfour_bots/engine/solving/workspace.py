@@ -24,7 +24,9 @@ class Workspace:
             memory.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[attr-defined, unused-ignore]
         words = np.frombuffer(memory, np.int64)
         self.words = words[-words.ctypes.data % _HUGE_PAGE // 8 :][: size // 8]
-        self.words[BOOK] = map_book().ctypes.data if book else 0
+        # Held here too: two threads may each map it at once, and the cache keeps only one.
+        self._book = map_book() if book else None
+        self.words[BOOK] = 0 if self._book is None else self._book.ctypes.data
         self.words[LARGE_TIER_SLOTS] = len(self.words) - LARGE_TIER
         self.address: int = self.words.ctypes.data
 
