@@ -18,6 +18,7 @@ BENCHMARKS = (
     "authors",
     "tournament",
     "grading",
+    "league",
     "confinement",
     "batches",
 )

@@ -60,7 +60,7 @@ def _run(entrants: int) -> _Run:
         )
         peak = 0
         while process.poll() is None:
-            peak = max(peak, _tree_bytes(process))
+            peak = max(peak, tree_bytes(process))
             time.sleep(_SAMPLE_SECONDS)
         with (folder / "class-results" / "games.jsonl").open() as lines:
             games = list(map(json.loads, lines))
@@ -71,7 +71,7 @@ def _run(entrants: int) -> _Run:
     return _Run(1000 * (max(ends) - min(ends)) / (len(ends) - 1), peak / 2**20)
 
 
-def _tree_bytes(root: psutil.Process) -> int:
+def tree_bytes(root: psutil.Process) -> int:
     total = 0
     with suppress(psutil.Error):
         for process in (root, *root.children(recursive=True)):

@@ -120,6 +120,7 @@ class Welcome(ToPlayer, tag="welcome"):
     name: str | None = None
     operator: bool = False
     other_rules: Rules | UnsetType = field(default=UNSET, name="rules")
+    uploads: bool | UnsetType = UNSET  # Said only where it is true.
 
     @property
     def rules(self) -> Rules:

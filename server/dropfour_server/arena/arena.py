@@ -7,6 +7,8 @@ from math import inf
 from random import Random
 from typing import Any, get_args
 
+from msgspec import UNSET
+
 from dropfour_protocol import Board, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.rules import STANDARD, Rules
@@ -133,7 +135,11 @@ class Arena:
         if account is not None:
             self.sittings.refuse_if_hosted(account.name)
         name, rules = account.name if account else None, wire.unless_standard(self.rules)
-        peer.send(wire.Welcome(wire.PROTOCOL, name, peer.is_operator, rules))
+        peer.send(
+            wire.Welcome(
+                wire.PROTOCOL, name, peer.is_operator, rules, self.hosted.is_enabled or UNSET
+            )
+        )
         if account is None:
             return
         peer.is_shared = hello.shared and account.kind == "human"

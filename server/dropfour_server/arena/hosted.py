@@ -1,7 +1,7 @@
 """Which players are hosted, and whether each may play."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dropfour_protocol.uploads import HOSTED_BANK_MS, HOSTED_MOVE_MS, Hosted
 from dropfour_server.arena.peers import Player, PlayerIndex
@@ -19,7 +19,7 @@ class HostedBot:
     failures: int = 0
     resting: str = ""
     rests_until_ms: float = 0.0
-    interruptions: int = 0
+    interruptions_ms: list[float] = field(default_factory=list)
 
 
 class HostedBots:
@@ -28,6 +28,7 @@ class HostedBots:
     def __init__(
         self, players: PlayerIndex, now_ms: Callable[[], float], on_change: Callable[[Player], None]
     ) -> None:
+        self.is_enabled = False
         self.clock = TimeControl(HOSTED_MOVE_MS, HOSTED_BANK_MS)
         self.is_banned: Callable[[str], bool] = lambda name: False
         self._has_host = False
@@ -71,8 +72,9 @@ class HostedBots:
 
     def note_interruption(self, player: Player) -> None:
         """No new upload clears these, so that stopping a worker is no way out of losses."""
-        self[player].interruptions += 1
-        if self[player].interruptions >= FAILURES_TO_REST:
+        times_ms, now_ms = self[player].interruptions_ms, self._now_ms()
+        times_ms[:] = [*(ms for ms in times_ms if now_ms - ms < REST_MS), now_ms]
+        if len(times_ms) >= FAILURES_TO_REST:
             self.rest(player, "its worker keeps stopping while it is to move")
 
     def rest(self, player: Player, why: str) -> None:
@@ -85,7 +87,7 @@ class HostedBots:
             self._next_tick_ms = now_ms + 1000
             for player, bot in self._bots.items():
                 if bot.resting and bot.rests_until_ms <= now_ms:
-                    bot.resting, bot.interruptions = "", 0
+                    bot.resting = ""
                 if player.is_hosted != self._may_play(player):
                     self.update(player)
 

@@ -27,7 +27,7 @@ class HostedLadder:
         return self._sittings.can_load(bot)
 
     def load_for(self, booking: Booking) -> None:
-        self._sittings.load_for(booking)
+        self._sittings.load_pair(booking)
 
     def able_to_choose(self, bots: list[Player]) -> list[Player]:
         if self._sittings.host is None or self._sittings.has_ladder_room(for_connected=False):

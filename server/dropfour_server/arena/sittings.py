@@ -100,7 +100,13 @@ class Sittings:
         quick = sum(self._now_ms() - pair.began_ms < LONG_MS for pair in pairs)
         return self._has_room() and quick < self.cores and len(pairs) < 3 * self.cores
 
-    def load_for(self, booking: Booking) -> None:
+    def load_pair(self, booking: Booking) -> None:
+        """A pair that cannot begin now must not wait, and keep its bots from other pairs."""
+        self._load_for(booking)
+        if not any(player in self._of for player in booking.players):
+            self._bookings.withdraw(booking)
+
+    def _load_for(self, booking: Booking) -> None:
         """Have its hosted players loaded, if there is room and the game could then start."""
         absent = [player for player in booking.players if not player.is_free]
         if not absent or not all(map(self.can_load, absent)):
@@ -203,7 +209,7 @@ class Sittings:
                 self._end(sitting)
         if self.host is not None and not self._bookings.paused:
             for booking in self._bookings.next_for(self.can_load):
-                self.load_for(booking)
+                self._load_for(booking)
         loading = sum(sitting.loaded_ms is None for sitting in self._by_job.values())
         self._active_games.share_cores(max(1, self.cores - self.trials - loading))
 

@@ -32,7 +32,6 @@ class Hosting:
         self._arena = arena
         self._accounts = accounts
         self._database = database
-        self._is_enabled = False
         self._trials = Trials(arena.hosted, arena.sittings)
         self._changing = asyncio.Lock()
         self._host: Peer | None = None
@@ -46,8 +45,8 @@ class Hosting:
         }
 
     async def enable(self, clock: TimeControl) -> None:
-        self._is_enabled, hosted = True, self._arena.hosted
-        hosted.clock = clock
+        hosted = self._arena.hosted
+        hosted.is_enabled, hosted.clock = True, clock
         hosted.is_banned = lambda name: not (one := self._accounts.find(name)) or one.banned
         await self._put_in_play(lambda name: True)
 
@@ -71,7 +70,7 @@ class Hosting:
                 self._trials.add(upload, None)
 
     def require_enabled(self) -> None:
-        if not self._is_enabled:
+        if not self._arena.hosted.is_enabled:
             raise Refusal("no_uploads", "this server takes no uploads; it needs `serve --uploads`")
 
     async def add(
@@ -106,7 +105,7 @@ class Hosting:
 
     async def run(self) -> None:
         """Save what the hosting process reports, in groups, and again if storage is down."""
-        while self._is_enabled:
+        while self._arena.hosted.is_enabled:
             await asyncio.sleep(_SAVE_SECONDS)
             logs, self._logs = self._logs, deque(maxlen=_MOST_UNSAVED_LOGS)
             try:

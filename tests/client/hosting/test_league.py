@@ -1,0 +1,66 @@
+"""A league as its users meet it, with real processes."""
+
+import asyncio
+
+from dropfour_client.local.processes import server_process
+from tests.support import dropfour, eventually
+from tests.wire import OPERATOR, join
+
+TALKER = """
+def choose(turn):
+    print("columns:", turn.board.rules.columns)
+    return turn.rng.choice(turn.board.open_columns)
+"""
+QUITTER = """
+import os
+
+def game_is_rated(turn):
+    return not turn.game.startswith(("check", "warm"))
+
+def choose(turn):
+    if game_is_rated(turn):
+        os._exit(9)
+    return turn.board.open_columns[0]
+"""
+
+
+async def test_an_author_uploads_reads_logs_is_challenged_and_withdraws(tmp_path):
+    options = ("--port=0", "--uploads", "--confine=auto", "--rules=8x7")
+    async with server_process(*options, operator_token=OPERATOR) as server:
+
+        async def run(*arguments):
+            return await asyncio.to_thread(dropfour, *arguments, "--server", server.url)
+
+        async def submit(name, code):
+            (tmp_path / f"{name}.py").write_text(code)
+            return await run("submit", tmp_path / f"{name}.py", "--name", name)
+
+        accepted = await asyncio.gather(submit("ada", TALKER), submit("quitter", QUITTER))
+        assert [one.returncode for one in accepted] == [0, 0], accepted
+        refused = await submit("ada", "def choose(turn):\n    return 1 / 0\n")
+        assert refused.returncode == 1
+        assert "ZeroDivisionError: division by zero (line 2" in refused.stdout
+        assert "Version 1 of ada is playing" in refused.stdout
+
+        async def is_resting():
+            return (
+                "resting" in (shown := (await run("uploads", "show", "quitter")).stdout) and shown
+            )
+
+        assert "exited with status 9" in await eventually(is_resting)
+        person = await join(server.url, "person", kind="human", any_rules=True)
+        await person.send("challenge", opponent="ada", seat=1)
+        await person.send("resign", game=(game := (await person.expect("turn"))["game"]))
+
+        async def log():
+            return (await run("uploads", "log", "ada", game)).stdout
+
+        assert await eventually(log) == "columns: 8\n"
+        assert (await run("uploads", "withdraw", "ada")).stdout == "ada is not playing.\n"
+        person.unread.clear()
+        await person.send("get_games", player="quitter")
+        games = (await person.expect("games"))["games"]
+
+    assert {(g["reason"], g["rated"], g["players"][g["winner"]]) for g in games} == {
+        ("crashed", True, "ada")
+    }
