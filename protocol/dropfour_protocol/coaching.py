@@ -53,6 +53,10 @@ class Analysis(ToPlayer, tag="analysis"):
     played: tuple[Verdict, ...] = ()  # One for each of the moves, if a review was asked for.
     line: tuple[int, ...] = ()  # Which of the moves make the winning line.
 
+    @property
+    def scores(self) -> list[int | None]:
+        return [None if verdict is None else verdict.score for verdict in self.columns]
+
 
 class ReadPosition(ToServer, tag="read_position"):
     """Analyse whatever a person pasted: moves, a link or a grid."""

@@ -21,6 +21,8 @@ _SECTIONS = {
         "play": "Play or watch in the terminal.",
         "ladder": "Show the standings.",
         "token": "Show your tokens, or follow a server that has moved.",
+        "analyse": "Open the analysis board.",
+        "puzzle": "Solve puzzles, some from your own games.",
         "review": "Find the moves that decided a game.",
         "solve": "Score positions exactly.",
     },

@@ -48,7 +48,7 @@ def command(source: str | None, game_id: str | None, url: str, as_json: bool) ->
     MOVES_OR_GAME is any position that `solve` takes, the id of a game on the server, a file of
     positions, of episodes or from `dropfour games`, or - for standard input.
     """
-    games = _find_games(source, game_id, url)
+    games = find_games(source, game_id, url)
     for game in games:
         game.rules.require_standard("reviews need the solver, which knows")
     if any(game.is_grid for game in games):
@@ -66,7 +66,7 @@ def command(source: str | None, game_id: str | None, url: str, as_json: bool) ->
             click.echo(("\n" if index else "") + describe_review(game, review))
 
 
-def _find_games(source: str | None, game_id: str | None, url: str) -> list[SavedGame]:
+def find_games(source: str | None, game_id: str | None, url: str) -> list[SavedGame]:
     if source is None:
         if game_id is None:
             raise click.UsageError("name a game: its moves, such as 4455667, its id, or a file")

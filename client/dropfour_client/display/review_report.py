@@ -1,5 +1,6 @@
 """A game's review, for people and for programs."""
 
+from dropfour_bots.analysis.sentences import describe_score
 from dropfour_bots.review import MoveReview, Review
 from dropfour_client.display.words import MARKS, describe_accuracy, either, one_line, result_word
 from dropfour_client.formats.saved_games import SavedGame
@@ -20,13 +21,13 @@ def review_as_json(game: SavedGame, review: Review) -> dict[str, object]:
 def describe_review(game: SavedGame, review: Review) -> str:
     board = Board.after(game.moves)
     title = f"Game {one_line(game.game)}: " if game.game else ""
-    columns = "".join(f"{column + 1:>4} " for column in range(COLUMNS))
+    columns = "".join(f"{column + 1:>5} " for column in range(COLUMNS))
     return "\n".join(
         [
             f"{title}{str(board) or 'no moves'}",
             draw_board(board),
             "",
-            "Each column's score for the mover: above 0 wins, 0 draws. [ ] marks the move played.",
+            "W3 wins and L3 loses in 3 moves, for the mover. [ ] marks the move played.",
             f"Move   {columns}".rstrip(),
             *(_describe_move(move, review) for move in review.moves),
             "",
@@ -36,12 +37,12 @@ def describe_review(game: SavedGame, review: Review) -> str:
 
 
 def _describe_move(move: MoveReview, review: Review) -> str:
-    cells = ["-" if score is None else str(score) for score in move.scores]
+    cells = ["-" if score is None else describe_score(score, move.ply) for score in move.scores]
     row = "".join(
-        f"[{cell}]".rjust(5) if column == move.column else f"{cell:>4} "
+        f"[{cell}]".rjust(6) if column == move.column else f"{cell:>5} "
         for column, cell in enumerate(cells)
     )
-    return f"{move.ply + 1:>3} {MARKS[move.seat]}  {row}  {_verdict(move, review)}".rstrip()
+    return f"{_number(move):>3} {MARKS[move.seat]}  {row}  {_verdict(move, review)}".rstrip()
 
 
 def _verdict(move: MoveReview, review: Review) -> str:
@@ -65,8 +66,14 @@ def _story(review: Review, seat: Seat) -> str:
         start = "the given opening" if review.moves[0].is_given else "the start"
         story = f"lost from {start} against best play"
         if move := review.costliest:
-            story += f"; move {move.ply + 1} gave away most ({move.best_score} to {move.score})"
+            best, played = (describe_score(one, move.ply) for one in (move.best_score, move.score))
+            story += f"; move {_number(move)} gave away most ({best} to {played})"
         return story
-    blunders = [str(m.ply + 1) for m in review.moves if m.seat is seat and m.is_blunder]
+    blunders = [str(_number(m)) for m in review.moves if m.seat is seat and m.is_blunder]
     where = f"move{'s' * (len(blunders) > 1)} {', '.join(blunders)}" if blunders else "no move"
     return f"{where} changed the result"
+
+
+def _number(move: MoveReview) -> int:
+    """Each side counts its own moves, as the values and the terminal's list do."""
+    return move.ply // 2 + 1

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 if sys.platform == "win32":
@@ -21,6 +21,12 @@ else:
 T = TypeVar("T")
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, _HANG_UP)
+_hung_up = Event()
+
+
+def has_hung_up() -> bool:
+    """Whether the terminal's window was closed, which is nobody's wish to quit."""
+    return _hung_up.is_set()
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
@@ -60,7 +66,9 @@ def in_thread(work: Callable[[], T]) -> asyncio.Future[T]:
 async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:
     task = asyncio.ensure_future(main)
 
-    def stop() -> None:
+    def stop(number: int) -> None:
+        if number == _HANG_UP:
+            _hung_up.set()
         # A second signal must not cut the clean-up short.
         if not task.cancelling():
             task.cancel()
@@ -68,8 +76,8 @@ async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:
     loop = asyncio.get_running_loop()
     for number in _STOP_SIGNALS:
         if sys.platform == "win32":
-            signal.signal(number, lambda number, frame: loop.call_soon_threadsafe(stop))
+            signal.signal(number, lambda number, frame: loop.call_soon_threadsafe(stop, number))
         # Under nohup, a hang-up stays ignored.
         elif number != _HANG_UP or signal.getsignal(number) != signal.SIG_IGN:
-            loop.add_signal_handler(number, stop)
+            loop.add_signal_handler(number, stop, number)
     return await task

@@ -8,10 +8,12 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from dropfour_client.tui.model.account import load_preferences, remember
+from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import TIGHTEST, LinkedScreen
 from dropfour_client.tui.screens.dialogs import Confirm
 from dropfour_client.tui.screens.game import GameScreen
 from dropfour_client.tui.screens.help import HelpScreen
+from dropfour_client.tui.screens.play_on import PlayOn
 from dropfour_client.tui.terminal import terminal
 from dropfour_client.tui.themes import DARK, LIGHT
 from dropfour_protocol import DropfourError, Rules
@@ -36,6 +38,7 @@ class DropfourApp(App[DropfourError]):
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
         Binding("t", "switch_theme", show=False),
         Binding("m", "switch_animation", show=False),
+        Binding("b", "switch_bell", show=False),
     ]
 
     def __init__(self, first_screen: Screen[None]) -> None:
@@ -71,15 +74,19 @@ class DropfourApp(App[DropfourError]):
         return self.screen.is_mounted and await super().run_action(*arguments, **options)
 
     async def action_quit(self) -> None:
-        playing = any(
-            isinstance(screen, GameScreen) and screen.game.is_ours_to_finish
-            for screen in self.screen_stack
-        )
+        games = (screen.game for screen in self.screen_stack if isinstance(screen, GameScreen))
+        playing = [game for game in games if game.is_ours_to_finish]
         if not playing or self.screen.id == "quitting":
             self.exit()
+        elif all(game.may_abort for game in playing):
+            question = "Quit? This game will have no result."
+            self.push_screen(Confirm(question, "Abort and quit", self.exit, id="quitting"))
         else:
             question = "Quit? That resigns this game."
             self.push_screen(Confirm(question, "Resign and quit", self.exit, id="quitting"))
+
+    def on_analysis_screen_play_on(self, wish: AnalysisScreen.PlayOn) -> None:
+        self.push_screen(PlayOn(wish.link, wish.board, wish.seat))
 
     def action_help(self) -> None:
         links = [screen.link for screen in self.screen_stack if isinstance(screen, LinkedScreen)]
@@ -95,3 +102,7 @@ class DropfourApp(App[DropfourError]):
         self.animation_level = "full" if animation else "none"
         remember(animation=animation)
         self.notify(f"Animation is {'on' if animation else 'off'}.", timeout=2)
+
+    def action_switch_bell(self) -> None:
+        remember(bell=(bell := not load_preferences().bell))
+        self.notify(f"The bell is {'on' if bell else 'off'}.", timeout=2)

@@ -112,7 +112,7 @@ class _Conversation:
     async def _resign(self, game: GameView) -> None:
         if self._input_ended:
             click.echo("The input has ended.")
-        self._link.resign(game)
+        self._link.leave(game)
         while game.end is None and self._link.online:
             await self._hear()
 

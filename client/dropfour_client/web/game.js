@@ -15,6 +15,10 @@ export class Game {
   end = null;
   /** @type {Messages["rating"] | null} */
   rating = null;
+  /** @type {Messages["hint"]["analysis"] | null} */
+  #hint = null;
+  /** @type {Messages["take_back_news"] | null} */
+  #wish = null;
   isUnknown = false;
   viewers = 0;
   /** @type {number[]} */
@@ -37,6 +41,26 @@ export class Game {
 
   get mover() {
     return this.moves.length % 2;
+  }
+
+  /** It stands until the next move. */
+  get hint() {
+    return this.#ifCurrent(this.#hint);
+  }
+
+  /** The latest news of a take-back, until the next move. */
+  get wish() {
+    return this.#ifCurrent(this.#wish);
+  }
+
+  /** @param {number} seat */
+  hasDiscOf(seat) {
+    return this.moves.length - this.opening > (seat === this.mover ? 1 : 0);
+  }
+
+  /** @template {{moves: number[]}} News @param {News | null} news */
+  #ifCurrent(news) {
+    return !this.end && String(news?.moves) === String(this.moves) ? news : null;
   }
 
   /** Null for an untimed seat. @param {number} seat */
@@ -78,6 +102,13 @@ export class Game {
           const running = seat === news.moves.length % 2;
           return free === null ? null : { ms: free + (news.bank_ms[seat] ?? 0), since, running };
         });
+        break;
+      case "hint":
+        this.#hint = news.analysis;
+        break;
+      case "take_back_news":
+        this.#wish = news;
+        if (news.state === "done") [this.#confirmed, this.#proposed] = [news.moves, null];
         break;
       case "away":
         this.#absences = bySeat((seat) => {

@@ -3,11 +3,13 @@
 /** @import {Address} from "./shared/address.js" */
 /** @import {Content} from "./shared/view.js" */
 import { account } from "./screens/account.js";
+import { analysis } from "./screens/analysis.js";
 import { game } from "./screens/game.js";
 import { invitation } from "./screens/invitation.js";
 import { lobby } from "./screens/lobby.js";
 import { player } from "./screens/player.js";
 import { projector } from "./screens/projector.js";
+import { puzzles } from "./screens/puzzle.js";
 import { standings } from "./screens/standings.js";
 import { watching } from "./screens/watch.js";
 
@@ -28,6 +30,8 @@ export const ROUTES = new Map([
   ["watch", { open: watching, menu: "Watch" }],
   ["standings", { open: standings, menu: "Standings" }],
   ["game", { open: game }],
+  ["analyse", { open: analysis }],
+  ["puzzles", { open: puzzles }],
   ["player", { open: player }],
   ["invite", { open: invitation }],
   ["account", { open: account }],

@@ -6,6 +6,7 @@
  * @property {Account} account
  * @property {string} spareToken Saved before its first use, in case the welcome is lost.
  * @property {import("./wire").Terms} terms Those of the latest game, for a rematch.
+ * @property {string} puzzles Progress, as the server last wrote it.
  * @property {string} theme
  */
 

@@ -24,7 +24,24 @@ export type Finished = Ending & {
   players: Pair<string>;
   moves: number[];
   rated: boolean;
+  opening: number;
   ended_at: number;
+};
+
+export type Verdict = {
+  score: number;
+  label: string;
+  keeps: boolean;
+  text: string;
+  cause: { cells: Pair<number>[] } | null;
+};
+export type Analysis = {
+  moves: number[];
+  columns: (Verdict | null)[];
+  best_line: number[];
+  text: string;
+  played: Verdict[];
+  line: number[];
 };
 
 type Proposal = { seat: number | null; rated: boolean; move_ms: number; bank_ms: number };
@@ -35,7 +52,7 @@ export type Messages = {
   pong: object;
   waiting: { code: string; message: string };
   error: { code: string; message: string; game: string | null; fatal: boolean };
-  offer: Proposal & { challenger: string };
+  offer: Proposal & { challenger: string; moves: number[] };
   withdrawn: { challenger: string };
   invitation: Proposal & { code: string; host: string; game: string | null };
   start: InGame & { seat: number; opponent: string; rated: boolean };
@@ -50,7 +67,12 @@ export type Messages = {
   };
   away: { game: string; left_ms: Pair<number | null>; clock_waits: boolean };
   end: InGame & Ending;
-  rating: Omit<Estimate, "rating"> & { game: string; after: number; before: number | null };
+  rating: Omit<Estimate, "rating"> & {
+    game: string;
+    after: number;
+    before: number | null;
+    unchanged: string | null;
+  };
   standings: { rows: Standing[]; total: number };
   live_games: { running: Summary[]; recent: Summary[]; total: number };
   profile: {
@@ -59,6 +81,24 @@ export type Messages = {
     chart: Pair<number>[];
     opponents: (Tally & { opponent: string })[];
     standing: Standing | null;
+  };
+  analysis: Analysis;
+  moves: { moves: number[] };
+  hint: { game: string; analysis: Analysis };
+  take_back_news: InGame & { seat: number; state: "asked" | "declined" | "done" };
+  puzzle: {
+    progress: string;
+    moves: number[];
+    seat: number;
+    origin: "new" | "own" | "again";
+    state: "open" | "wrong" | "done";
+    title: string;
+    text: string;
+    level: number;
+    solved: number;
+    is_counted: boolean;
+    cells: Pair<number>[];
+    line: number[];
   };
   games: { games: Finished[]; cursor: number | null };
 };

@@ -11,6 +11,12 @@ const LOSSES = {
   resigned: "resigned",
   abandoned: "left the game",
 };
+/** @type {Record<string, string>} */
+const UNCHANGED = {
+  repeat: "a repeat of an earlier game",
+  void: "a player's games are void",
+  expected: "the result was expected",
+};
 const NUMBERS = ["Three", "Four", "Five", "Six", "Seven", "Eight"];
 // These may begin with a name, whose case must be kept.
 const NAME_FIRST = ["offline", "declined", "replaced", "banned"];
@@ -29,7 +35,7 @@ export const describeLine = ({ connect }) => `${NUMBERS[connect - 3]} in a row`;
  * @param {Ending} end @param {Pair<string>} players @param {Rules} rules @param {number} ownSeat
  */
 export function describeResult({ winner, reason }, players, rules, ownSeat = -1) {
-  if (reason === "aborted") return ["No result", "A restart of the server interrupted the game"];
+  if (reason === "aborted") return ["No result", "The game was called off"];
   if (winner === null) return ["A draw", "The board is full"];
   const loser = ownSeat === 1 - winner ? "You" : isolated(players[1 - winner]);
   const why = reason === "four" ? describeLine(rules) : `${loser} ${LOSSES[reason] ?? "lost"}`;
@@ -45,9 +51,10 @@ export const describeRating = (row) =>
   row?.games ? `${describeEstimate(row)}${row.provisional ? "?" : ""}` : "new";
 
 /** @param {Messages["rating"]} change */
-export function describeRatingChange({ before, after, interval, at_least }) {
+export function describeRatingChange({ before, after, interval, at_least, unchanged }) {
   const rating = describeEstimate({ rating: after, interval, at_least });
   if (before === null) return `Your first rating is ${rating}`;
+  if (UNCHANGED[unchanged ?? ""]) return `Your rating is unchanged: ${UNCHANGED[unchanged ?? ""]}`;
   return `Your rating is ${rating} (${after < before ? "−" : "+"}${Math.abs(after - before)})`;
 }
 

@@ -101,7 +101,7 @@ async def test_fetches_a_game_by_its_id():
 def test_a_loss_with_no_blunder_is_explained():
     assert review("414112414").stdout.endswith(
         "O second player: accuracy n/a; lost from the start against best play; "
-        "move 8 gave away most (-10 to -17)\n"
+        "move 4 gave away most (L8 to L1)\n"
     )
 
 

@@ -73,7 +73,7 @@ async def test_plain_mode_hears_the_end_while_waiting_and_plays_a_rematch(server
         await play.stdout.readuntil(b"Type a column")
         play.send_signal(signal.SIGINT)
 
-        assert (await other.hears(wire.End)).reason == "resigned"
+        assert (await other.hears(wire.End)).reason == "aborted"
         assert await play.wait() == 130
         assert b"Traceback" not in await play.stderr.read()
 
@@ -96,7 +96,7 @@ async def test_plain_mode_explains_a_taken_name(server):
     assert f"the name {owner.name} is taken" in done.stderr and "--name" in done.stderr
 
 
-async def test_a_signal_resigns_the_game_and_restores_the_terminal(server):
+async def test_a_signal_leaves_the_game_and_restores_the_terminal(server):
     name, shown = fresh("ada"), bytearray()
     ours, theirs = pty.openpty()
     settings, loop = termios.tcgetattr(theirs), asyncio.get_running_loop()
@@ -110,13 +110,26 @@ async def test_a_signal_resigns_the_game_and_restores_the_terminal(server):
         await eventually(lambda: b"Rated game" in shown)
         play.terminate()
 
-        assert (await other.hears(wire.End)).reason == "resigned"
+        assert (await other.hears(wire.End)).reason == "aborted"
     assert await play.wait() == 130
     await eventually(lambda: b"\x1b[?1049l" in shown)
     assert termios.tcgetattr(theirs) == settings
     loop.remove_reader(ours)
     os.close(ours)
     os.close(theirs)
+
+
+async def test_closing_the_window_is_a_lost_connection(server):
+    async with rival(server.url) as other:
+        other.send(wire.Seek(humans_only=True))
+        play = await start("--plain", "--server", server.url, "--name", fresh("ada"))
+        other.send(wire.Watch((await other.hears(wire.Start)).game))
+        await play.stdout.readuntil(b"Type a column")
+
+        play.send_signal(signal.SIGHUP)
+
+        assert isinstance(await other.hears(wire.Away | wire.End), wire.Away)
+        await play.communicate()
 
 
 async def test_closing_the_window_leaves_no_process_behind():

@@ -180,4 +180,4 @@ async def test_the_review_of_a_loss_with_no_blunder_opens_on_the_costliest_move(
         await user.sees("You win", "Rematch")
         await user.press("v")
         await user.sees("This gave away most", "O was lost from the start", "best was 4.", "n/a")
-        assert user.screen.ply == 7
+        assert user.screen.study.ply == 7

@@ -3,6 +3,7 @@ import pytest
 from dropfour_client.local.processes import private_server
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.screens import player, viewer
+from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_protocol import messages as wire
 from tests.client.tui.driving import finished_game, in_lobby, play_out, rival
 from tests.support import eventually
@@ -89,7 +90,7 @@ async def test_a_players_page_has_a_chart_a_record_and_pages_of_replays(server, 
         await user.press("end", "v")
         await user.sees("accuracy", "O plays 2, and turns")
 
-        await user.press("escape", "left")
+        await user.press("escape", "escape", "left")
         await user.sees("page 1", "lost")
 
 
@@ -109,7 +110,7 @@ async def test_a_review_finds_out_which_moves_were_given(server):
         await eventually(lambda: watched.end)
 
         for game in (watched, GameView.from_record(record)):
-            await user.app.push_screen(viewer.ViewerScreen(link, game, review=True))
+            await user.app.push_screen(AnalysisScreen(link, game))
             await user.sees("accuracy n/a", "No move changed")
             await user.press("home")
             await user.sees("X plays 1, as the opening")
@@ -140,7 +141,7 @@ async def test_nobody_is_blamed_for_the_opening_of_a_rated_ladder_game():
         [record] = (await one.connection.ask(wire.GetGames(game=start.game), wire.Games)).games
 
         for game in (live, finished, GameView.from_record(record)):
-            await user.app.push_screen(viewer.ViewerScreen(link, game, review=True))
+            await user.app.push_screen(AnalysisScreen(link, game))
             await user.sees("accuracy n/a")
             assert [move.is_given for move in user.screen.review.moves] == [True] * 4
             await user.press("home")

@@ -19,6 +19,7 @@ class Preferences(msgspec.Struct, frozen=True):
     name: str | None = None
     dark: bool = True
     animation: bool = True
+    bell: bool = True
 
 
 def load_preferences() -> Preferences:

@@ -5,12 +5,15 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from random import Random
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from dropfour_bots.review import Review, review_game
 from dropfour_protocol import Board
+from dropfour_protocol.coaching import Analyse, Analysis, GetPuzzle, PlayPuzzle, Puzzle
 
 if TYPE_CHECKING:
+    from dropfour_bots.analysis.coach import Coach
     from dropfour_bots.solver import Solver
 
 T = TypeVar("T")
@@ -29,6 +32,22 @@ async def column_scores(board: Board) -> list[int | None]:
 
 async def review(moves: tuple[int, ...]) -> Review:
     return await _on_thread(lambda stop: review_game(moves, _solver(), stop=stop))
+
+
+async def analyse(board: Board) -> Analysis:
+    question = Analyse(board.moves, review=True)
+    return cast(Analysis, await _on_thread(lambda stop: _coach().answer(question, stop)))
+
+
+async def puzzle(question: GetPuzzle | PlayPuzzle) -> Puzzle:
+    return cast(Puzzle, await _on_thread(lambda stop: _coach().answer(question, stop)))
+
+
+@cache
+def _coach() -> "Coach":
+    from dropfour_bots.analysis.coach import Coach
+
+    return Coach(_solver(), Random())
 
 
 @cache

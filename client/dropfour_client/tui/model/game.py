@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from dropfour_protocol import Board, Rules, Seat
+from dropfour_client.formats.saved_games import SavedGame
+from dropfour_protocol import Board, Rules, Seat, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 
@@ -25,6 +26,7 @@ class GameView:
     rating: wire.Rating | None = None
     position: wire.Position | None = None
     opening: int = 0
+    _wish: coaching.TakeBackNews | None = None
     _away: wire.Away | None = None
     _away_since: float = 0.0
     _clock_started: float = 0.0
@@ -38,6 +40,14 @@ class GameView:
         return cls(
             record.game, record.players, record.rated, (), board, end, opening=record.opening
         )
+
+    @classmethod
+    def from_saved(cls, saved: SavedGame) -> "GameView":
+        board = Board.after(saved.moves, saved.rules)
+        outcome = board.outcome()
+        end = outcome and wire.End("", board.moves, outcome.reason, outcome.winner)
+        players = saved.players or ("First player", "Second player")
+        return cls("", players, False, board=board, end=end, opening=saved.opening)
 
     @property
     def rules(self) -> Rules:
@@ -59,6 +69,26 @@ class GameView:
             and bool(self.board.open_columns)
             and not self._unconfirmed
         )
+
+    @property
+    def has_our_disc(self) -> bool:
+        played = len(self.board.moves) - self.opening
+        return played > (1 if self.seats == (self.board.to_move,) else 0)
+
+    @property
+    def may_abort(self) -> bool:
+        return self.is_ours_to_finish and len(self.seats) == 1 and not self.has_our_disc
+
+    @property
+    def wish(self) -> coaching.TakeBackNews | None:
+        """The latest news of a take-back, until the next move."""
+        wish = self._wish
+        return wish if wish and wish.moves == self.board.moves and self.end is None else None
+
+    def hear_of_take_back(self, news: coaching.TakeBackNews) -> None:
+        self._wish = news
+        if news.state == "done":
+            self.board, self._unconfirmed = Board.after(news.moves, self.rules), False
 
     def play(self, column: int) -> wire.Move:
         """Show the move at once, without waiting for the server to confirm it."""

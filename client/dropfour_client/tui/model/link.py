@@ -6,8 +6,10 @@ from collections.abc import Callable
 from contextlib import aclosing
 from pathlib import Path
 
+from dropfour_client.local.running import has_hung_up
+from dropfour_client.tui.model import notebook
 from dropfour_client.tui.model.game import GameView
-from dropfour_protocol import Board, Rules, Seat
+from dropfour_protocol import Board, Rules, Seat, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.connection import Disconnected, Session
@@ -41,15 +43,22 @@ class Link:
         self._follows: list[wire.ToServer] = []
         self._session = Session(url, wire.Hello(wire.PROTOCOL, name or None, token, "human"))
 
+    @classmethod
+    def to_nowhere(cls) -> "Link":
+        """For screens that need no server. It is never run."""
+        link = cls("", "", "", place="this machine")
+        link.online = True
+        return link
+
     async def run(self) -> None:
-        """Stay connected until refused for good, or cancelled, which resigns any game."""
+        """Stay connected until refused for good, or cancelled, which leaves any game."""
         listening = asyncio.ensure_future(self._listen())
         try:
             # Shielded, so that the socket is still open for the resignation.
             await asyncio.shield(listening)
         finally:
             for game in self.games.values():
-                self.resign(game)
+                self.leave(game)
             listening.cancel()
             await asyncio.wait([listening])
 
@@ -67,7 +76,8 @@ class Link:
             self.last_seek = request
         elif isinstance(request, wire.Challenge):
             offer = self.offers.get(request.opponent)
-            if offer and offer.rated == (request.rated is not False):
+            is_plain = not (request.moves or request.move_ms or request.bank_ms)
+            if offer and is_plain and offer.rated == (request.rated is not False):
                 self.answer(offer.challenger, accept=True)
                 return
         self.send(request)
@@ -89,6 +99,21 @@ class Link:
     def resign(self, game: GameView) -> None:
         if game.is_ours_to_finish:
             self._send_as_mover(game, game.board.to_move, wire.Resign(game.id))
+
+    def leave(self, game: GameView) -> None:
+        """A window that was closed has only lost its connection, and its user may come back."""
+        if not has_hung_up():
+            if game.may_abort:
+                self.send(coaching.Abort(game.id))
+            self.resign(game)  # After an abort that went through, this finds no game.
+
+    def take_back(self, game: GameView) -> None:
+        self.send(coaching.TakeBack(game.id))
+
+    def faces_a_person(self, game: GameView) -> bool:
+        """One who is not at this keyboard."""
+        row = self.standings.get(game.opponent)
+        return row is None or row.kind != "bot"
 
     def watch(self, summary: wire.GameSummary) -> GameView:
         game = GameView(summary.game, summary.players, summary.rated, (), Board(rules=self.rules))
@@ -140,6 +165,10 @@ class Link:
             case wire.Turn() | wire.Position() | wire.Away() | wire.End() | wire.Rating():
                 if game := self.games.get(event.game):
                     game.hear(event, time.monotonic())
+                    if isinstance(event, wire.End):
+                        notebook.note_loss(game)
+            case coaching.TakeBackNews() if game := self.games.get(event.game):
+                game.hear_of_take_back(event)
             case wire.Error(game=None):
                 self.request = None
             case wire.Error(game=str(game_id)) if game := self.games.get(game_id):
@@ -173,4 +202,5 @@ class Link:
 
 def next_game(game: GameView, *, swap_seats: bool) -> wire.Challenge:
     seat = game.seats[0].other if swap_seats else game.seats[0]
-    return wire.Challenge(game.opponent, seat=1 if seat else 0, rated=game.rated)
+    moves = () if game.rated else game.board.moves[: game.opening]
+    return wire.Challenge(game.opponent, seat=1 if seat else 0, rated=game.rated, moves=moves)

@@ -17,9 +17,10 @@ from dropfour_client.local.processes import (
     private_server,
 )
 from dropfour_client.tui.model.game import GameView
-from dropfour_client.tui.model.link import Link, Request
-from dropfour_protocol import DropfourError, Seat
+from dropfour_client.tui.model.link import Event, Link, Request
+from dropfour_protocol import DropfourError, Seat, coaching
 from dropfour_protocol import messages as wire
+from dropfour_protocol.board import SEATS
 from dropfour_protocol.connection import Session
 from dropfour_protocol.names import name_key, nearest_name
 from dropfour_protocol.rules import STANDARD, Rules
@@ -32,12 +33,21 @@ _LEARNER_CURE = "if an arena is running here, play the learner from its lobby, w
 
 @asynccontextmanager
 async def private_game(
-    opponent: Spec | None, *, name: str, clock: Clock | None = None, rules: Rules = STANDARD
+    opponent: Spec | None,
+    *,
+    name: str,
+    clock: Clock | None = None,
+    rules: Rules = STANDARD,
+    start: wire.Challenge | None = None,
 ) -> AsyncIterator[Link]:
-    """A link that asks for its first game once it runs. With no `opponent`, two people play."""
+    """A link that asks for its first game once it runs. With no `opponent`, two people play.
+
+    `start` gives that game's seat and position.
+    """
+    start = start or wire.Challenge("", seat=0, rated=False)
     async with private_server(rules=rules) as server:
         if opponent is None:
-            yield _SharedKeyboard(server)
+            yield _SharedKeyboard(server, start)
             return
         bot_name = _bot_name(opponent, besides=name)
         async with bot_process(
@@ -53,22 +63,27 @@ async def private_game(
                 if opponent.uses_house_memory and failure.fault.kind == "in_use":
                     raise DropfourError(f"{failure}; {_LEARNER_CURE}") from None
                 raise
-            link = _AgainstBot(server, name, bot_name, clock)
+            link = _AgainstBot(server, name, replace(start, opponent=bot_name), clock)
             link.opponent_log = log
             yield link
 
 
 def _bot_name(spec: Spec, *, besides: str) -> str:
-    depth = spec.options.get("depth")
-    name = nearest_name(f"{spec.label} depth {depth}" if depth else spec.label)
+    shown = (f"{key} {spec.options[key]}" for key in ("depth", "level") if spec.options.get(key))
+    name = nearest_name(" ".join((spec.label, *shown)))
     return nearest_name(f"bot {name}") if name_key(name) == name_key(besides) else name
 
 
 class _AgainstBot(Link):
-    def __init__(self, server: OwnServer, name: str, bot: str, clock: Clock | None) -> None:
+    def __init__(
+        self, server: OwnServer, name: str, start: wire.Challenge, clock: Clock | None
+    ) -> None:
         super().__init__(server.url, name, server.operator_token, place="private game")
         self._clock = clock
-        self.request = wire.Challenge(bot, seat=0, rated=False)
+        self.request = start
+
+    def faces_a_person(self, game: GameView) -> bool:
+        return False
 
     def ask_for_game(self, request: Request) -> None:
         if isinstance(request, wire.Challenge):
@@ -80,11 +95,11 @@ class _AgainstBot(Link):
 class _SharedKeyboard(Link):
     """The host hears everything. The guest's connection only carries the other side's moves."""
 
-    def __init__(self, server: OwnServer) -> None:
+    def __init__(self, server: OwnServer, start: wire.Challenge) -> None:
         super().__init__(server.url, _HOST, new_token(), place="two at one keyboard")
         self._guest = Session(server.url, wire.Hello(wire.PROTOCOL, _GUEST, new_token(), "human"))
         self._operator = Session(server.url, wire.Hello(wire.PROTOCOL, token=server.operator_token))
-        self.request = wire.Challenge(_GUEST, seat=0)
+        self.request = replace(start, opponent=_GUEST)
 
     async def run(self) -> None:
         async with _attending(self._guest), _attending(self._operator):
@@ -94,8 +109,23 @@ class _SharedKeyboard(Link):
         # Only a scheduled game leaves two people untimed.
         self.request = request
         swapped = isinstance(request, wire.Challenge) and request.seat == 1
+        moves = request.moves if isinstance(request, wire.Challenge) else ()
         players = (_GUEST, _HOST) if swapped else (_HOST, _GUEST)
-        self._operator.send(wire.Schedule(secrets.token_hex(8), players))
+        self._operator.send(wire.Schedule(secrets.token_hex(8), players, moves))
+
+    def faces_a_person(self, game: GameView) -> bool:
+        return False
+
+    def take_back(self, game: GameView) -> None:
+        """The last disc, whoever dropped it."""
+        self._send_as_mover(game, game.board.to_move.other, coaching.TakeBack(game.id))
+
+    def _take_in(self, event: Event) -> None:
+        if isinstance(event, coaching.TakeBackNews) and event.state == "asked":
+            agreement = coaching.AnswerTakeBack(event.game, agree=True)
+            self._send_as_mover(self.games[event.game], SEATS[1 - event.seat], agreement)
+        else:
+            super()._take_in(event)
 
     def _seats(self, own: Seat) -> tuple[Seat, ...]:
         return (own, own.other)

@@ -16,7 +16,13 @@ from dropfour_client.display.words import (
 from dropfour_client.tui.model.game import GameView
 from dropfour_protocol import Rules
 from dropfour_protocol import messages as wire
-from dropfour_protocol.board import CELLS, FORFEITS, SEATS
+from dropfour_protocol.board import FORFEITS, SEATS
+
+_UNCHANGED = {
+    "repeat": "a repeat of an earlier game",
+    "void": "a player's games are void",
+    "expected": "the result was expected",
+}
 
 
 def describe_no_solver(rules: Rules) -> str:
@@ -44,6 +50,16 @@ def describe_result(game: GameView, end: wire.End) -> tuple[str, str]:
     return "You win" if game.seats == (winner,) else f"{one_line(game.players[winner])} wins", why
 
 
+def describe_wish(game: GameView) -> str:
+    if (wish := game.wish) is None:
+        return ""
+    if wish.state == "done":
+        return "The move was taken back."
+    if wish.seat in game.seats:
+        return "You asked for a take-back." if wish.state == "asked" else "No take-back, they say."
+    return "They ask to take a move back: y allows it, x refuses." if wish.state == "asked" else ""
+
+
 def point_to_log(end: wire.End, log: Path | None) -> str:
     """Whoever plays their own bot wants to know why it broke."""
     return f"The bot's log is {log}" if log and end.reason in FORFEITS else ""
@@ -52,6 +68,8 @@ def point_to_log(end: wire.End, log: Path | None) -> str:
 def describe_rating_change(rating: wire.Rating) -> str:
     if rating.before is None:
         return f"First rating {describe_rating(rating)}"
+    if why := _UNCHANGED.get(rating.unchanged or ""):
+        return f"Rating unchanged: {why}"
     return f"Rating {describe_rating(rating)} ({rating.after - rating.before:+})"
 
 
@@ -67,15 +85,9 @@ def describe_offer(offer: wire.Offer) -> str:
     if offer.move_ms is not None:
         bank = f" + {describe_clock(offer.bank_ms / 1000)}" if offer.bank_ms else ""
         terms.append(f"{offer.move_ms / 1000:g} s{bank}")
+    if offer.moves:
+        terms.append(f"from a position of {len(offer.moves)} discs")
     return ", ".join(terms)
-
-
-def describe_score(score: int, ply: int) -> str:
-    """`W3` wins with the mover's third disc from now; `L3` loses to the opponent's third."""
-    if score == 0:
-        return "draw"
-    discs_at_end = CELLS // 2 + 1 - abs(score)
-    return f"W{discs_at_end - ply // 2}" if score > 0 else f"L{discs_at_end - (ply + 1) // 2}"
 
 
 def describe_hint(scores: list[int | None]) -> str:

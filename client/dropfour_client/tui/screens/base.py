@@ -14,7 +14,9 @@ from textual.widget import Widget
 from textual.widgets import Footer
 
 from dropfour_client.tui.model.link import Event, Link
+from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.widgets.bars import OfferBar, TopBar
+from dropfour_protocol import DropfourError
 
 TIGHTEST = Size(68, 20)
 
@@ -40,6 +42,16 @@ class BaseScreen(Screen[None]):
         """Only from the front, so that a double click or key press opens one screen."""
         if self.is_active:
             self.app.push_screen(screen)
+
+    def action_go_back(self, failure: DropfourError | None = None) -> None:
+        """Go back to the screen below or, where there is none, end the program."""
+        if self.app.screen_stack.index(self) == 1:
+            self.app.exit(failure)
+            return
+        if failure:
+            self.app.notify(sentence(str(failure)), severity="error", markup=False, timeout=12)
+        self.close_screens_above()
+        self.app.pop_screen()
 
     def close_screens_above(self) -> None:
         while self in self.app.screen_stack[:-1]:

@@ -3,6 +3,7 @@
 import time
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingsMap
 from textual.containers import Horizontal, Vertical
 
 from dropfour_client.display.words import describe_rating
@@ -32,6 +33,21 @@ class BoardScreen(LinkedScreen):
     def shows_clocks(self) -> bool:
         return True
 
+    def bind_columns(self, verb: str) -> None:
+        """They go first: in the footer, and before whatever else a wide board's letters mean."""
+        rules = self.game.rules
+        drops = BindingsMap(
+            Binding(name, f"drop({n})", verb, n == 0, rules.column_span, priority=True)
+            for n, name in enumerate(rules.column_names)
+        )
+        self._bindings = BindingsMap.merge([drops, self._bindings])
+
+    def action_drop(self, column: int) -> None:
+        """A column's key was pressed, or the column was clicked."""
+
+    def on_board_view_chosen(self, chosen: BoardView.Chosen) -> None:
+        self.action_drop(chosen.column)
+
     def compose_choices(self) -> ComposeResult:
         return ()
 
@@ -53,13 +69,13 @@ class BoardScreen(LinkedScreen):
     def action_refuse_solver(self) -> None:
         self.notify(describe_no_solver(self.game.rules))
 
-    def draw_players(self, *, over: bool, notes: tuple[str, str] = ("", "")) -> None:
+    def draw_players(self, *, over: bool) -> None:
         for seat, card in zip(SEATS, self._cards, strict=True):
             to_move = not over and seat == self.board_view.board.to_move
-            card.show(self.game.players[seat], [self._about(seat), notes[seat]], to_move=to_move)
+            card.show(self.game.players[seat], [self.about(seat)], to_move=to_move)
         self._draw_clocks()
 
-    def _about(self, seat: Seat) -> str:
+    def about(self, seat: Seat) -> str:
         if (left := self.game.seconds_to_return(seat, time.monotonic())) is not None:
             return f"away, {describe_clock(left)} left"
         row = self.link.standings.get(self.game.players[seat])

@@ -15,10 +15,11 @@ from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.invitations import invitation_link
 from dropfour_client.tui.model.link import Event, Link, Request
+from dropfour_client.tui.model.notebook import save_position
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import Heard
 from dropfour_client.tui.widgets.bars import Choice, OfferBar
-from dropfour_protocol import DropfourError, Rules
+from dropfour_protocol import Board, DropfourError, Rules
 from dropfour_protocol import messages as wire
 
 
@@ -60,6 +61,31 @@ class ShowToken(Dialog):
         with Vertical(classes="dialog"):
             yield Label(Content(one_line(self._link.token)), classes="title")
             yield Label("Sign in elsewhere with your name and this token.", classes="note")
+            with Horizontal(classes="choices"):
+                yield Choice("esc", "Close", "screen.close")
+
+
+class Share(Dialog):
+    """Saves a position, and copies its moves."""
+
+    def __init__(self, board: Board, players: tuple[str, str]) -> None:
+        super().__init__()
+        self._board, self._players = board, players
+
+    def compose(self) -> ComposeResult:
+        moves = str(self._board) or "-"
+        try:
+            saved = f"Saved in {save_position(self._board, self._players)}."
+        except DropfourError as error:
+            saved = sentence(str(error))
+        self.app.copy_to_clipboard(moves)
+        use = " Paste them into a lobby, a browser's analysis board, or dropfour analyse."
+        with Vertical(classes="dialog"):
+            yield Label(Content(moves), classes="title")
+            yield Label(
+                f"The moves are copied.{use * self._board.rules.is_standard}", classes="note"
+            )
+            yield Label(Content(saved), classes="note")
             with Horizontal(classes="choices"):
                 yield Choice("esc", "Close", "screen.close")
 
@@ -146,14 +172,12 @@ class ChooseBot(Dialog):
     def __init__(self, then: Callable[[Spec], object], rules: Rules) -> None:
         super().__init__()
         self._then = then
-        self._strongest = "perfect" if rules.is_standard else "mcts"
+        self._another = "sparring:level=3" if rules.is_standard else "mcts"
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Label("Which bot?", classes="title")
-            yield Label(
-                f"Change the depth, or name another: {self._strongest}, my_bot.py", classes="note"
-            )
+            yield Label(f"Or name another: {self._another}, my_bot.py", classes="note")
             yield Input("minimax:depth=4", select_on_focus=False)
             yield Label(classes="problem")
             with Horizontal(classes="choices"):

@@ -1,27 +1,30 @@
 """Playing a game."""
 
+import time
 from collections.abc import Callable
 from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingsMap, BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Grid
 
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model import analyst, wording
+from dropfour_client.tui.model.account import load_preferences
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, next_game
+from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import BaseScreen
 from dropfour_client.tui.screens.board import BoardScreen
-from dropfour_client.tui.screens.dialogs import Confirm, Waiting
-from dropfour_client.tui.screens.viewer import ViewerScreen
+from dropfour_client.tui.screens.dialogs import Confirm, Share, Waiting
 from dropfour_client.tui.widgets.bars import Choice
 from dropfour_client.tui.widgets.board import BoardView
-from dropfour_protocol import Board, DropfourError
+from dropfour_protocol import Board, DropfourError, coaching
 from dropfour_protocol import messages as wire
 
-_DURING = frozenset({"drop", "drop_here", "aim", "hint", "refuse_hint", "resign"})
+_DURING = frozenset({"drop", "drop_here", "aim", "hint", "refuse_hint", "resign", "take_back"})
+_BELL_AFTER_SECONDS = 1
 _AFTER = frozenset({"rematch", "new_game", "review", "dismiss"})
 # The board shows these for itself.
 _UNREMARKABLE = frozenset({"game_over", "stale_move", "not_your_turn"})
@@ -51,33 +54,31 @@ class GameScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "aim(-1)", "Aim", key_display="←→"),
         Binding("right", "aim(1)", show=False),
-        Binding("enter,space,down", "drop_here", "Drop here", key_display="enter"),
+        Binding("enter,space,down", "drop_here", show=False),
+        Binding("u", "take_back", "Take back"),
+        Binding("y", "answer(True)", "Allow"),
+        Binding("x", "answer(False)", "Refuse"),
         Binding("h", "hint", "Hint"),
         Binding("h,v", "refuse_solver", show=False),
         Binding("h", "refuse_hint", show=False),
+        Binding("escape", "abort", "Abort"),
         Binding("r,escape", "resign", "Resign"),
         Binding("r", "rematch", "Rematch"),
         Binding("n", "new_game", "New game"),
         Binding("v", "review", "Review"),
+        Binding("s", "share", "Share"),
         Binding("escape", "dismiss", "Leave"),
     ]
 
     def __init__(self, link: Link, game: GameView) -> None:
         super().__init__(link, game)
-        self._bind_columns()
+        self.bind_columns("Drop")
         self._aim = game.rules.columns // 2
         self._hinted: Board | None = None
         self._hint: list[int | None] = []
         self._over = False
-
-    def _bind_columns(self) -> None:
-        """They go first: in the footer, and before whatever else a wide board's letters mean."""
-        rules = self.game.rules
-        drops = BindingsMap(
-            Binding(name, f"drop({n})", "Drop", n == 0, rules.column_span, priority=True)
-            for n, name in enumerate(rules.column_names)
-        )
-        self._bindings = BindingsMap.merge([drops, self._bindings])
+        self._moved_at: float = -_BELL_AFTER_SECONDS
+        self._keys_state: object = None
 
     @property
     def heading(self) -> str:
@@ -99,12 +100,29 @@ class GameScreen(BoardScreen):
         self.link.forget(self.game)
 
     def hear(self, event: Event) -> None:
+        if isinstance(event, wire.Turn) and event.game == self.game.id:
+            self._ring()
+        elif isinstance(event, coaching.Hint) and self.game.board.moves == event.analysis.moves:
+            self._hinted = self.game.board
+            self._hint = event.analysis.scores
+        elif isinstance(event, wire.Error) and not self._hint:
+            self._hinted = None
         # The question is moot, and its key might otherwise reach the finished game.
         if self.game.end and isinstance(self.app.screen, Confirm):
             self.app.screen.action_close()
 
+    def _ring(self) -> None:
+        """Not for a reply that comes while the user's own disc is still falling."""
+        has_waited = time.monotonic() - self._moved_at >= _BELL_AFTER_SECONDS
+        is_news = has_waited or self.link.faces_a_person(self.game)
+        if is_news and not self.game.seats[1:] and load_preferences().bell:
+            self.app.bell()
+
     def draw(self) -> None:
         game, view = self.game, self.board_view
+        if (state := (game.has_our_disc, game.wish)) != self._keys_state:
+            self._keys_state = state
+            self.refresh_bindings()
         view.show(game.board)
         view.pointer = self._aim if self.link.can_play(game) else None
         hinted = self._hinted == game.board and game.end is None
@@ -124,6 +142,9 @@ class GameScreen(BoardScreen):
             if hinted:
                 advice = wording.describe_hint(self._hint) if self._hint else analyst.waiting_note()
             ours = self.game.board.to_move in self.game.seats
+            if hinted and self._hint and self.link.faces_a_person(self.game):
+                advice = f"{'You both see it' if ours else 'They took a hint'}. {advice}"
+            advice = wording.describe_wish(self.game) or advice
             tone = "$success" if ours else "$quiet"
             self.news.show(wording.describe_turn(self.game), advice, tone=tone)
 
@@ -147,15 +168,23 @@ class GameScreen(BoardScreen):
             return not self.game.rules.is_standard
         if action == "hint" and self.game.rated:
             return False
+        game = self.game
+        if action == "abort":
+            return game.may_abort
+        if action == "answer":
+            return bool(
+                game.wish and game.wish.state == "asked" and game.wish.seat not in game.seats
+            )
+        if action == "take_back" and (game.rated or not game.has_our_disc):
+            return False
+        if action == "share":
+            return self._over or not game.rated
         return action not in (_DURING if self._over else _AFTER)
 
     def on_board_view_pointed(self, pointed: BoardView.Pointed) -> None:
         if pointed.column != self._aim:
             self._aim = pointed.column
             self.redraw()
-
-    def on_board_view_chosen(self, chosen: BoardView.Chosen) -> None:
-        self.action_drop(chosen.column)
 
     def action_aim(self, step: int) -> None:
         if self.link.can_play(self.game):
@@ -171,6 +200,7 @@ class GameScreen(BoardScreen):
         self._aim = column
         if column in self.game.board.open_columns:
             self.link.play(self.game, column)
+            self._moved_at = time.monotonic()
         else:
             self.notify(f"Column {self.game.rules.column_names[column]} is full.", timeout=2)
         self.redraw()
@@ -182,7 +212,10 @@ class GameScreen(BoardScreen):
         if self.game.awaits_us and self._hinted != self.game.board:
             self._hinted, self._hint = self.game.board, []
             self.redraw()
-            self._find_hint(self.game.board)
+            if self.link.faces_a_person(self.game):
+                self.link.send(coaching.GetHint(self.game.id))
+            else:
+                self._find_hint(self.game.board)
 
     @work(group="solver", exclusive=True)
     async def _find_hint(self, board: Board) -> None:
@@ -192,6 +225,20 @@ class GameScreen(BoardScreen):
             self._hinted = None
             self.notify(wording.sentence(str(error)), severity="error", markup=False)
         self.redraw()
+
+    def action_take_back(self) -> None:
+        self._moved_at = time.monotonic()
+        self.link.take_back(self.game)
+
+    def action_answer(self, agree: bool) -> None:
+        self.link.send(coaching.AnswerTakeBack(self.game.id, agree))
+
+    def action_share(self) -> None:
+        self.open(Share(self.game.board, self.game.players))
+
+    def action_abort(self) -> None:
+        question, abort = "Leave? The game will have no result.", coaching.Abort(self.game.id)
+        self.open(Confirm(question, "Abort", lambda: self.link.send(abort)))
 
     def action_resign(self) -> None:
         mover = one_line(self.game.players[self.game.board.to_move])
@@ -207,4 +254,4 @@ class GameScreen(BoardScreen):
         self.app.push_screen(Waiting(self.link, request))
 
     def action_review(self) -> None:
-        self.app.push_screen(ViewerScreen(self.link, self.game, review=True))
+        self.app.push_screen(AnalysisScreen(self.link, self.game))

@@ -17,14 +17,15 @@ _LEFT = {
         "{columns}": "drop; or click",
         "← → enter": "aim, then drop",
         "h": "hint, if unrated",
-        "r": "resign, or rematch",
-        "n": "new game",
+        "u s": "take back, share",
+        "r n": "resign, rematch, new",
         "v": "review",
     },
-    "Watching and replays": {
-        "← →": "step; home, end",
-        "space": "play or pause",
-        "v n": "review, next mistake",
+    "Replays and analysis": {
+        "← → space": "step, play or pause",
+        "n r": "next mistake, try again",
+        "enter g": "best move, the game",
+        "p s": "play on, share",
     },
     "On the board": {
         "[X] ★X★": "last move, the line",
@@ -36,20 +37,21 @@ _RIGHT = {
         "tab": "next panel",
         "enter": "open a player or game",
         "c u": "challenge; u is unrated",
-        "/": "find a player",
-        "v": "review a pasted position",
+        "o": "choose clock and seat",
+        "/ g": "find; people or bots",
+        "v z": "analysis board, puzzles",
         "f k": "invite, show your token",
         "i n": "your page, change name",
     },
     "Anywhere": {
         "a d": "accept, decline",
         "t": "light or dark theme",
-        "m": "animation on or off",
+        "m b": "animation, bell",
         "esc": "back",
         "q": "quit",
     },
 }
-_FOR_THE_SOLVER = ("h", "v", "v n", "W3 L3")
+_FOR_THE_SOLVER = ("h", "v", "v z", "n r", "enter g", "p s", "W3 L3")
 
 
 class HelpScreen(Dialog):

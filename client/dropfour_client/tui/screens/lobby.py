@@ -11,17 +11,20 @@ from textual.widgets import Input, Label, OptionList
 
 from dropfour_bots.spec import Spec
 from dropfour_client.display.words import counted, one_line
-from dropfour_client.tui.model.account import ServerAccess, usual_name
+from dropfour_client.tui.model.account import ServerAccess, load_preferences, usual_name
 from dropfour_client.tui.model.choices import LEVELS, opponents_by_level
 from dropfour_client.tui.model.invitations import invitation_code
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_client.tui.model.wording import describe_no_solver
+from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import ChooseBot, ShowToken, Waiting
 from dropfour_client.tui.screens.game import open_games, show_game
 from dropfour_client.tui.screens.player import PlayerScreen
-from dropfour_client.tui.screens.position import AskPosition, PositionScreen
+from dropfour_client.tui.screens.position import AskPosition
 from dropfour_client.tui.screens.private import PrivateScreen
+from dropfour_client.tui.screens.puzzle import PuzzleScreen
+from dropfour_client.tui.screens.terms import ChooseTerms
 from dropfour_client.tui.screens.viewer import FollowScreen, ViewerScreen
 from dropfour_client.tui.widgets.bars import LOGO, put
 from dropfour_client.tui.widgets.listings import Listed, live_table, standings_table
@@ -31,6 +34,7 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.names import name_key
 
 _STATUS_SECONDS = 0.5
+_KINDS = {"": "Standings", "human": "Standings: people", "bot": "Standings: bots"}
 
 
 class LobbyScreen(LinkedScreen):
@@ -42,10 +46,10 @@ class LobbyScreen(LinkedScreen):
         Binding("left,escape", "back_to_menu", show=False),
         Binding("c", "challenge(True)", "Challenge"),
         Binding("u", "challenge(False)", "Unrated"),
+        Binding("o", "choose_terms", "Terms"),
+        Binding("g", "filter", show=False),
         Binding("slash", "find", "Find"),
         Binding("i", "own_page", "My page"),
-        Binding("v", "position", "Position"),
-        Binding("v", "refuse_solver", show=False),
         Binding("f", "invite", show=False),
         Binding("k", "show_token", show=False),
         Binding("n", "dismiss", show=False),
@@ -57,6 +61,7 @@ class LobbyScreen(LinkedScreen):
         self._standings = standings_table(link.name)
         self._live = live_table()
         self._finder = Input(placeholder="Find a player", compact=True, id="finder")
+        self._kind = ""
         self._status = Label(id="status")
 
     @property
@@ -67,7 +72,7 @@ class LobbyScreen(LinkedScreen):
         with Horizontal(classes="body"):
             with Vertical(id="ways"):
                 yield Label(LOGO, classes="logo")
-                yield PlayMenu()
+                yield PlayMenu(self.link.rules)
                 yield Label(id="explanation")
             with Vertical():
                 yield self._finder
@@ -84,13 +89,15 @@ class LobbyScreen(LinkedScreen):
 
     def hear(self, event: Event) -> None:
         open_games(self, self.link, event)
+        if isinstance(event, wire.Offer) and load_preferences().bell:
+            self.app.bell()
 
     def draw(self) -> None:
         everyone = list(self.link.standings.values())
         wanted = name_key(self._finder.value)
-        self._standings.show(
-            [row for row in everyone if wanted in row.name.casefold()] if wanted else everyone
-        )
+        rows = (row for row in everyone if self._kind in ("", row.kind))
+        self._standings.show([row for row in rows if wanted in row.name.casefold()])
+        self._standings.border_title = _KINDS[self._kind]
         online = sum(row.online for row in everyone)
         self._standings.border_subtitle = f"{counted(len(everyone), 'player')}, {online:,} online"
         # The local arena keeps starting each house bot until it is in.
@@ -140,6 +147,12 @@ class LobbyScreen(LinkedScreen):
                 self._play_privately(Spec("learner"))
             case "spec":
                 self.open(ChooseBot(self._play_privately, self.link.rules))
+            case "analyse" | "puzzles" if not self.link.rules.is_standard:
+                self.action_refuse_solver()
+            case "analyse":
+                self.action_position()
+            case "puzzles":
+                self.open(PuzzleScreen(self.link))
             case "follow":
                 self.open(FollowScreen(self.link))
             case level if bot := self._levels().get(level):
@@ -163,13 +176,21 @@ class LobbyScreen(LinkedScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("own_page", "show_token"):
             return bool(self.link.name)
-        if action == "position":
-            return self.link.rules.is_standard
         return action != "challenge" or self.focused is self._standings
 
     def action_challenge(self, rated: bool) -> None:
         if row := self._standings.current:
             self._ask(wire.Challenge(row.name, rated=rated))
+
+    def action_choose_terms(self) -> None:
+        self.open(
+            ChooseTerms(self._standings.current if self._standings.has_focus else None, self._ask)
+        )
+
+    def action_filter(self) -> None:
+        kinds = list(_KINDS)
+        self._kind = kinds[(kinds.index(self._kind) + 1) % len(kinds)]
+        self.on_input_changed()
 
     def action_invite(self) -> None:
         self._ask(wire.Invite())
@@ -181,7 +202,9 @@ class LobbyScreen(LinkedScreen):
         self.open(PlayerScreen(self.link, self.link.name))
 
     def action_position(self, text: str = "") -> None:
-        self.open(AskPosition(text, lambda game: self.open(PositionScreen(self.link, game))))
+        self.open(
+            AskPosition(text, lambda game: self.open(AnalysisScreen.of_saved(self.link, game)))
+        )
 
     def on_paste(self, paste: events.Paste) -> None:
         if code := invitation_code(paste.text):

@@ -14,6 +14,7 @@ from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import Waiting
+from dropfour_client.tui.screens.terms import ChooseTerms
 from dropfour_client.tui.screens.viewer import ViewerScreen
 from dropfour_client.tui.widgets.bars import put
 from dropfour_client.tui.widgets.chart import RatingChart
@@ -29,6 +30,7 @@ class PlayerScreen(LinkedScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "challenge(True)", "Challenge"),
         Binding("u", "challenge(False)", "Unrated"),
+        Binding("o", "choose_terms", "Terms"),
         Binding("left", "newer", "Newer"),
         Binding("right", "older", "Older"),
         Binding("escape", "dismiss", "Back"),
@@ -86,10 +88,17 @@ class PlayerScreen(LinkedScreen):
         if action in ("newer", "older"):
             further = self._cursors[1:] if action == "newer" else self._next_cursor is not None
             return True if further and not self._awaits_page else None
-        return action != "challenge" or self.link.name not in ("", self._player)
+        return action not in ("challenge", "choose_terms") or self.link.name not in (
+            "",
+            self._player,
+        )
 
     def action_challenge(self, rated: bool) -> None:
         self.open(Waiting(self.link, wire.Challenge(self._player, rated=rated)))
+
+    def action_choose_terms(self) -> None:
+        if row := self.link.standings.get(self._player):
+            self.open(ChooseTerms(row, lambda request: self.open(Waiting(self.link, request))))
 
     def action_older(self) -> None:
         self._cursors.append(self._next_cursor)

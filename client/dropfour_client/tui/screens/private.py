@@ -13,7 +13,6 @@ from dropfour_bots.spec import Spec
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.model.private import Clock, private_game
-from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import HostScreen, TooSmall
 from dropfour_client.tui.screens.game import open_games
 from dropfour_client.tui.widgets.bars import LOGO
@@ -23,7 +22,7 @@ from dropfour_protocol.rules import STANDARD, Rules
 
 
 class PrivateScreen(HostScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave", "Cancel")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "go_back", "Cancel")]
 
     def __init__(
         self,
@@ -32,10 +31,11 @@ class PrivateScreen(HostScreen):
         name: str,
         clock: Clock | None = None,
         rules: Rules = STANDARD,
+        start: wire.Challenge | None = None,
     ) -> None:
         super().__init__()
         self._opponent, self._player, self._clock = opponent, name, clock
-        self._rules = rules
+        self._rules, self._first_game = rules, start
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="card"):
@@ -51,27 +51,21 @@ class PrivateScreen(HostScreen):
     async def on_mount(self) -> None:
         await self.host(self._play())
 
-    def action_leave(self, failure: DropfourError | None = None) -> None:
-        """Go back to the lobby or, where there is none, end the program."""
-        if self.app.screen_stack.index(self) == 1:
-            self.app.exit(failure)
-            return
-        if failure:
-            self.app.notify(sentence(str(failure)), severity="error", markup=False, timeout=12)
-        self.close_screens_above()
-        self.app.pop_screen()
-
     async def _play(self) -> None:
         try:
             async with private_game(
-                self._opponent, name=self._player, clock=self._clock, rules=self._rules
+                self._opponent,
+                name=self._player,
+                clock=self._clock,
+                rules=self._rules,
+                start=self._first_game,
             ) as link:
                 link.listeners.append(partial(self._hear, link))
                 await link.run()
         except DropfourError as error:
-            self.call_later(self.action_leave, error)
+            self.call_later(self.action_go_back, error)
 
     def _hear(self, link: Link, event: Event) -> None:
         if isinstance(event, wire.Error) and self.is_active:
             raise DropfourError(one_line(event.message))
-        open_games(self, link, event, then=self.action_leave)
+        open_games(self, link, event, then=self.action_go_back)

@@ -1,21 +1,19 @@
-"""Watching, replaying and reviewing: a game shown at the viewer's own pace."""
+"""Watching and replaying: a game shown at the viewer's own pace."""
 
 from collections import deque
 from typing import ClassVar
 
-from textual import work
 from textual.binding import Binding, BindingType
 
-from dropfour_bots.review import Review
-from dropfour_client.display.words import describe_accuracy, one_line
-from dropfour_client.tui.model import analyst, wording
+from dropfour_client.display.words import one_line
+from dropfour_client.tui.model import wording
 from dropfour_client.tui.model.choices import best_game
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link
+from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.board import BoardScreen
-from dropfour_protocol import Board, DropfourError
+from dropfour_protocol import Board
 from dropfour_protocol import messages as wire
-from dropfour_protocol.board import SEATS
 from dropfour_protocol.rules import MOST_CELLS
 
 BEAT_SECONDS = 0.6
@@ -35,20 +33,17 @@ class ViewerScreen(BoardScreen):
         Binding("space", "play", "Play"),
         Binding("v", "review", "Review"),
         Binding("v", "refuse_solver", show=False),
-        Binding("n", "next_mistake", "Next mistake"),
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, link: Link, game: GameView, *, review: bool = False) -> None:
+    def __init__(self, link: Link, game: GameView) -> None:
         super().__init__(link, game)
-        self.ply = len(game.board.moves) if review else 0
-        self.review: Review | None = None
-        self._playing = self._joining = not review
-        self._reviewing = review
+        self.ply = 0
+        self._playing = self._joining = True
 
     @property
     def heading(self) -> str:
-        return "Review" if self._reviewing else "Replay" if self.game.end else "Watching"
+        return "Replay" if self.game.end else "Watching"
 
     @property
     def shows_clocks(self) -> bool:
@@ -60,8 +55,6 @@ class ViewerScreen(BoardScreen):
 
     def on_mount(self) -> None:
         self.set_interval(BEAT_SECONDS, self.beat)
-        if self._reviewing:
-            self.action_review()
 
     def on_unmount(self) -> None:
         if not self.game.seats:
@@ -83,39 +76,15 @@ class ViewerScreen(BoardScreen):
         self.redraw()
 
     def draw(self) -> None:
-        moves, view = self.game.board.moves, self.board_view
+        moves = self.game.board.moves
         board = Board.after(moves[: self.ply], self.game.rules)
-        view.show(board)
-        reviewed = self.review.moves if self.review else ()
-        coming = next((move for move in reviewed if move.ply == self.ply), None)
-        view.scores, view.pointer = (coming.scores, coming.column) if coming else ((), None)
-        listed = moves[: self.ply] if self._playing and not self.review else moves
-        self.move_list.show(listed, self.ply, self._mistakes())
-        self.draw_players(over=self.is_at_result, notes=self._accuracies())
-        note = analyst.waiting_note() if self._reviewing and not self.review else ""
+        self.board_view.show(board)
+        self.move_list.show(moves[: self.ply] if self._playing else moves, self.ply)
+        self.draw_players(over=self.is_at_result)
         if self.game.end and self.is_at_result:
-            if self.review and not any(move.is_blunder for move in reviewed):
-                note = wording.describe_no_blunders(self.review)
-            self.news.show(*wording.describe_result(self.game, self.game.end), note)
-        elif coming and coming.is_blunder:
-            self.news.show("A mistake", wording.describe_move(coming), tone="$error")
-        elif coming and self.review and coming == self.review.costliest:
-            self.news.show("This gave away most", wording.describe_costliest(coming), tone="$error")
+            self.news.show(*wording.describe_result(self.game, self.game.end))
         else:
-            mover = one_line(self.game.players[board.to_move])
-            self.news.show(f"{mover} to move", wording.describe_move(coming) if coming else note)
-
-    def _mistakes(self) -> list[int]:
-        if self.review is None:
-            return []
-        costliest = self.review.costliest
-        return [move.ply for move in self.review.moves if move.is_blunder or move == costliest]
-
-    def _accuracies(self) -> tuple[str, str]:
-        if self.review is None:
-            return "", ""
-        first, second = (describe_accuracy(self.review.accuracy(seat)) for seat in SEATS)
-        return first, second
+            self.news.show(f"{one_line(self.game.players[board.to_move])} to move")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         has_solver = self.game.rules.is_standard
@@ -123,9 +92,8 @@ class ViewerScreen(BoardScreen):
             "pause": self._playing,
             "play": not self._playing,
             # Only a finished game, so that a spectator cannot advise a player.
-            "review": has_solver and self.game.end is not None and not self._reviewing,
+            "review": has_solver and self.game.end is not None,
             "refuse_solver": not has_solver,
-            "next_mistake": bool(self._mistakes()),
         }.get(action, True)
 
     def action_step(self, step: int) -> None:
@@ -137,28 +105,9 @@ class ViewerScreen(BoardScreen):
     def action_play(self) -> None:
         self._go_to(0 if self.is_at_result else self.ply, playing=True)
 
-    def action_next_mistake(self) -> None:
-        mistakes = self._mistakes()
-        self._go_to(next((ply for ply in mistakes if ply > self.ply), mistakes[0]))
-
     def action_review(self) -> None:
-        self._reviewing = True
-        self._go_to(self.ply)
-        self._solve(self.game)
-
-    @work(group="solver", exclusive=True)
-    async def _solve(self, game: GameView) -> None:
-        try:
-            self._open_review(await analyst.review(game.board.moves))
-        except DropfourError as error:
-            self._reviewing = False
-            self.notify(wording.sentence(str(error)), severity="error", markup=False)
-            self._go_to(self.ply)
-
-    def _open_review(self, review: Review) -> None:
-        self.review = review.with_opening(self.game.opening)
-        # The last mistake is the one that decided the game.
-        self._go_to(max(self._mistakes(), default=self.ply))
+        self.action_pause()
+        self.open(AnalysisScreen(self.link, self.game))
 
     def _go_to(self, ply: int, *, playing: bool = False) -> None:
         self.ply = max(0, min(ply, len(self.game.board.moves)))
@@ -167,9 +116,8 @@ class ViewerScreen(BoardScreen):
         self.redraw()
 
     def switch_to(self, game: GameView) -> None:
-        self.workers.cancel_group(self, "solver")
         self.link.forget(self.game)
-        self.game, self.review, self._reviewing = game, None, False
+        self.game = game
         self._go_to(0, playing=True)
         self._joining = True
 

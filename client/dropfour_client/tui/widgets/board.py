@@ -15,8 +15,8 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
+from dropfour_bots.analysis.sentences import describe_score
 from dropfour_client.display.words import MARKS, result_word
-from dropfour_client.tui.model.wording import describe_score
 from dropfour_client.tui.widgets.discs import tile, tile_width
 from dropfour_protocol import Board, Rules
 
@@ -28,7 +28,7 @@ _LONGEST_QUEUE = 2
 
 
 class BoardView(Widget):
-    """`pointer` is the column where the next disc is shown hovering."""
+    """`pointer` is the column where the next disc is shown hovering. `marks` explain a move."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {
         f"board--{part}" for part in ("frame", "first", "second", "win", "draw", "loss")
@@ -36,6 +36,8 @@ class BoardView(Widget):
 
     pointer: reactive[int | None] = reactive(None)
     scores: reactive[Sequence[int | None]] = reactive(())
+
+    marks: reactive[Sequence[tuple[int, int]]] = reactive(())
 
     @dataclass
     class Pointed(Message):
@@ -178,13 +180,18 @@ class BoardView(Widget):
         slots = [[disc(hole, "   ")] * board.rules.columns for _ in range(board.rules.rows)]
         for row, seats in enumerate(board.grid):
             for column, seat in enumerate(seats):
+                is_marked = self.is_settled and (row, column) in self.marks
                 if seat is None:
+                    if is_marked:
+                        slots[row][column] = disc(hole.blend(WHITE, 0.85), " ! ", BLACK)
                     continue
                 colour, mark = colours[seat], MARKS[seat]
                 if (row, column) in winning:
                     slots[row][column] = disc(colour, f"★{mark}★", BLACK)
                 elif winning and not self.app.no_color:  # A dimmed side would pass for the other.
                     slots[row][column] = disc(colour.blend(hole, 0.45), f" {mark} ")
+                elif is_marked:
+                    slots[row][column] = disc(colour.blend(WHITE, 0.45), f"!{mark}!", BLACK)
                 elif (row, column) == last:
                     slots[row][column] = disc(colour, f"[{mark}]", BLACK)
                 else:

@@ -8,6 +8,7 @@ from textual.widgets.option_list import Option
 
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.choices import LEVELS
+from dropfour_protocol import Rules
 from dropfour_protocol.messages import Standing
 
 # Each entry's id, key, title and explanation. None divides the groups.
@@ -28,6 +29,8 @@ ENTRIES = (
     ("learner", "5", "Teach the learner", "It remembers every game you play. Unrated{hints}."),
     ("spec", "6", "Minimax or any bot", "Choose a depth, or your own bot. Unrated{hints}."),
     None,
+    ("puzzles", "z", "Puzzles", "Find the only move. Some are from games that you lost."),
+    ("analyse", "v", "Analysis board", "Exact values, and why a move loses."),
     ("follow", "w", "Watch the best game", "Follow the strongest players, game after game."),
 )
 EXPLANATIONS = {entry[0]: entry[3] for entry in ENTRIES if entry}
@@ -36,9 +39,11 @@ EXPLANATIONS = {entry[0]: entry[3] for entry in ENTRIES if entry}
 class PlayMenu(OptionList):
     BORDER_TITLE = "Play"
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
         self._titles = {entry[0]: _title(entry[1], entry[2]) for entry in ENTRIES if entry}
-        super().__init__(*(entry and Option(self._titles[entry[0]], entry[0]) for entry in ENTRIES))
+        absent = () if rules.is_standard else ("puzzles", "analyse")
+        entries = (entry for entry in ENTRIES if not (entry and entry[0] in absent))
+        super().__init__(*(entry and Option(self._titles[entry[0]], entry[0]) for entry in entries))
 
     def show_levels(self, opponents: Mapping[str, Standing], missing: str) -> None:
         for level in LEVELS:

@@ -99,7 +99,9 @@ const offer = (terms) =>
     `offer ${terms.challenger}`,
     titled(
       `${isolated(terms.challenger)} challenges you`,
-      describeTerms(terms) + describeSeat(terms.seat),
+      describeTerms(terms) +
+        describeSeat(terms.seat) +
+        (terms.moves.length ? ` · from a position of ${terms.moves.length} discs` : ""),
     ),
     h(
       "div.actions",

@@ -2,6 +2,7 @@
 
 /** @import {Game} from "../game.js" */
 import { quickPlay } from "../parts/asking.js";
+import { hasSolver, valuesOf } from "../parts/coach.js";
 import { confirmThat } from "../parts/dialog.js";
 import { playerBar } from "../parts/players.js";
 import { button, copy, deadEnd, joinUrl } from "../parts/widgets.js";
@@ -13,6 +14,7 @@ import { columnNames, isolated } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import * as arena from "../state.js";
 import { recall } from "../storage.js";
+import { written } from "../study.js";
 import { describeRatingChange, describeResult } from "../words.js";
 
 const { state, ownSeat } = arena;
@@ -51,13 +53,14 @@ export function game({ path: [, id = ""], query }) {
     const moves = game.moves.slice(0, replay.ply);
     const yourTurn = state.online && replay.isAtEnd && arena.isOwnTurn(game);
     const playing = isPlaying() ? { choose, yourTurn } : {};
+    const values = game.hint && replay.isAtEnd ? valuesOf(game.hint.columns) : undefined;
     const share = () => copy(joinUrl() + address(), "The link");
     return h(
       "div.game",
       { key: !!game.players },
       h("h1.unseen", {}, title()),
       h("div.far", {}, playerBar(game, 1 - near)),
-      board({ rules: state.rules, moves, line: game.line, ...playing }),
+      board({ rules: state.rules, moves, line: game.line, values, ...playing }),
       h("div.near", {}, playerBar(game, near)),
       h(
         "section.card.panel",
@@ -70,6 +73,7 @@ export function game({ path: [, id = ""], query }) {
               button("Back to the game", () => replay.stepTo(Infinity), "primary"),
             )
           : actions(game),
+        game.end && hasSolver() && analyseLink(game, replay.pinned),
         replay.controls(),
         replay.list(state.rules, game.opening),
         h(
@@ -112,22 +116,65 @@ function status(game) {
   const gone = players.filter((_, seat) => game.absence(seat)).map(isolated);
   return [
     h("b", {}, arena.isOwnTurn(game) ? "Your move" : `${isolated(players[game.mover])} to move`),
+    advice(game),
     gone.length > 0 && h("span.unseen", {}, `Away: ${gone.join(" and ")}`),
   ];
+}
+
+/** @param {Game} game */
+function advice(game) {
+  const { wish, hint } = game;
+  const isOurs = wish?.seat === ownSeat(game);
+  const lines = {
+    asked: isOurs ? "You asked for a take-back." : "They ask to take a move back.",
+    declined: isOurs && "No take-back, they say.",
+    done: "The move was taken back.",
+  };
+  const opponent = state.standings?.get(game.players?.[1 - ownSeat(game)] ?? "");
+  const shared = arena.isOwnTurn(game) ? "You both see this hint." : "They took a hint.";
+  const hinted = hint && `${opponent?.kind === "bot" ? "" : `${shared} `}${hint.text}`;
+  return [wish && lines[wish.state], hinted].map((text) => text && h("span", {}, text));
+}
+
+/** @param {Game} game @param {number} seat */
+function whilePlaying(game, seat) {
+  const send = (/** @type {string} */ type, fields = {}) =>
+    arena.server.send({ type, game: game.id, ...fields });
+  if (game.wish?.state === "asked" && game.wish.seat !== seat) {
+    const answer = (/** @type {boolean} */ agree) => () => send("answer_take_back", { agree });
+    return [button("Refuse", answer(false)), button("Allow", answer(true), "primary")];
+  }
+  const resign = () =>
+    confirmThat("Resign this game?", "It counts as a loss.", "Resign", () => send("resign"));
+  const abort = () =>
+    confirmThat("Leave this game?", "It will have no result.", "Abort", () => send("abort"));
+  return [
+    !game.rated && hasSolver() && button("Hint", () => arena.isOwnTurn(game) && send("get_hint")),
+    game.hasDiscOf(seat)
+      ? !game.rated && button("Take back", () => send("take_back"))
+      : button("Abort", abort),
+    button([icon("flag"), "Resign"], resign),
+  ];
+}
+
+/** It opens on the move that is shown, or else on the deciding mistake. @param {Game} game @param {number | null} move */
+function analyseLink({ moves, opening }, move) {
+  const query = { move, review: move === null ? 1 : null, opening: opening || null };
+  return h("a.button", { href: addressOf(["analyse", written(moves)], query) }, "Analyse");
 }
 
 /** @param {Game} game */
 function actions(game) {
   const seat = ownSeat(game);
   if (seat < 0 || !game.players) return null;
-  if (!game.end) {
-    const resign = () => arena.server.send({ type: "resign", game: game.id });
-    const ask = () => confirmThat("Resign this game?", "It counts as a loss.", "Resign", resign);
-    return h("div.actions", { key: "playing" }, button([icon("flag"), "Resign"], ask));
-  }
+  if (!game.end) return h("div.actions", { key: "playing" }, whilePlaying(game, seat));
   const opponent = game.players[1 - seat];
   const offer = state.offers.get(opponent);
-  const terms = { ...(game.rated ? {} : recall("terms")), rated: game.rated, seat: 1 - seat };
+  const terms = {
+    ...(game.rated ? {} : { ...recall("terms"), moves: game.moves.slice(0, game.opening) }),
+    rated: game.rated,
+    seat: 1 - seat,
+  };
   const rematch = offer
     ? button("Accept rematch", () => arena.answerOffer(offer, "accept"), "primary")
     : button(

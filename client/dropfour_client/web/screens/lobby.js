@@ -3,6 +3,7 @@
 /** @import {Standing} from "../wire" */
 import { challenge, invite, quickPlay } from "../parts/asking.js";
 import { Channel } from "../parts/channel.js";
+import { hasSolver } from "../parts/coach.js";
 import { presence, standingsTable } from "../parts/table.js";
 import { button, card, note, playerLink } from "../parts/widgets.js";
 import { icon } from "../shared/icons.js";
@@ -48,7 +49,8 @@ export function lobby() {
         "div.stack",
         {},
         ways(),
-        bots(others.filter((row) => row.kind === "bot")),
+        hasSolver() && coach(others.filter(levelOf)),
+        bots(others.filter((row) => row.kind === "bot" && !levelOf(row))),
         people(others.filter((row) => row.kind === "human")),
       ),
       h(
@@ -87,6 +89,34 @@ function ways() {
       button([icon("bolt"), "Quick play"], quickPlay, "large main"),
       button([icon("person"), "Play a person"], () => quickPlay(true), "large"),
       button([icon("link"), "Invite a friend"], invite, "large"),
+    ),
+  );
+}
+
+/** 0 for anyone but a sparring level. @param {Standing} row */
+const levelOf = ({ name, kind }) =>
+  Number((kind === "bot" && /^sparring-(10|[1-9])$/.exec(name)?.[1]) || 0);
+
+/** @param {Standing[]} levels */
+function coach(levels) {
+  levels.sort((a, b) => levelOf(a) - levelOf(b));
+  const tiles = levels.map((bot) => {
+    const props = {
+      key: bot.name,
+      "aria-label": `Sparring level ${levelOf(bot)}`,
+      onclick: () => challenge(bot),
+    };
+    return h("button", props, levelOf(bot), h("small", {}, describeRating(bot)));
+  });
+  return card(
+    "Get better",
+    tiles.length > 0 && h("small", {}, "Spar at your level"),
+    tiles.length > 0 && h("div.levels", {}, tiles),
+    h(
+      "div.actions",
+      {},
+      h("a.button", { href: "#/puzzles" }, "Puzzles"),
+      h("a.button", { href: "#/analyse" }, "Analysis board"),
     ),
   );
 }

@@ -13,6 +13,9 @@ import { h, render } from "./view.js";
  * @property {number[]} [line] Which of the moves make the winning line.
  * @property {(column: number) => void} [choose] Given to a player, and called on their turn.
  * @property {boolean} [yourTurn]
+ * @property {number} [pointer] Where a disc hovers while the user aims nowhere.
+ * @property {number[][]} [marks]
+ * @property {{label: string, about: string, look: string}[]} [values] Shown above the columns.
  */
 
 const DOUBLE_CLICK_MS = 300;
@@ -71,17 +74,24 @@ class Board extends HTMLElement {
   }
 
   #draw() {
-    const { rules, moves, line = [], choose, yourTurn } = this.#position;
-    const drawn = JSON.stringify([rules, moves, line, !choose, yourTurn, this.#aim]);
+    const { rules, moves, line = [], choose, yourTurn, pointer, marks, values } = this.#position;
+    const aim = this.#aim ?? pointer ?? null;
+    const drawn = JSON.stringify([rules, moves, line, !choose, yourTurn, aim, marks, values]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     const discs = discsAfter(rules, moves);
-    const ghost = yourTurn && this.#aim !== null && discsAfter(rules, [...moves, this.#aim]).at(-1);
+    const ghost = yourTurn && aim !== null && discsAfter(rules, [...moves, aim]).at(-1);
     this.style.setProperty("--rim", `${(100 * RIM) / (rules.columns * CELL + 2 * RIM)}%`);
     render(
       this,
-      picture(rules, discs, line, ghost && ghost.row >= 0 ? ghost : null),
+      picture(rules, discs, line, ghost && ghost.row >= 0 ? ghost : null, marks),
       this.#columns(discs),
+      values &&
+        h(
+          "div.values",
+          {},
+          values.map(({ label, about, look }) => h("span", { class: look, title: about }, label)),
+        ),
     );
   }
 

@@ -29,8 +29,9 @@ export function discsAfter(rules, moves) {
 /** The board's width over its height, for layouts. @param {Rules} rules */
 export const shapeOf = ({ columns, rows }) => (columns * CELL + 2 * RIM) / (rows * CELL + 2 * RIM);
 
-/** @param {Rules} rules @param {Disc[]} discs @param {number[]} line @param {Disc | null} ghost */
-export function picture(rules, discs, line, ghost) {
+/** @param {Rules} rules @param {Disc[]} discs @param {number[]} line @param {Disc | null} ghost
+ * @param {number[][]} marks The row and column of each cell that explains a move. */
+export function picture(rules, discs, line, ghost, marks = []) {
   const [width, height] = [rules.columns * CELL, rules.rows * CELL];
   const plate = { x: -RIM, y: -RIM, width: width + 2 * RIM, height: height + 2 * RIM };
   const strip = { x: 0, y: 0, width: CELL, height, rx: CELL / 2 };
@@ -49,7 +50,19 @@ export function picture(rules, discs, line, ghost) {
         d: frame({ ...rules, columns: 1 }, strip),
         transform: `translate(${ghost.column * CELL})`,
       }),
-    h("g.marks", {}, highlights(discs, line)),
+    h(
+      "g.marks",
+      {},
+      highlights(discs, line),
+      marks.map(([row, column]) => {
+        const isEmpty = !discs.some((one) => one.row === row && one.column === column);
+        return h("circle.cause", {
+          r: HOLE,
+          class: isEmpty && "empty",
+          transform: place({ row, column }),
+        });
+      }),
+    ),
   );
 }
 

@@ -1,0 +1,100 @@
+"""Puzzles, one after another. `dropfour_bots.analysis` decides everything but their look."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from dropfour_client.formats.saved_games import SavedGame
+from dropfour_client.tui.model import analyst, notebook
+from dropfour_client.tui.model.game import GameView
+from dropfour_client.tui.model.link import Link
+from dropfour_client.tui.screens.analysis import AnalysisScreen
+from dropfour_client.tui.screens.board import BoardScreen
+from dropfour_protocol import Board, DropfourError, Seat
+from dropfour_protocol.coaching import GetPuzzle, PlayPuzzle, Puzzle
+
+_TONES = {"open": "$primary", "wrong": "$error", "done": "$success"}
+_ORIGINS = {
+    "new": "a new puzzle",
+    "own": "from a game that you lost",
+    "again": "one that you missed",
+}
+
+
+class PuzzleScreen(BoardScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("h", "drop(None)", "Show the move"),
+        Binding("n,enter", "next", "Next"),
+        Binding("v", "analyse", "Analyse"),
+        Binding("escape", "go_back", "Back"),
+    ]
+
+    def __init__(self, link: Link) -> None:
+        super().__init__(link, GameView("", ("…", "…"), rated=False))
+        self.bind_columns("Drop")
+        self.puzzle: Puzzle | None = None
+        self._is_asking = False
+
+    @property
+    def heading(self) -> str:
+        return "Puzzles"
+
+    def on_mount(self) -> None:
+        self.action_next()
+
+    def about(self, seat: Seat) -> str:
+        if (puzzle := self.puzzle) is None:
+            return ""
+        is_ours = seat == puzzle.seat
+        return (
+            f"level {puzzle.level}, {puzzle.solved} solved" if is_ours else _ORIGINS[puzzle.origin]
+        )
+
+    def draw(self) -> None:
+        if (puzzle := self.puzzle) is None:
+            self.news.show("Finding a puzzle", analyst.waiting_note(), tone="$quiet")
+        else:
+            self.game.players = ("Best defence", "You") if puzzle.seat else ("You", "Best defence")
+            self.board_view.show(Board.after(puzzle.moves))
+            self.board_view.marks = puzzle.cells
+            self.move_list.show(puzzle.moves, len(puzzle.moves))
+            self.news.show(puzzle.title, puzzle.text, tone=_TONES[puzzle.state])
+        self.draw_players(over=puzzle is None or puzzle.state == "done")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "drop":
+            return self.puzzle is not None and self.puzzle.state != "done"
+        return action not in ("next", "analyse") or bool(self.puzzle and self.puzzle.is_counted)
+
+    def action_drop(self, column: int | None) -> None:
+        puzzle = self.puzzle
+        if puzzle is None or puzzle.state == "done" or self._is_asking:
+            return
+        if column is None or column in Board.after(puzzle.moves).open_columns:
+            self._is_asking = True
+            self._ask(puzzle.moves, column)
+
+    def action_next(self) -> None:
+        if not self._is_asking:
+            self._is_asking = True
+            self._ask(None, None)
+
+    def action_analyse(self) -> None:
+        if self.puzzle:
+            saved = SavedGame(self.puzzle.moves, players=self.game.players)
+            self.open(AnalysisScreen.of_saved(self.link, saved))
+
+    @work(group="solver")
+    async def _ask(self, moves: tuple[int, ...] | None, column: int | None) -> None:
+        try:
+            # Read afresh, since a game that was lost meanwhile has added to it.
+            progress = str(notebook.load_progress())
+            question = GetPuzzle(progress) if moves is None else PlayPuzzle(progress, moves, column)
+            self.puzzle = await analyst.puzzle(question)
+            notebook.save_progress(self.puzzle.progress)
+        except DropfourError as error:
+            self.action_go_back(error)
+        self._is_asking = False
+        self.refresh_bindings()
+        self.redraw()

@@ -1,0 +1,79 @@
+from random import Random
+
+import pytest
+
+from dropfour_bots.analysis import generator
+from dropfour_bots.analysis.progress import BadProgress, Card, Progress
+from dropfour_bots.analysis.puzzles import play_puzzle, set_puzzle
+from dropfour_protocol import Board, IllegalMove, parse_moves
+from dropfour_protocol.coaching import GetPuzzle, LostGame, PlayPuzzle
+
+# As release 1.1 stores it. Every later release must open it.
+STORED = (
+    '{"format":1,"points":5,"solved":7,"missed":2,"current":{"moves":"445"},"is_counted":true,'
+    '"cards":[{"moves":"12121","is_own":true,"due":9,"is_repeat":true,"owed":2}],'
+    '"lost":[{"moves":[3,3],"seat":0,"opening":0}],"seen":[17]}'
+)
+
+
+def test_stored_progress_opens_whole():
+    progress = Progress.parse(STORED)
+
+    assert (progress.level, progress.due_card.moves, str(progress)) == (3, "12121", STORED)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('{"format":2,"cards":{}}', "later release"), ("[", "damaged"), ('{"points":-1}', "damaged")],
+)
+def test_other_progress_is_refused(text, cause):
+    with pytest.raises(BadProgress, match=cause):
+        Progress.parse(text)
+
+
+def test_a_miss_comes_back_until_it_is_solved_twice_and_successes_raise_the_level():
+    progress, met = Progress().starting(Card("1")).counting(solved=False), ""
+    for _ in range(30):
+        card = progress.due_card or Card("2")
+        progress, met = progress.starting(card).counting(solved=True), met + card.moves
+
+    assert met == "222" + "1" + "2" * 10 + "1" + "2" * 15
+    assert progress.level == 10
+
+
+@pytest.mark.parametrize("level", [1, 4])
+def test_a_new_puzzle_has_one_answer_at_its_levels_depth(values, level):
+    board = generator.generate(level, values, Random(level))
+
+    scores = sorted(score for score in values.scores(board) if score is not None)
+    assert scores[-2] < 0 <= scores[-1] or scores[-2] == 0 < scores[-1]
+    assert generator.depth(board, values) == level + 1
+
+
+@pytest.mark.parametrize(("seed", "goal", "winner_is_us"), [(0, "win", True), (1, "save", False)])
+def test_a_puzzle_is_played_to_the_end(values, seed, goal, winner_is_us):
+    puzzle = set_puzzle(GetPuzzle(), values, Random(seed))
+    assert puzzle.goal == goal
+    assert set_puzzle(GetPuzzle(puzzle.progress), values, Random(9)) == puzzle
+
+    while puzzle.state == "open":
+        column = values.keeping_columns(Board.after(puzzle.moves))[0]
+        puzzle = play_puzzle(PlayPuzzle(puzzle.progress, puzzle.moves, column), values)
+
+    assert (puzzle.state, puzzle.solved) == ("done", 1)
+    assert Board.after(puzzle.moves).outcome().winner == (puzzle.seat if winner_is_us else None)
+
+
+def test_a_lost_game_gives_its_puzzle_once_and_a_wrong_move_counts_once(values):
+    lost = (LostGame(parse_moves("12121272").moves, seat=0),)
+    puzzle = set_puzzle(GetPuzzle(lost=lost), values, Random(0))
+    assert (puzzle.origin, puzzle.moves) == ("own", parse_moves("121212").moves)
+
+    for _ in range(2):
+        puzzle = play_puzzle(PlayPuzzle(puzzle.progress, puzzle.moves, 6), values)
+
+    assert (puzzle.state, puzzle.text) == ("wrong", "Column 7 misses a win at once in 1.")
+    assert Progress.parse(puzzle.progress).missed == 1
+    assert set_puzzle(GetPuzzle(puzzle.progress, lost), values, Random(0)).moves != puzzle.moves
+    with pytest.raises(IllegalMove, match="not part of"):
+        play_puzzle(PlayPuzzle(puzzle.progress, (3, 3), 0), values)

@@ -1,0 +1,108 @@
+"""The analysis board, puzzles, and what helps at the board."""
+
+import pytest
+
+from dropfour_client.tui.model import notebook
+from dropfour_client.tui.model.study import Study
+from dropfour_protocol import coaching, parse_moves
+from dropfour_protocol import messages as wire
+from tests.client.tui.driving import in_game, in_lobby, play_out, rival
+from tests.support import eventually
+
+
+def test_a_study_follows_the_game_until_another_move_is_played():
+    study = Study((3, 3, 4), (3, 3, 4), 1)
+
+    study.play(3)
+    assert (study.line, study.ply) == ((3, 3, 4), 2)
+    study.play(0)
+    study.play(1)
+    assert (study.line, study.shared) == ((3, 3, 0, 1), 2)
+    study.back_to_game()
+    assert (study.line, study.ply) == ((3, 3, 4), 2)
+
+
+async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(server):
+    async with in_game(server.url, rated=False) as (user, other):
+        await play_out(user, other, "41425273")
+        await play_out(user, other, "1277")  # Only column 6 wins, at the first of these.
+        await user.press("r", "y")
+        await user.sees("You resigned", "Review")
+        await user.press("v")
+        await user.sees("A mistake", "Who is winning", "best ")
+
+        await user.press("r")
+        await user.sees("Try again", "Find a move")
+        assert not user.screen.board_view.scores
+        position = user.screen.study.board
+        await user.press("1")
+        await user.sees("Not that one", "misses a win at once", "!X!")
+        await user.press("6")
+        await user.sees("That keeps the win", "variation")
+
+        await user.press("left", "p")
+        await user.sees("Play on as X")
+        user.screen.query_one("Input").value = other.name
+        await user.press("enter")
+        assert (await other.hears(wire.Offer)).moves == position.moves
+        await user.press("escape", "escape", "escape")
+
+        await user.sees("Quick play")
+        await user.press("z")
+        await user.sees("Find the win", "from a game that you lost")
+        assert user.screen.board_view.board == position
+        await user.press("6")
+        await user.sees("Well played", "1 solved")
+        assert notebook.load_progress().solved == 1
+
+
+async def test_a_take_back_between_people_needs_consent(server):
+    async with in_game(server.url, rated=False) as (user, other):
+        await play_out(user, other, "12")
+        await user.sees("[O]", "Take back")
+        game = user.screen.game
+        other.send(coaching.TakeBack(game.id))
+        await user.sees("They ask to take", "Allow")
+        await user.press("y")
+        await eventually(lambda: game.board == parse_moves("1"))
+
+        await user.press("u")
+        await user.sees("You asked")
+        other.send(coaching.AnswerTakeBack(game.id, agree=False))
+        await user.sees("No take-back")
+
+
+async def test_leaving_before_a_first_disc_aborts_and_a_game_can_be_saved(server, home):
+    async with in_game(server.url) as (user, other):
+        await user.press("escape", "y")
+        assert (await other.hears(wire.End)).reason == "aborted"
+        await user.sees("No result", "Rematch")
+
+        await user.press("s")
+        await user.sees("The moves are copied")
+        assert (home / "saved-games.txt").read_text().startswith(f"-  # {user.name} v {other.name}")
+
+
+async def test_terms_the_filter_and_the_bell(server, monkeypatch):
+    async with in_lobby(server.url) as user, rival(server.url) as other:
+        rings = []
+        monkeypatch.setattr(user.app, "bell", lambda: rings.append(1))
+        await user.finds(other.name)
+        await user.press("g", "g")
+        await user.sees("Standings: bots")
+        assert user.screen.query_one("#standings").current is None
+
+        await user.press("g", "o")
+        await user.sees("First move")
+        await user.press("c", "f", "f", "enter")
+        assert await other.hears(wire.Offer) == wire.Offer(user.name, 0, False, 0, 60_000)
+
+        other.send(wire.Challenge(user.name))
+        await eventually(lambda: rings)
+
+
+def test_a_damaged_progress_file_is_named_and_left_alone(home):
+    (home / "puzzles.json").write_text("{")
+
+    with pytest.raises(notebook.BadProgress, match=r"damaged.*puzzles\.json"):
+        notebook.load_progress()
