@@ -58,7 +58,7 @@ class Hosting:
             try:
                 yield
             finally:
-                if self._is_enabled:
+                if self._arena.hosted.is_enabled:
                     await self._put_in_play((name, new_name).__contains__)
 
     async def _put_in_play(self, is_wanted: Callable[[str], bool]) -> None:
