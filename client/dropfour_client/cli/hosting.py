@@ -4,6 +4,7 @@ from functools import cache
 
 import click
 
+from dropfour_bots.cores import usable_cores
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.submissions.course import Course
 from dropfour_client.cli.common import server_option
@@ -15,7 +16,6 @@ from dropfour_client.hosting.executors import ClusterExecutor, Executor, LocalEx
 from dropfour_client.hosting.limits import describe_confinement, upload_limits
 from dropfour_client.hosting.service import HostingService
 from dropfour_client.lab.cluster import Cluster
-from dropfour_client.local.cores import usable_cores
 from dropfour_client.local.identity import operator_token_for
 from dropfour_client.local.running import run_until_stopped
 from dropfour_protocol import DropfourError

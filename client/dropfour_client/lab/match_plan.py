@@ -14,6 +14,7 @@ from random import Random
 from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.cores import on_one_core, usable_cores
 from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note
@@ -22,7 +23,6 @@ from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.batch.loaded import BotLaunch, LoadedOutsideBot
 from dropfour_client.lab.openings import Opening
 from dropfour_client.lab.tally import SIDES, MatchTally, Played
-from dropfour_client.local.cores import on_one_core, usable_cores
 from dropfour_protocol.files import FileError
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name

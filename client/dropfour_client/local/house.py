@@ -6,10 +6,10 @@ import time
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
+from dropfour_bots.cores import usable_cores
 from dropfour_bots.isolation.process import ChildFailed
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import parse_spec
-from dropfour_client.local.cores import usable_cores
 from dropfour_client.local.processes import (
     Command,
     bot_process,

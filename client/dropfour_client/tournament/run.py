@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from dropfour_bots.cores import usable_cores
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.archives import is_archive
@@ -19,7 +20,6 @@ from dropfour_client.display.words import counted
 from dropfour_client.lab.cluster import Cluster
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.repeating import new_seed
-from dropfour_client.local.cores import usable_cores
 from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.executors import RESUMES, ClusterExecutor, Executor, LocalExecutor
 from dropfour_client.tournament.failures import require_sound_adapter
