@@ -15,7 +15,7 @@ from dropfour_client.formats.spreadsheet import write_rows
 from dropfour_client.tournament.intake.found import Found
 from dropfour_client.tournament.model import PlayedGame
 from dropfour_client.tournament.report.page import write_page
-from dropfour_client.tournament.standings import TIE_BREAK_LEGEND, Row, TournamentResults
+from dropfour_client.tournament.standings import Row, TournamentResults
 from dropfour_protocol.files import replacing
 
 REPORT = "report.html"
@@ -113,7 +113,7 @@ def print_table(standings: TournamentResults) -> None:
     if any(row.at_least is not None for row in standings.rows):
         print("", _BOUND_LEGEND, sep="\n")
     if tie_breaks:
-        print("", textwrap.fill(TIE_BREAK_LEGEND, console.width), sep="\n")
+        print("", textwrap.fill(standings.tie_break_legend, console.width), sep="\n")
     if notes := [f"{row.name}: {row.note}" for row in standings.rows if row.note]:
         print("", *notes, sep="\n")
 

@@ -19,6 +19,8 @@ export class Game {
   #hint = null;
   /** @type {Messages["take_back_news"] | null} */
   #wish = null;
+  /** @type {number | null} Known only to its players. */
+  event = null;
   isUnknown = false;
   viewers = 0;
   /** @type {number[]} */

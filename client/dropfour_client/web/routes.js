@@ -4,6 +4,8 @@
 /** @import {Content} from "./shared/view.js" */
 import { account } from "./screens/account.js";
 import { analysis } from "./screens/analysis.js";
+import { event } from "./screens/event.js";
+import { events } from "./screens/events.js";
 import { game } from "./screens/game.js";
 import { invitation } from "./screens/invitation.js";
 import { lobby } from "./screens/lobby.js";
@@ -29,6 +31,8 @@ export const ROUTES = new Map([
   ["", { open: lobby, menu: "Play" }],
   ["watch", { open: watching, menu: "Watch" }],
   ["standings", { open: standings, menu: "Standings" }],
+  ["events", { open: events, menu: "Events" }],
+  ["event", { open: event }],
   ["game", { open: game }],
   ["analyse", { open: analysis }],
   ["puzzles", { open: puzzles }],

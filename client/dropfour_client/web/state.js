@@ -7,7 +7,7 @@ import { Game } from "./game.js";
 import { keep, keyOf, recall, spareToken } from "./storage.js";
 import { sentence } from "./words.js";
 
-/** @typedef {"get_standings" | "get_live_games"} Feed */
+/** @typedef {"get_standings" | "get_live_games" | "get_events"} Feed */
 
 const NOTICE_MS = 7000;
 // The board shows these for itself.
@@ -24,6 +24,9 @@ export const state = {
   /** By name, in the server's order. */
   standings: /** @type {Map<string, Standing> | null} */ (null),
   live: /** @type {Messages["live_games"] | null} */ (null),
+  events: /** @type {Messages["events"]["events"] | null} */ (null),
+  /** The one that is followed. */
+  event: /** @type {Messages["event"] | null} */ (null),
   offers: /** @type {Map<string, Messages["offer"]>} */ (new Map()),
   games: /** @type {Map<string, Game>} */ (new Map()),
   /** The seek or challenge that awaits a game. */
@@ -73,6 +76,9 @@ addEventListener("storage", ({ key }) => key === keyOf("account") && reconnect()
 function takeIn(message, greeting) {
   if (message.type === "welcome") welcomed(message);
   else if (message.type === "live_games") state.live = message;
+  else if (message.type === "events") state.events = message.events;
+  else if (message.type === "event") state.event = message;
+  else if (message.type === "waiting" && message.code === "event") notify(sentence(message));
   else if (message.type === "offer") state.offers.set(message.challenger, message);
   else if (message.type === "withdrawn") state.offers.delete(message.challenger);
   else if (message.type === "waiting" && state.request) state.request.why = message.message;
@@ -130,6 +136,7 @@ function started(start, isResumed) {
   const game = known ?? new Game(start.game);
   state.games.set(game.id, game);
   state.offers.delete(start.opponent);
+  game.event = start.event ?? null;
   if (known) return;
   // Only a watcher is told both clocks, and who is away.
   server.send({ type: "watch", game: game.id });

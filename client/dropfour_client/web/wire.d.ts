@@ -44,18 +44,52 @@ export type Analysis = {
   line: number[];
 };
 
+export type EventSummary = {
+  event: number;
+  terms: {
+    title: string;
+    format: "round-robin" | "swiss" | "knockout";
+    move_ms: number;
+    bank_ms: number;
+    games: number;
+    only: "bot" | "human" | null;
+    starts_at: number | null;
+  };
+  state: "open" | "running" | "finished" | "cancelled";
+  entrants: number;
+  round: number;
+  rounds: number;
+  winners: string[];
+};
+export type EventRow = Tally & {
+  rank: number;
+  name: string;
+  points: number;
+  status: "in" | "out" | "withdrawn";
+};
+export type Pairing = {
+  players: string[];
+  points: Pair<number>;
+  winner: number | null;
+  state: "waiting" | "playing" | "finished";
+  game: string | null;
+  forfeited: boolean;
+};
+
 type Proposal = { seat: number | null; rated: boolean; move_ms: number; bank_ms: number };
 type InGame = { game: string; moves: number[] };
 
 export type Messages = {
   welcome: { name: string | null; rules?: Rules };
   pong: object;
+  events: { events: EventSummary[] };
+  event: { summary: EventSummary; rows: EventRow[]; pairings: Pairing[][] };
   waiting: { code: string; message: string };
   error: { code: string; message: string; game: string | null; fatal: boolean };
   offer: Proposal & { challenger: string; moves: number[] };
   withdrawn: { challenger: string };
   invitation: Proposal & { code: string; host: string; game: string | null };
-  start: InGame & { seat: number; opponent: string; rated: boolean };
+  start: InGame & { seat: number; opponent: string; rated: boolean; event?: number };
   turn: InGame;
   position: InGame & {
     players: Pair<string>;

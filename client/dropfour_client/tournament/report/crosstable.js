@@ -2,9 +2,10 @@
 
 /** @import {Entrant} from "./data.js" */
 /** @import {Place} from "./place.js" */
+import { asFraction } from "../../web/shared/bracket.js";
 import { isolated } from "../../web/shared/text.js";
 import { h, render } from "../../web/shared/view.js";
-import { asFraction, byId, entrants, gamesBetween, hasForfeited, pointsOf } from "./data.js";
+import { byId, entrants, gamesBetween, hasForfeited, pointsOf } from "./data.js";
 import { addressFrom } from "./place.js";
 
 const MOST_COLUMNS = 32;

@@ -26,10 +26,12 @@ import { columnNames } from "../../web/shared/text.js";
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{rules: import("../../web/wire").Rules, endings: Ending[], logs: string[]}} */
+/** @type {{rules: import("../../web/wire").Rules, endings: Ending[], logs: string[], format: string, rounds: import("../../web/wire").Pairing[][]}} */
 const facts = JSON.parse(byId("facts").textContent);
 
 export const boardRules = facts.rules;
+export const format = facts.format;
+export const rounds = facts.rounds;
 
 /** @type {Entrant[]} */
 export const entrants = [...byId("standings").querySelectorAll("tr")]
@@ -77,9 +79,6 @@ export const pointsOf = (entrant, games) =>
 
 /** @param {Entrant} entrant @param {PlayedGame} game */
 export const hasForfeited = (entrant, game) => game.ending.isForfeit && !pointsOf(entrant, [game]);
-
-/** @param {number} points */
-export const asFraction = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : `${points}`);
 
 /** @param {Entrant} entrant @param {Entrant} opponent */
 export function gamesBetween(entrant, opponent) {

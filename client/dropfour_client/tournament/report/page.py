@@ -15,14 +15,25 @@ from dropfour_client.display.words import counted, describe_ending, describe_los
 from dropfour_client.tournament.model import UNPLAYED, PlayedGame
 from dropfour_client.tournament.report.linking import linked
 from dropfour_client.tournament.report.table import podium, table_rows
-from dropfour_client.tournament.standings import TIE_BREAK_LEGEND, TournamentResults
+from dropfour_client.tournament.standings import TournamentResults
 from dropfour_client.tournament.wording import enforced, gist, rules
 from dropfour_protocol import Board, Reason, Rules, format_moves
 from dropfour_protocol.board import FORFEITS
+from dropfour_protocol.messages import Pairing
 
 _HERE = Path(__file__).parent
 _WEB = _HERE.parent.parent / "web"
-_STYLES = (_WEB / "shared/base.css", _WEB / "shared/board.css", _HERE / "report.css")
+_STYLES = (
+    _WEB / "shared/base.css",
+    _WEB / "shared/board.css",
+    _WEB / "shared/bracket.css",
+    _HERE / "report.css",
+)
+_METHODS = {
+    "round-robin": "Seats alternate.",
+    "swiss": "In each round, those with about the same points met. A bye wins its games.",
+    "knockout": "The order is by the round reached. A pairing that stayed level went by seed.",
+}
 
 
 def write_page(
@@ -33,15 +44,21 @@ def write_page(
     `games` is read twice. They are numbered by their order, as in games.jsonl.
     """
     board_rules = standings.plan.settings.rules
+    confinement = (
+        "" if standings.live_terms else enforced(standings.confined_games, standings.games)
+    )
     script = linked(_HERE / "report.js")
     page = Template((_HERE / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
-        rules=escape(rules(standings.plan)),
-        enforced=escape(enforced(standings.confined_games, standings.games)),
+        rules=escape(standings.live_terms or rules(standings.plan)),
+        enforced=escape(confinement),
+        method=_METHODS[standings.plan.settings.format],
         games=counted(standings.games, "game"),
-        podium=podium(standings.rows),
+        podium=podium(standings.rows, by_points=standings.plan.settings.format != "knockout"),
         rows=table_rows(standings, standings.counted(games)),
-        tie_breaks=f'<p class="note">{TIE_BREAK_LEGEND}</p>' if standings.tie_breaks else "",
+        tie_breaks=f'<p class="note">{standings.tie_break_legend}</p>'
+        if standings.tie_breaks
+        else "",
         icon=base64.b64encode((_WEB / "icon.svg").read_bytes()).decode(),
         style="".join(path.read_text(encoding="utf-8") for path in _STYLES),
         script=script,
@@ -58,10 +75,20 @@ def write_page(
     facts = {
         "rules": board_rules,
         "endings": [_ending(reason, fault, board_rules) for reason, fault in endings],
+        "format": standings.plan.settings.format,
+        "rounds": _rounds(standings),
         "logs": [row.log for row in standings.rows],
     }
     file.write(between.encode() + msgspec.json.encode(facts).replace(b"<", rb"\u003c"))
     file.write(after.encode())
+
+
+def _rounds(standings: TournamentResults) -> list[list[Pairing]]:
+    """Less the ids of games, from which a server would tell the names behind aliases."""
+    if (competition := standings.competition) is None:
+        return []
+    rounds = (map(competition.pairing, meetings) for meetings in competition.rounds)
+    return [[replace(pairing, game=None) for pairing in pairings] for pairings in rounds]
 
 
 def _record(game: PlayedGame, places: dict[str, int], ending: int, board_rules: Rules) -> str:
@@ -80,7 +107,7 @@ def _record(game: PlayedGame, places: dict[str, int], ending: int, board_rules: 
 def _ending(reason: str, fault: str, board_rules: Rules) -> dict[str, object]:
     """A forfeit's `text` follows the loser's name."""
     if reason == UNPLAYED:
-        return {"isForfeit": True, "text": "had been retired, and did not play", "fault": ""}
+        return {"isForfeit": True, "text": "did not play", "fault": ""}
     if reason in FORFEITS:
         return {
             "isForfeit": True,

@@ -1,6 +1,7 @@
 // Where the reader is. All of it is in the address, so links, Back and reload lose nothing.
 
 import { addressOf, currentAddress, moveIn } from "../../web/shared/address.js";
+import { rounds } from "./data.js";
 
 /**
  * @typedef {object} Place
@@ -16,7 +17,7 @@ import { addressOf, currentAddress, moveIn } from "../../web/shared/address.js";
 export function currentPlace() {
   const { path, query } = currentAddress();
   return {
-    view: path[0] === "crosstable" ? "crosstable" : "standings",
+    view: ["crosstable", rounds.length && "rounds"].includes(path[0]) ? path[0] : "standings",
     find: query.get("find") ?? "",
     page: Number(query.get("page")) || null,
     entrant: query.get("entrant"),

@@ -7,11 +7,25 @@ import { isSpokenFor, Replay } from "../../web/shared/replay.js";
 import { matcher } from "../../web/shared/text.js";
 import { h, render } from "../../web/shared/view.js";
 import { drawCrosstable } from "./crosstable.js";
-import { allGames, boardRules, byId, entrants, gamesBetween, movesOf } from "./data.js";
+import {
+  allGames,
+  boardRules,
+  byId,
+  entrants,
+  format,
+  gamesBetween,
+  movesOf,
+  rounds,
+} from "./data.js";
 import { addressFrom, currentPlace } from "./place.js";
+import { drawRounds } from "./rounds.js";
 import { viewer } from "./viewer.js";
 
-const VIEWS = { standings: "Standings", crosstable: "Crosstable" };
+const VIEWS = {
+  standings: "Standings",
+  ...(rounds.length > 0 && { rounds: format === "knockout" ? "Bracket" : "Rounds" }),
+  crosstable: "Crosstable",
+};
 
 let place = currentPlace();
 const shownGame = () =>
@@ -80,6 +94,7 @@ function drawTables(isPrinting = false) {
   const shown = found();
   for (const view of Object.keys(VIEWS)) byId(view).hidden = view !== place.view;
   if (place.view === "crosstable") drawCrosstable(place, shown, isPrinting);
+  if (place.view === "rounds") drawRounds(place, shown);
   for (const one of entrants) {
     const opponent = entrants.find((other) => one.games.has(other));
     const game = opponent ? gamesBetween(one, opponent)[0].number : null;

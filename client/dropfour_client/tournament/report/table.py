@@ -13,14 +13,16 @@ from dropfour_client.tournament.standings import Row, TournamentResults
 from dropfour_client.tournament.wording import gist
 
 _MEDALS = 3
+_KNOCKOUT_STEPS = ("Won the final", "Reached the final", "Reached the semi-finals")
 _NAMES_ON_A_STEP = 8
 _FAULTS_SHOWN = 3
 
 
-def podium(rows: list[Row]) -> str:
+def podium(rows: list[Row], *, by_points: bool = True) -> str:
     """Those who share a place share its step."""
     placed = (row for row in rows if row.rank and row.rank <= _MEDALS)
-    return "".join(_step([*sharing]) for _, sharing in groupby(placed, lambda row: row.rank))
+    steps = groupby(placed, lambda row: row.rank)
+    return "".join(_step([*sharing], by_points) for _, sharing in steps)
 
 
 def table_rows(standings: TournamentResults, games: Iterable[PlayedGame]) -> str:
@@ -31,11 +33,13 @@ def table_rows(standings: TournamentResults, games: Iterable[PlayedGame]) -> str
     )
 
 
-def _step(rows: list[Row]) -> str:
+def _step(rows: list[Row], by_points: bool) -> str:
     first, more = rows[0], len(rows) - _NAMES_ON_A_STEP
     names = "".join(f"<b><bdi>{escape(row.name)}</bdi></b>" for row in rows[:_NAMES_ON_A_STEP])
     names += f"<b>and {more:,} more</b>" * (more > 0)
     points = f"{first.points:g} of {first.games:,} points{' each' * (len(rows) > 1)}"
+    if not by_points:
+        points = _KNOCKOUT_STEPS[(first.rank or 1) - 1]
     return (
         f'<li><span class="medal place-{first.rank}">{first.rank}</span>'
         f"<div>{names}<small>{points}</small></div></li>"

@@ -4,19 +4,12 @@
 /** @import {Entrant, PlayedGame} from "./data.js" */
 /** @import {Place} from "./place.js" */
 import { board } from "../../web/shared/board.js";
+import { asFraction } from "../../web/shared/bracket.js";
 import { icon } from "../../web/shared/icons.js";
 import { sideMark } from "../../web/shared/picture.js";
 import { columnNames, isolated } from "../../web/shared/text.js";
 import { h } from "../../web/shared/view.js";
-import {
-  asFraction,
-  boardRules,
-  entrants,
-  gamesBetween,
-  hasForfeited,
-  movesOf,
-  pointsOf,
-} from "./data.js";
+import { boardRules, entrants, gamesBetween, hasForfeited, movesOf, pointsOf } from "./data.js";
 import { addressFrom } from "./place.js";
 
 /** @param {Place} place @param {Entrant} entrant @param {PlayedGame | undefined} game @param {Replay} replay */

@@ -11,6 +11,7 @@ from dropfour_client.tui.model.link import Event, Link
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Refused, connected
 from dropfour_protocol.files import FileError, home, read_text, replacing
+from dropfour_protocol.names import name_key
 
 _PREFERENCES_FILE = "play.json"
 
@@ -62,8 +63,10 @@ class ServerAccess:
         link = Link(self.url, name, token, place="local arena" if self.is_local else self.url)
 
         def keep_token(event: Event) -> None:
-            if isinstance(event, wire.Welcome) and name and (typed_token or self.is_local):
-                save_token(self.url, name, token)
+            if isinstance(event, wire.Welcome) and event.name:
+                is_renamed = name_key(event.name) != name_key(name)
+                if typed_token or self.is_local or is_renamed:
+                    save_token(self.url, event.name, token)
 
         link.listeners.append(keep_token)
         return link

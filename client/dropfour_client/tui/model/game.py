@@ -26,6 +26,7 @@ class GameView:
     rating: wire.Rating | None = None
     position: wire.Position | None = None
     opening: int = 0
+    is_in_event: bool = False
     _wish: coaching.TakeBackNews | None = None
     _away: wire.Away | None = None
     _away_since: float = 0.0

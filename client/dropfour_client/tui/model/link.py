@@ -193,6 +193,7 @@ class Link:
             self.games[start.game] = GameView(
                 start.game, players, start.rated, self._seats(seat), Board(rules=self.rules)
             )
+            self.games[start.game].is_in_event = bool(start.event)
             self.offers.pop(start.opponent, None)
             self.cancel_request()
         self.games[start.game].hear(start, time.monotonic())

@@ -26,6 +26,7 @@ from dropfour_protocol import messages as wire
 _DURING = frozenset({"drop", "drop_here", "aim", "hint", "refuse_hint", "resign", "take_back"})
 _BELL_AFTER_SECONDS = 1
 _AFTER = frozenset({"rematch", "new_game", "review", "dismiss"})
+_OUTSIDE_EVENTS = frozenset({"hint", "refuse_hint", "take_back", "abort", "rematch", "new_game"})
 # The board shows these for itself.
 _UNREMARKABLE = frozenset({"game_over", "stale_move", "not_your_turn"})
 
@@ -82,6 +83,8 @@ class GameScreen(BoardScreen):
 
     @property
     def heading(self) -> str:
+        if self.game.is_in_event:
+            return "Event game"
         return "Rated game" if self.game.rated else "Unrated game"
 
     @property
@@ -90,8 +93,11 @@ class GameScreen(BoardScreen):
 
     def compose_choices(self) -> ComposeResult:
         with Grid(id="afterwards"):
-            yield Choice("r", "Rematch", "screen.rematch")
-            yield Choice("n", "New game", "screen.new_game")
+            if self.game.is_in_event:
+                yield Choice("esc", "Event", "screen.dismiss")
+            else:
+                yield Choice("r", "Rematch", "screen.rematch")
+                yield Choice("n", "New game", "screen.new_game")
             if self.game.rules.is_standard:
                 yield Choice("v", "Review", "screen.review")
             yield Choice("q", "Quit", "app.quit")
@@ -163,6 +169,8 @@ class GameScreen(BoardScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("hint", "review") and not self.game.rules.is_standard:
+            return False
+        if action in _OUTSIDE_EVENTS and self.game.is_in_event:
             return False
         if action == "refuse_solver":
             return not self.game.rules.is_standard

@@ -41,7 +41,7 @@ _RIGHT = {
         "/ g": "find; people or bots",
         "v z": "analysis board, puzzles",
         "f k": "invite, show your token",
-        "i n": "your page, change name",
+        "i n": "your page, other account",
     },
     "Anywhere": {
         "a d": "accept, decline",

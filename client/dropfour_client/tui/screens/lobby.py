@@ -19,6 +19,7 @@ from dropfour_client.tui.model.wording import describe_no_solver
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import ChooseBot, ShowToken, Waiting
+from dropfour_client.tui.screens.events import EventScreen, EventsScreen
 from dropfour_client.tui.screens.game import open_games, show_game
 from dropfour_client.tui.screens.player import PlayerScreen
 from dropfour_client.tui.screens.position import AskPosition
@@ -88,9 +89,17 @@ class LobbyScreen(LinkedScreen):
             self.call_later(show_game, self, self.link, game)
 
     def hear(self, event: Event) -> None:
-        open_games(self, self.link, event)
+        if isinstance(event, wire.Start) and (number := event.event):
+            open_games(self, self.link, event, lambda: self._return_to_event(number))
+        else:
+            open_games(self, self.link, event)
+        if isinstance(event, wire.Waiting) and event.code == "event":
+            self.app.notify(f"{one_line(event.message)}.", severity="warning", markup=False)
         if isinstance(event, wire.Offer) and load_preferences().bell:
             self.app.bell()
+
+    def _return_to_event(self, number: int) -> None:
+        self.call_later(self.open, EventScreen(self.link, number))
 
     def draw(self) -> None:
         everyone = list(self.link.standings.values())
@@ -153,6 +162,8 @@ class LobbyScreen(LinkedScreen):
                 self.action_position()
             case "puzzles":
                 self.open(PuzzleScreen(self.link))
+            case "events":
+                self.open(EventsScreen(self.link))
             case "follow":
                 self.open(FollowScreen(self.link))
             case level if bot := self._levels().get(level):

@@ -31,6 +31,7 @@ ENTRIES = (
     None,
     ("puzzles", "z", "Puzzles", "Find the only move. Some are from games that you lost."),
     ("analyse", "v", "Analysis board", "Exact values, and why a move loses."),
+    ("events", "e", "Events", "Join a round robin, a Swiss or a knockout, or follow one."),
     ("follow", "w", "Watch the best game", "Follow the strongest players, game after game."),
 )
 EXPLANATIONS = {entry[0]: entry[3] for entry in ENTRIES if entry}

@@ -29,8 +29,11 @@ export class Channel {
   #stored = [];
   #timer = setInterval(() => this.#step(), STEP_MS);
   #peopleFirst;
+  #games;
 
-  constructor({ peopleFirst = false } = {}) {
+  /** @param {{peopleFirst?: boolean, games?: () => {running: Summary[], recent: Summary[]} | null}} options */
+  constructor({ peopleFirst = false, games = () => state.live } = {}) {
+    this.#games = games;
     this.#peopleFirst = peopleFirst;
     channels.add(this);
     if (state.online) this.next();
@@ -106,11 +109,12 @@ export class Channel {
 
   /** A running game, in the server's order; or else the best finished one not shown lately. */
   #best() {
-    if (!state.live) return undefined;
+    const games = this.#games();
+    if (!games) return undefined;
     const isFree = (/** @type {Summary} */ { game }) =>
       ![...channels].some((channel) => channel.game?.id === game);
-    const running = state.live.running.filter(isFree);
-    const finished = [...state.live.recent, ...this.#stored].filter(isFree);
+    const running = games.running.filter(isFree);
+    const finished = [...games.recent, ...this.#stored].filter(isFree);
     const lately = (/** @type {Summary} */ { game }) => shownLately.lastIndexOf(game);
     const strength = (/** @type {Summary} */ { ratings }) => Math.min(...ratings.map(Number));
     return (

@@ -148,6 +148,7 @@ function whilePlaying(game, seat) {
     confirmThat("Resign this game?", "It counts as a loss.", "Resign", () => send("resign"));
   const abort = () =>
     confirmThat("Leave this game?", "It will have no result.", "Abort", () => send("abort"));
+  if (game.event) return button([icon("flag"), "Resign"], resign);
   return [
     !game.rated && hasSolver() && button("Hint", () => arena.isOwnTurn(game) && send("get_hint")),
     game.hasDiscOf(seat)
@@ -168,6 +169,10 @@ function actions(game) {
   const seat = ownSeat(game);
   if (seat < 0 || !game.players) return null;
   if (!game.end) return h("div.actions", { key: "playing" }, whilePlaying(game, seat));
+  if (game.event) {
+    const href = addressOf(["event", String(game.event)]);
+    return h("div.actions", {}, h("a.button.primary", { href }, "Back to the event"));
+  }
   const opponent = game.players[1 - seat];
   const offer = state.offers.get(opponent);
   const terms = {

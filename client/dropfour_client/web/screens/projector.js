@@ -1,6 +1,7 @@
 // For the front of a room: games, standings and the way in. It needs no name and no attention.
 
 import { Channel } from "../parts/channel.js";
+import { EventStage } from "../parts/event-stage.js";
 import { brand, switchTheme } from "../parts/frame.js";
 import { standingsTable } from "../parts/table.js";
 import { joinUrl, note, qrCode } from "../parts/widgets.js";
@@ -15,6 +16,7 @@ const PAGE_MS = 12_000;
 /** @returns {import("../routes.js").Screen} */
 export function projector() {
   const channels = [new Channel({ peopleFirst: true }), new Channel({ peopleFirst: true })];
+  const stage = new EventStage();
   let turn = 0;
   /** @type {WakeLockSentinel | null} */
   let awake = null;
@@ -78,14 +80,16 @@ export function projector() {
 
   return {
     title: () => "Projector",
-    view,
+    view: () => stage.view() ?? view(),
     unattended: true,
-    follows: ["get_live_games", "get_standings"],
+    follows: ["get_live_games", "get_standings", "get_events"],
     connected() {
+      stage.connected();
       for (const channel of channels) channel.connected();
     },
     close() {
       clearInterval(timer);
+      stage.close();
       awake?.release();
       for (const channel of channels) channel.close();
     },

@@ -1,0 +1,81 @@
+// Entering an event: oneself, or a bot whose token one has.
+
+import { h } from "../shared/view.js";
+import { changed, notify, server, state } from "../state.js";
+import { sentence } from "../words.js";
+import { closeDialog, openDialog } from "./dialog.js";
+import { NameForm } from "./name-form.js";
+import { button, note, typed } from "./widgets.js";
+
+const TOKENS = "`dropfour token --name NAME` prints it on the machine that runs or submitted it.";
+
+/** @param {number} event @param {{leave?: boolean, name?: string, token?: string}} who */
+async function send(event, who) {
+  state.event = await server.ask({ type: "join_event", event, ...who }, "event");
+  changed();
+}
+
+/** @param {import("../wire").Messages["error"]} refusal */
+const reason = (refusal) => sentence(refusal).replaceAll("humans", "people");
+
+/** @param {import("../wire").Messages["event"]} event */
+export function enteringButtons({ summary, rows }) {
+  const { event, terms } = summary;
+  const isOpen = summary.state === "open";
+  /** @param {string | null} name @param {string} subject @param {{name?: string}} [who] */
+  const toggle = (name, subject, who) => {
+    const status = rows.find((row) => row.name === name)?.status;
+    const ask = (leave = false) => send(event, { ...who, leave }).catch((r) => notify(reason(r)));
+    if (status === "in") return button(`Withdraw ${subject}`, () => ask(true));
+    const enter = () => (name ? ask() : signInThen(ask));
+    const verb = status ? "Rejoin" : who ? "Enter" : "Join";
+    return (status ? status !== "out" : isOpen) && button(`${verb} ${subject}`, enter, "primary");
+  };
+  return (
+    (isOpen || summary.state === "running") && [
+      terms.only !== "bot" && toggle(state.name, ""),
+      terms.only !== "human" && [isOpen && button("Enter a bot", () => askForBot(event))],
+    ]
+  );
+}
+
+/** @param {() => void} then */
+function signInThen(then) {
+  const form = new NameForm();
+  openDialog("What shall we call you?", () =>
+    form.view("Join", () => {
+      closeDialog();
+      then();
+    }),
+  );
+}
+
+/** @param {number} event */
+function askForBot(event) {
+  const bot = { name: "", token: "" };
+  let problem = "";
+  /** @param {string} label @param {keyof typeof bot} key @param {string} type */
+  const field = (label, key, type) => {
+    const oninput = typed((text) => Object.assign(bot, { [key]: text }));
+    const input = h("input", { type, value: bot[key], required: true, oninput });
+    return h("label.field", {}, label, input);
+  };
+  const onsubmit = (/** @type {Event} */ submitted) => {
+    submitted.preventDefault();
+    send(event, { name: bot.name, token: bot.token.trim() }).then(closeDialog, (refusal) => {
+      problem = reason(refusal);
+      changed();
+    });
+  };
+  openDialog("Enter a bot", () =>
+    h(
+      "form",
+      { onsubmit },
+      field("Its name", "name", "text"),
+      field("Its token", "token", "password"),
+      note(TOKENS),
+      h("p.problem", { role: "alert" }, problem),
+      h("button.primary.large", {}, "Enter"),
+    ),
+  );
+}
