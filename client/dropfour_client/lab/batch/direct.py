@@ -53,16 +53,17 @@ def play_games(
     # A caller's bot has had no warm-up move, so its first move is not timed.
     cold: set[Bot] = {bot for bot in bots if isinstance(bot, CallersBot)}
     for number, order in enumerate(orders, first_number):
-        yield Played(number, *_play(seatings[number % 2], order, rules, cold))
+        yield Played(number, *play_game(seatings[number % 2], order, rules, cold))
 
 
-def _play(
-    bots: Sequence[Bot], order: Schedule, rules: Rules, cold: set[Bot]
+def play_game(
+    bots: Sequence[Bot], order: Schedule, rules: Rules, cold: set[Bot] | None = None
 ) -> tuple[GameRecord, Fault | None]:
+    """`bots` are in seat order. Those that are `cold` are not timed on their next move."""
     board, names = Board.after(order.opening, rules), order.players
     for seat, bot in zip(SEATS, bots, strict=True):
         bot.game_started(Game(order.game, seat, names[1 - seat], board, rated=False))
-    game, fault = _moves(bots, order, board, cold)
+    game, fault = _moves(bots, order, board, cold or set())
     assert game.outcome is not None
     winner, reason = game.outcome
     for seat, bot in zip(SEATS, bots, strict=True):

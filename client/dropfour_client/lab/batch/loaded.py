@@ -1,4 +1,4 @@
-"""A bot that is loaded, and online at a private server."""
+"""A bot that is loaded, and may be online at a private server."""
 
 import asyncio
 import logging
@@ -51,7 +51,7 @@ class CannotLoad(FaultError):
 
 
 class LoadedBot(ABC):
-    """Whether or not `start` succeeds, the caller closes it."""
+    """Whether or not it loads, the caller closes it."""
 
     def __init__(self, launch: BotLaunch) -> None:
         self.launch = launch
@@ -59,7 +59,7 @@ class LoadedBot(ABC):
         self._printed: list[str] = []
 
     @abstractmethod
-    async def start(self, url: str, token: str) -> None: ...
+    async def connect(self, url: str, token: str) -> None: ...
 
     @abstractmethod
     async def ended(self) -> int | None:
@@ -78,7 +78,7 @@ class LoadedBot(ABC):
 class LoadedBuiltIn(LoadedBot):
     """A `dropfour bot` process, since it has no adapter to give it one."""
 
-    async def start(self, url: str, token: str) -> None:
+    async def connect(self, url: str, token: str) -> None:
         launch = self.launch
         self._command = await self._stack.enter_async_context(
             bot_process(
@@ -109,8 +109,7 @@ class LoadedOutsideBot(LoadedBot, Bot):
         self._stack.push_async_callback(in_thread, self.bot.close)
         await in_thread(self.bot.start)
 
-    async def start(self, url: str, token: str) -> None:
-        await self.load()
+    async def connect(self, url: str, token: str) -> None:
         launch = self.launch
         hello = Hello(PROTOCOL, name=launch.name, token=token, kind="bot", sends_ready=True)
         runner = Runner(self, url, hello, seek=False, rules=launch.conditions.rules, log=_SILENT)

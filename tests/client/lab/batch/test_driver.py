@@ -5,10 +5,12 @@ import psutil
 import pytest
 
 from dropfour_bots.spec import parse_spec
-from dropfour_client.lab.batch.driver import PlayerGone, ServerGone, private_driver
+from dropfour_client.lab.batch.driver import private_driver
 from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad
+from dropfour_client.lab.batch.served import PlayerGone, ServerGone
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import Schedule
+from tests.bots.outside import returning, write
 
 ANN, BOB = BotLaunch("ann", parse_spec("random"), 8), BotLaunch("dumb", parse_spec("dumb"), 8)
 
@@ -54,3 +56,22 @@ async def test_a_bot_that_cannot_start_says_why():
         with pytest.raises(CannotLoad, match="random has no option 'depth'"):
             async with driver.players(BOB, BotLaunch("ann", parse_spec("random:depth=3"))):
                 pass
+
+
+async def test_two_files_need_no_server_and_play_the_games_that_it_would_referee(tmp_path):
+    file = parse_spec(
+        str(write(tmp_path / "bot.py", returning("turn.rng.choice(turn.board.open_columns)")))
+    )
+    games = {}
+    for spec in (file, ANN.spec):
+        async with (
+            private_driver() as driver,
+            driver.players(
+                BotLaunch("ann", spec, core=ANN.core), BotLaunch("dumb", file, core=ANN.core)
+            ),
+        ):
+            has_server = any("serve" in child.cmdline() for child in psutil.Process().children())
+            orders = [order(n, opening=(n,)) for n in range(4)]
+            games[has_server] = [(r.moves, r.winner) async for r, _ in driver.play(orders)]
+
+    assert games[False] == games[True]
