@@ -42,7 +42,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_and_their_flags_exist(page):
     for line in re.findall(
-        r"(?:^|`|\$ )dropfour ([a-z][^`\n|#>]*)", page.read_text(), re.MULTILINE
+        r"(?:^|`|\$ )dropfour ([a-z](?:(?!---)[^`\n|#>])*)", page.read_text(), re.MULTILINE
     ):
         command, words = dropfour, shlex.split(line.rstrip("\\"))
         while isinstance(command, click.Group) and words:

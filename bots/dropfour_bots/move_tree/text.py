@@ -1,14 +1,17 @@
 """The tree as text: a line for each move, indented one space more than the move before it."""
 
+import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache, partial
-from operator import itemgetter
+from itertools import islice
 from pathlib import Path
+from struct import Struct
 
-from dropfour_bots.move_tree.tree import ROOT, MoveTree, leaf_value
-from dropfour_protocol import Board, IllegalMove
+import numpy as np
+
+from dropfour_bots.move_tree.rebuilding import BadMove, rebuild
+from dropfour_bots.move_tree.tree import MoveTree, most_moves
 from dropfour_protocol.files import FileError, read_text
 from dropfour_protocol.rules import STANDARD, Rules, RulesError
 
@@ -18,6 +21,8 @@ _LIMIT_MB = 128
 _LINE = re.compile(r"([ \t]*)([1-9a-pA-P])[ \t]+([+-]?[0-9]{1,9})\s*")
 # A million lines hold only a few thousand different ones.
 _DISTINCT_LINES = 1 << 14
+# Depth, column and value.
+_MOVE = Struct("iii")
 
 
 class DamagedMemory(FileError):
@@ -28,15 +33,8 @@ class _Damage(Exception):
     """Its arguments are a line's number and what is wrong there."""
 
 
-@dataclass(slots=True)
-class _Branch:
-    """A move whose replies are still being read."""
-
-    line: int
-    node: int
-    board: Board
-    value: int
-    sum_of_replies: int = 0
+class _NotAMove(Exception):
+    """Its argument is the line."""
 
 
 def format_tree(tree: MoveTree) -> Iterator[bytes]:
@@ -60,7 +58,7 @@ def read_tree(path: Path, rules: Rules = STANDARD) -> MoveTree:
                 f"{path} was learned on {own}, not {rules}; "
                 "name another file, as in learner:memory=mine.txt"
             )
-        return _parse(text, rules)
+        return _parse(text.encode(), rules)
     except _Damage as damage:
         line, fault = damage.args
         raise DamagedMemory(
@@ -75,59 +73,32 @@ def _rules_of(text: str) -> Rules:
         raise _Damage(1, str(error)) from None
 
 
-def _parse(text: str, rules: Rules) -> MoveTree:
-    tree, names = MoveTree(rules), rules.column_names
-    most_moves = tree.most_moves
-    parse_line = lru_cache(_DISTINCT_LINES)(partial(_parse_line, names))
-    path = [_Branch(0, ROOT, Board(rules=rules), 0)]
-    for line, content in enumerate(_lines(text), 1):
-        if (move := parse_line(content)) is None:
-            if content.strip() and not content.lstrip().startswith("#"):
-                wanted = f"a column ({rules.column_span}) and a value"
-                raise _Damage(line, f"{content.strip()[:30]!r} is not {wanted}")
-            continue
-        depth, column, value = move
-        if depth >= len(path):
-            raise _Damage(line, "it is indented too far; a reply is one space in from its move")
-        if depth < len(path) - 1:
-            _close_branches(path, depth)
-            if tree.child(path[-1].node, column):
-                raise _Damage(line, f"column {names[column]} is listed twice after the same moves")
-        parent = path[-1]
-        try:
-            board = parent.board.drop(column)
-        except IllegalMove as error:
-            raise _Damage(line, str(error)) from None
-        parent.sum_of_replies += value
-        node = tree.grow(parent.node, column, value)
-        if node > most_moves:
-            raise _Damage(line, f"a memory holds at most {most_moves:,} moves")
-        path.append(_Branch(line, node, board, value))
-    if len(path) > 1:
-        _close_branches(path, 0)
-    return tree
+def _parse(text: bytes, rules: Rules) -> MoveTree:
+    parse_line, most = lru_cache(_DISTINCT_LINES)(partial(_parse_line, rules)), most_moves(rules)
+    try:
+        moves = filter(None, map(parse_line, io.BytesIO(text)))
+        packed = np.fromiter(islice(moves, most + 1), f"S{_MOVE.size}").view(np.intc)
+        depths, columns, values = packed.reshape(-1, 3).T.copy()
+        if len(depths) > most:
+            raise BadMove(most, f"a memory holds at most {most:,} moves")
+        return rebuild(depths, columns, values, rules)
+    except _NotAMove as error:
+        content = error.args[0]
+        line = next(line for line, one in enumerate(io.BytesIO(text), 1) if one == content)
+        wanted = f"a column ({rules.column_span}) and a value"
+        raise _Damage(line, f"{content.decode().strip()[:30]!r} is not {wanted}") from None
+    except BadMove as error:
+        place, fault = error.args
+        lines = (line for line, one in enumerate(io.BytesIO(text), 1) if parse_line(one))
+        raise _Damage(next(islice(lines, place, None)), fault) from None
 
 
-def _lines(text: str) -> Iterator[str]:
-    """One at a time: a list of them all would take several times the memory of the tree."""
-    return map(itemgetter(0), re.finditer(r".*\n|.+", text))
-
-
-def _parse_line(names: str, content: str) -> tuple[int, int, int] | None:
-    match = _LINE.fullmatch(content)
-    if match is None or (column := names.find(match[2].lower())) < 0:
+def _parse_line(rules: Rules, line: bytes) -> bytes | None:
+    """None for a comment or a blank line."""
+    content = line.decode()
+    if not content.strip() or content.lstrip().startswith("#"):
         return None
-    return len(match[1]), column, int(match[3])
-
-
-def _close_branches(path: list[_Branch], depth: int) -> None:
-    leaf = path.pop()
-    if (outcome := leaf.board.outcome()) is None:
-        raise _Damage(leaf.line, f"the game {leaf.board} stops before its end")
-    if leaf.value != (value := leaf_value(outcome)):
-        raise _Damage(leaf.line, f"the game {leaf.board} is worth {value}, not {leaf.value}")
-    while len(path) > depth + 1:
-        branch = path.pop()
-        if branch.value != branch.sum_of_replies:
-            fault = f"its value is {branch.value}, but its replies sum to {branch.sum_of_replies}"
-            raise _Damage(branch.line, fault)
+    match = _LINE.fullmatch(content)
+    if match is None or (column := rules.column_names.find(match[2].lower())) < 0:
+        raise _NotAMove(line)
+    return _MOVE.pack(len(match[1]), column, int(match[3]))

@@ -18,6 +18,10 @@ def leaf_value(outcome: Outcome) -> int:
     return {Seat.FIRST: 1, Seat.SECOND: -1, None: 0}[outcome.winner]
 
 
+def most_moves(rules: Rules) -> int:
+    return min(MOST_MOVES, _MOST_INDENTATION // rules.cells)
+
+
 class MoveTree:
     """A finished game is a leaf with its `leaf_value`; any other node is the sum of its children.
 
@@ -33,29 +37,26 @@ class MoveTree:
         self._children = self._no_children[:]
         self._changing = Lock()
 
+    @classmethod
+    def holding(cls, values: memoryview, children: memoryview, rules: Rules) -> "MoveTree":
+        """From C integers: each move's value, and the root's and then each move's children."""
+        tree = cls(rules)
+        tree._values.frombytes(values.cast("B"))
+        del tree._children[:]
+        tree._children.frombytes(children.cast("B"))
+        return tree
+
     def __len__(self) -> int:
         """The number of moves. It changes whenever the tree does."""
         return len(self._values) - 1
 
     @property
-    def most_moves(self) -> int:
-        return min(MOST_MOVES, _MOST_INDENTATION // self.rules.cells)
-
-    @property
     def is_full(self) -> bool:
         """A game might not fit."""
-        return len(self) + self.rules.cells > self.most_moves
+        return len(self) + self.rules.cells > most_moves(self.rules)
 
     def child(self, node: int, column: int) -> int:
         return self._children[node * self._columns + column]
-
-    def grow(self, node: int, column: int, value: int) -> int:
-        """Give `node` a new child, and return it. The caller keeps the sums right."""
-        child = len(self._values)
-        self._values.append(value)
-        self._children.extend(self._no_children)
-        self._children[node * self._columns + column] = child
-        return child
 
     def values_after(self, moves: Sequence[int]) -> list[int]:
         """The value of each column, for the first player. Unseen ones are 0."""
@@ -79,7 +80,11 @@ class MoveTree:
             for ancestor in known:
                 self._values[ancestor] += value
             for column in moves[len(known) :]:
-                node = self.grow(node, column, value)
+                child = len(self._values)
+                self._values.append(value)
+                self._children.extend(self._no_children)
+                self._children[node * self._columns + column] = child
+                node = child
 
     def walk(self) -> Iterator[tuple[int, int, int]]:
         """Yield each move's depth, column and value, parents first, as they were at the start.
