@@ -2,6 +2,8 @@
 
 from random import Random
 
+import numpy as np
+
 from dropfour_bots import Result
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
@@ -10,6 +12,7 @@ from dropfour_protocol import Board, Seat, parse_moves
 from dropfour_protocol.rules import STANDARD
 
 AMPLE_MS = 600_000
+NO_STOP = np.zeros(1, np.int64)
 DRAWN_GAME = "547125662261271266215743771576315353334444"
 
 

@@ -115,9 +115,15 @@ def _record(node: Any, result: int) -> None:
 
 @kernel
 def grow(
-    tree: Tree, mover_discs: int, all_discs: int, simulations: int, deadline: int, dice: int
+    tree: Tree,
+    mover_discs: int,
+    all_discs: int,
+    simulations: int,
+    deadline: int,
+    stop_flag: NDArray[np.int64],
+    dice: int,
 ) -> int:
-    """Search afresh, until the simulations or the time run out or the root is proven.
+    """Search afresh, until the simulations or the time run out, a stop, or the root is proven.
 
     The mover must have no win at once. Return the number of nodes used; when there is no room
     for more, the search goes on with those it has.
@@ -161,6 +167,8 @@ def grow(
             result = 0 if takes_draw else -result
             _record(node, result)
 
-        if root.visits % _SIMULATIONS_BETWEEN_CLOCK_READS == 0 and now() > deadline:
+        if root.visits % _SIMULATIONS_BETWEEN_CLOCK_READS == 0 and (
+            now() > deadline or stop_flag[0]
+        ):
             break
     return size

@@ -1,8 +1,8 @@
 import io
 import re
 import sys
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import TYPE_CHECKING, cast
 
 import click
@@ -20,7 +20,7 @@ _EXAMPLES = """\b
 Examples:
   dropfour solve 4453 "4 4 5" ddec "d1 d2 c1"
   dropfour solve --all -          (- is the empty board)
-  dropfour solve < positions.txt
+  dropfour solve --threads 4 < positions.txt
 """
 
 
@@ -44,8 +44,21 @@ Examples:
     show_default=True,
     help="The size of the table of known positions.",
 )
+@click.option(
+    "--threads",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    default=1,
+    show_default=True,
+    help="Search on up to this many cores.",
+)
 def command(
-    positions: tuple[str, ...], every_column: bool, no_book: bool, base: int, table_mb: int
+    positions: tuple[str, ...],
+    every_column: bool,
+    no_book: bool,
+    base: int,
+    table_mb: int,
+    threads: int,
 ) -> None:
     """Score positions exactly, and print a line `MOVES SCORE` for each.
 
@@ -54,26 +67,40 @@ def command(
     to move: 0 is a draw, a win is 22 less the winner's discs at the end, and a loss is the
     negative.
     """
-    failed = titled = False
-    for entry in _from_arguments(positions, base) if positions else _from_input(base):
-        place = f"{'argument' if positions else 'line'} {entry.line}"
+    solver = partial(_solver, book=not no_book, table_mb=table_mb, threads=threads)
+    waiting: list[Position] = []
+
+    def answer_waiting() -> None:
+        """Positions that arrive together are solved together, so that threads can share them."""
+        if not waiting:
+            return
+        boards = [entry.game.board for entry in waiting]
+        answers: Iterator[Sequence[int | None]] = (
+            map(solver().scores, boards) if every_column else zip(solver().score_each(boards))
+        )
+        for entry, board, scores in zip(waiting, boards, answers, strict=True):
+            print(str(board) or "-", *("-" if s is None else s for s in scores), flush=True)
+            if entry.score not in (None, score := max(s for s in scores if s is not None)):
+                doubt = _if_moves(entry.score, base) if entry.is_guess else ""
+                _tell(f"{source} {entry.line}: {board} scores {score}, not {entry.score}{doubt}")
+        waiting.clear()
+
+    source, failed, titled = "argument" if positions else "line", False, False
+    for entry in (
+        _from_arguments(positions, base) if positions else _from_input(base, answer_waiting)
+    ):
         if isinstance(entry, Unread) and entry.title:
-            _tell(f"{place}: {entry.title!r} is not a position; skipped as a title")
+            _tell(f"{source} {entry.line}: {entry.title!r} is not a position; skipped as a title")
             titled = True
-            continue
-        if fault := _fault(entry):
-            _tell(f"Error: {place}: {fault}")
+        elif fault := _fault(entry):
+            answer_waiting()
+            _tell(f"Error: {source} {entry.line}: {fault}")
             failed = True
         elif isinstance(entry, Position):
             # Only a heading below it shows that a title was not meant for a position.
             titled = titled and not entry.is_headed
-            board, claimed = entry.game.board, entry.score
-            solver = _solver(book=not no_book, table_mb=table_mb)
-            scores = solver.scores(board) if every_column else [solver.score(board)]
-            print(str(board) or "-", *("-" if s is None else s for s in scores), flush=True)
-            if claimed not in (None, score := max(s for s in scores if s is not None)):
-                doubt = _if_moves(claimed, base) if entry.is_guess else ""
-                _tell(f"{place}: {board} scores {score}, not {claimed}{doubt}")
+            waiting.append(entry)
+    answer_waiting()
     if failed or titled:
         sys.exit(1)
 
@@ -88,13 +115,14 @@ def _from_arguments(positions: tuple[str, ...], base: int) -> Iterator[Position 
             yield Unread(number, error)
 
 
-def _from_input(base: int) -> Iterator[Position | Unread]:
+def _from_input(base: int, before_waiting: Callable[[], None]) -> Iterator[Position | Unread]:
     if sys.stdin is None:
         raise DropfourError("there are no positions to solve; give one, such as 4453")
     if sys.stdin.isatty():
         _tell("Type a position on each line, such as 4453. Ctrl-D ends.")
     explained = False
-    for entry in read_stream(arriving(cast(io.BufferedReader, sys.stdin.buffer)), base=base):
+    lines = arriving(cast(io.BufferedReader, sys.stdin.buffer), before_waiting=before_waiting)
+    for entry in read_stream(lines, base=base):
         if (
             not explained
             and isinstance(entry, Position)
@@ -132,10 +160,10 @@ def _if_moves(claimed: int | None, base: int) -> str:
 
 
 @cache
-def _solver(*, book: bool, table_mb: int) -> "Solver":
+def _solver(*, book: bool, table_mb: int, threads: int) -> "Solver":
     from dropfour_bots.solver import Solver
 
-    return Solver(book=book, table_mb=table_mb)
+    return Solver(book=book, table_mb=table_mb, threads=threads)
 
 
 def _tell(sentence: str) -> None:

@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from dropfour_protocol.files import encoding_of
 
@@ -33,7 +33,9 @@ class Lines(Iterator[str]):
         return line
 
 
-def arriving(stream: io.BufferedReader) -> Iterator[str | None]:
+def arriving(
+    stream: io.BufferedReader, *, before_waiting: Callable[[], None] = lambda: None
+) -> Iterator[str | None]:
     """A source for Lines. A line is cut soon after LONGEST_RECORD characters."""
     chunk = stream.read1(_CHUNK)
     # A full chunk may end in the middle of a character.
@@ -50,5 +52,6 @@ def arriving(stream: io.BufferedReader) -> Iterator[str | None]:
             line.write(rest)
         if len(chunk) < _CHUNK and not line.tell():
             yield None
+        before_waiting()
         chunk = stream.read1(_CHUNK)
     yield line.getvalue() + decoder.decode(b"", final=True).rstrip("\n")

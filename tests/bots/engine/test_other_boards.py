@@ -12,12 +12,13 @@ from dropfour_bots.engine.alphabeta import WIN, new_search
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.plain_playouts import totals_by_first_move
 from dropfour_bots.engine.wide import discs_of
-from dropfour_bots.players import minimax, montecarlo
+from dropfour_bots.players import minimax
 from dropfour_bots.players.mcts import MctsBot
+from dropfour_bots.players.montecarlo import MonteCarloBot
 from dropfour_protocol import Board, Rules
 from tests.boards import lines_on
 from tests.bots.players.test_minimax import plain_prospects, unpruned
-from tests.bots.players.test_montecarlo import CONNECT_FOUR
+from tests.bots.players.test_montecarlo import CONNECT_FOUR, fast_totals
 from tests.bots.playing import AMPLE_MS, ask, positions
 
 # One word to its last bit, with the shortest line; two words; five, with the longest line.
@@ -47,19 +48,26 @@ def test_playouts_agree_with_the_plain_version(rules):
     board, games = Board.after([last, 0] * (rules.connect - 1), rules), 3000
 
     plain = totals_by_first_move(CONNECT_FOUR, board, games, Random(1))
-    fast, _ = montecarlo.totals_by_first_move(board, 30 * games, Random(1), seconds=600)
+    fast = fast_totals(board, 30 * games)
 
     four_deviations = 4 * math.sqrt(games / len(plain))
     assert {c: total / 30 for c, total in fast.items()} == pytest.approx(plain, abs=four_deviations)
 
 
-def test_mcts_proves_a_trap_that_lies_across_two_words():
+@pytest.mark.parametrize("threads", [1, 2])
+def test_mcts_proves_a_trap_that_lies_across_two_words(threads):
     board = Board.after([5, 5, 6, 6, 7, 7], TWO_WORDS)
 
-    column, simulations = ask(MctsBot(TWO_WORDS), board)
+    column, simulations = ask(MctsBot(TWO_WORDS, threads=threads), board)
 
     assert column in (4, 8)
-    assert simulations < 500
+    assert simulations < 500 * threads
+
+
+def test_montecarlo_shares_its_games_among_threads_on_a_wide_board():
+    board = Board.after([10, 0] * 4, TWO_WORDS)
+
+    assert ask(MonteCarloBot(TWO_WORDS, playouts=9001, threads=3), board) == (10, 9001)
 
 
 def test_kernels_for_other_rules_are_kept_on_disk_and_ready_before_the_first_move():

@@ -10,6 +10,7 @@ from tests.bots.playing import DRAWN_GAME, ask, bot, positions
 from tests.support import ROOT, dropfour
 
 SPECS = ["random", "dumb", "montecarlo", "minimax", "learner:learn=off", "mcts:simulations=300"]
+ENDLESS_GAMES = "montecarlo:playouts=1000000000000"
 PAGE = (ROOT / "docs" / "built-in-bots.md").read_text()
 
 
@@ -30,7 +31,10 @@ def test_the_last_cell_is_played(spec):
     assert ask(bot(spec), DRAWN_GAME[:-1])[0] == 3
 
 
-@pytest.mark.parametrize("spec", ["montecarlo:playouts=1000000000000", "minimax:depth=42", "mcts"])
+@pytest.mark.parametrize(
+    "spec",
+    [ENDLESS_GAMES, f"{ENDLESS_GAMES},threads=256", "minimax:depth=42", "mcts", "mcts:threads=256"],
+)
 @pytest.mark.parametrize("move_ms", [1, 10])
 def test_a_short_clock_cuts_endless_work_short(spec, move_ms):
     column, work = ask(bot(spec), "44", move_ms=move_ms)
@@ -47,6 +51,8 @@ def test_a_short_clock_cuts_endless_work_short(spec, move_ms):
         ("sparring:level=11", "sparring's level must be from 1 to 10, not 11"),
         ("minimax:ties=last", "minimax's ties must be random or first"),
         ("mcts:simulations=-1", "mcts's simulations must be from 1 to"),
+        ("mcts:threads=0", "mcts's threads must be from 1 to 256, not 0"),
+        ("montecarlo:threads=257", "montecarlo's threads must be from 1 to 256, not 257"),
         ("learner:learn=maybe", "learner's learn must be on or off"),
     ],
 )

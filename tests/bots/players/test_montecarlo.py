@@ -3,10 +3,20 @@ from random import Random
 
 import pytest
 
+from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.plain_playouts import GameFunctions, totals_by_first_move
 from dropfour_bots.players import montecarlo
 from dropfour_protocol import Board, parse_moves
-from tests.bots.playing import DRAWN_GAME, ask, bot, choices, positions, share_of_points
+from tests.bots.playing import (
+    AMPLE_MS,
+    DRAWN_GAME,
+    NO_STOP,
+    ask,
+    bot,
+    choices,
+    positions,
+    share_of_points,
+)
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
@@ -37,7 +47,8 @@ def plain_choice(moves, games, rng):
 
 
 def fast_totals(board, games):
-    return montecarlo.totals_by_first_move(board, games, Random(1), seconds=600)[0]
+    seed, deadline = Random(1).getrandbits(64), deadline_after(AMPLE_MS)
+    return montecarlo.totals_by_first_move(board, games, seed, deadline, NO_STOP)[0]
 
 
 def expected_result(board):

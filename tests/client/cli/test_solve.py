@@ -90,10 +90,22 @@ def test_a_title_is_a_failure_unless_a_heading_follows():
     assert "line 1: 'Hard ones' is not a position" in result.stderr
 
 
-def test_answers_line_by_line_and_stops_at_ctrl_c():
+@pytest.mark.parametrize("options", [[], ["--all"]])
+def test_threads_change_nothing_in_the_output(options):
+    lines = "444444333313 -9\n4455\n1111111\n44444433331 \n4453 -2\n44444433331"
+    one, two = (solve(*options, f"--threads={threads}", lines=lines) for threads in (1, 2))
+
+    assert [line.split()[0] for line in two.output.splitlines()] == [
+        "444444333313", "line", "4455", "Error:", "44444433331", "4453", "44444433331"
+    ]  # fmt: skip
+    assert (two.output, two.exit_code) == (one.output, 1)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_answers_line_by_line_and_stops_at_ctrl_c(threads):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(
-        [*DROPFOUR, "solve", "--no-book", "--table-mb=1"],
+        [*DROPFOUR, "solve", "--no-book", "--table-mb=1", f"--threads={threads}"],
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **pipes,

@@ -129,7 +129,7 @@ def _load_each(typing_context: Any, addresses: Any) -> Any:
     def build(builder: Any, addresses: Any) -> Any:
         each = (builder.extract_element(addresses, _WORD(index)) for index in range(WIDTH))
         pointers = (builder.inttoptr(address, _WORD.as_pointer()) for address in each)
-        return _assemble(builder, [builder.load(pointer) for pointer in pointers])
+        return _assemble(builder, [builder.load_atomic(p, "monotonic", 8) for p in pointers])
 
     return _LANES(addresses), _emitter(build)
 

@@ -34,6 +34,17 @@ def _prefetch(typing_context: Any, address: Any) -> Any:
     return types.none(types.int64), emit
 
 
+def _store_word(typing_context: Any, address: Any, word: Any) -> Any:
+    """Another thread sees all of the word or none of it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
+        builder.store_atomic(arguments[1], pointer, "monotonic", 8)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64), emit
+
+
 def _on_stack(typing_context: Any, words: Any) -> Any:
     """The address of a copy of a tuple of integers, good until the calling kernel returns."""
 
@@ -44,6 +55,7 @@ def _on_stack(typing_context: Any, words: Any) -> Any:
 
 
 on_stack = intrinsic(_on_stack)
+store_word = intrinsic(_store_word)
 words_at = _pointer_to(types.int64)
 bytes_at = _pointer_to(types.uint8)
 prefetch = intrinsic(_prefetch)

@@ -34,9 +34,9 @@ from dropfour_protocol.board import CELLS, COLUMNS
 UNSOLVED = 100
 BEST_SCORE = CELLS // 2
 
-_LANE_NUMBERS = tuple(range(WIDTH))
-_LEFT_HALF = (1 << (COLUMNS + 1) // 2 * STRIDE) - 1
-_TRIED = -(1 << 30)
+LANE_NUMBERS = tuple(range(WIDTH))
+LEFT_HALF = (1 << (COLUMNS + 1) // 2 * STRIDE) - 1
+TRIED = -(1 << 30)
 # Of the scores still possible, this many at each end are tried first, a few at a time.
 _QUICK_SCORES = 8
 _QUICK_STEP = 3
@@ -49,18 +49,23 @@ def _from_book(workspace: int, mover: int, filled: int, ply: int) -> int:
 
 
 @inlined
+def plies_to_horizon(ply: int, target: int) -> int:
+    """How much further a search for `target` can go."""
+    return CELLS + 2 - 2 * max(target, 1 - target) - ply
+
+
+@inlined
 def _table_addresses(workspace: int, keys: Lanes, ply: int, target: int) -> Lanes:
-    horizon = CELLS + 2 - 2 * max(target, 1 - target)
-    if horizon - ply <= table.SMALL_TIER_PLIES:
+    if plies_to_horizon(ply, target) <= table.SMALL_TIER_PLIES:
         return table.addresses_of(keys, workspace + 8 * SMALL_TIER, table.SMALL_TIER_SLOTS)
-    slots = words_at(workspace)[LARGE_TIER_SLOTS]
-    addresses = table.addresses_of(keys, workspace + 8 * LARGE_TIER, slots)
+    facts = words_at(workspace)
+    addresses = table.addresses_of(keys, facts[LARGE_TIER], facts[LARGE_TIER_SLOTS])
     table.prefetch_each(addresses)
     return addresses
 
 
 @recursive_kernel(int64(*[int64] * 7))
-def _search(
+def search(
     workspace: int, budget: int, mover: int, filled: int, dangers: int, safe: int, target: int
 ) -> int:
     """A lower bound on the score that reaches `target`, or an upper bound that falls short of it.
@@ -77,7 +82,7 @@ def _search(
         if known != NOT_IN_BOOK:
             return known
         if is_symmetric(mover + filled):
-            safe &= _LEFT_HALF
+            safe &= LEFT_HALF
 
     # Mate distance pruning: nobody wins sooner than can be seen from here.
     if -win_at(ply + 4) >= target:
@@ -98,7 +103,7 @@ def _search(
     # A forced move needs no ordering, and no place in the table.
     if safe & safe - 1 == 0:
         made, replies = of_only(moves, moves.threats), of_only(moves, moves.replies)
-        reply = _search(workspace, budget, opponent, filled | safe, made, replies, 1 - target)
+        reply = search(workspace, budget, opponent, filled | safe, made, replies, 1 - target)
         return UNSOLVED if reply == UNSOLVED else -reply
 
     # Enhanced transposition cut-off: every move is looked up before any is searched.
@@ -109,14 +114,14 @@ def _search(
     best: int = highest(where(moves.cell & (upper < target), upper, NO_BOUND))
 
     # The moves still in doubt, by promise. The low bits of a rank say whose it is.
-    numbers = lanes_of(_LANE_NUMBERS)
-    ranks = where(moves.cell & (upper >= target), order * WIDTH - numbers, _TRIED)
-    while any_lane(ranks != _TRIED):
+    numbers = lanes_of(LANE_NUMBERS)
+    ranks = where(moves.cell & (upper >= target), order * WIDTH - numbers, TRIED)
+    while any_lane(ranks != TRIED):
         move = -highest(ranks) & WIDTH - 1
-        ranks = where(numbers == move, _TRIED, ranks)
+        ranks = where(numbers == move, TRIED, ranks)
         after = lane(moves.all_discs, move)
         made, replies = lane(moves.threats, move), lane(moves.replies, move)
-        reply = _search(workspace, budget, opponent, after, made, replies, 1 - target)
+        reply = search(workspace, budget, opponent, after, made, replies, 1 - target)
         if reply == UNSOLVED:
             return UNSOLVED
         if -reply >= target:
@@ -128,7 +133,7 @@ def _search(
 
 
 @inlined
-def _next_target(low: int, high: int, ply: int) -> int:
+def next_target(low: int, high: int, ply: int) -> int:
     """Try quick endings first, since their searches are shallow; then the result; then bisect."""
     if low > 0 or high < 0:
         return (low + high + 1) >> 1
@@ -161,8 +166,8 @@ def solve(
         return max(low, min(high, -win_at(ply + 2)))
     budget = on_stack((0, node_limit, deadline, stop_flag))
     while low < high:
-        target = _next_target(low, high, ply)
-        bound = _search(workspace, budget, mover, filled, dangers, safe, target)
+        target = next_target(low, high, ply)
+        bound = search(workspace, budget, mover, filled, dangers, safe, target)
         if bound == UNSOLVED:
             low = high = UNSOLVED
         elif bound >= target:

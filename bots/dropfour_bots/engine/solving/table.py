@@ -3,13 +3,14 @@
     | key: 49 bits | 32 + lower bound: 6 bits | 32 - upper bound: 6 bits |
 
 The whole key is kept, so no position is ever taken for another, and a word of zeros knows nothing.
+A word is read and written whole, so threads need no lock: a race can only lose a true bound.
 A miss in the processor's caches costs as much as several nodes, so the table has two tiers:
 positions near the horizon, which are many and cheap to search again, keep to a small one.
 """
 
 from dropfour_bots.engine.kernel import inlined
 from dropfour_bots.engine.solving.lanes import WIDTH, Lanes, lane, load_each, where
-from dropfour_bots.engine.solving.memory import prefetch, words_at
+from dropfour_bots.engine.solving.memory import prefetch, store_word
 
 SMALL_TIER_SLOTS = 1 << 15
 SMALL_TIER_PLIES = 17
@@ -45,4 +46,4 @@ def recall(addresses: Lanes, keys: Lanes) -> tuple[Lanes, Lanes]:
 
 @inlined
 def remember(address: int, key: int, lower: int, upper: int) -> None:
-    words_at(address)[0] = key << _KEY_SHIFT | _MIDDLE + lower << _FIELD_BITS | _MIDDLE - upper
+    store_word(address, key << _KEY_SHIFT | _MIDDLE + lower << _FIELD_BITS | _MIDDLE - upper)

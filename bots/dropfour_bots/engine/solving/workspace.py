@@ -4,32 +4,48 @@ import mmap
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dropfour_bots.engine.solving.book import map_book
 from dropfour_bots.engine.solving.table import SMALL_TIER_SLOTS
 
-# Its words: a cache line of facts, the table's small tier, and the large tier in all the rest.
-TOTAL_NODES, BOOK, LARGE_TIER_SLOTS = range(3)
+# Each thread's own words: a cache line of facts, then the table's small tier, which is written too
+# often to share. After them come the marks, if there are several threads, and the large tier.
+TOTAL_NODES, BOOK, MARKS, LARGE_TIER, LARGE_TIER_SLOTS = range(5)
 SMALL_TIER = 8
-LARGE_TIER = SMALL_TIER + SMALL_TIER_SLOTS
+MARK_SLOTS = 1 << 12
+_OWN_WORDS = SMALL_TIER + SMALL_TIER_SLOTS
 
 _HUGE_PAGE = 2 << 20
 
 
 class Workspace:
-    def __init__(self, *, size: int, book: bool) -> None:
-        memory = mmap.mmap(-1, size + _HUGE_PAGE, access=mmap.ACCESS_COPY)
-        # With small pages, nearly every probe of the table would also miss the TLB.
-        with suppress(AttributeError, OSError):
-            memory.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[attr-defined, unused-ignore]
-        words = np.frombuffer(memory, np.int64)
-        self.words = words[-words.ctypes.data % _HUGE_PAGE // 8 :][: size // 8]
+    def __init__(self, *, size: int, book: bool, threads: int) -> None:
+        marks = threads * _OWN_WORDS
+        large_tier = marks + (MARK_SLOTS if threads > 1 else 0)
+        words = _zeros(large_tier + size // 8 - _OWN_WORDS)
+        self._own, self._shared = words[:marks].reshape(threads, -1), words[marks:]
         # Held here too: two threads may each map it at once, and the cache keeps only one.
         self._book = map_book() if book else None
-        self.words[BOOK] = 0 if self._book is None else self._book.ctypes.data
-        self.words[LARGE_TIER_SLOTS] = len(self.words) - LARGE_TIER
-        self.address: int = self.words.ctypes.data
+        self._own[:, BOOK] = 0 if self._book is None else self._book.ctypes.data
+        self._own[:, MARKS] = words[marks:].ctypes.data
+        self._own[:, LARGE_TIER] = words[large_tier:].ctypes.data
+        self._own[:, LARGE_TIER_SLOTS] = len(words) - large_tier
+        self.addresses: list[int] = [own.ctypes.data for own in self._own]
+
+    @property
+    def nodes(self) -> int:
+        return int(self._own[:, TOTAL_NODES].sum())
 
     def clear(self) -> None:
-        self.words[LARGE_TIER:] = 0
-        self.words[SMALL_TIER:LARGE_TIER] = 0
+        self._shared[:] = 0
+        self._own[:, SMALL_TIER:] = 0
+
+
+def _zeros(count: int) -> NDArray[np.int64]:
+    memory = mmap.mmap(-1, 8 * count + _HUGE_PAGE, access=mmap.ACCESS_COPY)
+    # With small pages, nearly every probe of the table would also miss the TLB.
+    with suppress(AttributeError, OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[attr-defined, unused-ignore]
+    words = np.frombuffer(memory, np.int64)
+    return words[-words.ctypes.data % _HUGE_PAGE // 8 :][:count]

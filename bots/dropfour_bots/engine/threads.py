@@ -1,0 +1,97 @@
+"""Kernels side by side. They release the GIL, so Python's own threads are enough."""
+
+import sys
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from time import perf_counter_ns
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dropfour_bots.cores import usable_cores
+from dropfour_bots.options import require_between
+
+Answer = TypeVar("Answer")
+
+MOST_THREADS = 256
+_WATCH_SECONDS = 0.02
+
+
+class Worker(NamedTuple):
+    """Which thread this is, and one word that turns nonzero when it should stop."""
+
+    number: int
+    stop_flag: NDArray[np.int64]
+
+
+class Threads:
+    """`wanted` says how to cut work up, so that a seed gives the same result on any machine.
+
+    Only `count` threads run: those beyond the cores would make each other late.
+    """
+
+    def __init__(self, label: str, wanted: int) -> None:
+        self.wanted = require_between(label, wanted, 1, MOST_THREADS)
+        self.count = 1 if wanted == 1 else min(wanted, usable_cores())
+
+    def shares(self, total: int, *, least: int) -> list[int]:
+        """Even parts of `total`. One of less than `least` would not pay for its thread."""
+        parts = max(1, min(self.wanted, total // least))
+        return [(total + part) // parts for part in range(parts)]
+
+    def run(
+        self,
+        jobs: Sequence[Callable[[Worker], Answer]],
+        *,
+        deadline: int,
+        watch: bool,
+        stop: Event | None = None,
+    ) -> Generator[Answer, None, None]:
+        """The answers in order. After the deadline or a stop, no job but the first is begun.
+
+        Compiled code sees neither Ctrl-C nor `stop`, so for long kernels the caller must `watch`
+        for them. Otherwise it is one of the workers. Closing the generator stops them all.
+        """
+        stop_flag, queued = np.zeros(1, np.int64), enumerate(jobs)
+        answers: dict[int, Answer] = {}
+        errors: list[Exception] = []
+        news: SimpleQueue[Literal["answered", "ended"]] = SimpleQueue()
+
+        def serve(number: int) -> None:
+            try:
+                for index, job in queued:
+                    if index and (stop_flag[0] or perf_counter_ns() > deadline):
+                        break
+                    answers[index] = job(Worker(number, stop_flag))
+                    news.put("answered")
+            except Exception as error:
+                errors.append(error)
+            news.put("ended")
+
+        working, given = min(self.count, len(jobs)), 0
+        numbers = range(0 if watch else 1, working)
+        threads = [Thread(target=serve, args=[n], name="search", daemon=True) for n in numbers]
+        try:
+            for thread in threads:
+                thread.start()
+            if not watch:
+                serve(0)
+            while working:
+                with suppress(Empty):
+                    working -= news.get(timeout=_WATCH_SECONDS) == "ended"
+                if errors:
+                    raise errors[0]
+                if stop and stop.is_set():
+                    stop_flag[0] = True
+                while given in answers:
+                    yield answers.pop(given)
+                    given += 1
+        finally:
+            stop_flag[0] = True
+            # The next search will use their memory. At exit they are frozen, and would never end.
+            for thread in threads:
+                if thread.is_alive() and not sys.is_finalizing():
+                    thread.join()
