@@ -81,6 +81,8 @@ async def test_nobody_else_reads_or_changes_a_bot_or_takes_a_name():
             wire.Upload("minimax", "bot.py", 1, 0, b"x", other),
         ):
             assert await refusal(author.ask(request, wire.Received)) == "bad_token"
+        with pytest.raises(Refused, match="that is not the token of ada"):
+            await author.ask(wire.GetUploads("ADA", other), wire.Uploads)
         for name in ("person", "\u0430da"):
             assert await refusal(upload(author, name, token_of(name), "a.py", b"x")) == "bad_name"
         assert await refusal(author.ask(wire.Host(1), wire.Load)) == "not_operator"

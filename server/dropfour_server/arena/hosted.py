@@ -68,7 +68,7 @@ class HostedBots:
         if bot.upload and bot.upload.key == upload.key:
             bot.failures += 1
             if bot.failures >= FAILURES_TO_REST:
-                self.rest(player, f"it failed {bot.failures} times in a row, and last {how}")
+                self.rest(player, f"it failed {bot.failures} times in a row (last time, it {how})")
 
     def note_interruption(self, player: Player) -> None:
         """No new upload clears these, so that stopping a worker is no way out of losses."""

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from dropfour_protocol import Reason
-from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import GameRecord
 from dropfour_protocol.uploads import Hosted, Load
 from dropfour_server.arena.active_game import ActiveGame
@@ -32,6 +31,12 @@ _LOADING_MS = 300_000  # The hosting process gives up on a bot long before.
 _OPPONENT_MS = 10_000
 _MOST_WITH_CONNECTED = 2
 _ASKED_FOR = (Source.HUMAN, Source.BOT)
+_FAILURES: dict[str, str] = {
+    Reason.TIMEOUT: "ran out of time",
+    Reason.ILLEGAL: "played an illegal move",
+    Reason.CRASHED: "crashed",
+    Reason.ABANDONED: "left its game",
+}
 
 
 @dataclass(eq=False, slots=True)
@@ -178,8 +183,8 @@ class Sittings:
         sitting = self._of.get(bot)
         if sitting is None or sitting.booking.source is not Source.LADDER:
             return
-        if record.reason in FORFEITS and record.winner != seat:
-            self._hosted.note_failure(bot, sitting.bots[bot], f"lost as {record.reason}")
+        if record.reason in _FAILURES and record.winner != seat:
+            self._hosted.note_failure(bot, sitting.bots[bot], _FAILURES[record.reason])
         elif len(record.moves) > record.opening + 1:
             self._hosted.note_success(bot)
 

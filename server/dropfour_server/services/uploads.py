@@ -115,7 +115,14 @@ class Uploads:
     async def _author(self, peer: Peer, name: str, token: str) -> str:
         self._hosting.require_enabled()
         account = self._accounts.named(name)
-        return account.name if peer.is_operator else await self._admit(peer, name, token)
+        if peer.is_operator:
+            return account.name
+        try:
+            return await self._admit(peer, name, token)
+        except Refusal as refusal:
+            if refusal.error.code == "bad_token":  # A login would be told to choose another name.
+                refusal.error.message = f"that is not the token of {account.name}"
+            raise
 
     async def _admit(self, peer: Peer, name: str, token: str) -> str:
         """By a login's rules. The connection may be a person's, so a refusal does not end it."""

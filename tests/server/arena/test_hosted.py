@@ -122,7 +122,7 @@ def test_a_bot_that_keeps_failing_rests_for_an_hour():
         workers = made.log_in(made.loads()[0])
         made.finish(workers, "a", "crashed"), made.finish(workers, "a", "crashed")
     arena = made.room.arena
-    assert "last lost as crashed" in arena.hosted[arena.players.named("a")].resting
+    assert "last time, it crashed" in arena.hosted[arena.players.named("a")].resting
     assert not made.loads()
     made.room.wait(REST_MS)
     assert made.loads()
