@@ -40,6 +40,7 @@ async def test_every_screen_fits_and_is_accessible(devices, url, size):
         await page.goto(page_url(url, f"#/{address}"))
         await expect(page.locator("main")).to_contain_text(text)
         await check_looks(page)
+    await expect(page.locator(".you bdi")).to_be_in_viewport(ratio=1)
     await page.locator(".bot").click()
     await check_looks(page)
     await page.keyboard.press("Escape")
