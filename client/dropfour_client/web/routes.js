@@ -13,6 +13,7 @@ import { player } from "./screens/player.js";
 import { projector } from "./screens/projector.js";
 import { puzzles } from "./screens/puzzle.js";
 import { standings } from "./screens/standings.js";
+import { upload } from "./screens/upload.js";
 import { watching } from "./screens/watch.js";
 
 /**
@@ -38,6 +39,7 @@ export const ROUTES = new Map([
   ["puzzles", { open: puzzles }],
   ["player", { open: player }],
   ["invite", { open: invitation }],
+  ["upload", { open: upload }],
   ["account", { open: account }],
   ["projector", { open: projector }],
 ]);

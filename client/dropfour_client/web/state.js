@@ -21,6 +21,7 @@ export const state = {
   putOut: "",
   name: /** @type {string | null} */ (recall("account")?.name ?? null),
   rules: { columns: 7, rows: 6, connect: 4 },
+  takesUploads: false,
   /** By name, in the server's order. */
   standings: /** @type {Map<string, Standing> | null} */ (null),
   live: /** @type {Messages["live_games"] | null} */ (null),
@@ -98,8 +99,8 @@ function takeIn(message, greeting) {
 }
 
 /** @param {Messages["welcome"]} welcome */
-function welcomed({ name, rules = { columns: 7, rows: 6, connect: 4 } }) {
-  Object.assign(state, { online: true, wasAdmitted: true, name, rules });
+function welcomed({ name, uploads = false, rules = { columns: 7, rows: 6, connect: 4 } }) {
+  Object.assign(state, { online: true, wasAdmitted: true, name, rules, takesUploads: uploads });
   if (signingIn && name) {
     const { token } = signingIn.account;
     keep("account", { name, token });

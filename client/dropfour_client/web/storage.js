@@ -4,6 +4,7 @@
 /**
  * @typedef {object} Kept
  * @property {Account} account
+ * @property {Account[]} bots Those uploaded or opened here.
  * @property {string} spareToken Saved before its first use, in case the welcome is lost.
  * @property {import("./wire").Terms} terms Those of the latest game, for a rematch.
  * @property {string} puzzles Progress, as the server last wrote it.
@@ -36,10 +37,14 @@ export function keep(name, value) {
 }
 
 /** A hundred random bits, in a form that can be typed on a phone. */
-export function spareToken() {
+export function newToken() {
   const group = () =>
     [...crypto.getRandomValues(new Uint8Array(5))].map((n) => TOKEN_LETTERS[n % 32]).join("");
-  const token = recall("spareToken") ?? Array.from({ length: 4 }, group).join("-");
+  return Array.from({ length: 4 }, group).join("-");
+}
+
+export function spareToken() {
+  const token = recall("spareToken") ?? newToken();
   keep("spareToken", token);
   return token;
 }

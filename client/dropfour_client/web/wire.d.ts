@@ -76,11 +76,26 @@ export type Pairing = {
   forfeited: boolean;
 };
 
+export type Version = {
+  version: number;
+  file: string;
+  uploaded_at: number;
+  verdict: "waiting" | "accepted" | "refused";
+  summary: string;
+};
+export type LoggedGame = {
+  game: string;
+  version: number;
+  at: number;
+  problem: string;
+  record: Finished | null;
+};
+
 type Proposal = { seat: number | null; rated: boolean; move_ms: number; bank_ms: number };
 type InGame = { game: string; moves: number[] };
 
 export type Messages = {
-  welcome: { name: string | null; rules?: Rules };
+  welcome: { name: string | null; rules?: Rules; uploads?: boolean };
   pong: object;
   events: { events: EventSummary[] };
   event: { summary: EventSummary; rows: EventRow[]; pairings: Pairing[][] };
@@ -134,6 +149,19 @@ export type Messages = {
     cells: Pair<number>[];
     line: number[];
   };
+  received: { offset: number };
+  uploads: {
+    name: string;
+    playing: number | null;
+    versions: Version[];
+    games: LoggedGame[];
+    resting: string;
+    is_hosting: boolean;
+    move_ms: number;
+    bank_ms: number;
+  };
+  bot_log: { text: string };
+  upload_piece: { file: string; size: number; data: string };
   games: { games: Finished[]; cursor: number | null };
 };
 

@@ -78,6 +78,10 @@ function chooseTerms(title, kind, verb, then) {
       choice("Game", ["Rated", "Unrated"], chosen.stakes, (stakes) => choose({ stakes })),
       choice(clockLegend, Object.keys(clocks), chosen.clock, (clock) => choose({ clock })),
       choice("First move", Object.keys(SEATS), chosen.seat, (seat) => choose({ seat })),
+      kind === "bot" &&
+        state.takesUploads &&
+        chosen.clock !== "Standard" &&
+        note("An uploaded bot keeps its usual time."),
       note(
         kind === "bot" && chosen.stakes === "Unrated"
           ? "You can think as long as you like."

@@ -8,7 +8,7 @@ import { recall } from "../storage.js";
 import { sentence } from "../words.js";
 import { button, note, typed } from "./widgets.js";
 
-const VERBATIM = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
+export const VERBATIM = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
 const WHERE =
   "It is under Account in the browser where you last played, or behind the key k in the " +
   "terminal's lobby. If it is lost, or the server has moved, the operator can give you a new one.";

@@ -142,6 +142,7 @@ function bots(online) {
       ? h("a", { href: "#/standings?kind=Bots" }, `All ${online.length}`)
       : count > 1 && h("small", {}, "Weakest first"),
     count ? h("div.bots", {}, tiles) : note(state.standings ? "No bot is online." : "Looking…"),
+    state.takesUploads && h("a.button", { href: "#/upload" }, "Upload your own bot"),
   );
 }
 
