@@ -26,7 +26,7 @@ def instruction(name):
 
 
 def test_compose_runs_the_house_bots():
-    assert [service["command"][1] for service in BOTS.values()] == list(HOUSE_SPECS)
+    assert {service["command"][1] for service in BOTS.values()} == set(HOUSE_SPECS)
 
 
 async def test_the_services_make_a_healthy_arena(postgres, home):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import config, njit
+from numba.extending import register_jitable
 
 from dropfour_bots.isolation.folders import users_own_folder
 from dropfour_protocol import Rules
@@ -30,8 +31,13 @@ def recursive_kernel(signature: Any) -> Callable[[Function], Function]:
 
 
 def inlined(function: Function) -> Function:
-    """A small function that LLVM folds into the kernels that call it."""
-    return cast(Function, njit(forceinline=True, nogil=True, error_model="numpy")(function))
+    """A small function that LLVM folds into the kernels that call it.
+
+    To Python it stays a plain function. With no wrapper for Python to call, and no copy for each
+    constant argument, kernels compile in half the time.
+    """
+    register = register_jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)
+    return cast(Function, register(function))
 
 
 def _cached(function: Function, signature: Any) -> Function:
@@ -41,7 +47,7 @@ def _cached(function: Function, signature: Any) -> Function:
     module = function.__module__
     package = module.split(".")[-2]
     function.__qualname__ = f"{package}.{_checksum_of_imports(module):08x}.{function.__name__}"
-    compiler = partial(njit, signature, nogil=True, error_model="numpy")
+    compiler = partial(njit, signature, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     try:
         _inherit_cache(function, Path(njit(cache=True)(function).stats.cache_path))
         return cast(Function, compiler(cache=True)(function))

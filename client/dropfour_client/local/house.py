@@ -24,16 +24,17 @@ log = logging.getLogger(__name__)
 # Sparring plays under the names of its levels, so its own stays free.
 HOUSE_NAMES = frozenset(BUILT_IN) - {"sparring"}
 ANCHOR = "minimax"
-# Quickest to start first. Fixed work a move keeps a rating independent of the machine.
+# In starting order: opponents that need no compiler, and then the solver, which a hint needs too.
+# Fixed work a move keeps a rating independent of the machine.
 HOUSE_SPECS = (
     "random",
     "dumb",
+    "perfect",
     "learner",
     "minimax",
     "montecarlo",
-    "mcts:simulations=20000",
-    "perfect",
     "sparring",
+    "mcts:simulations=20000",
 )
 
 _FIRST_RETRY_SECONDS = 1.0

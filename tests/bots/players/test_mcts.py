@@ -1,10 +1,11 @@
 from random import Random
 
 import pytest
+from numba import njit
 
+from dropfour_bots.engine import tactics
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.dice import new_dice
-from dropfour_bots.engine.tactics import careful_game
 from dropfour_bots.engine.uct import DRAWN, LOST, ROOT, UNPROVEN, WON, grow, new_tree
 from dropfour_bots.players.dumb import urgent_columns
 from dropfour_bots.players.mcts import best_column, combined
@@ -52,6 +53,7 @@ def quiet_endgames(count, plies):
 
 
 def test_careful_games_agree_with_exact_odds():
+    careful_game = njit(tactics.careful_game)
     rng = Random(1)
     for board in quiet_endgames(15, 33):
         games = [

@@ -1,11 +1,15 @@
 import pytest
+from numba import njit
 
-from dropfour_bots.engine.alphabeta import WIN, evaluate, new_search
+from dropfour_bots.engine import alphabeta
+from dropfour_bots.engine.alphabeta import WIN, new_search
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.players import minimax
 from dropfour_protocol import Rules, Seat
 from tests.boards import lines_on
 from tests.bots.playing import AMPLE_MS, ask, bot, choices, positions, share_of_points
+
+evaluate = njit(alphabeta.evaluate)
 
 LINES = lines_on(Rules())
 

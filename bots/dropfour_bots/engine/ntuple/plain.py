@@ -71,10 +71,10 @@ class PlainNetwork:
         if wins := board.winning_columns(board.to_move):
             return wins[0], False, dice
         columns = (self.method.careful and _safe_columns(board)) or board.open_columns
-        dice = roll(dice)
+        dice = roll(dice) % 2**64
         if face(dice, EXPLORATION_ODDS):
             return self.best(board, columns), False, dice
-        dice = roll(dice)
+        dice = roll(dice) % 2**64
         return columns[face(dice, len(columns))], True, dice
 
     def _review(self, moves: tuple[int, ...]) -> None:
