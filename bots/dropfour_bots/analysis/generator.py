@@ -13,6 +13,7 @@ _SHARE_OF_SAVES = 0.3
 # Earlier positions are slow to solve. A save starts later, since it is played to a full board.
 _FIRST_PLY_OF_A_WIN, _FIRST_PLY_OF_A_SAVE = 14, 22
 _CANDIDATES = 40
+_DEEPEST = 11
 _PUZZLES_FROM_A_GAME = 2
 
 
@@ -48,13 +49,17 @@ def generate(level: int, values: Values, rng: Random) -> Board:
 
 
 def from_lost_game(game: LostGame, values: Values) -> list[Board]:
-    """Where the loser missed the only move, the latest first."""
+    """Where the loser missed the only move, the latest first.
+
+    The last mistake decided the game, so it comes however deep it is. Others must be within reach.
+    """
     plies = [ply for ply in range(game.opening, len(game.moves)) if ply % 2 == game.seat]
     boards = ((Board.after(game.moves[:ply]), game.moves[ply]) for ply in reversed(plies))
+    mistakes = (board for board, played in boards if played not in values.keeping_columns(board))
     missed = (
         board
-        for board, played in boards
-        if is_puzzle(board, values) and played not in values.keeping_columns(board)
+        for later, board in enumerate(mistakes)
+        if is_puzzle(board, values) and (not later or depth(board, values) <= _DEEPEST)
     )
     return list(islice(missed, _PUZZLES_FROM_A_GAME))
 

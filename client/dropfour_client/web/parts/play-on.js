@@ -47,7 +47,7 @@ export function playOn(moves, seat) {
       ? form.view("Play", submit, [
           h("label.field", {}, "Opponent", h("select", { onchange }, options())),
           choice("Your side", SIDES, SIDES[seat], chooseSide),
-          note("The game is unrated, with hints and take-backs."),
+          note("The game is unrated."),
         ])
       : note("Nobody else is online just now."),
   );
