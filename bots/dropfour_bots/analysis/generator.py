@@ -15,6 +15,7 @@ _FIRST_PLY_OF_A_WIN, _FIRST_PLY_OF_A_SAVE = 14, 22
 _CANDIDATES = 40
 _DEEPEST = 11
 _PUZZLES_FROM_A_GAME = 2
+_PLIES_FROM_THE_GAME = 6
 
 
 def is_puzzle(board: Board, values: Values) -> bool:
@@ -51,17 +52,28 @@ def generate(level: int, values: Values, rng: Random) -> Board:
 def from_lost_game(game: LostGame, values: Values) -> list[Board]:
     """Where the loser missed the only move, the latest first.
 
-    The last mistake decided the game, so it comes however deep it is. Others must be within reach.
+    The last mistake decided the game, so it comes however deep it is. A deep one before it comes
+    only if there is nothing else.
     """
     plies = [ply for ply in range(game.opening, len(game.moves)) if ply % 2 == game.seat]
     boards = ((Board.after(game.moves[:ply]), game.moves[ply]) for ply in reversed(plies))
     mistakes = (board for board, played in boards if played not in values.keeping_columns(board))
-    missed = (
-        board
-        for later, board in enumerate(mistakes)
-        if is_puzzle(board, values) and (not later or depth(board, values) <= _DEEPEST)
-    )
-    return list(islice(missed, _PUZZLES_FROM_A_GAME))
+    deciding = next(mistakes, None)
+    found = [] if deciding is None else _first_on_best_line(deciding, values)
+    earlier = [board for board in mistakes if is_puzzle(board, values)]
+    found += [board for board in earlier if depth(board, values) <= _DEEPEST]
+    return found[:_PUZZLES_FROM_A_GAME] or earlier[:1]
+
+
+def _first_on_best_line(board: Board, values: Values) -> list[Board]:
+    """Where several moves were good, the best of them may soon lead to an only move."""
+    for ply in range(_PLIES_FROM_THE_GAME + 1):
+        if board.outcome():
+            break
+        if ply % 2 == 0 and is_puzzle(board, values):
+            return [board]
+        board = board.drop(values.keeping_columns(board)[0])
+    return []
 
 
 def _quiet_positions(rng: Random, first_ply: int) -> Iterator[Board]:

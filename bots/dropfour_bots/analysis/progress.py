@@ -67,7 +67,13 @@ class Progress(Struct, frozen=True):
 
     @property
     def due_card(self) -> Card | None:
-        due = [card for card in self.cards if card.due <= self.solved + self.missed]
+        """Never two repeats running, or a few hard ones would crowd out all others."""
+        was_repeat = self.current is not None and self.current.is_repeat
+        due = [
+            card
+            for card in self.cards
+            if card.due <= self.solved + self.missed and not (card.is_repeat and was_repeat)
+        ]
         return min(due, key=lambda card: card.due, default=None)
 
     def with_loss(self, game: LostGame) -> "Progress":

@@ -10,10 +10,12 @@ from dropfour_bots.analysis.progress import BadProgress, Card, Progress
 from dropfour_bots.analysis.values import Values
 from dropfour_bots.review import moves_to_end
 from dropfour_protocol import Board, IllegalMove, parse_moves
+from dropfour_protocol.board import CELLS
 from dropfour_protocol.coaching import Cell, GetPuzzle, PlayPuzzle, Puzzle
 
-# A mistake in the opening is far from the end. Keeping the result this long solves its puzzle.
 _MOST_MOVES = 12
+# A mistake in the opening is far from the end. Keeping the result this long solves its puzzle.
+_MOVES_OF_A_LONG_ONE = 4
 _GAMES_SEARCHED_AT_ONCE = 2
 
 
@@ -29,12 +31,11 @@ def set_puzzle(request: GetPuzzle, values: Values, rng: Random) -> Puzzle:
         progress = progress.starting(card)
     board = _start(progress)
     best = values.best_score(board)
-    task = (
-        f"wins, in {moves_to_end(best, len(board.moves))}. Find it, and play it out"
-        if best
-        else "draws. Find it, and hold the draw"
-    )
-    return _puzzle(progress, board, values, "open", f"Only one move {task}.")
+    only = f"wins, in {moves_to_end(best, len(board.moves))}" if best else "draws"
+    task = "play it out" if best else "hold the draw"
+    if (moves := _moves_to_play(board, values)) < _MOST_MOVES:
+        task = f"keep the {'win' if best else 'draw'} for {moves} moves"
+    return _puzzle(progress, board, values, "open", f"Only one move {only}. Find it, and {task}.")
 
 
 def play_puzzle(request: PlayPuzzle, values: Values) -> Puzzle:
@@ -53,10 +54,17 @@ def play_puzzle(request: PlayPuzzle, values: Values) -> Puzzle:
         return _puzzle(progress, board, values, "wrong", verdict.text, cells)
     if not after.outcome():
         after = after.drop(_best_defence(after, values))
-    if after.outcome() or len(after.moves) - len(start.moves) >= 2 * _MOST_MOVES:
+    if after.outcome() or len(after.moves) - len(start.moves) >= 2 * _moves_to_play(start, values):
         ending = "It will come back later." if progress.is_counted else "Well played."
         return _puzzle(progress.counting(solved=True), after, values, "done", ending)
     return _puzzle(progress, after, values, "open", f"{verdict.text} Keep going.")
+
+
+def _moves_to_play(start: Board, values: Values) -> int:
+    """Unless the game ends first."""
+    best, ply = values.best_score(start), len(start.moves)
+    to_end = moves_to_end(best, ply) if best else (CELLS - ply + 1) // 2
+    return _MOST_MOVES if to_end <= _MOST_MOVES else _MOVES_OF_A_LONG_ONE
 
 
 def _best_defence(board: Board, values: Values) -> int:
@@ -100,7 +108,7 @@ def _puzzle(
     titles = {
         "open": "Find the win" if wins else "Save the game",
         "wrong": "Not that one",
-        "done": "Won" if wins else "Saved",
+        "done": "Saved" if not wins else "Won" if board.outcome() else "Still winning",
     }
     return Puzzle(
         progress=str(progress),

@@ -35,7 +35,9 @@ def _leads_to(score: int, board: Board) -> str:
 
 
 def _describe_cause(cause: Cause) -> str:
-    line, wins = " ".join(str(move + 1) for move in cause.line), _listed(cause.wins, "or")
+    line = " ".join(str(move + 1) for move in cause.line)
+    # A bare "in 2" would read as a number of moves.
+    wins, each = f"column {_listed(cause.wins, 'or')}", f"columns {_listed(cause.wins, 'and')}"
     match cause.kind:
         case "missed_win" if not cause.line:
             return f"misses a win at once in {wins}"
@@ -44,11 +46,11 @@ def _describe_cause(cause: Cause) -> str:
         case "missed_block":
             return f"does not block the four in {wins}"
         case "two_wins":
-            return f"cannot stop all the fours, in {_listed(cause.wins, 'and')}"
+            return f"cannot stop all the fours, in {each}"
         case "under_win":
             return "is right under the opponent's winning cell"
         case "double_threat":
-            return f"allows {line}, a double threat in {_listed(cause.wins, 'and')}"
+            return f"allows {line}, a double threat in {each}"
         case "forced_line":
             return f"allows a forced line: {line}, then a four in {wins}"
 

@@ -35,7 +35,9 @@ def require_not_in_play(board: Board, active_games: ActiveGames) -> None:
         if _counts(active) and game.outcome is None and len(game.board.moves) >= _FEWEST_DISCS:
             first, second = _discs_by_seat(game.board)
             if any(first & one == first and second & other == second for one, other in asked):
-                raise Refusal("in_play", "a running game has that position now; try when it is over")
+                raise Refusal(
+                    "in_play", "a running game has that position now; try when it is over"
+                )
 
 
 def _counts(active: ActiveGame) -> bool:

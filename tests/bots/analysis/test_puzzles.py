@@ -41,6 +41,15 @@ def test_a_miss_comes_back_until_it_is_solved_twice_and_successes_raise_the_leve
     assert progress.level == 10
 
 
+def test_puzzles_that_are_always_missed_leave_room_for_new_ones():
+    progress, met = Progress(), ""
+    for number in range(30):
+        card = progress.due_card or Card("1" * number)
+        progress, met = progress.starting(card).counting(solved=False), met + "nr"[card.is_repeat]
+
+    assert met == "nnnn" + "rn" * 13
+
+
 @pytest.mark.parametrize("level", [1, 4])
 def test_a_new_puzzle_has_one_answer_at_its_levels_depth(values, level):
     board = generator.generate(level, values, Random(level))
@@ -72,8 +81,37 @@ def test_a_lost_game_gives_its_puzzle_once_and_a_wrong_move_counts_once(values):
     for _ in range(2):
         puzzle = play_puzzle(PlayPuzzle(puzzle.progress, puzzle.moves, 6), values)
 
-    assert (puzzle.state, puzzle.text) == ("wrong", "Column 7 misses a win at once in 1.")
+    assert (puzzle.state, puzzle.text) == ("wrong", "Column 7 misses a win at once in column 1.")
     assert Progress.parse(puzzle.progress).missed == 1
     assert set_puzzle(GetPuzzle(puzzle.progress, lost), values, Random(0)).moves != puzzle.moves
     with pytest.raises(IllegalMove, match="not part of"):
         play_puzzle(PlayPuzzle(puzzle.progress, (3, 3), 0), values)
+
+
+def test_a_mistake_with_several_cures_gives_the_only_move_that_follows_the_best(values):
+    game = LostGame(parse_moves("151142377327317221155444323357255666766").moves, seat=1)
+    mistake = Board.after(game.moves[:33])
+
+    (puzzle,) = generator.from_lost_game(game, values)
+
+    assert len(values.keeping_columns(mistake)) > 1
+    assert (puzzle.moves[:33], len(puzzle.moves)) == (mistake.moves, 35)
+    assert values.keeping_columns(puzzle) == [6]
+
+
+def test_a_deep_mistake_comes_if_the_game_has_no_other_only_move(values):
+    game = LostGame(parse_moves("4444355433552162").moves, seat=0)
+
+    assert generator.from_lost_game(game, values) == [parse_moves("4444")]
+
+
+def test_a_puzzle_far_from_the_end_is_solved_in_four_moves(values):
+    start = Progress().starting(Card("57256716212"))
+    puzzle = set_puzzle(GetPuzzle(str(start)), values, Random(0))
+    assert puzzle.text == "Only one move wins, in 15. Find it, and keep the win for 4 moves."
+
+    while puzzle.state == "open":
+        column = values.keeping_columns(Board.after(puzzle.moves))[0]
+        puzzle = play_puzzle(PlayPuzzle(puzzle.progress, puzzle.moves, column), values)
+
+    assert (puzzle.title, puzzle.solved, len(puzzle.moves)) == ("Still winning", 1, 19)

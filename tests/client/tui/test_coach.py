@@ -2,11 +2,14 @@
 
 import pytest
 
+from dropfour_client.formats.saved_games import SavedGame
 from dropfour_client.tui.model import notebook
+from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.model.study import Study
+from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_protocol import coaching, parse_moves
 from dropfour_protocol import messages as wire
-from tests.client.tui.driving import in_game, in_lobby, play_out, rival
+from tests.client.tui.driving import in_game, in_lobby, opened, play_out, rival
 from tests.support import eventually
 
 
@@ -24,10 +27,8 @@ def test_a_study_follows_the_game_until_another_move_is_played():
 
 async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(server):
     async with in_game(server.url, rated=False) as (user, other):
-        await play_out(user, other, "41425273")
-        await play_out(user, other, "1277")  # Only column 6 wins, at the first of these.
-        await user.press("r", "y")
-        await user.sees("You resigned", "Review")
+        await play_out(user, other, "12121272")  # Only column 1 wins, where 7 is played.
+        await user.sees("wins", "Review")
         await user.press("v")
         await user.sees("A mistake", "Who is winning", "best ")
 
@@ -35,9 +36,9 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(s
         await user.sees("Try again", "Find a move")
         assert not user.screen.board_view.scores
         position = user.screen.study.board
-        await user.press("1")
-        await user.sees("Not that one", "misses a win at once", "!X!")
         await user.press("6")
+        await user.sees("Not that one", "misses a win at once", "!X!")
+        await user.press("1")
         await user.sees("That keeps the win", "variation")
 
         await user.press("left", "p")
@@ -51,9 +52,17 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(s
         await user.press("z")
         await user.sees("Find the win", "from a game that you lost")
         assert user.screen.board_view.board == position
-        await user.press("6")
+        await user.press("1")
         await user.sees("Well played", "1 solved")
         assert notebook.load_progress().solved == 1
+
+
+async def test_an_oversight_is_explained_even_in_a_game_that_was_lost_already():
+    game = SavedGame(parse_moves("4444355433552162").moves)
+    async with opened(AnalysisScreen.of_saved(Link.to_nowhere(), game)) as user:
+        await user.sees("A mistake", "a forced line")
+        await user.press("end", "left", "left")
+        await user.sees("still a loss", "Column 6 does not block", "!O!")
 
 
 async def test_a_take_back_between_people_needs_consent(server):

@@ -128,7 +128,11 @@ class AnalysisScreen(BoardScreen):
             kept = f"That keeps the {result_word(self._attempt.score)}"
             self.news.show(kept, self._attempt.text, "Press p to play on.", tone="$success")
         elif coming:
-            self.news.show(turn, wording.describe_move(coming))
+            # A game that was lost already can still end on an oversight.
+            verdict = analysis.columns[coming.column] if coming.score < coming.best_score else None
+            why = verdict.text if verdict and verdict.cause else ""
+            self.news.show(turn, wording.describe_move(coming), why)
+            return verdict
         elif game.end and study.line == study.played:
             is_clean = not any(move.is_blunder for move in self.review.moves)
             note = wording.describe_no_blunders(self.review) if is_clean else ""

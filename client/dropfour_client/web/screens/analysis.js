@@ -112,6 +112,11 @@ export function analysis({ path: [, text = ""], query }) {
       const why = study.verdicts[ply - 1];
       return { title: "That was a mistake", text: why.text, tone: "bad", why };
     }
+    // A game that was lost already can still end on an oversight.
+    const coming = here.columns[study.line[ply]];
+    if (coming?.cause && here.columns.some((other) => other && other.score > coming.score)) {
+      return { title: `${side} to move`, text: `${coming.text} ${here.text}`, why: coming };
+    }
     return { title: here.columns.length ? `${side} to move` : "The game is over", text: here.text };
   }
 
@@ -149,7 +154,7 @@ export function analysis({ path: [, text = ""], query }) {
         yourTurn: Boolean(here?.columns.length),
         values: valuesOf(shown?.columns ?? []),
         marks: why?.cause?.cells,
-        pointer: shown && study.mistakes.includes(ply) ? study.line[ply] : undefined,
+        pointer: shown && why ? study.line[ply] : undefined,
       }),
       h(
         "section.card.panel",
