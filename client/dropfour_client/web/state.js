@@ -9,6 +9,9 @@ import { sentence } from "./words.js";
 
 /** @typedef {"get_standings" | "get_live_games" | "get_events"} Feed */
 
+/** What a `welcome` with no rules means. */
+export const STANDARD = { columns: 7, rows: 6, connect: 4 };
+
 const NOTICE_MS = 7000;
 // The board shows these for itself.
 const UNREMARKABLE = ["game_over", "stale_move", "not_your_turn", "unknown_game"];
@@ -20,7 +23,7 @@ export const state = {
   /** Why our saved account was put out, until the user takes it up again. */
   putOut: "",
   name: /** @type {string | null} */ (recall("account")?.name ?? null),
-  rules: { columns: 7, rows: 6, connect: 4 },
+  rules: STANDARD,
   takesUploads: false,
   /** By name, in the server's order. */
   standings: /** @type {Map<string, Standing> | null} */ (null),
@@ -99,7 +102,7 @@ function takeIn(message, greeting) {
 }
 
 /** @param {Messages["welcome"]} welcome */
-function welcomed({ name, uploads = false, rules = { columns: 7, rows: 6, connect: 4 } }) {
+function welcomed({ name, uploads = false, rules = STANDARD }) {
   Object.assign(state, { online: true, wasAdmitted: true, name, rules, takesUploads: uploads });
   if (signingIn && name) {
     const { token } = signingIn.account;

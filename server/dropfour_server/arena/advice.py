@@ -27,7 +27,7 @@ def require_not_playing(peer: Peer, active_games: ActiveGames) -> None:
 
 
 def require_not_in_play(board: Board, active_games: ActiveGames) -> None:
-    """Refuse whatever follows from a person's game that counts, in any move order or in a mirror."""
+    """Refuse whatever follows from a person's game that counts, in any move order or mirrored."""
     mirrored = Board.after((board.rules.columns - 1 - move for move in board.moves), board.rules)
     asked = [_discs_by_seat(board), _discs_by_seat(mirrored)]
     for active in active_games.with_people.values():
@@ -35,9 +35,7 @@ def require_not_in_play(board: Board, active_games: ActiveGames) -> None:
         if _counts(active) and game.outcome is None and len(game.board.moves) >= _FEWEST_DISCS:
             first, second = _discs_by_seat(game.board)
             if any(first & one == first and second & other == second for one, other in asked):
-                raise Refusal(
-                    "in_play", "a running game has that position now; try when it is over"
-                )
+                raise Refusal("in_play", "a running game has that position; try when it is over")
 
 
 def _counts(active: ActiveGame) -> bool:

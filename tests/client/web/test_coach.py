@@ -85,3 +85,17 @@ async def test_people_share_hints_and_agree_on_take_backs(devices, url):
 
     await bob.send("abort", game=game)
     await says(page, "No result")
+
+
+async def test_quick_play_says_why_it_waits_after_several_aborts(devices, url):
+    page = await returning(devices, url, "ada")
+    bob = await join(url, "bob", kind="human")
+    for _ in range(3):
+        await challenged_by(bob, page, "ada")
+        await button(page, "Abort").click()
+        await page.get_by_role("dialog").get_by_role("button", name="Abort").click()
+        await says(page, "No result")
+
+    await button(page, "New game").click()
+
+    await expect(page.locator(".tray")).to_contain_text("since you left several games")

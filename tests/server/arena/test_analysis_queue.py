@@ -2,8 +2,9 @@ import pytest
 
 from dropfour_protocol import parse_moves
 from dropfour_protocol.coaching import Analyse, Analysis, GetHint, Hint, Job, JobDone, TakeJobs
-from dropfour_protocol.messages import Challenge, Resign
+from dropfour_protocol.messages import Challenge, Resign, Start
 from tests.server.arena.room import start_game
+from tests.server.arena.test_events import begin
 
 ANSWER = Analysis((), (), (), "an answer")
 
@@ -82,6 +83,17 @@ def test_a_rated_game_is_closed_to_all_until_it_ends(room, analyst, asked):
     a.says(Resign(game))
     friend.says(Analyse(moves(asked)))
     assert analyst.heard(Job)
+
+
+def test_an_events_game_is_closed_although_it_is_unrated(room, analyst):
+    a, _ = room.join("a", "human"), room.join("b", "human")
+    begin(room, "ab", kind="human")
+    room.play(a.last(Start).game, "44553312")
+    friend = room.join("friend", "human")
+
+    friend.says(Analyse(moves("44553312")))
+
+    assert friend.errors == ["in_play"]
 
 
 def test_a_hint_against_a_person_is_shown_to_both(room, analyst):

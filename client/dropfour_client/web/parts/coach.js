@@ -2,13 +2,14 @@
 
 /** @import {Messages, ToServer, Verdict} from "../wire" */
 import { h } from "../shared/view.js";
-import { server, state } from "../state.js";
+import { STANDARD, server, state } from "../state.js";
 
-export const NO_SOLVER = "Analysis and puzzles are for the standard 7 × 6 board only.";
+export const NO_SOLVER = "Analysis and puzzles are for the standard board only.";
 const MOST_TRIES = 10;
 const GRAPH = { width: 420, height: 72, steepest: 18 };
 
-export const hasSolver = () => String(Object.values(state.rules)) === "7,6,4";
+export const hasSolver = ({ columns, rows, connect } = state.rules) =>
+  columns === STANDARD.columns && rows === STANDARD.rows && connect === STANDARD.connect;
 
 /**
  * A search that ran out of time goes on from where it stopped, so it is asked for again.

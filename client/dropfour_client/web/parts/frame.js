@@ -116,7 +116,7 @@ function waiting({ opponent, humans_only }, why) {
   const text = opponent
     ? titled(`Waiting for ${isolated(String(opponent))}`, why ?? "Your challenge is sent")
     : humans_only
-      ? titled("Looking for a person", "The next one to ask is yours")
-      : titled("Looking for an opponent", "If nobody comes, a bot steps in");
+      ? titled("Looking for a person", why ?? "The next one to ask is yours")
+      : titled("Looking for an opponent", why ?? "If nobody comes, a bot steps in");
   return slip("request", [h("i.spinner"), text], button("Cancel", arena.cancelRequest));
 }

@@ -9,7 +9,7 @@ import { button, card, note, playerLink } from "../parts/widgets.js";
 import { icon } from "../shared/icons.js";
 import { counted } from "../shared/text.js";
 import { h } from "../shared/view.js";
-import { changed, state } from "../state.js";
+import { changed, STANDARD, state } from "../state.js";
 import { describeLine, describeRating } from "../words.js";
 
 const BOTS_OFFERED = 8;
@@ -77,7 +77,8 @@ export function lobby() {
 
 function ways() {
   const { columns, rows } = state.rules;
-  const size = columns === 7 && rows === 6 ? "" : `, on ${columns} × ${rows}`;
+  const isUsual = columns === STANDARD.columns && rows === STANDARD.rows;
+  const size = isUsual ? "" : `, on ${columns} × ${rows}`;
   return h(
     "section.hero",
     {},
@@ -141,7 +142,9 @@ function bots(online) {
     online.length > count
       ? h("a", { href: "#/standings?kind=Bots" }, `All ${online.length}`)
       : count > 1 && h("small", {}, "Weakest first"),
-    count ? h("div.bots", {}, tiles) : note(state.standings ? "No bot is online." : "Looking…"),
+    count
+      ? h("div.bots", {}, tiles)
+      : note(state.standings ? "No other bot is online." : "Looking…"),
     state.takesUploads && h("a.button", { href: "#/upload" }, "Upload your own bot"),
   );
 }
