@@ -73,6 +73,7 @@ class Arena:
             self.hosted,
             self.players,
             self.bookings,
+            self._limits,
             self.active_games,
             self._return_games,
             self._start,
@@ -232,7 +233,7 @@ class Arena:
         for finished in games:
             record = finished.record
             active = self.active_games.announce(record)
-            take_backs = self._take_backs.forget(active)
+            self._take_backs.forget(active)
             self.scheduled_games.report(record)
             counts = record.reason != "aborted"
             if counts:
@@ -243,11 +244,9 @@ class Arena:
                 self._return_games.follow(active, self._now_ms())
             for seat, player in enumerate(active.players):
                 freed[player] = None
-                # A take-back may trip a sound bot, and must not be a way to bench it.
-                is_excused = player.is_human or finished.terms.scheduled or take_backs
                 if counts and player in active.hosted:
                     self.sittings.note_result(player, seat, record)
-                elif counts and not is_excused:
+                elif counts and active.from_ladder:
                     self.matchmaker.note_result(player, seat, record)
         self.events.count(game.record for game in games if game.terms.event)
         self._fill(freed)

@@ -6,11 +6,12 @@ from math import inf
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.peers import Player
-from dropfour_server.clock import TimeControl
+from dropfour_server.clock import HUMAN_LADDER, TimeControl
 
 LONGEST_CLOCK = TimeControl(10_000, 60_000)
 ABSENCE_MS = 20_000
-UNTIMED_MOVE_MS = 600_000
+# An untimed person's longest move, until their hour is spent. Take-backs give none of it back.
+UNTIMED_MOVE_MS, UNTIMED_GAME_MS = 600_000, 3_600_000
 # The ladder gets a little more than challenges took, so that their share stays under a half.
 _REPAYMENT = 1.2
 
@@ -22,6 +23,7 @@ class ChallengeLimits:
         self._active_games = active_games
         self._seekers = seekers
         self._slots_taken: dict[Player, set[str]] = {}
+        self._loaded: dict[Player, Player] = {}  # The challenger for whom a hosted bot is loaded.
         self._held: dict[Player, Player] = {}  # The challenger in each bot's only slot.
         self._holders: set[Player] = set()
         self._debts_ms: dict[Player, float] = {}  # Time that each bot owes to the ladder.
@@ -54,16 +56,24 @@ class ChallengeLimits:
             if bot.seeking:
                 self._limit(active, bot)
 
+    def note_loading(self, bot: Player, challenger: Player) -> None:
+        """A hosted bot is held from now, even if the game never begins."""
+        self._loaded[bot] = self._held[bot] = challenger
+        self._holders.add(challenger)
+
+    def note_unloading(self, bot: Player) -> None:
+        self._loaded.pop(bot, None)
+
     def tick(self, now_ms: float) -> list[Player]:
         """Return the bots that have time again for the challenges that they turned away."""
         elapsed_ms, self._ticked_ms = now_ms - self._ticked_ms, now_ms
-        self._held, self._holders = {}, set()
-        for bot in [*(self._slots_taken | self._debts_ms)]:
+        self._held, self._holders = dict(self._loaded), set(self._loaded.values())
+        for bot in [*(self._slots_taken | self._debts_ms | self._loaded)]:
             taken = self._slots_taken.pop(bot, set()) & bot.games
             if taken:
                 self._slots_taken[bot] = taken
             is_wanted = bot.seeking and len(self._seekers) > 1
-            excess = 2 * len(taken) * is_wanted / bot.slots - 1
+            excess = 2 * max(len(taken), bot in self._loaded) * is_wanted / bot.slots - 1
             debt_ms = self._debts_ms.pop(bot, 0) + elapsed_ms * max(excess, _REPAYMENT * excess)
             if debt_ms > 0:
                 self._debts_ms[bot] = debt_ms
@@ -98,4 +108,5 @@ class ChallengeLimits:
         if now_ms - challenger.away_since_ms > active.absence_ms.get(challenger, inf):
             self._active_games.abandon(active, challenger)
         elif active.deadline_ms == inf and (not bot.is_free or bot in self.turned_away):
-            active.deadline_ms = active.game.turn_began_ms + UNTIMED_MOVE_MS
+            left_ms = max(UNTIMED_GAME_MS - active.game.mover_clock.used_ms, HUMAN_LADDER.move_ms)
+            active.deadline_ms = active.game.turn_began_ms + min(left_ms, UNTIMED_MOVE_MS)

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable
 from random import Random
 
-from dropfour_protocol import Board, Reason, Rules
+from dropfour_protocol import Board, Rules
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Error, GameRecord, Seek
 from dropfour_protocol.names import SPARRING_NAMES
@@ -82,13 +82,13 @@ class Matchmaker:
             bot.pace.note(active.opponent_of(bot).pace, used_ms, self._now_ms())
 
     def note_result(self, bot: Player, seat: int, record: GameRecord) -> None:
+        """Only for the ladder's games: a challenger could repeat what makes a bot fail."""
         forfeited = record.reason in FORFEITS and record.winner != seat
         # Nobody is there to reconnect a house bot that a busy machine has made late.
         if not forfeited or _is_house(bot):
             if bot.forfeits_in_a_row < FORFEITS_TO_BENCH:
                 bot.forfeits_in_a_row = 0
-        # A challenger picks the clock, and must not bench a bot with an impossible one.
-        elif record.rated or record.reason != Reason.TIMEOUT:
+        else:
             bot.forfeits_in_a_row += 1
             if bot.forfeits_in_a_row == FORFEITS_TO_BENCH:
                 self.withdraw(bot)

@@ -18,6 +18,7 @@ from dropfour_protocol.uploads import Hosted, Load
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import tell_owner
 from dropfour_server.arena.hosted import HostedBots
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
@@ -58,6 +59,7 @@ class Sittings:
         hosted: HostedBots,
         players: PlayerIndex,
         bookings: Bookings,
+        limits: ChallengeLimits,
         active_games: ActiveGames,
         return_games: ReturnGames,
         start: Callable[[Booking], ActiveGame],
@@ -66,6 +68,7 @@ class Sittings:
         self._hosted = hosted
         self._players = players
         self._bookings = bookings
+        self._limits = limits
         self._active_games = active_games
         self._return_games = return_games
         self._start = start
@@ -130,6 +133,8 @@ class Sittings:
             sitting.bots[player] = replace(upload, ticket=secrets.token_hex(16))
             self._of[player] = sitting
             player.version, player.host_clock = upload.key, self._hosted.clock
+            if booking.source in _ASKED_FOR:
+                self._limits.note_loading(player, booking.players[player is booking.players[0]])
         clock = booking.control_for(absent[0])
         assert self.host and clock
         load = Load(sitting.job, (*sitting.bots.values(),), clock.move_ms, clock.bank_ms)
@@ -247,6 +252,7 @@ class Sittings:
             self._bookings.withdraw(sitting.booking)
         for bot in sitting.bots:
             del self._of[bot]
+            self._limits.note_unloading(bot)
             peer, bot.peer, bot.loaded_for, bot.host_clock = bot.peer, None, None, None
             bot.games, bot.sends_ready = bot.games & self._active_games.by_id.keys(), False
             if peer is not None:

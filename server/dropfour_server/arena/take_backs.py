@@ -26,10 +26,9 @@ class TakeBacks:
         self._wishes: dict[ActiveGame, _Wish] = {}
         self._counts: Counter[ActiveGame] = Counter()
 
-    def forget(self, active: ActiveGame) -> int:
-        """Return how many the game had."""
+    def forget(self, active: ActiveGame) -> None:
         self._wishes.pop(active, None)
-        return self._counts.pop(active, 0)
+        self._counts.pop(active, None)
 
     def ask(self, peer: Peer, request: TakeBack) -> None:
         active = self._active_games.find(request.game)
@@ -56,7 +55,8 @@ class TakeBacks:
 
     def _take_back(self, active: ActiveGame, seat: Seat) -> None:
         ply = _last_ply_of(active, seat)
-        self._counts[active] = self.forget(active) + 1
+        self._wishes.pop(active, None)
+        self._counts[active] += 1
         _tell(active, seat, "done", active.game.board.moves[:ply])
         self._active_games.go_back(active, ply)
 

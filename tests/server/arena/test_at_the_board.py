@@ -60,18 +60,6 @@ def test_no_take_back_in_a_rated_game_or_for_a_bot(room):
     assert a.errors == b.errors == ["not_allowed"]
 
 
-def test_take_backs_cannot_bench_a_bot(room):
-    a, b = room.join("a", "human"), room.join("b")
-    for _ in range(3):
-        a.says(wire.Challenge("b", seat=0, rated=False))
-        room.play(game := a.last(wire.Start).game, "44")
-        a.says(TakeBack(game))
-        b.says(wire.Resign(game, "crashed"))
-        room.commit()
-
-    assert b.errors == []
-
-
 @pytest.mark.parametrize(
     ("played", "may"), [("", [True, True]), ("4", [False, True]), ("44", [False, False])]
 )

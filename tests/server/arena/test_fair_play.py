@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from dropfour_protocol.coaching import TakeBack
 from dropfour_protocol.messages import (
     Cancel,
     Challenge,
@@ -99,6 +100,19 @@ def test_a_person_keeps_their_thinking_time(room):
     run(room, 590, silent={"pest"}, step_ms=5000)
 
     assert not bot.heard(End)
+
+
+def test_take_backs_do_not_let_a_person_sit_with_a_bot_all_day(room):
+    bot, pest = held_bot(room, "human")
+    game = pest.last(Start).game
+
+    while not bot.heard(End):
+        room.play(game, "44")
+        pest.says(TakeBack(game))
+        room.wait(50)
+        room.wait(590_000)
+
+    assert HOUR < room.now_ms < 1.2 * HOUR
 
 
 def test_bots_that_do_not_seek_or_that_asked_for_it_keep_a_long_clock(room):

@@ -146,6 +146,29 @@ def test_a_person_challenges_a_hosted_bot_which_keeps_its_own_clock():
     assert (worker.last(wire.Turn).move_ms, worker.last(wire.Turn).bank_ms) == (100, 10_000)
 
 
+@pytest.mark.parametrize(("names", "held"), [(1, 1), (6, 3)])
+def test_one_name_has_one_hosted_bot_loaded_and_many_names_half(names, held):
+    made = league(*"abcdef")
+    pests = [made.room.join(f"pest {number}", "human", slots=6) for number in range(names)]
+    for number, bot in enumerate("abcdef"):
+        pests[number % names].says(wire.Challenge(bot))
+
+    assert sorted(len(load.bots) for load in made.loads()) == [1] * held + [2]
+
+
+def test_a_challenge_that_is_cancelled_while_its_bot_loads_takes_only_its_share():
+    made = league("a", "b")
+    pest = made.room.join("pest")
+    pest.says(wire.Challenge("a"))
+    (load,) = made.loads()
+    made.room.wait(1_000)
+    pest.says(wire.Cancel())
+    pest.says(wire.Challenge("a"))
+    made.log_in(load)
+
+    assert [len(load.bots) for load in made.loads()] == [2]
+
+
 def test_a_clock_stands_still_until_a_core_is_free():
     made = league("a", "b")
     ladder = made.log_in(made.loads()[0])

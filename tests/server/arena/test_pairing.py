@@ -168,11 +168,13 @@ def test_three_forfeits_in_a_row_bench_a_bot_until_it_reconnects(room):
     assert a.heard(Start)
 
 
-def test_a_challenger_cannot_bench_a_bot_with_an_impossible_clock(room):
-    a, victim = room.join("a"), room.join("victim")
+@pytest.mark.parametrize("cause", ["timeout", "crashed", "illegal"])
+@pytest.mark.parametrize("kind", ["bot", "human"])
+def test_a_challenger_cannot_bench_a_bot_by_repeating_what_trips_it(room, kind, cause):
+    a, victim = room.join("a", kind), room.join("victim")
     for _ in range(5):
-        a.says(Challenge("victim", seat=1, move_ms=1))
-        room.wait(200)
+        a.says(Challenge("victim", seat=1))
+        give_up(room, victim, cause)
 
     assert (len(room.stored), victim.errors) == (5, [])
 
@@ -248,8 +250,10 @@ def test_an_untimed_human_cannot_sit_in_a_ladder_bots_last_slot_for_ever(room):
 def test_a_house_bot_is_never_benched(room):
     house, other = room.join("house"), room.join("other")
     house.is_operator = True
+    house.says(Seek())
+    other.says(Seek())
     for _ in range(4):
-        other.says(Challenge("house"))
+        room.wait(100_000 if not room.arena.active_games.by_id else 0)
         give_up(room, house, "crashed")
 
     assert (len(room.stored), house.errors) == (4, [])
