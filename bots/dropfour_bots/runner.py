@@ -22,6 +22,8 @@ _LOG = logging.getLogger(__name__)
 
 _LAST_THOUGHT_SECONDS = 2
 _LONGEST_SHARED_THOUGHT_MS = 5000
+# How long challenges, all together, may keep a ladder game's turn waiting.
+_CHALLENGES_MS = wire.LADDER_MOVE_MS / 2
 
 
 class OtherRules(DropfourError):
@@ -65,6 +67,8 @@ class Runner:
         self._games: dict[str, Game] = {}
         self._boards: dict[str, Board] = {}
         self._due: dict[str, wire.Turn] = {}
+        self._ladder_games: set[str] = set()
+        self._ladder_moved_at = 0.0
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._last_trouble = ""
 
@@ -91,9 +95,12 @@ class Runner:
                 board = Board.after(event.moves, self._rules)
                 game = Game(event.game, SEATS[event.seat], event.opponent, board, event.rated)
                 self._games[game.game] = game
+                if event.rated and event.opening:
+                    self._ladder_games.add(game.game)
                 self._call(self._tell, self._bot.game_started, game)
             case wire.End() if event.game in self._games:
                 self._due.pop(event.game, None)
+                self._ladder_games.discard(event.game)
                 self._call(self._conclude, self._games.pop(event.game), event)
             case wire.End() if self._sends_ready:
                 # An earlier process played this game, and its slot is now ours to free.
@@ -131,6 +138,9 @@ class Runner:
     def _answer(self, asked: wire.Turn, received: float) -> None:
         if self._due.get(asked.game) is not asked:
             return
+        shared_by, on_ladder = len(self._due) or 1, asked.game in self._ladder_games
+        if on_ladder:  # Challenges take one share between them.
+            shared_by = min(shared_by, len(self._ladder_games) + 1)
         turn = make_turn(
             self._board(asked.game, asked.moves),
             move_ms=wire.LADDER_MOVE_MS if asked.move_ms is None else asked.move_ms,
@@ -139,18 +149,23 @@ class Runner:
             game=asked.game,
             lag_ms=self._session.lag_ms,
             waited_ms=(time.monotonic() - received) * 1000,
-            shared_by=len(self._due) or 1,
+            shared_by=shared_by,
         )
         game = self._games.get(asked.game)
         if self._seek and (self._slots > 1 or not (game and game.rated)):
             # One challenger's generous clock must not cost us every other game.
             turn.time_ms = min(turn.time_ms, _LONGEST_SHARED_THOUGHT_MS)
+        if self._ladder_games and not on_ladder:
+            gone_ms = (time.monotonic() - max(received, self._ladder_moved_at)) * 1000
+            turn.time_ms = min(turn.time_ms, max(1, (_CHALLENGES_MS - gone_ms) / shared_by))
         answer: wire.ToServer
         try:
             answer = wire.Move(asked.game, len(asked.moves), decide(self._bot, turn))
         except Forfeit as forfeit:
             self._log.error("Game %s is lost as %s: %s", asked.game, forfeit.cause, forfeit)
             answer = wire.Resign(asked.game, forfeit.cause)
+        if on_ladder:
+            self._ladder_moved_at = time.monotonic()
         # A reconnection or the game's end, while the bot thought, makes the answer stale.
         if self._due.get(asked.game) is asked:
             self._due.pop(asked.game, None)

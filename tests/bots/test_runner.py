@@ -7,7 +7,7 @@ from dropfour_bots import Bot
 from dropfour_bots.runner import Runner
 from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board
-from dropfour_protocol.messages import Hello
+from dropfour_protocol.messages import Hello, Start, Turn
 from tests.wire import join, server_here, token_of
 
 
@@ -57,6 +57,23 @@ async def test_a_challengers_long_clock_does_not_tie_up_a_ladder_bot(on_the_ladd
         await rival.ask("challenge", "turn", opponent="bot", seat=1, move_ms=3_600_000)
 
     assert (bot.turns[0].time_ms <= 5000) == on_the_ladder
+
+
+async def test_challenges_leave_a_ladder_game_its_time():
+    bot = Recorder()
+    runner = Runner(bot, "ws://127.0.0.1", Hello(1, slots=256), seek=True)
+    runner._handle(Start("ladder", 0, "sly", (0, 1, 2, 3), rated=True, opening=4))
+    for game in map(str, range(100)):
+        runner._handle(Start(game, 0, "sly", (), rated=False))
+        runner._handle(Turn(game, (), 10_000, 60_000, 0))
+    runner._handle(Turn("ladder", (0, 1, 2, 3), 2_000, 60_000, 0))
+    runner._send = lambda answer: runner._due.setdefault(answer.game, None)  # Sly replies at once.
+
+    runner._jobs.put(None)
+    runner._work()
+
+    *challenges, ladder = bot.turns
+    assert sum(turn.time_ms for turn in challenges) <= 1000 < ladder.time_ms
 
 
 async def test_a_bot_that_raises_loses_as_crashed_and_plays_its_next_game():
