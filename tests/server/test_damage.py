@@ -87,6 +87,24 @@ def test_a_log_without_its_database_is_refused_unchanged(file, killed, state):
     assert f"holds the latest games of a database, but arena.db is {state}" in refusal_of(killed)
 
 
+@pytest.mark.parametrize("page", [0, 1])
+def test_a_log_with_a_zeroed_page_is_refused_unchanged(killed, page):
+    with killed.with_name("arena.db-wal").open("r+b") as log:
+        log.seek(page * PAGE)
+        log.write(bytes(PAGE))
+
+    assert "arena.db-wal is damaged" in refusal_of(killed)
+
+
+async def test_a_log_whose_last_commit_is_torn_is_no_damage(killed):
+    with killed.with_name("arena.db-wal").open("r+b") as log:
+        log.seek(-3 * PAGE, os.SEEK_END)
+        log.write(bytes(PAGE))
+
+    with open_database(str(killed)) as database:
+        assert await database.read(games.last_number) == 0
+
+
 async def test_a_kill_while_the_log_was_copied_in_is_no_damage(file, killed):
     killed.write_bytes(file.read_bytes()[: 2 * PAGE + 100])
 

@@ -14,7 +14,9 @@ _READ_AT_START_BYTES = 16 * 2**20
 _MAGIC = b"SQLite format 3\0"
 _HEADER = struct.Struct(">16sHB9xI")  # Magic, page size, journal mode, pages.
 _WAL_MODE = 2
-_WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
+_WAL_MAGIC = b"\x37\x7f\x06"
+_WAL_HEADER = struct.Struct(">3s13x8s8x")  # Magic, salt.
+_FRAME_HEADER = struct.Struct(">II8s8x")  # Page, the file's pages if it ends a commit, salt.
 
 _POSTGRES_CORRUPTION = ("XX001", "XX002")
 
@@ -51,7 +53,7 @@ def check_before_opening(path: Path) -> bool:
     page_bytes = 65536 if page_bytes == 1 else max(page_bytes, 512)
     missing = range(size // page_bytes + 1, max(pages, -(-size // page_bytes)) + 1)
     # A kill while the log is being copied in leaves the file short, and the log has the rest.
-    logged = _pages_in(wal, page_bytes) if has_wal and missing else set()
+    logged = _pages_in(wal, page_bytes) if has_wal else set()
     if not all(page in logged for page in missing):
         raise Damaged(str(path), f"it is cut {missing[-1] * page_bytes - size:,} bytes short")
     if size > _READ_AT_START_BYTES and not _mark_of(path).exists():
@@ -81,11 +83,22 @@ def remember_damage(path: Path) -> None:
 
 
 def _pages_in(wal: Path, page_bytes: int) -> set[int]:
-    frame_bytes, pages = _FRAME_HEADER_BYTES + page_bytes, set()
-    with wal.open("rb") as file:
-        file.seek(_WAL_HEADER_BYTES)
+    """Raise Damaged for a log with a gap, since SQLite would drop all that follows in silence."""
+    frame_bytes, pages = _FRAME_HEADER.size + page_bytes, set()
+    has_gap, commits_after_gap = False, 0
+    with wal.open("rb", buffering=0) as file:
+        header = file.read(_WAL_HEADER.size)
+        magic, salt = _WAL_HEADER.unpack(header.ljust(_WAL_HEADER.size, b"\0"))
         while len(frame := file.read(frame_bytes)) == frame_bytes:
-            pages.add(int.from_bytes(frame[:4]))
+            page, commit, frame_salt = _FRAME_HEADER.unpack_from(frame)
+            pages.add(page)
+            has_gap |= frame_salt != salt
+            commits_after_gap += has_gap and frame_salt == salt and commit > 0
+        file.seek(0)
+        is_still = file.read(_WAL_HEADER.size) == header  # Or a running server has begun it anew.
+    # A power cut may tear one commit, the last, which nobody has been told of.
+    if is_still and (commits_after_gap > 1 or (pages and magic != _WAL_MAGIC)):
+        raise Damaged(str(wal), "part of it is overwritten")
     return pages
 
 
