@@ -75,13 +75,17 @@ def test_a_match_of_two_files(tmp_path):
 
 
 def test_a_tournament_saves_on_ctrl_c_and_resumes():
-    slow = "import os, time\n" + LEFTMOST.replace("return", "time.sleep(0.05); return")
+    # Otherwise it might finish while a busy machine starts the process that types Ctrl-C.
+    brake = Path("brake").absolute()
+    pause = f"time.sleep(2 if os.path.exists({str(brake)!a}) else 0.05)"
+    slow = "import os, time\n" + LEFTMOST.replace("return", f"{pause}; return")
     with zipfile.ZipFile("class.zip", "w") as archive:
         for name in ("con", "Zoë 二"):
             archive.writestr(f"{name}/bot.py", slow)
     command = ("tournament", "class.zip", "--games", "6", "--parallel", "1", *CLOCK, *SEED)
     with running(*command) as process:
         wait_for(lambda: journal_has_games("class-results") or process.poll())
+        brake.touch()
         family = psutil.Process(process.pid).children(recursive=True)
 
         subprocess.run([sys.executable, "-c", CTRL_C, str(process.pid)], check=True)
@@ -89,6 +93,7 @@ def test_a_tournament_saves_on_ctrl_c_and_resumes():
         assert process.wait(PATIENCE) == 130
     assert "saved; the same command resumes" in Path("said.txt").read_text(encoding="utf-8")
     wait_for(lambda: all(map(is_gone, family)))
+    brake.unlink()
     said = output(*command)
     assert "Zoë 二" in said
     assert len(list(Path("class-results/logs").iterdir())) == 2
