@@ -10,12 +10,12 @@ from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.course import Course
 from dropfour_client.hosting.executors import Executor
 from dropfour_client.hosting.jobs import COURSE, Job, Sent
-from dropfour_client.local.running import in_thread
 from dropfour_client.local.uploading import download
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, Session, connected
 from dropfour_protocol.rules import STANDARD
+from dropfour_protocol.threads import in_thread
 from dropfour_protocol.uploads import Host, Hosted, Load, Lost, Report
 
 log = logging.getLogger(__name__)

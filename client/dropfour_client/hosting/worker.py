@@ -20,10 +20,10 @@ from dropfour_client.lab.batch.cache import BotCache
 from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad
 from dropfour_client.lab.batch.worker_link import WorkerLink, run_worker
 from dropfour_client.lab.checkup import play_trial
-from dropfour_client.local.running import in_thread
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.safety import printable
 from dropfour_protocol.temporary import private_folder
+from dropfour_protocol.threads import in_thread
 from dropfour_protocol.uploads import LONGEST_LOG, Hosted, Report
 
 _CACHED_BOTS = 3

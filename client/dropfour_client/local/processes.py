@@ -9,12 +9,12 @@ from pathlib import Path
 from dropfour_bots.isolation.process import ChildProcess
 from dropfour_bots.spec import Spec
 from dropfour_client.local.identity import new_token
-from dropfour_client.local.running import in_thread
 from dropfour_protocol.connection import Connection, connected
 from dropfour_protocol.files import home
 from dropfour_protocol.messages import PROTOCOL, Hello
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.safety import child_environment
+from dropfour_protocol.threads import in_thread
 
 _LARGEST_OLD_LOG = 1 << 20
 

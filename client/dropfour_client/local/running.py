@@ -3,10 +3,9 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+from collections.abc import Coroutine
 from contextlib import suppress
-from threading import Event, Thread
+from threading import Event
 from typing import Any, TypeVar
 
 if sys.platform == "win32":
@@ -46,21 +45,6 @@ def run_until_stopped(main: Coroutine[Any, Any, None]) -> None:
     """For a service, being stopped is the normal end."""
     with suppress(KeyboardInterrupt):
         run(main)
-
-
-def in_thread(work: Callable[[], T]) -> asyncio.Future[T]:
-    """Unlike an executor's, the thread waits for no other, and cannot hold up our exit."""
-    answer: Future[T] = Future()
-
-    def run() -> None:
-        if answer.set_running_or_notify_cancel():
-            try:
-                answer.set_result(work())
-            except Exception as error:
-                answer.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return asyncio.wrap_future(answer)
 
 
 async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:

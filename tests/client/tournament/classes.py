@@ -17,7 +17,7 @@ class Waiter(Bot):
     games = 0
 
     def game_started(self, game):
-        self.games += 1
+        self.games += game.game != "warm-up"
 
     def choose(self, turn):
         gate = Path({gate!r})

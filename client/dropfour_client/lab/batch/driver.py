@@ -30,10 +30,10 @@ from dropfour_client.lab.batch.loaded import (
 )
 from dropfour_client.lab.batch.served import ServedGames, served_games
 from dropfour_client.lab.batch.stalls import Stalls
-from dropfour_client.local.running import in_thread
 from dropfour_protocol import Board, DropfourError, Seat
 from dropfour_protocol.messages import GameRecord, Schedule
 from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_protocol.threads import in_thread
 
 log = logging.getLogger(__name__)
 

@@ -19,8 +19,8 @@ from dropfour_bots.runner import Runner
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import decide
 from dropfour_client.local.processes import bot_process
-from dropfour_client.local.running import in_thread
 from dropfour_protocol.messages import PROTOCOL, Hello
+from dropfour_protocol.threads import in_thread
 
 # Of a runner's news, only forfeits matter here, and those come with the games.
 _SILENT = logging.Logger(__name__, logging.CRITICAL)

@@ -23,7 +23,6 @@ from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad, LoadedBot, LoadedOutsideBot
 from dropfour_client.lab.batch.worker_link import WorkerLink, run_worker
 from dropfour_client.lab.practice import start_game
-from dropfour_client.local.running import in_thread
 from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
 from dropfour_client.tournament.workers import messages
 from dropfour_client.tournament.workers.messages import Checked, Fixture, GameReport, Job
@@ -31,6 +30,7 @@ from dropfour_protocol import Reason, Rules
 from dropfour_protocol.messages import Schedule
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.temporary import private_folder
+from dropfour_protocol.threads import in_thread
 
 
 class Worker:
