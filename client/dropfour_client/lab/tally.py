@@ -7,6 +7,7 @@ from dropfour_bots.faults import Fault
 from dropfour_client.lab.statistics import EloEstimate, estimate
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import GameRecord
+from dropfour_server.events.standings import Record
 
 A, B = SIDES = (0, 1)
 
@@ -50,11 +51,12 @@ class Played(NamedTuple):
         return hash((self.seat(A), self.record.moves, self.half_points))
 
 
-class MatchTally:
+class MatchTally(Record):
     """Add games in the schedule's order. Wins and losses are A's."""
 
     def __init__(self) -> None:
-        self.wins = self.losses = self.draws = self.first_player_wins = 0
+        super().__init__()
+        self.first_player_wins = 0
         self.endings: Counter[str] = Counter()
         self.forfeits = [0, 0]
         self.pairs = [0, 0, 0, 0, 0]
@@ -66,10 +68,8 @@ class MatchTally:
         self._unpaired: Played | None = None
 
     def add(self, game: Played) -> None:
-        record, winner, forfeiter = game.record, game.winner, game.forfeiter
-        self.wins += winner == A
-        self.losses += winner == B
-        self.draws += winner is None
+        record, forfeiter = game.record, game.forfeiter
+        self.count(game.half_points / 2)
         self.first_player_wins += record.winner == 0
         self.endings[record.reason] += 1
         self._games_seen.add(game.fingerprint)
@@ -80,14 +80,6 @@ class MatchTally:
         if self._unpaired:
             self._add_pair(self._unpaired, game)
         self._unpaired = None if self._unpaired else game
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.losses + self.draws
-
-    @property
-    def points(self) -> float:
-        return self.wins + self.draws / 2
 
     @property
     def distinct_games(self) -> int:

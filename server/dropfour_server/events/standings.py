@@ -14,6 +14,11 @@ class Record:
     losses: int = 0
     draws: int = 0
 
+    def count(self, points: float) -> None:
+        self.wins += points == 1
+        self.losses += points == 0
+        self.draws += 0 < points < 1
+
     @property
     def games(self) -> int:
         return self.wins + self.losses + self.draws
@@ -38,11 +43,9 @@ class Crosstable:
 
     def add(self, name: str, opponent: str, points: float) -> None:
         """One side of a game, since both sides may lose one that was not played."""
-        row, column, record = self._rows[name], self._numbers[opponent], self.records[name]
+        row, column = self._rows[name], self._numbers[opponent]
         row[column] = max(row[column], 0) + points
-        record.wins += points == 1
-        record.losses += points == 0
-        record.draws += 0 < points < 1
+        self.records[name].count(points)
 
     def against(self, name: str, opponent: str) -> float | None:
         """None if they have not met."""
