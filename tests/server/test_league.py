@@ -62,6 +62,13 @@ async def test_a_removed_players_name_goes_and_its_opponents_record_stays(locati
         assert [met["opponent"] for met in profile["opponents"]] == ["Removed 1"]
         assert (await operator.ask("get_players", "players"))["total"] == 1
         assert (await knock(url, "Removed 1", token=token_of("ada")))[1]["code"] == "bad_token"
+        for type, fields in {
+            "remove": {},
+            "rename": {"to": "ada"},
+            "ban": {"lift": True},
+            "set_token": {"token": token_of("ada"), "replace": True},
+        }.items():
+            assert await refusal(operator, type, name="Removed 1", **fields) == "unknown_player"
 
 
 async def test_a_new_season_starts_empty_and_the_old_one_stays_readable(location):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from dropfour_client.display.words import counted, describe_time_control, one_line
+from dropfour_client.display.words import counted, one_line
 from dropfour_protocol.messages import Event, EventSummary, EventTerms, Format, Pairing
 
 FORMAT_NAMES = {"round-robin": "Round robin", "swiss": "Swiss", "knockout": "Knockout"}
@@ -20,9 +20,11 @@ def round_name(format: Format, number: int, length: int) -> str:
 
 
 def describe_terms(terms: EventTerms) -> str:
+    move, bank = f"{terms.move_ms / 1000:g} s a move", f"{terms.bank_ms / 1000:g} s"
+    clock = move + f" + {bank}" * bool(terms.bank_ms) if terms.move_ms else f"{bank} a game"
     return (
         f"{FORMAT_NAMES[terms.format]} for {_OPEN_TO[terms.only]}: {counted(terms.games, 'game')} "
-        f"a pairing, {describe_time_control(terms.move_ms, terms.bank_ms)}"
+        f"a pairing, {clock}"
     )
 
 

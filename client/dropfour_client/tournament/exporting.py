@@ -39,7 +39,8 @@ def export_event(
     found = [
         Found(
             Entry(row.name, source, row.kind, remark="withdrew" * (row.status == "withdrawn")),
-            people=(Person(row.name, {}),),
+            # Like a file's name, it may be the student's name, login or number.
+            people=(Person(row.name, {"file": row.name}),),
         )
         for row in event.rows
     ]

@@ -150,11 +150,11 @@ class Accounts:
         name, token = _checked(name, token)
         if self.is_house(name):
             raise Refusal("name_taken", f"{name} is a house bot, and uses the operator's token")
-        await self._save(replace(self.named(name), token_hash=_hash(token)))
+        await self._save(replace(self._unremoved(name), token_hash=_hash(token)))
 
     @_one_at_a_time
     async def set_banned(self, name: str, banned: bool) -> None:
-        await self._save(replace(self.named(name), banned=banned))
+        await self._save(replace(self._unremoved(name), banned=banned))
 
     @_one_at_a_time
     async def set_voided(self, name: str, voided: bool, then: Callable[[Set[str]], None]) -> None:
@@ -164,7 +164,7 @@ class Accounts:
     @_one_at_a_time
     async def rename(self, name: str, new_name: str, move: _Move) -> Account:
         """`move` does the work, and calls `note_move` once it is stored."""
-        old = self.named(name)
+        old = self._unremoved(name)
         try:
             new_name = check_name(new_name)
         except BadName as error:
@@ -181,7 +181,7 @@ class Accounts:
 
     @_one_at_a_time
     async def remove(self, name: str, move: _Move) -> Account:
-        old = self.named(name)
+        old = self._unremoved(name)
         free = next(f"Removed {n}" for n in itertools.count(1) if not self.find(f"Removed {n}"))
         return await self._move(old, Account(free, old.kind, _REMOVED_HASH, True, old.voided), move)
 
@@ -189,6 +189,12 @@ class Accounts:
         del self._accounts[name_key(old.name)]
         self._accounts[name_key(new.name)], self._lookalikes = new, None
         self.changes += 1
+
+    def _unremoved(self, name: str) -> Account:
+        account = self.named(name)
+        if account.token_hash == _REMOVED_HASH:
+            raise Refusal("unknown_player", f"{account.name} is only a removed player's games")
+        return account
 
     async def _move(self, old: Account, new: Account, move: _Move) -> Account:
         if self.is_house(old.name):

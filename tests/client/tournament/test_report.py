@@ -12,6 +12,7 @@ from dropfour_client.tournament.model import PlayedGame
 from dropfour_client.tournament.outputs import write_for_class
 from tests.browser import LAPTOP, PHONE, board_shows, button, check_looks
 from tests.client.tournament.results import FOUR, HOSTILE, game, standings_of
+from tests.client.tournament.test_rounds import plan_of, results_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -104,3 +105,22 @@ async def test_a_search_shows_the_students_own_points_against_everyone(devices, 
     await page.get_by_role("searchbox").fill("game 7")
     await page.get_by_role("link", name="Open game 7").click()
     await expect(page.locator("h2")).to_have_text("Game 7")
+
+
+@pytest.mark.parametrize(
+    ("format", "view", "shown"), [("knockout", "Bracket", 7), ("swiss", "Rounds", 15)]
+)
+async def test_each_pairing_of_a_round_leads_to_its_games(devices, tmp_path, format, view, shown):
+    results, games = results_of(tmp_path, plan_of("abcdef", format=format))
+    write_for_class(results, games, tmp_path, "Class")
+    page = await devices.open((tmp_path / "report.html").as_uri(), PHONE)
+
+    await page.get_by_role("link", name=view).click()
+    await expect(page.locator(".meeting")).to_have_count(shown)
+    await check_looks(page)
+    last = page.locator("a.meeting").last
+    names = await last.locator("bdi").all_inner_texts()
+    await last.click()
+
+    await expect(page.locator(".player bdi")).to_have_count(2)
+    assert sorted(await page.locator(".player bdi").all_inner_texts()) == sorted(names)

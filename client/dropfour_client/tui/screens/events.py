@@ -106,8 +106,10 @@ class EventScreen(LinkedScreen):
         if isinstance(event, wire.Welcome):
             self.link.send(wire.GetEvent(self._number, follow=True))
         elif isinstance(event, wire.Event) and event.summary.event == self._number:
-            self._event = event
-            self.refresh_bindings()
+            before, self._event = self._allowed(), event
+            # The footer blinks whenever it is refreshed.
+            if self._allowed() != before:
+                self.refresh_bindings()
 
     def draw(self) -> None:
         is_bracket = self._wants_bracket and self._has_bracket
@@ -146,6 +148,9 @@ class EventScreen(LinkedScreen):
         return next((row.status for row in rows if name_key(row.name) == name_key(name)), "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self._allowed().get(action, True)
+
+    def _allowed(self) -> dict[str, bool]:
         state = self._event.summary.state if self._event else ""
         only = self._event.summary.terms.only if self._event else None
         own, is_on = self._status_of(self.link.name), state in ("open", "running")
@@ -155,7 +160,7 @@ class EventScreen(LinkedScreen):
             "leave": is_on and own == "in",
             "choose_bot": is_on and only != "human",
             "switch": self._has_bracket,
-        }.get(action, True)
+        }
 
     def action_enter(self) -> None:
         self.link.send(wire.JoinEvent(self._number))

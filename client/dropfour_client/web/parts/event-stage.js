@@ -119,6 +119,7 @@ export class EventStage {
 /** @param {Messages["event"]} event */
 function invitation({ summary, rows }) {
   const url = joinUrl() + addressOf(["event", String(summary.event)]);
+  const command = [`dropfour event join ${summary.event}`, `--server ${joinUrl()}`, "--name BOT"];
   return [
     h(
       "section.card.crowd",
@@ -131,7 +132,11 @@ function invitation({ summary, rows }) {
       qrCode(url),
       h("h2", {}, "Scan to join, or open"),
       h("p.address", {}, url.replace(/^http:\/\//, "")),
-      h("code", {}, `dropfour event join ${summary.event} --name YOUR_BOT`),
+      h(
+        "code",
+        {},
+        command.map((part) => [h("span", {}, part), " "]),
+      ),
     ),
   ];
 }

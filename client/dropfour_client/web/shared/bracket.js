@@ -78,21 +78,21 @@ function meeting(pairing, { link, own }) {
   const { players, points, winner, state, forfeited } = pairing;
   const isBye = players.length === 1;
   const hasBegun = !isBye && (state !== "waiting" || points[0] + points[1] > 0);
-  const why = forfeited ? "forfeit" : points[0] === points[1] && "by seed";
+  const why = forfeited ? "forfeit" : points[0] === points[1] && "worse seed";
   const line = (/** @type {string} */ name, /** @type {number} */ index) => {
     const result = winner === null ? "" : winner === index ? "ahead" : "behind";
     return h(
       "span",
       { class: `${result} ${name && name === own ? "own" : ""}`, title: name || null },
       h("bdi", {}, name),
-      winner === index && !isBye && why && h("small", {}, why),
+      result === "behind" && why && h("small", {}, why),
       hasBegun && h("b", {}, asFraction(points[index])),
     );
   };
   const href = link(pairing);
   return h(
     href ? "a.meeting" : "div.meeting",
-    { href, class: state },
+    { href, class: state === "playing" && state },
     players.map(line),
     isBye && h("span.behind", {}, h("i", {}, "bye")),
     state === "playing" && h("span.unseen", {}, "Playing now"),
