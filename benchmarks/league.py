@@ -4,7 +4,7 @@ Half of the field searches for all of the time that it is advised to use, a quar
 agents, and the rest play at random. Four more try to hold the cores: they compute for 10 s while
 loading, and spend their bank. The newcomers search too, and are uploaded one after the other as
 soon as the field has its verdicts, when the ladder is at its busiest. Memory is the largest sum of
-proportional set sizes over the server and all that it started. It takes about eight minutes.
+proportional set sizes over the server and all that it started. It takes a few minutes.
 """
 
 import asyncio

@@ -49,6 +49,15 @@ async def test_every_screen_fits_and_is_accessible(devices, url, size):
     await check_looks(page)
 
 
+async def test_the_first_load_is_under_100_kb(devices, url):
+    page = await devices.open(page_url(url))
+    await expect(page.locator("main")).to_contain_text("Quick play")
+
+    sizes = await page.evaluate("performance.getEntries().map((one) => one.transferSize ?? 0)")
+
+    assert 10_000 < sum(sizes) < 100_000
+
+
 async def test_the_standings_are_live_and_their_filters_have_addresses(devices, url):
     page = await devices.open(page_url(url, "#/standings"))
     names = page.locator("tbody .name")
@@ -156,6 +165,7 @@ async def test_behind_nginx_under_a_prefix_on_plain_http(devices, nginx, tmp_pat
             page = await devices.open(public.rstrip("/") + "#/account", PHONE)
             await page.get_by_label("Your name").fill("Zoë")
             await button(page, "Continue").tap()
+            await expect(page.locator(".you")).to_have_text("Zoë")
             await challenged_by(await join(url, "bot"), page, "Zoë")
             await drop(page, 4)
             await page.reload()
