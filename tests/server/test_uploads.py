@@ -169,3 +169,17 @@ async def test_a_standby_hosts_only_while_no_other_does():
 async def test_a_server_without_uploads_says_so():
     async with server_here() as url, connected(url) as author:
         assert await refusal(upload(author, "ada", ADA, "bot.py", b"x")) == "no_uploads"
+
+
+async def test_uploads_follow_a_new_name_and_go_with_a_removed_player(location):
+    async with league(location) as (url, author, host):
+        await judged(author, host)
+        operator = await join(url, token=OPERATOR)
+
+        await operator.ask("rename", "done", name="ada", to="Grace")
+        now = await state(author)
+        assert (now.name, now.playing) == ("Grace", 1)
+
+        await operator.ask("remove", "done", name="Grace")
+        assert await refusal(state(author)) == "unknown_player"
+        assert (await operator.ask("get_uploads", "uploads", name="Removed 1"))["versions"] == []

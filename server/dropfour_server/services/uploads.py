@@ -114,7 +114,7 @@ class Uploads:
 
     async def _author(self, peer: Peer, name: str, token: str) -> str:
         self._hosting.require_enabled()
-        account = self._accounts.named(name)
+        account = self._accounts.named(self._accounts.present_name(name, token))
         if peer.is_operator:
             return account.name
         try:

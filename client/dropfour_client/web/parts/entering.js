@@ -4,7 +4,8 @@ import { h } from "../shared/view.js";
 import { changed, notify, server, state } from "../state.js";
 import { sentence } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { NameForm } from "./name-form.js";
+import { NameForm, VERBATIM } from "./name-form.js";
+import { ownBots } from "./uploading.js";
 import { button, note, typed } from "./widgets.js";
 
 const TOKENS = "`dropfour token --name NAME` prints it on the machine that runs or submitted it.";
@@ -34,7 +35,10 @@ export function enteringButtons({ summary, rows }) {
   return (
     (isOpen || summary.state === "running") && [
       terms.only !== "bot" && toggle(state.name, ""),
-      terms.only !== "human" && [isOpen && button("Enter a bot", () => askForBot(event))],
+      terms.only !== "human" && [
+        ownBots().map((bot) => toggle(bot.name, bot.name, bot)),
+        isOpen && button("Enter a bot", () => askForBot(event)),
+      ],
     ]
   );
 }
@@ -57,7 +61,7 @@ function askForBot(event) {
   /** @param {string} label @param {keyof typeof bot} key @param {string} type */
   const field = (label, key, type) => {
     const oninput = typed((text) => Object.assign(bot, { [key]: text }));
-    const input = h("input", { type, value: bot[key], required: true, oninput });
+    const input = h("input", { ...VERBATIM, type, value: bot[key], required: true, oninput });
     return h("label.field", {}, label, input);
   };
   const onsubmit = (/** @type {Event} */ submitted) => {
