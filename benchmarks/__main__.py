@@ -13,6 +13,7 @@ BENCHMARKS = (
     "boards",
     "solver",
     "mcts",
+    "vectors",
     "ntuple",
     "match",
     "authors",

@@ -8,8 +8,14 @@ board and nine random 4-ply openings, the two programs taking turns.
 A match is 200 games: 100 random 2-ply openings, each played from both seats, with a draw as half a
 point. Both sides may think for 20 ms a move, one at a time in this process. The row gives the CPU
 time that each really used, because either may stop early.
+
+Two threads are set against one by the simulations that fit into 20 ms, from 100 random 4-ply
+openings, and by `dropfour match --sprt` with its defaults, at 20 ms a move.
 """
 
+import json
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from random import Random
@@ -76,6 +82,8 @@ def measure() -> Iterator[Row]:
     yield _speed()
     yield _match("OpenSpiel's MCTSBot", OpenSpielBot(simulations=ENDLESS))
     yield _match("`montecarlo`", MonteCarloBot(playouts=ENDLESS))
+    yield _speed_of_threads()
+    yield _strength_of_threads()
 
 
 def _speed() -> Row:
@@ -88,6 +96,28 @@ def _speed() -> Row:
     return Row(
         "`mcts` simulations a second, against OpenSpiel's MCTSBot",
         f"{ours / theirs:.1f} times ({ours:,.0f} against {theirs:,.0f})",
+    )
+
+
+def _speed_of_threads() -> Row:
+    rng = Random(1)
+    one, two = (Timed(MctsBot(threads=threads), MOVE_MS) for threads in (1, 2))
+    for board in [_opening(rng, 4) for _ in range(100)]:
+        one.play(board, rng)
+        two.play(board, rng)
+    return Row(
+        "`mcts:threads=2` simulations, against one thread's", f"{two.work / one.work:.2f} times"
+    )
+
+
+def _strength_of_threads() -> Row:
+    command = [sys.executable, "-m", "dropfour_client", "match", "mcts:threads=2", "mcts"]
+    command += ["--sprt", f"--move-ms={MOVE_MS}", "--seed=1", "--json"]
+    result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return Row(
+        f"`mcts:threads=2` against one thread, {MOVE_MS} ms a move",
+        f"{result['sprt']['accepted']} after {result['games']} games, at {result['elo']:+.0f} ± "
+        f"{result['elo_interval']:.0f} Elo, with {sum(result['forfeits'])} forfeits",
     )
 
 

@@ -3,6 +3,7 @@
 Rates are games per CPU-second from the empty board, on one thread: the median of five rounds that
 take turns. Ours is the whole of the bot's `choose`. OpenSpiel's is its `RandomRolloutEvaluator`,
 driven by an `MCTSBot` with two simulations of many rollouts each, so that no Python is timed.
+Two threads are timed by the wall clock, in the same rounds, and so is the one beside them.
 
 The clock rows give each bot more work than it can do, or the learner a full memory that is being
 saved, and a limit of 10 ms. They count the moves that took longer by the wall clock.
@@ -10,7 +11,7 @@ saved, and a limit of 10 ms. They count the moves that took longer by the wall c
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -32,7 +33,11 @@ from dropfour_protocol.messages import LADDER_MOVE_MS
 
 ROUNDS = 5
 LIMIT_MS = 10
-ENDLESS = ("montecarlo:playouts=1000000000", "minimax:depth=42", "mcts")
+ENDLESS = (
+    "minimax:depth=42",
+    *(f"montecarlo:playouts=1000000000,threads={threads}" for threads in (1, 2, 16)),
+    *(f"mcts:threads={threads}" for threads in (1, 2, 16)),
+)
 
 
 def measure() -> Iterator[Row]:
@@ -50,23 +55,39 @@ def clock_rows(rules: Rules) -> Iterator[Row]:
 
 
 def playout_rows(rules: Rules) -> Iterator[Row]:
-    bot = load_bot(parse_spec("montecarlo:playouts=1000000"), conditions=Conditions(rules=rules))
+    one, two = (
+        load_bot(
+            parse_spec(f"montecarlo:playouts=1000000,threads={threads}"),
+            conditions=Conditions(rules=rules),
+        )
+        for threads in (1, 2)
+    )
     rounds = [
-        (_our_rate(bot, rules, seed), _open_spiels_rate(rules, seed)) for seed in range(ROUNDS)
+        (
+            _our_rate(one, rules, seed, time.process_time),
+            _our_rate(one, rules, seed, time.perf_counter),
+            _our_rate(two, rules, seed, time.perf_counter),
+            _open_spiels_rate(rules, seed),
+        )
+        for seed in range(ROUNDS)
     ]
-    ours, theirs = map(median, zip(*rounds, strict=True))
+    ours, alone, together, theirs = map(median, zip(*rounds, strict=True))
     yield Row(
         "`montecarlo` playouts a second, against OpenSpiel's",
         f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f})",
     )
     yield Row("`montecarlo`, 1,000,000 games a move", f"{1e9 / ours:.0f} ms")
+    yield Row(
+        "`montecarlo:threads=2`, against one thread and against OpenSpiel",
+        f"{together / alone:.2f} and {together / theirs:.0f} times ({together:,.0f} a second)",
+    )
 
 
-def _our_rate(bot: Bot, rules: Rules, seed: int) -> float:
+def _our_rate(bot: Bot, rules: Rules, seed: int, clock: Callable[[], float]) -> float:
     turn = make_turn(Board(rules=rules), move_ms=LADDER_MOVE_MS, seed=seed)
-    started = time.process_time()
+    started = clock()
     bot.choose(turn)
-    return turn.work / (time.process_time() - started)
+    return turn.work / (clock() - started)
 
 
 def _open_spiels_rate(rules: Rules, seed: int) -> float:

@@ -79,7 +79,7 @@ class Solver:
             score = _solve(self._address, mover, filled, -best, best, self._short_nodes, NEVER, 0)
             if score != UNSOLVED:
                 return score
-        return self._search(board, _deadline(seconds), stop)
+        return self._answer(_question(board), _deadline(seconds), stop)
 
     def score_each(
         self, boards: Iterable[Board], *, seconds: float | None = None, stop: Event | None = None
@@ -94,9 +94,17 @@ class Solver:
     ) -> list[int | None]:
         """The mover's score after playing each column; None for a full one."""
         _require_solvable(board)
-        columns, best = board.open_columns, BEST_SCORE
-        found = self._after(board, columns, -best, best, _deadline(seconds), stop)
-        return [found.get(column) for column in range(COLUMNS)]
+        scores: list[int | None] = [None] * COLUMNS
+        questions = {}
+        for column in board.open_columns:
+            if (after := board.drop(column)).outcome():
+                scores[column] = _final_score(after)
+            else:
+                questions[column] = _question(after)
+        replies = self._answers(list(questions.values()), _deadline(seconds), stop)
+        for column, reply in zip(questions, replies, strict=True):
+            scores[column] = -reply
+        return scores
 
     def reaches(
         self,
@@ -109,12 +117,10 @@ class Solver:
     ) -> bool:
         """Whether playing `column` scores at least `score`. Much quicker than asking how much."""
         board.rules.require_standard(_SOLVER_KNOWS)
-        found = self._after(board, [column], score - 1, score, _deadline(seconds), stop)
-        return found[column] >= score
-
-    def _search(self, board: Board, deadline: int, stop: Event | None) -> int:
-        [score] = self._answers([_question(board)], deadline, stop)
-        return score
+        if (after := board.drop(column)).outcome():
+            return _final_score(after) >= score
+        question = after.mover_discs, after.all_discs, -score, 1 - score
+        return -self._answer(question, _deadline(seconds), stop) >= score
 
     def _score_one_by_one(self, boards: Iterable[Board]) -> Iterator[int]:
         """As `score`, less its call, which would add a sixth to an endgame."""
@@ -123,7 +129,7 @@ class Solver:
             mover, filled, score = board.mover_discs, board.all_discs, UNSOLVED
             if board.rules is STANDARD:
                 score = _solve(address, mover, filled, -best, best, _SHORT_SEARCH_NODES, NEVER, 0)
-            yield self._search(board, NEVER, None) if score == UNSOLVED else score
+            yield self._answer(_question(board), NEVER, None) if score == UNSOLVED else score
 
     def _score_in_groups(
         self, boards: Iterator[Board], deadline: int, stop: Event | None
@@ -134,39 +140,27 @@ class Solver:
                 raise _stopped(stop)
             yield from self._answers(questions, deadline, stop)
 
-    def _after(
-        self,
-        board: Board,
-        columns: list[int],
-        low: int,
-        high: int,
-        deadline: int,
-        stop: Event | None,
-    ) -> dict[int, int]:
-        found, questions = {}, {}
-        for column in columns:
-            after = board.drop(column)
-            if outcome := after.outcome():
-                found[column] = 0 if outcome.winner is None else (CELLS + 2 - len(after.moves)) // 2
-            else:
-                questions[column] = after.mover_discs, after.all_discs, -high, -low
-        replies = self._answers(list(questions.values()), deadline, stop)
-        return found | {column: -reply for column, reply in zip(questions, replies, strict=True)}
+    def _answer(self, question: _Question, deadline: int, stop: Event | None) -> int:
+        """A short search is done here, and a long one on threads while we watch."""
+        score = self._short_search(question, self._short_nodes, deadline, stop)
+        if score == UNSOLVED:
+            [score] = self._long_searches([question], deadline, stop)
+        return score
 
     def _answers(
         self, questions: list[_Question], deadline: int, stop: Event | None
     ) -> Iterator[int]:
-        """Short searches are done here, and long ones on threads while we watch."""
-        # One thread has nothing to share out, and each search makes the next one shorter.
-        for group in [questions] if self._threads.count > 1 else ([q] for q in questions):
-            scores = [
-                self._short_search(q, self._short_nodes // len(group), deadline, stop)
-                for q in group
-            ]
-            left = [q for q, score in zip(group, scores, strict=True) if score == UNSOLVED]
-            with closing(self._long_searches(left, deadline, stop)) as found:
-                for score in scores:
-                    yield next(found) if score == UNSOLVED else score
+        if self._threads.count == 1:
+            yield from (self._answer(question, deadline, stop) for question in questions)
+            return
+        scores = [
+            self._short_search(q, self._short_nodes // len(questions), deadline, stop)
+            for q in questions
+        ]
+        left = [q for q, score in zip(questions, scores, strict=True) if score == UNSOLVED]
+        with closing(self._long_searches(left, deadline, stop)) as found:
+            for score in scores:
+                yield next(found) if score == UNSOLVED else score
 
     def _short_search(
         self, question: _Question, nodes: int, deadline: int, stop: Event | None
@@ -207,6 +201,12 @@ class Solver:
 def _stopped(stop: Event | None) -> SearchStopped:
     cause = "was stopped" if stop and stop.is_set() else "ran out of time"
     return SearchStopped(f"the search {cause}")
+
+
+def _final_score(board: Board) -> int:
+    """For the player who ended the game."""
+    outcome = board.outcome()
+    return 0 if outcome and outcome.winner is None else (CELLS + 2 - len(board.moves)) // 2
 
 
 def _question(board: Board) -> _Question:

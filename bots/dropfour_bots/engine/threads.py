@@ -2,11 +2,9 @@
 
 import sys
 from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
-from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from threading import Event, Semaphore, Thread
 from time import perf_counter_ns
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,9 +54,12 @@ class Threads:
         for them. Otherwise it is one of the workers. Closing the generator stops them all.
         """
         stop_flag, queued = np.zeros(1, np.int64), enumerate(jobs)
+        if len(jobs) == 1 and not watch:  # The rest would add a fifth to a short move.
+            yield jobs[0](Worker(0, stop_flag))
+            return
         answers: dict[int, Answer] = {}
         errors: list[Exception] = []
-        news: SimpleQueue[Literal["answered", "ended"]] = SimpleQueue()
+        ended = Semaphore(0)
 
         def serve(number: int) -> None:
             try:
@@ -66,10 +67,9 @@ class Threads:
                     if index and (stop_flag[0] or perf_counter_ns() > deadline):
                         break
                     answers[index] = job(Worker(number, stop_flag))
-                    news.put("answered")
             except Exception as error:
                 errors.append(error)
-            news.put("ended")
+            ended.release()
 
         working, given = min(self.count, len(jobs)), 0
         numbers = range(0 if watch else 1, working)
@@ -80,8 +80,8 @@ class Threads:
             if not watch:
                 serve(0)
             while working:
-                with suppress(Empty):
-                    working -= news.get(timeout=_WATCH_SECONDS) == "ended"
+                # Waking for each answer would take a core from the workers.
+                working -= ended.acquire(timeout=_WATCH_SECONDS)
                 if errors:
                     raise errors[0]
                 if stop and stop.is_set():
