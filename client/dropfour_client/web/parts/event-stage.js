@@ -119,12 +119,13 @@ export class EventStage {
 /** @param {Messages["event"]} event */
 function invitation({ summary, rows }) {
   const url = joinUrl() + addressOf(["event", String(summary.event)]);
+  const latestFirst = [...rows].reverse();
   const command = [`dropfour event join ${summary.event}`, `--server ${joinUrl()}`, "--name BOT"];
   return [
     h(
       "section.card.crowd",
       {},
-      rows.length ? parts.entrantList(rows) : note("Nobody has entered yet."),
+      rows.length ? parts.entrantList(latestFirst) : note("Nobody has entered yet."),
     ),
     h(
       "section.card.showing.centred",
