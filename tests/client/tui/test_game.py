@@ -118,12 +118,14 @@ async def test_resigning_and_quitting_ask_first(server):
             await user.press("r")
             await user.sees("Resign this game?")
             await user.press("n", "q")
-            await user.sees("Quit? That resigns this game.")
+            await user.sees("Quit? This game will have no result.")
             await user.press("escape")
             await play_out(user, other, "44")
             await user.sees("[O]")
 
-            await user.press("q", "y")
+            await user.press("q")
+            await user.sees("Quit? That resigns this game.")
+            await user.press("y")
             assert user.app.return_code == 0
 
         end = await other.hears(wire.End)
@@ -133,7 +135,7 @@ async def test_resigning_and_quitting_ask_first(server):
 async def test_hints_in_an_unrated_game_and_a_review_after_it(server):
     async with in_game(server.url, rated=False) as (user, other):
         await user.press("h")
-        await user.sees("Best is 4: a win", "L20   L21   draw  W21   draw  L21   L20")
+        await user.sees("You both see it. Best is 4", "L20   L21   draw  W21   draw  L21   L20")
         await play_out(user, other, "1212127")
         await other.drops(2)
         await user.sees(f"{other.name} wins")
@@ -141,7 +143,7 @@ async def test_hints_in_an_unrated_game_and_a_review_after_it(server):
 
         await user.press("v")
         await user.sees("A mistake", "X plays 7, and turns a win", "Best was 1.", "accuracy", "7?")
-        assert user.board()[3:] == ["X [O] . . . . .", "X O . . . . .", "X O . . . . ▼"]
+        assert user.board()[3:] == ["!X! [O] . . . . .", "!X! O . . . . .", "!X! O . . . . ▼"]
         await user.press("n")
         await user.sees("X plays 1, and turns a win", "Best was 4.")
         await user.press("escape")
@@ -179,5 +181,5 @@ async def test_the_review_of_a_loss_with_no_blunder_opens_on_the_costliest_move(
         await play_out(user, other, "414112414")
         await user.sees("You win", "Rematch")
         await user.press("v")
-        await user.sees("This gave away most", "O was lost from the start", "best was 4.", "n/a")
+        await user.sees("This gave away most", "O was lost from the start", "does not block", "n/a")
         assert user.screen.study.ply == 7
