@@ -17,7 +17,7 @@ import psutil
 from benchmarks import Row
 from dropfour_bots import Bot
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.cores import on_one_core
+from dropfour_bots.isolation.cores import on_one_core
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dropfour_bots.cores import usable_cores
+from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.options import require_between
 
 Answer = TypeVar("Answer")

@@ -4,8 +4,8 @@ from functools import cache
 
 import click
 
-from dropfour_bots.cores import usable_cores
 from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.submissions.course import Course
 from dropfour_client.cli.common import server_option
 from dropfour_client.cli.confining import confine_options

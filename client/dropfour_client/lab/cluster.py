@@ -11,8 +11,8 @@ from contextlib import suppress
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from dropfour_bots.cores import usable_cores
 from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.limits import Limits
 from dropfour_client.lab.jobs import WorkerLost
 from dropfour_protocol import DropfourError

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from dropfour_bots.cores import usable_cores
+from dropfour_bots.isolation.cores import usable_cores
 from dropfour_protocol import DropfourError
 
 Job = TypeVar("Job")

@@ -14,7 +14,7 @@ from random import Random
 from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.cores import on_one_core, usable_cores
+from dropfour_bots.isolation.cores import on_one_core, usable_cores
 from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note

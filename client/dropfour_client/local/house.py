@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
-from dropfour_bots.cores import usable_cores
+from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.process import ChildFailed
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import parse_spec

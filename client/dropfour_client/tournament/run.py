@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from dropfour_bots.cores import usable_cores
 from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dropfour_bots.cores import usable_cores
+from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.spec import parse_spec
 from dropfour_client.lab.batch.driver import Driver, private_driver
 from dropfour_client.lab.experiments.plan import Course, Trial
