@@ -22,6 +22,8 @@ BENCHMARKS = (
     "league",
     "confinement",
     "batches",
+    "referee",
+    "starting",
 )
 
 

@@ -2,12 +2,17 @@
 
 import io
 import os
+import re
 import subprocess
+import sys
 import tarfile
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+DROPFOUR = (sys.executable, "-P", "-m", "dropfour_client")
 
 _COMMIT = "9be83124718dec82dc1054c6939d85c5da3a9278"
 _FOLDERS = ("protocol", "server", "bots", "client")
@@ -21,3 +26,23 @@ def release_1_0() -> Iterator[dict[str, str]]:
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(scratch, filter="data")
         yield {"PYTHONPATH": os.pathsep.join(str(Path(scratch, name)) for name in _FOLDERS)}
+
+
+@contextmanager
+def serving(variables: dict[str, str], *options: str) -> Iterator[tuple[str, int]]:
+    """The address and process id of either release's server, with a data folder of its own."""
+    with tempfile.TemporaryDirectory() as home:
+        command = [*DROPFOUR, "serve", "--port=0", *options]
+        environment = os.environ | variables | {"DROPFOUR_HOME": home}
+        log = Path(home, "log")
+        with (
+            log.open("w") as file,
+            subprocess.Popen(command, env=environment, stderr=file) as server,
+        ):
+            try:
+                while not (url := re.search(r"ws://\S+(?=\s)", log.read_text())):
+                    assert server.poll() is None, log.read_text()
+                    time.sleep(0.01)
+                yield url[0], server.pid
+            finally:
+                server.terminate()

@@ -19,7 +19,7 @@ def test_a_quick_run_reports_every_experiment_and_leaves_the_users_data_alone(ho
     assert len(rows) == 14
     assert rows["first_player"]["games"] == rows["random"]["games"] == 200
     assert rows["minimax_after"]["published"] == "98-2"
-    assert rows["frozen_seeder"]["distinct_games"] == 2 < rows["minimax_after"]["distinct_games"]
+    assert rows["frozen_dice"]["distinct_games"] == 2 < rows["minimax_after"]["distinct_games"]
     assert rows["montecarlo_dumb"]["won"]["value"] > 0.5
     scaling = next(row for row in rows.values() if row.get("threats"))
     assert scaling["missed"]["value"] == round(scaling["threats_missed"] / scaling["threats"], 4)

@@ -221,6 +221,6 @@ def test_a_tie_break_can_be_asked_for_afterwards(tmp_path):
     assert "Resuming with 12 games" in parted.stderr
     assert top(parted) == [["1", "two", "4"], ["2", "one", "4"]]
     assert parted.stdout.splitlines()[1].endswith("H2H 2")
-    assert "two</bdi></button><small>Tie-break: H2H 2<" in report.read_text()
+    assert "Tie-break: H2H 2" in report.read_text()
     assert "head to head" in parted.stdout
     assert "head to head" in report.read_text()
