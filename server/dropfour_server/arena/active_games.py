@@ -24,7 +24,7 @@ UNTIMED_ABSENCE_MS = 60_000
 # The hosting process resigns for a bot that is late. Silence this much longer is its own failure.
 HOST_SILENCE_MS = 10_000
 # With this share of the games waiting for a commit, it is not worth waiting for more.
-_COMMIT_SHARE = 1 / 2
+_COMMIT_SHARE = 7 / 8
 
 
 class ActiveGames:
@@ -139,7 +139,8 @@ class ActiveGames:
 
     def _advance(self, active: ActiveGame, game: GameState) -> None:
         active.game = game
-        self._cores.release(active)
+        if active.hosted:
+            self._cores.release(active)
         if game.outcome is None:
             self._ask_mover(active, game.turn_began_ms)
             if active.watchers:

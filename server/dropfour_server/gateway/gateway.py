@@ -116,11 +116,11 @@ class Gateway:
             if self._stopped or peer.closing is not None:
                 return
             try:
-                if (request_id := codec.request_id_of(fields)) is None:
-                    self._handle(peer, fields)
-                else:
-                    with peer.handling(request_id):
+                if type(fields) is dict and "request_id" in fields:
+                    with peer.handling(codec.request_id_of(fields)):
                         self._handle(peer, fields)
+                else:
+                    self._handle(peer, fields)
             except Exception as error:
                 peer.refuse(error)
 

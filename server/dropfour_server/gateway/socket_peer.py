@@ -78,7 +78,10 @@ class SocketPeer(ServicePeer):
             _handling.reset(token)
 
     def send(self, message: ToPlayer) -> None:
-        self.answer(message, self.request_id if _handling.get() else None)
+        if _handling.get() or not self._outbox or type(message) is Error:
+            self.answer(message, self.request_id)
+        else:
+            self._outbox.append(message)
 
     def answer(self, message: ToPlayer, request_id: RequestId | None) -> None:
         if not self._outbox:
