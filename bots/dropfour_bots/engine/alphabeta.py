@@ -20,7 +20,7 @@ from .bitboard import (
     cells_in_rows,
     column_cells,
     count_cells,
-    line_starts,
+    line_ends,
     playable_cells,
     threats,
 )
@@ -47,9 +47,9 @@ def new_search(*, deadline: int, uses_evaluation: bool) -> NDArray[np.int64]:
 
 @inlined
 def _discs_in_open_lines(discs: int, free: int, step: int) -> int:
-    starts, count = line_starts(free, step), 0
+    ends, count = line_ends(free, step), 0
     for place in range(CONNECT):
-        count += count_cells(starts & discs >> place * step)
+        count += count_cells(ends & discs << place * step)
     return count
 
 

@@ -44,20 +44,21 @@ def playable_cells(all_discs: int) -> int:
 
 
 @inlined
-def line_starts(cells: int, step: int) -> int:
-    """The first cell of each line that lies wholly in `cells`. Each round doubles the run."""
-    starts = cells & cells >> step
-    starts &= starts >> min(CONNECT - 2, 2) * step
-    return starts & starts >> max(CONNECT - 4, 0) * step
+def line_ends(cells: int, step: int) -> int:
+    """The last cell of each line that lies wholly in `cells`. Each round doubles the run."""
+    # To the left, because AVX2 needs three instructions to shift a signed word to the right.
+    ends = cells & cells << step
+    ends &= ends << min(CONNECT - 2, 2) * step
+    return ends & ends << max(CONNECT - 4, 0) * step
 
 
 @inlined
 def has_line(discs: int) -> bool:
-    starts = line_starts(discs, 1)
+    ends = line_ends(discs, 1)
     if LINES_CROSS:
-        starts |= line_starts(discs, STRIDE)
-        starts |= line_starts(discs, STRIDE - 1) | line_starts(discs, STRIDE + 1)
-    return starts != 0
+        ends |= line_ends(discs, STRIDE)
+        ends |= line_ends(discs, STRIDE - 1) | line_ends(discs, STRIDE + 1)
+    return ends != 0
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 Operators work lane by lane, and spread a plain integer over every lane; the rules in `bitboard`
 therefore work on lanes unchanged. A comparison gives a mask: all ones where it holds, else zero.
+`>>` shifts zeros in, as AVX2 has no instruction that keeps the sign.
 LLVM uses whatever vector instructions the processor has.
 """
 
@@ -67,7 +68,7 @@ def _comparison(symbol: str) -> Callable[..., Any]:
     return lambda builder, a, b: builder.sext(builder.icmp_signed(symbol, a, b), _VECTOR)
 
 
-_ARITHMETIC = {"and": "and_", "or": "or_", "xor": "xor", "lshift": "shl", "rshift": "ashr"}
+_ARITHMETIC = {"and": "and_", "or": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"}
 _ARITHMETIC |= {"add": "add", "sub": "sub", "mul": "mul"}
 for _name, _instruction in _ARITHMETIC.items():
     _define_binary(getattr(operator, f"__{_name}__"), getattr(ir.IRBuilder, _instruction))
