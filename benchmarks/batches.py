@@ -7,7 +7,6 @@ clock, from the command's start to its exit, so they include every load and unti
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import Row
-from benchmarks.released import release_1_0
+from benchmarks.released import DROPFOUR, RELEASE_1_0, fresh_copy
 
 _TURNS = 3
 _ENTRANTS = 30
@@ -27,7 +26,7 @@ _COMMANDS = {
 
 
 def measure() -> Iterator[Row]:
-    with release_1_0() as old, tempfile.TemporaryDirectory() as scratch:
+    with fresh_copy(RELEASE_1_0) as old, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "class").mkdir()
         for number in range(_ENTRANTS):
@@ -44,7 +43,7 @@ def measure() -> Iterator[Row]:
 def _game_ms(arguments: list[str], folder: Path, variables: dict[str, str]) -> float:
     began = time.monotonic()
     done = subprocess.run(
-        [sys.executable, "-m", "dropfour_client", *arguments, "--seed=1", "--json"],
+        [*DROPFOUR, *arguments, "--seed=1", "--json"],
         cwd=folder,
         env=os.environ | variables | {"DROPFOUR_HOME": str(folder / "home")},
         capture_output=True,

@@ -100,21 +100,21 @@ def _open_spiels_rate(rules: Rules, seed: int) -> float:
     return root.explore_count * rollouts / (time.process_time() - started)
 
 
-def _learner_rows() -> Iterator[Row]:
+def full_memory() -> bytes:
+    """Random games, with room for one more."""
     rng, tree = Random(1), MoveTree()
-    # Room is left for one more game, to set off a save.
     while len(tree) < MOST_MOVES - 100:
         board = _random_game(rng, Rules())
         tree.add_game(board.moves, leaf_value(board.outcome()))
+    return b"".join(format_tree(tree))
+
+
+def _learner_rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "memory.txt")
-        path.write_bytes(b"".join(format_tree(tree)))
-        size, started = path.stat().st_size, time.process_time()
+        size = path.write_bytes(full_memory())
         with closing(LearnerBot(memory=path)) as learner:
-            seconds = time.process_time() - started
-            yield Row("`learner`, loading a full memory", f"{seconds:.1f} s")
-
-            board, times = _random_game(rng, Rules()), []
+            board, times = _random_game(Random(2), Rules()), []
             learner.game_ended(Result("", Seat.FIRST, "", board, *board.outcome()))
             while path.stat().st_size == size:
                 # Waking is timed too: that is when a move would wait for the saver's thread.

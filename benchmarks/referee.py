@@ -9,11 +9,11 @@ import uvloop
 from benchmarks import Row
 from benchmarks.load import playing
 from benchmarks.rates import Load, rates_in_turns
-from benchmarks.released import release_1_0, serving
+from benchmarks.released import RELEASE_1_0, fresh_copy, serving
 
 
 def measure() -> Iterator[Row]:
-    with release_1_0() as old:
+    with fresh_copy(RELEASE_1_0) as old:
         for title, pairs, slots in (("on 128", 64, 1), ("batched on 2", 1, 64)):
             loads = (_games(variables, pairs, slots) for variables in ({}, old))
             now, before = uvloop.run(rates_in_turns(*loads))

@@ -1,5 +1,6 @@
 """Release 1.0 as a peer, taken from this repository's history and run on today's libraries."""
 
+import compileall
 import io
 import os
 import re
@@ -13,18 +14,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 DROPFOUR = (sys.executable, "-P", "-m", "dropfour_client")
+RELEASE_1_0 = "9be83124718dec82dc1054c6939d85c5da3a9278"
 
-_COMMIT = "9be83124718dec82dc1054c6939d85c5da3a9278"
 _FOLDERS = ("protocol", "server", "bots", "client")
 
 
 @contextmanager
-def release_1_0() -> Iterator[dict[str, str]]:
-    """The variables under which this Python imports that release, and not today's code."""
-    command = ["git", "archive", _COMMIT, *_FOLDERS]
+def fresh_copy(commit: str) -> Iterator[dict[str, str]]:
+    """The variables under which this Python imports that commit, as pip would leave it."""
+    command = ["git", "archive", commit, *_FOLDERS]
     archive = subprocess.check_output(command, cwd=Path(__file__).parent.parent)
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(scratch, filter="data")
+        compileall.compile_dir(scratch, quiet=1)
         yield {"PYTHONPATH": os.pathsep.join(str(Path(scratch, name)) for name in _FOLDERS)}
 
 
