@@ -1,18 +1,21 @@
 """First use, beside release 1.0, by the wall clock.
 
-Each trial has a fresh copy of the code, so nothing is compiled. A hint is a new process that scores
-every column, as the terminal does. It is asked with nothing else running, and also ten seconds
-into an arena's life: about the time that a person takes to pick an opponent and move once or twice.
+Each trial has a fresh copy of the code, so nothing is compiled. A hint is timed from the key to the
+answer on a real terminal, in `dropfour play --vs dumb`: once as soon as the game appears, and once
+ten seconds into it, which is a person's second or third move.
 The releases take turns, three times each, and the medians are compared.
 """
 
 import asyncio
 import os
+import select
 import subprocess
 import sys
 import tempfile
+import termios
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -22,15 +25,9 @@ import uvloop
 from benchmarks import Row
 from benchmarks.load import log_in
 from benchmarks.playouts import full_memory
-from benchmarks.released import RELEASE_1_0, fresh_copy, serving
+from benchmarks.released import DROPFOUR, RELEASE_1_0, fresh_copy, serving
 
 _TURNS = 3
-_SECONDS_TO_FIRST_HINT = 10
-_HINT = """
-from dropfour_bots.solver import Solver
-from dropfour_protocol import Board
-Solver().scores(Board.after([3, 2]))
-"""
 _LOAD = """
 import sys, pathlib
 from dropfour_bots.move_tree.memory import read_memory
@@ -42,12 +39,12 @@ Variables = dict[str, str]
 
 def measure() -> Iterator[Row]:
     yield _compare("From starting an arena to a bot's first move", _first_move)
-    yield _compare("The first hint, in an arena", _hint_in_an_arena)
-    yield _compare("The first hint, with no arena", lambda variables: _run(variables, _HINT))
+    yield _compare("The first hint, at once", partial(_first_hint, 0))
+    yield _compare("The first hint, 10 s into the game", partial(_first_hint, 10))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "memory.txt")
         path.write_bytes(full_memory())
-        yield _compare("Loading a full memory", lambda variables: _run(variables, _LOAD, str(path)))
+        yield _compare("Loading a full memory", partial(_loading, path))
 
 
 def _compare(title: str, trial: Callable[[Variables], float]) -> Row:
@@ -60,18 +57,37 @@ def _compare(title: str, trial: Callable[[Variables], float]) -> Row:
     return Row(title, f"{now / before:.2f} of 1.0's time ({now:.2f} s against {before:.2f})")
 
 
-def _run(variables: Variables, code: str, *arguments: str) -> float:
+def _loading(memory: Path, variables: Variables) -> float:
     began = time.monotonic()
-    command = [sys.executable, "-P", "-c", code, *arguments]
+    command = [sys.executable, "-P", "-c", _LOAD, str(memory)]
     subprocess.run(command, env=os.environ | variables, check=True)
     return time.monotonic() - began
 
 
-def _hint_in_an_arena(variables: Variables) -> float:
-    due = time.monotonic() + _SECONDS_TO_FIRST_HINT
-    with serving(variables, "--house-bots"):
-        time.sleep(max(0, due - time.monotonic()))
-        return _run(variables, _HINT)
+def _first_hint(thinking_seconds: float, variables: Variables) -> float:
+    def wait_for(text: bytes) -> None:
+        shown = b""
+        while text not in shown:
+            shown += os.read(terminal, 1 << 16)
+
+    terminal, far_end = os.openpty()
+    termios.tcsetwinsize(terminal, (30, 100))
+    command = [*DROPFOUR, "play", "--vs=dumb", "--name=person"]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), far_end)
+    with tempfile.TemporaryDirectory() as home, open(terminal, "wb", 0) as keys:
+        environment = os.environ | variables | {"DROPFOUR_HOME": home, "TERM": "xterm-256color"}
+        with subprocess.Popen(command, env=environment, **streams) as game:
+            os.close(far_end)
+            wait_for(b"Your move")
+            due = time.monotonic() + thinking_seconds
+            while (left := due - time.monotonic()) > 0:
+                if select.select([terminal], [], [], left)[0]:
+                    os.read(terminal, 1 << 16)
+            keys.write(b"h")
+            wait_for(b"Best is")
+            seconds = time.monotonic() - due
+            game.kill()
+    return seconds
 
 
 def _first_move(variables: Variables) -> float:

@@ -153,3 +153,9 @@ def house_process(
         variables={"DROPFOUR_TOKEN": operator_token},
         log=log_path(service),
     )
+
+
+async def compile_solver() -> None:
+    """Solving any position leaves the compiled code on disk."""
+    async with _command(["solve", "121212"], title="the solver", variables={}) as command:
+        await command.wait()

@@ -1,16 +1,17 @@
-"""The solver, on a thread of its own. Nothing is imported or compiled until somebody asks."""
+"""The solver, on a thread of its own. It is not imported until a game begins or somebody asks."""
 
-import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from dropfour_bots.review import Review, review_game
-from dropfour_protocol import Board
+from dropfour_client.local.processes import compile_solver
+from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.coaching import Analyse, Analysis, GetPuzzle, PlayPuzzle, Puzzle
+from dropfour_protocol.threads import in_thread
 
 if TYPE_CHECKING:
     from dropfour_bots.analysis.coach import Coach
@@ -19,11 +20,20 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _one_at_a_time = threading.Lock()
-_warm = threading.Event()
+_warm, _asked_to_prepare = threading.Event(), threading.Event()
 
 
 def waiting_note() -> str:
     return "Solving…" if _warm.is_set() else "Loading the solver. Its first use compiles it…"
+
+
+async def prepare() -> None:
+    """Load the solver before it is wanted. Another process compiles it, or the screen would lag."""
+    if not (_warm.is_set() or _asked_to_prepare.is_set()):
+        _asked_to_prepare.set()
+        with suppress(DropfourError, OSError):  # Whoever asks for a hint is told the cause.
+            await compile_solver()
+            await _on_thread(lambda stop: _solver())
 
 
 async def column_scores(board: Board) -> list[int | None]:
@@ -58,21 +68,15 @@ def _solver() -> "Solver":
 
 
 async def _on_thread(job: Callable[[threading.Event], T]) -> T:
-    answer: Future[T] = Future()
     stop = threading.Event()
 
-    def work() -> None:
+    def work() -> T:
         with _one_at_a_time:
-            if answer.set_running_or_notify_cancel():
-                try:
-                    answer.set_result(job(stop))
-                    _warm.set()
-                except Exception as error:
-                    answer.set_exception(error)
+            answer = job(stop)
+        _warm.set()
+        return answer
 
-    # Not an executor's thread, which would hold up quitting until the compiler had finished.
-    threading.Thread(target=work, name="solver", daemon=True).start()
     try:
-        return await asyncio.wrap_future(answer)
+        return await in_thread(work)
     finally:
         stop.set()

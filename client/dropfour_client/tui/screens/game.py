@@ -102,6 +102,10 @@ class GameScreen(BoardScreen):
                 yield Choice("v", "Review", "screen.review")
             yield Choice("q", "Quit", "app.quit")
 
+    def on_mount(self) -> None:
+        if self.game.rules.is_standard:
+            self.app.run_worker(analyst.prepare(), group="preparing")
+
     def on_unmount(self) -> None:
         self.link.forget(self.game)
 
