@@ -74,7 +74,7 @@ def _first_hint(thinking_seconds: float, variables: Variables) -> float:
     termios.tcsetwinsize(terminal, (30, 100))
     command = [*DROPFOUR, "play", "--vs=dumb", "--name=person"]
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), far_end)
-    with tempfile.TemporaryDirectory() as home, open(terminal, "wb", 0) as keys:
+    with tempfile.TemporaryDirectory() as home, os.fdopen(terminal, "wb", 0) as keys:
         environment = os.environ | variables | {"DROPFOUR_HOME": home, "TERM": "xterm-256color"}
         with subprocess.Popen(command, env=environment, **streams) as game:
             os.close(far_end)
