@@ -139,14 +139,14 @@ async def test_closing_the_window_leaves_no_process_behind():
     play = await start("--vs", "human", stream=theirs)
     try:
         await eventually(lambda: b"to move" in shown)
-        (server,) = psutil.Process(play.pid).children()
+        children = psutil.Process(play.pid).children()
         loop.remove_reader(ours)
         os.close(ours)
         os.close(theirs)
         play.send_signal(signal.SIGHUP)
 
         await eventually(lambda: play.returncode is not None)
-        assert not server.is_running()
+        assert {child.is_running() for child in children} == {False}
     finally:
         with suppress(ProcessLookupError):
             play.kill()
