@@ -3,12 +3,13 @@
 import asyncio
 import urllib.error
 import urllib.request
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import msgpack
 from websockets.asyncio.client import connect
 
 from dropfour_server.server import ServerSettings, serve
+from dropfour_server.store.errors import StorageError
 from tests.support import PATIENCE
 
 OPERATOR = "the-operators-secret-token"
@@ -30,7 +31,8 @@ async def server_here(database=":temporary:", **settings):
         yield f"ws://127.0.0.1:{task.result() if task.done() else port.result()}"
     finally:
         task.cancel()
-        await asyncio.wait([task])
+        with suppress(asyncio.CancelledError, StorageError):  # As after damage.
+            await task
 
 
 class Client:
