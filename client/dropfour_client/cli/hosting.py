@@ -5,16 +5,16 @@ from functools import cache
 import click
 
 from dropfour_bots.isolation import parent_link
-from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.submissions.course import Course
 from dropfour_client.cli.common import server_option
 from dropfour_client.cli.confining import confine_options
 from dropfour_client.cli.course import course_options, given_course
 from dropfour_client.cli.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note
-from dropfour_client.hosting.executors import ClusterExecutor, Executor, LocalExecutor
+from dropfour_client.hosting.jobs import WORKER
 from dropfour_client.hosting.limits import describe_confinement, upload_limits
 from dropfour_client.hosting.service import HostingService
+from dropfour_client.lab.batch.executors import ClusterExecutor, Executor, LocalExecutor
 from dropfour_client.lab.cluster import Cluster
 from dropfour_client.local.identity import operator_token_for
 from dropfour_client.local.running import run_until_stopped
@@ -41,12 +41,11 @@ def command(url: str, cluster: str | None, parallel: int | None, standby: bool) 
     executor: Executor
     if cluster is None:
         note(describe_confinement(limits))
-        executor = LocalExecutor(min(parallel or usable_cores(), usable_cores()))
+        executor = LocalExecutor(WORKER, parallel)
     else:
         if_lost = "no hosted game is lost for that; start this again"
-        executor = ClusterExecutor(
-            Cluster(cluster, limits=limits, most_at_once=parallel, say=note, if_lost=if_lost)
-        )
+        dask = Cluster(cluster, limits=limits, most_at_once=parallel, if_lost=if_lost)
+        executor = ClusterExecutor(WORKER, dask, is_service=True)
     with closing(executor):
         service = HostingService(url, token, executor, limits, course)
         run_until_stopped(service.run(standby=standby, on_welcome=cache(parent_link.report)))

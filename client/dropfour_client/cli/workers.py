@@ -21,13 +21,10 @@ parallel_option = click.option(
 
 def open_workers(cluster: str | None, parallel: int | None, *, if_lost: str) -> "closing[Workers]":
     from dropfour_bots.isolation.limits import Limits
-    from dropfour_client.display.progress import note
     from dropfour_client.lab.cluster import Cluster
     from dropfour_client.lab.jobs import Threads
 
     if cluster is None:
         return closing(Threads(parallel))
     limits = Limits.from_environment()
-    return closing(
-        Cluster(cluster, limits=limits, most_at_once=parallel, say=note, if_lost=if_lost)
-    )
+    return closing(Cluster(cluster, limits=limits, most_at_once=parallel, if_lost=if_lost))

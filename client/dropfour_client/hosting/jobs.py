@@ -14,9 +14,11 @@ from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.inspector import Contents, loose_file
 from dropfour_bots.submissions.items import File, folder_of
 from dropfour_bots.submissions.submission import choosing_alike, one_submission
+from dropfour_client.lab.batch.pool import WorkerKind
 from dropfour_protocol import Rules
-from dropfour_protocol.uploads import Load
+from dropfour_protocol.uploads import Load, Report
 
+WORKER = WorkerKind(f"{__package__}.worker", Report)
 COURSE = "course"  # Asked for like an upload's key.
 
 
@@ -28,6 +30,10 @@ class Job(Struct, frozen=True):
     rules: Rules
     limits: Limits
     load: Load
+
+    @property
+    def digests(self) -> list[str]:
+        return [COURSE, *(upload.key for upload in self.load.bots)]
 
 
 class Sent(Struct, frozen=True):

@@ -8,8 +8,8 @@ from contextlib import aclosing
 
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.course import Course
-from dropfour_client.hosting.executors import Executor
 from dropfour_client.hosting.jobs import COURSE, Job, Sent
+from dropfour_client.lab.batch.executors import Executor
 from dropfour_client.local.uploading import download
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
@@ -75,7 +75,7 @@ class HostingService:
 
     async def _offer(self, standby: bool) -> None:
         while True:
-            self._session.send(Host(await in_thread(self._executor.cores), standby))
+            self._session.send(Host(await in_thread(self._executor.workers), standby))
             await asyncio.sleep(_OFFER_SECONDS)
 
     async def _forward(self, outbox: _Outbox) -> None:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.limits import Limits
+from dropfour_client.display.progress import note
 from dropfour_client.lab.jobs import WorkerLost
 from dropfour_protocol import DropfourError
 
@@ -36,18 +37,11 @@ class Cluster:
     stop = None  # A task runs to its end.
 
     def __init__(
-        self,
-        address: str,
-        *,
-        limits: Limits,
-        most_at_once: int | None,
-        say: Callable[[str], None],
-        if_lost: str,
+        self, address: str, *, limits: Limits, most_at_once: int | None, if_lost: str
     ) -> None:
         self._address = address
         self._most_at_once = most_at_once
         self._limits = limits
-        self._say = say
         self._if_lost = if_lost
         self._client = _connect(address)
         self._cores: dict[str, int] = {}
@@ -58,9 +52,9 @@ class Cluster:
         if time.monotonic() >= self._next_count:
             workers = self._count_workers()
             if not workers and self._workers != 0:
-                self._say(f"The cluster at {self._address} has no workers; waiting for one")
+                note(f"The cluster at {self._address} has no workers; waiting for one")
             elif self._workers is not None and workers != self._workers:
-                self._say(f"The cluster now runs {workers} at once")
+                note(f"The cluster now runs {workers} at once")
             self._workers, self._next_count = workers, time.monotonic() + _COUNT_SECONDS
         # One waiting task is what makes an adaptive cluster start a worker.
         return self._workers or 1
@@ -133,7 +127,7 @@ class Cluster:
             confinement.promise, self._limits, workers=[worker], on_error="return"
         ).values()
         if isinstance(answer, str):
-            self._say(f"On the worker {worker}, bots are {answer}")
+            note(f"On the worker {worker}, bots are {answer}")
         elif not isinstance(answer, OSError):
             raise ClusterError(f"on the worker {worker}: {answer}")
 

@@ -47,7 +47,7 @@ class Threads:
     """For calls that leave Python: to a kernel, or to a bot's own process."""
 
     def __init__(self, most_at_once: int | None = None) -> None:
-        self._count = min(most_at_once or usable_cores(), usable_cores())
+        self._count = usable_cores(most_at_once)
         self.stop = threading.Event()
         self._busy: set[threading.Thread] = set()
 

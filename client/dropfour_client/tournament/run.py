@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from dropfour_bots.isolation import confinement
-from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
@@ -17,11 +16,11 @@ from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.items import Folder, on_disk
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted
+from dropfour_client.lab.batch.executors import ClusterExecutor, Executor, LocalExecutor
 from dropfour_client.lab.cluster import Cluster
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.repeating import new_seed
 from dropfour_client.tournament import outputs, wording
-from dropfour_client.tournament.executors import RESUMES, ClusterExecutor, Executor, LocalExecutor
 from dropfour_client.tournament.failures import require_sound_adapter
 from dropfour_client.tournament.grading.grader import Grader, GradingOptions
 from dropfour_client.tournament.intake.entries import find_entries
@@ -30,6 +29,7 @@ from dropfour_client.tournament.model import Entry, Plan, TournamentError, Tourn
 from dropfour_client.tournament.resuming import carried_over, describe_changes
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.standings import TournamentResults
+from dropfour_client.tournament.workers.messages import WORKER
 from dropfour_protocol import Rules
 from dropfour_protocol.messages import Format
 from dropfour_protocol.safety import printable
@@ -109,10 +109,10 @@ class TournamentRun:
             entries = grader.entries
             with open_journal(self.folder) as journal:
                 note("\n".join(grader.preview()))
-                scheduler = self._take_up(entries, journal)
+                scheduler = self._take_up(entries, journal, bundles)
                 if scheduler.games_left or len(scheduler.checks) < len(entries):
                     outputs.remove_outputs(journal.folder)
-                    self._play(scheduler, bundles)
+                    self._play(scheduler)
                 require_sound_adapter(scheduler.plan, scheduler.checks, journal.games())
                 standings, games = scheduler.results(tie_break=self.tie_break)
                 return grader.publish(standings, games, self.title)
@@ -144,7 +144,9 @@ class TournamentRun:
                 f"that would be {games:,} games, and the limit is {MOST_GAMES:,}; lower --games"
             )
 
-    def _take_up(self, entries: tuple[Entry, ...], journal: Journal) -> Scheduler:
+    def _take_up(
+        self, entries: tuple[Entry, ...], journal: Journal, bundles: BundleStore
+    ) -> Scheduler:
         old = None if self.restart else journal.plan()
         usual_seed = old.settings.seed if old else new_seed()
         settings = TournamentSettings(
@@ -170,15 +172,15 @@ class TournamentRun:
         note(wording.rules(plan))
         if old and (changes := describe_changes(old, plan)):
             note(f"Updating ({changes})")
-        scheduler = Scheduler(plan, self.openings, journal, records, kept)
+        scheduler = Scheduler(plan, self.openings, journal, records, kept, bundles.read)
         if old:
             done = counted(scheduler.played, "game")
             note(f"Resuming with {done} from {journal.folder}; --restart would start again")
         return scheduler
 
-    def _play(self, scheduler: Scheduler, bundles: BundleStore) -> None:
+    def _play(self, scheduler: Scheduler) -> None:
         try:
-            with closing(self._executor(bundles)) as executor:
+            with closing(self._executor()) as executor:
                 if scheduler.games_left:
                     note(
                         wording.first_estimate(
@@ -192,17 +194,13 @@ class TournamentRun:
             note(f"Stopped with {done} saved; the same command resumes")
             raise
 
-    def _executor(self, bundles: BundleStore) -> Executor:
-        if self.cluster is not None:
-            cluster = Cluster(
-                self.cluster,
-                limits=self.limits,
-                most_at_once=self.parallel,
-                say=note,
-                if_lost=RESUMES,
-            )
-            return ClusterExecutor(bundles, cluster)
-        return LocalExecutor(bundles, min(self.parallel or usable_cores(), usable_cores()))
+    def _executor(self) -> Executor:
+        if self.cluster is None:
+            return LocalExecutor(WORKER, self.parallel)
+        cluster = Cluster(
+            self.cluster, limits=self.limits, most_at_once=self.parallel, if_lost=wording.RESUMES
+        )
+        return ClusterExecutor(WORKER, cluster)
 
 
 def _describe(openings: Openings) -> str:

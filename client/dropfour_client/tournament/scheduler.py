@@ -4,17 +4,20 @@ import itertools
 import secrets
 import sys
 from collections.abc import Iterable, Iterator, Set
+from functools import partial
 from operator import itemgetter
 
 from dropfour_bots.faults import Fault
 from dropfour_client.display.progress import note, progress
+from dropfour_client.lab.batch.executors import Executor
+from dropfour_client.lab.batch.pool import Fetch
+from dropfour_client.lab.jobs import JobFailed, run_jobs
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament import wording
-from dropfour_client.tournament.executors import Executor, execute
 from dropfour_client.tournament.forecast import Forecast
 from dropfour_client.tournament.journal import Journal
 from dropfour_client.tournament.logs import Logs
-from dropfour_client.tournament.model import Check, Plan, PlayedGame, Strikes
+from dropfour_client.tournament.model import Check, Plan, PlayedGame, Strikes, TournamentError
 from dropfour_client.tournament.rounds import RoundsTimetable
 from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_client.tournament.timetable import Timetable
@@ -24,6 +27,7 @@ from dropfour_client.tournament.workers.messages import (
     Fixture,
     GameReport,
     Job,
+    News,
 )
 
 # Load times this close are noise, and must not decide the order of play.
@@ -40,6 +44,7 @@ class Scheduler:
         journal: Journal,
         records: Iterable[Check | PlayedGame],
         kept: Set[str],
+        fetch: Fetch,
     ) -> None:
         self.plan = plan
         self.checks: dict[str, Check] = {}
@@ -50,6 +55,7 @@ class Scheduler:
         self._rounds = None if is_round_robin else RoundsTimetable(plan, openings, self.checks)
         self._timetable = self._rounds or Timetable(plan, openings)
         self._journal = journal
+        self._fetch = fetch
         self._run = secrets.token_hex(8)
         journal.rewrite(plan, filter(self._accept, records))
         self._logs = Logs(journal.folder, plan.entries, plan.settings.rules, kept=kept)
@@ -82,7 +88,7 @@ class Scheduler:
         unchecked = [name for name in self._entries if name not in self.checks]
         jobs = (self._job([name], []) for name in unchecked)
         with progress("entries checked", len(unchecked)) as meter:
-            for news in execute(executor, jobs, self._rest_of):
+            for news in self._execute(executor, jobs):
                 assert isinstance(news, Checked)
                 self._record_check(news)
                 meter.advance()
@@ -99,11 +105,20 @@ class Scheduler:
         note(self._timetable.stage + wording.estimate(total, seconds))
         # A terminal's bar has a countdown of its own.
         with progress("games", total, str if sys.stderr.isatty() else forecast.time_left) as meter:
-            for news in execute(executor, self._jobs(names, total, executor), self._rest_of):
+            for news in self._execute(executor, self._jobs(names, total, executor)):
                 assert isinstance(news, GameReport)
                 if self._record_game(news):
                     forecast.add(news.game.players)
                     meter.advance()
+
+    def _execute(self, executor: Executor, jobs: Iterator[Job]) -> Iterator[News]:
+        run = partial(executor.run, fetch=self._fetch)
+        try:
+            yield from run_jobs(run, jobs, executor.workers, self._rest_of)
+        except JobFailed as failure:
+            rest: Job = failure.job
+            names = " against ".join(rest.fixtures[0].players if rest.fixtures else rest.entries)
+            raise TournamentError(f"running {names} {failure.how}; {wording.RESUMES}") from failure
 
     def _working(self) -> list[str]:
         broken = {name for name, check in self.checks.items() if check.problem}

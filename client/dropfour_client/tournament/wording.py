@@ -8,6 +8,7 @@ from dropfour_client.display.words import counted, describe_rules, describe_time
 from dropfour_client.tournament.forecast import describe_duration, game_seconds
 from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan, TournamentSettings
 
+RESUMES = "the games so far are kept, and the same command resumes"
 RETIREMENT = f"it lost {STRIKES_TO_RETIRE} games in a row without a move, and forfeits the rest"
 
 FLAGS = VARIABLES | {"start_seconds": "--start-seconds", "memory_mb": "--memory-mb"}

@@ -24,7 +24,7 @@ class Executor:
     def workers(self):
         return 1
 
-    def run(self, job):
+    def run(self, job, fetch):
         for name in () if job.fixtures else job.entries:
             fault = Fault("cannot_load", "bad")
             yield Checked(Check.failed(name, fault) if name == "X" else Check(name))
@@ -42,7 +42,7 @@ def results_of(folder, plan, executor=None):
     with open_journal(folder) as journal:
         old = journal.plan()
         records, kept = carried_over(journal, old, plan, update=False) if old else ((), set())
-        scheduler = Scheduler(plan, Openings("random", 4), journal, records, kept)
+        scheduler = Scheduler(plan, Openings("random", 4), journal, records, kept, fetch=None)
         scheduler.check(executor := executor or Executor())
         scheduler.play(executor)
         return scheduler.results(tie_break=False)

@@ -40,7 +40,7 @@ class Executor:
     def workers(self):
         return 1
 
-    def run(self, job):
+    def run(self, job, fetch):
         for name in () if job.fixtures else job.entries:
             yield Checked(Check(name, "bad" * (name in self.broken), 9000 * (name in self.slow)))
         self.jobs += [job] if job.fixtures else []
@@ -57,7 +57,7 @@ def play(folder, plan, executor=None, *, update=False):
     with open_journal(folder) as journal:
         old = journal.plan()
         records, kept = carried_over(journal, old, plan, update=update) if old else ((), set())
-        scheduler = Scheduler(plan, Openings("random", 4), journal, records, kept)
+        scheduler = Scheduler(plan, Openings("random", 4), journal, records, kept, fetch=None)
         scheduler.check(executor)
         scheduler.play(executor)
         executor.counted = Counter((*game.players, game.round) for game in journal.games())

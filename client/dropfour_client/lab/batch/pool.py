@@ -1,8 +1,9 @@
 """Workers from the outside. They start when needed, and end when their socket closes."""
 
 import threading
-from collections.abc import Callable, Iterator
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -11,7 +12,24 @@ from dropfour_client.lab.jobs import WorkerLost
 from dropfour_client.lab.repeating import player_environment
 from dropfour_protocol import Rules
 
-News = TypeVar("News")
+Fetch = Callable[[str], bytes]
+
+
+@dataclass(frozen=True)
+class WorkerKind:
+    """The `module` that a worker runs, and the type of the `news` that it sends."""
+
+    module: str
+    news: Any
+
+
+class Job(Protocol):
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def digests(self) -> Iterable[str]:
+        """The files that its worker may ask for."""
 
 
 class Need(Struct, frozen=True, tag=True):
@@ -33,12 +51,12 @@ class WorkerHandle(ChildProcess):
         self.rules = rules
         super().__init__(module, [str(rules)], environment=player_environment())
 
-    def run(self, job: Struct, news_type: Any, bundle: Callable[[str], bytes]) -> Iterator[Any]:
+    def run(self, job: Job, news_type: Any, fetch: Fetch) -> Iterator[Any]:
         self.send(job)
         while True:
             match self.receive(Need | Finished | news_type):
                 case Need(digest):
-                    self.send(bundle(digest))
+                    self.send(fetch(digest))
                 case Finished(""):
                     return
                 case Finished(failure):
@@ -49,22 +67,21 @@ class WorkerHandle(ChildProcess):
                     yield news
 
 
-class Pool(Generic[News]):
+class Pool:
     """Threads share it, and each job that runs has a worker to itself."""
 
-    def __init__(self, module: str, news_type: Any) -> None:
-        self._module = module
-        self._news_type = news_type
+    def __init__(self, kind: WorkerKind) -> None:
+        self._kind = kind
         self._lock = threading.Lock()
         self._idle: list[WorkerHandle] = []
         self._busy: set[WorkerHandle] = set()
         self._closed = False
 
-    def run(self, job: Struct, rules: Rules, bundle: Callable[[str], bytes]) -> Iterator[News]:
+    def run(self, job: Job, fetch: Fetch) -> Iterator[Any]:
         try:
-            worker = self._take(rules)
+            worker = self._take(job.rules)
             try:
-                yield from worker.run(job, self._news_type, bundle)
+                yield from worker.run(job, self._kind.news, fetch)
             except BaseException:
                 worker.stop()
                 raise
@@ -92,7 +109,7 @@ class Pool(Generic[News]):
                 raise WorkerLost("the command has stopped")
             while self._idle and not (self._idle[-1].is_running and self._idle[-1].rules == rules):
                 self._idle.pop().stop()
-            worker = self._idle.pop() if self._idle else WorkerHandle(self._module, rules)
+            worker = self._idle.pop() if self._idle else WorkerHandle(self._kind.module, rules)
             self._busy.add(worker)
             return worker
 

@@ -3,7 +3,9 @@
 from msgspec import Struct
 
 from dropfour_bots.faults import Fault
+from dropfour_client.lab.batch.pool import WorkerKind
 from dropfour_client.tournament.model import Check, Entry, PlayedGame, Strikes, TournamentSettings
+from dropfour_protocol import Rules
 
 # A worker keeps this many bots loaded, and one more that plays them all.
 CACHED_BOTS = 8
@@ -31,6 +33,14 @@ class Job(Struct, frozen=True, tag=True):
     strikes: Strikes
     cold: list[str]
 
+    @property
+    def rules(self) -> Rules:
+        return self.settings.rules
+
+    @property
+    def digests(self) -> list[str]:
+        return [entry.digest for entry in self.entries.values()]
+
 
 class Checked(Struct, frozen=True, tag=True):
     check: Check
@@ -46,3 +56,5 @@ class GameReport(Struct, frozen=True, tag=True):
 
 
 News = Checked | GameReport
+
+WORKER = WorkerKind(f"{__package__}.worker", News)
