@@ -16,9 +16,8 @@ from dropfour_client.hosting.limits import describe_confinement, upload_limits
 from dropfour_client.hosting.service import HostingService
 from dropfour_client.lab.batch.executors import ClusterExecutor, Executor, LocalExecutor
 from dropfour_client.lab.cluster import Cluster
-from dropfour_client.local.identity import operator_token_for
+from dropfour_client.local.identity import require_operator_token
 from dropfour_client.local.running import run_until_stopped
-from dropfour_protocol import DropfourError
 
 
 @click.command()
@@ -34,8 +33,7 @@ def command(url: str, cluster: str | None, parallel: int | None, standby: bool) 
     It takes over from the process that `serve --uploads` starts, and needs the operator's token,
     in DROPFOUR_OPERATOR_TOKEN. Dask's workers must be able to reach the server at --server too.
     """
-    if (token := operator_token_for(url)) is None:
-        raise DropfourError(f"set DROPFOUR_OPERATOR_TOKEN to the operator's token of {url}")
+    token = require_operator_token(url)
     os.environ.pop("DROPFOUR_OPERATOR_TOKEN", None)  # Workers have no need of it.
     limits, course = upload_limits(), given_course() or Course()
     executor: Executor

@@ -1,14 +1,12 @@
-import os
 from functools import cache
 
 import click
 
 from dropfour_bots.isolation import parent_link
 from dropfour_client.cli.common import server_option
-from dropfour_client.local.identity import operator_token_for
+from dropfour_client.local.identity import given_token, require_operator_token
 from dropfour_client.local.running import run_until_stopped
 from dropfour_client.local.system import lower_priority
-from dropfour_protocol import DropfourError
 
 
 @click.command()
@@ -20,9 +18,7 @@ def command(service: str, url: str) -> None:
     `serve` starts these itself; this is for running them on another machine. It needs the
     operator's token, in DROPFOUR_TOKEN or DROPFOUR_OPERATOR_TOKEN.
     """
-    token = os.environ.get("DROPFOUR_TOKEN", "").strip() or operator_token_for(url)
-    if token is None:
-        raise DropfourError(f"set DROPFOUR_OPERATOR_TOKEN to the operator's token of {url}")
+    token = given_token() or require_operator_token(url)
     report_once = cache(lambda: parent_link.report(service))
     if service == "sparring":
         from dropfour_client.local.sparring import play_every_level

@@ -1,42 +1,33 @@
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import click
-from click.core import ParameterSource
 
 from dropfour_bots.isolation.programs import storable
 from dropfour_client.cli.common import server_option
+from dropfour_client.cli.operator import server_group
 from dropfour_client.display.uploads import describe_status, game_lines, version_lines
-from dropfour_client.local.identity import operator_token_for, saved_token
+from dropfour_client.local.identity import given_token, operator_token_for, saved_token
 from dropfour_client.local.running import run
 from dropfour_client.local.uploading import download as download_from
 from dropfour_protocol import DropfourError
 from dropfour_protocol import uploads as wire
-from dropfour_protocol.connection import Connection, connected
+from dropfour_protocol.connection import Connection, Reply, connected
 from dropfour_protocol.files import replacing
-from dropfour_protocol.messages import PROTOCOL, Hello, ToPlayer, ToServer
+from dropfour_protocol.messages import PROTOCOL, Hello, ToServer
 from dropfour_protocol.safety import printable
-
-Reply = TypeVar("Reply", bound=ToPlayer)
 
 _GAMES_SHOWN = 10
 _VERSION = click.IntRange(1, 2**31 - 1)
 
 
-@click.group()
-@server_option
-@click.pass_context
-def command(context: click.Context, url: str) -> None:
+@server_group
+def command() -> None:
     """See and manage a bot that you have uploaded with `submit`.
 
     It needs the bot's token, as saved or in DROPFOUR_TOKEN, or else the operator's.
     """
-    # --server may stand before or after the subcommand.
-    if context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
-        os.environ["DROPFOUR_SERVER"] = url
 
 
 @command.command()
@@ -121,13 +112,7 @@ def download(name: str, version: int, out: Path | None, url: str) -> None:
 
 
 def _token(url: str, name: str) -> str:
-    return os.environ.get("DROPFOUR_TOKEN", "").strip() or saved_token(url, name) or ""
-
-
-def _no_token(url: str, name: str) -> DropfourError:
-    return DropfourError(
-        f"no token is saved here for {name} at {url}; check the name, or set DROPFOUR_TOKEN"
-    )
+    return given_token() or saved_token(url, name) or ""
 
 
 @asynccontextmanager
@@ -136,7 +121,9 @@ async def _connected(url: str, name: str) -> AsyncIterator[Connection]:
     hello = Hello(PROTOCOL, token=None if has_own else operator_token_for(url))
     async with connected(url, hello) as connection:
         if not (has_own or connection.welcome.operator):
-            raise _no_token(url, name)
+            raise DropfourError(
+                f"no token is saved here for {name} at {url}; check the name, or set DROPFOUR_TOKEN"
+            )
         yield connection
 
 

@@ -37,9 +37,13 @@ def default_bot_name(spec: Spec) -> str:
     return nearest_name(f"{user_name()[:12]}-{spec.label}")
 
 
+def given_token() -> str:
+    return os.environ.get("DROPFOUR_TOKEN", "").strip()
+
+
 def token_for(url: str, name: str) -> str:
     """DROPFOUR_TOKEN, or the saved token, or a new one that is saved before it is used."""
-    return os.environ.get("DROPFOUR_TOKEN", "").strip() or _read_or_make(_token_path(url, name))
+    return given_token() or _read_or_make(_token_path(url, name))
 
 
 @contextmanager
@@ -108,6 +112,12 @@ def operator_token_for(url: str) -> str | None:
     """The saved token is for our own servers, so it never leaves this machine."""
     given = os.environ.get("DROPFOUR_OPERATOR_TOKEN", "").strip()
     return given or (saved_operator_token() if is_loopback(urlsplit(url).hostname or "") else None)
+
+
+def require_operator_token(url: str) -> str:
+    if (token := operator_token_for(url)) is None:
+        raise DropfourError(f"set DROPFOUR_OPERATOR_TOKEN to the operator's token of {url}")
+    return token
 
 
 def operator_token() -> str:
