@@ -14,7 +14,7 @@ from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.versions import bot_version
 from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
 from dropfour_client.cli.confining import confinable
-from dropfour_client.display.words import describe_ending
+from dropfour_client.display.words import describe_ending, result_verb
 from dropfour_client.local.identity import default_bot_name, explaining_token_refusals, token_for
 from dropfour_client.local.running import run, run_until_stopped
 from dropfour_protocol import Rules
@@ -107,10 +107,7 @@ def _play(
 
 
 def _print_result(result: Result) -> None:
-    if result.winner is None:
-        verb = "stopped" if result.reason == "aborted" else "drew"
-    else:
-        verb = "won" if result.winner == result.seat else "lost"
+    verb = result_verb(result.seat, result.winner, result.reason)
     line = (
         f"{verb} against {result.opponent}, playing {result.seat.name.lower()}: "
         f"{describe_ending(result.reason, result.board.rules)} "

@@ -1,10 +1,9 @@
 """What the operator is told of a server."""
 
-import time
 from collections.abc import Iterator, Sequence
 
 from dropfour_client.display.events import describe_state
-from dropfour_client.display.words import one_line
+from dropfour_client.display.words import describe_date, one_line
 from dropfour_protocol.messages import PlayerRow, Status
 
 
@@ -14,7 +13,7 @@ def status_lines(status: Status) -> Iterator[str]:
         for one in status.events
     )
     facts = {
-        "Up since": time.strftime("%Y-%m-%d %H:%M", time.localtime(status.started_at)),
+        "Up since": describe_date(status.started_at),
         "Database": f"{status.database}, {'FAILING' if status.trouble else 'working'}",
         "Registration": "open" if status.registration_open else "closed",
         "Players": f"{status.players:,}; {status.online:,} online, {status.banned:,} banned",

@@ -1,9 +1,14 @@
 """An uploaded bot, as its author is told of it."""
 
-import time
 from collections.abc import Iterator
 
-from dropfour_client.display.words import describe_ending, describe_time_control, one_line
+from dropfour_client.display.words import (
+    describe_date,
+    describe_ending,
+    describe_time_control,
+    one_line,
+    result_verb,
+)
 from dropfour_protocol.uploads import LoggedGame, Uploads
 
 
@@ -26,26 +31,19 @@ def version_lines(state: Uploads) -> Iterator[str]:
     for one in state.versions:
         verdict = "playing" if one.version == state.playing else one.verdict
         what = one_line(f"{one.file}: {one.summary}" if one.summary else one.file)
-        yield f"{one.version:4}  {_date(one.uploaded_at)}  {verdict:8}  {what}"
+        yield f"{one.version:4}  {describe_date(one.uploaded_at)}  {verdict:8}  {what}"
 
 
 def game_lines(state: Uploads) -> Iterator[str]:
     for one in state.games:
         what = one_line(_describe_game(one, state.name))
-        yield f"{one.version:4}  {_date(one.at)}  {one_line(one.game):16}  {what}"
+        yield f"{one.version:4}  {describe_date(one.at)}  {one_line(one.game):16}  {what}"
 
 
 def _describe_game(logged: LoggedGame, name: str) -> str:
     if (record := logged.record) is None:
         return f"did not play: {logged.problem}"
     seat = int(record.players[1] == name)
-    if record.winner is None:
-        verb = "stopped" if record.reason == "aborted" else "drew"
-    else:
-        verb = "won" if record.winner == seat else "lost"
+    verb = result_verb(seat, record.winner, record.reason)
     why = logged.problem or describe_ending(record.reason, record.rules)
     return f"{verb} against {record.players[1 - seat]}: {why}"
-
-
-def _date(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))

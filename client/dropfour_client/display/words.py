@@ -1,5 +1,6 @@
 """How things are put to people, in every command and screen."""
 
+import time
 import unicodedata
 from collections.abc import Mapping, Sequence
 
@@ -48,6 +49,17 @@ def one_line(text: str) -> str:
 def result_word(score: int) -> str:
     """What a solver's score means for the mover."""
     return "win" if score > 0 else "loss" if score < 0 else "draw"
+
+
+def result_verb(seat: int, winner: int | None, reason: str) -> str:
+    """What the player in `seat` did."""
+    if winner is None:
+        return "stopped" if reason == "aborted" else "drew"
+    return "won" if winner == seat else "lost"
+
+
+def describe_date(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
 def describe_accuracy(accuracy: float | None) -> str:
