@@ -1,6 +1,5 @@
 """What a bare `dropfour` does: a server, the house bots and the TUI, all on this machine."""
 
-import asyncio
 import logging
 import sys
 
@@ -9,7 +8,7 @@ import click
 from dropfour_client.local.house import House
 from dropfour_client.local.identity import operator_token
 from dropfour_client.local.processes import OwnServer, log_path, server_process
-from dropfour_client.local.running import run_until_stopped
+from dropfour_client.local.running import run_until_stopped, until_one_ends
 from dropfour_protocol import DropfourError, Rules
 
 
@@ -22,19 +21,12 @@ async def _run(port: int, rules: Rules) -> None:
     options = f"--port={port}", f"--rules={rules}"
     async with server_process(*options, operator_token=operator_token(), log=log) as server:
         house = House(server.url, server.operator_token, rules)
-        server_ended = asyncio.create_task(server.command.wait())
-        tasks = [asyncio.create_task(house.run()), asyncio.create_task(_show(server, house))]
-        try:
-            done, _ = await asyncio.wait(
-                [*tasks, server_ended], return_when=asyncio.FIRST_COMPLETED
-            )
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
-        if server_ended in done:
+
+        async def watch_server() -> None:
+            await server.command.wait()
             raise DropfourError(f"the local server stopped; {log} says why")
-        done.pop().result()
+
+        await until_one_ends(watch_server(), house.run(), _show(server, house))
 
 
 async def _show(server: OwnServer, house: House) -> None:

@@ -47,6 +47,19 @@ def run_until_stopped(main: Coroutine[Any, Any, None]) -> None:
         run(main)
 
 
+async def until_one_ends(*jobs: Coroutine[Any, Any, object]) -> None:
+    """The others are then cancelled and waited for. Of several failures, the first is raised."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+    for task in filter(done.__contains__, tasks):
+        task.result()
+
+
 async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:
     task = asyncio.ensure_future(main)
 

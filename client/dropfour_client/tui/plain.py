@@ -2,15 +2,14 @@
 
 import asyncio
 import os
-import threading
 import time
-from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
 import click
 
 from dropfour_client.display.words import MARKS, either, one_line
+from dropfour_client.local.running import until_one_ends
 from dropfour_client.tui.model import wording
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, next_game
@@ -19,6 +18,7 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected
 from dropfour_protocol.files import decode_text
 from dropfour_protocol.names import name_key
+from dropfour_protocol.threads import in_thread
 
 _LEAVING = ("q", "quit", "exit", "resign")
 _LONGEST_LINE = 4096
@@ -28,14 +28,7 @@ _RATING_SECONDS = 10
 
 async def play_plainly(link: Link) -> None:
     """Play the game that the link asks for, and rematches, until the user or the input ends."""
-    tasks = [asyncio.create_task(job) for job in (_Conversation(link).run(), link.run())]
-    try:
-        finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finished.pop().result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+    await until_one_ends(_Conversation(link).run(), link.run())
 
 
 class _Conversation:
@@ -148,7 +141,7 @@ class _Conversation:
 
     async def _line_or_news(self) -> str | None:
         """The next line; or None if the input ends or the server speaks, as a game may end."""
-        self._typing = self._typing or asyncio.wrap_future(_read_line())
+        self._typing = self._typing or in_thread(_read_line)
         hearing = asyncio.create_task(self._hear())
         try:
             either: list[asyncio.Future[Any]] = [self._typing, hearing]
@@ -162,18 +155,12 @@ class _Conversation:
         return line
 
 
-def _read_line() -> Future[str | None]:
-    line: Future[str | None] = Future()
-
-    def read() -> None:
-        data = b""
-        # Unbuffered, since a thread left waiting on sys.stdin would abort the interpreter's exit.
-        with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stream:
-            data = stream.readline(_LONGEST_LINE)
-        line.set_result(decode_text(data).strip().lower() if data else None)
-
-    threading.Thread(target=read, name="input", daemon=True).start()
-    return line
+def _read_line() -> str | None:
+    data = b""
+    # Unbuffered, since a thread left waiting on sys.stdin would abort the interpreter's exit.
+    with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stream:
+        data = stream.readline(_LONGEST_LINE)
+    return decode_text(data).strip().lower() if data else None
 
 
 def _tell_moves(game: GameView, told: Board) -> Board:
