@@ -1,6 +1,7 @@
 """Small questions and notices, over another screen."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -166,22 +167,24 @@ class Waiting(Dialog):
         self.post_message(Heard(event))
 
 
-class ChooseBot(Dialog):
+class AskForOpponent(Dialog):
+    """Stays, and says why, while what is typed names nobody."""
+
     AUTO_FOCUS = "Input"
 
-    def __init__(self, then: Callable[[Spec], object], rules: Rules) -> None:
-        super().__init__()
-        self._then = then
-        self._another = "sparring:level=3" if rules.is_standard else "mcts"
+    def prepare(self, text: str) -> Callable[[], object]:
+        """Return what starts the game, or raise."""
+        raise NotImplementedError
 
-    def compose(self) -> ComposeResult:
+    def compose_question(self, title: str, note: str, usual: str, *more: Choice) -> ComposeResult:
         with Vertical(classes="dialog"):
-            yield Label("Which bot?", classes="title")
-            yield Label(f"Or name another: {self._another}, my_bot.py", classes="note")
-            yield Input("minimax:depth=4", select_on_focus=False)
+            yield Label(title, classes="title")
+            yield Label(note, classes="note")
+            yield Input(usual, select_on_focus=False)
             yield Label(classes="problem")
             with Horizontal(classes="choices"):
                 yield Choice("enter", "Play", "screen.play")
+                yield from more
                 yield Choice("esc", "Cancel", "screen.close")
 
     def on_input_submitted(self) -> None:
@@ -189,9 +192,23 @@ class ChooseBot(Dialog):
 
     def action_play(self) -> None:
         try:
-            spec = inspect_spec(self.query_one(Input).value)
+            start = self.prepare(self.query_one(Input).value)
         except DropfourError as error:
             self.query_one(".problem", Label).update(Content(sentence(str(error))))
         else:
             self.action_close()
-            self._then(spec)
+            start()
+
+
+class ChooseBot(AskForOpponent):
+    def __init__(self, then: Callable[[Spec], object], rules: Rules) -> None:
+        super().__init__()
+        self._then = then
+        self._another = "sparring:level=3" if rules.is_standard else "mcts"
+
+    def compose(self) -> ComposeResult:
+        note = f"Or name another: {self._another}, my_bot.py"
+        return self.compose_question("Which bot?", note, "minimax:depth=4")
+
+    def prepare(self, text: str) -> Callable[[], object]:
+        return partial(self._then, inspect_spec(text))
