@@ -8,8 +8,14 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from dropfour_client.formats import grids
+from dropfour_client.formats.blocks import (
+    LONGEST_LINE,
+    grid_rows,
+    rest_of_state,
+    until_brackets_close,
+)
 from dropfour_client.formats.delimited import Table, TableError, find_table, plain, read_rows
-from dropfour_client.formats.lines import LONGEST_RECORD, Lines
+from dropfour_client.formats.lines import Lines
 from dropfour_client.formats.move_lines import (
     is_numbered,
     read_moves,
@@ -29,15 +35,12 @@ from dropfour_protocol.rules import STANDARD, Rules, RulesError
 
 log = logging.getLogger(__name__)
 
-LONGEST_LINE = 1000
 _SHOWN = 40
 _TITLE_LINES = 20
-_MOST_GRIDS_IN_A_RUN = 10
 _HEADINGS = ("moves", "position", "positions", "pos", "sequence", "opening", "board", "move")
 # A link may end in #pos=4453, and a spreadsheet writes a failed formula as #N/A or #REF!.
 _COMMENT = re.compile(r"#(?!pos=|N/A|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?).*")
 _STARTS_A_RECORD = re.compile(r"\{|(array\(|tensor\()?\[(?! *[^\W\d]\w+[ \]])")
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _STARTS_AS_MOVES = re.compile(r"\W*([1-9]+\b|[a-gxo][0-9])|.*(://|pos=|\[Meta\])", re.IGNORECASE)
 
 
@@ -55,12 +58,6 @@ class Unread(NamedTuple):
     line: int
     error: NotationError
     title: str = ""
-
-
-class _GridRow(NamedTuple):
-    line: int
-    cells: grids.Cells
-    is_frame: bool
 
 
 def read_position(text: str, *, base: int = 1, rules: Rules = STANDARD) -> SavedGame:
@@ -160,7 +157,7 @@ class _Reader:
         elif self._starts_grid(line):
             yield from self._grids(number, line)
         elif start.startswith("[Meta]"):
-            yield Position(number, from_serialized(self._rest_of_state()))
+            yield Position(number, from_serialized(rest_of_state(self._lines)))
         elif _STARTS_A_RECORD.match(start):
             yield from self._records(number, line)
         elif words(line := _COMMENT.sub("", line)) and not self._is_around_grid(number, line):
@@ -243,13 +240,7 @@ class _Reader:
         return not re.fullmatch(r"[12ab\s,;]*", line)
 
     def _grids(self, number: int, first: str) -> Iterator[Position | Unread]:
-        rows = self._rest_of_rows(
-            _GridRow(
-                number,
-                grids.row_cells(first, self._rules) or [],
-                grids.is_frame(first, self._rules),
-            )
-        )
+        rows = grid_rows(number, first, self._lines, self._rules)
         self._grid_ended = self._lines.number
         if len(rows) == 1 and rows[0].is_frame:
             return
@@ -269,27 +260,6 @@ class _Reader:
             except NotationError as error:
                 yield Unread(rows[start].line, error)
 
-    def _rest_of_rows(self, first: _GridRow) -> list[_GridRow]:
-        """All that have come, so that a grid which is too tall is not cut to fit."""
-        rows = [first]
-        while len(rows) < _MOST_GRIDS_IN_A_RUN * self._rules.rows:
-            line = (self._lines.peek(wait=len(rows) % self._rules.rows != 0) or "")[:LONGEST_LINE]
-            if cells := grids.row_cells(line, self._rules):
-                rows.append(
-                    _GridRow(self._lines.number + 1, cells, grids.is_frame(line, self._rules))
-                )
-            elif not grids.is_frame(line, self._rules):
-                break
-            next(self._lines)
-            # `-------` is a border, unless the empty cells are dashes.
-            if any(
-                {".", "", "0"} & {*row.cells[-self._rules.columns :]}
-                for row in rows
-                if not row.is_frame
-            ):
-                rows = [row for row in rows if not row.is_frame]
-        return rows
-
     def _is_around_grid(self, number: int, line: str) -> bool:
         if len(line) > LONGEST_LINE:
             return False
@@ -306,19 +276,7 @@ class _Reader:
         )
 
     def _records(self, number: int, line: str) -> list[Position]:
-        """Read on until the brackets close."""
-        parts, depth, size = [], 0, 0
-        for part in chain([line], self._lines):
-            if (size := size + len(part) + 1) > LONGEST_RECORD:
-                raise NotationError(
-                    f"it has over {LONGEST_RECORD >> 20} MB; give one game at a time"
-                )
-            parts.append(part)
-            bare = _STRING.sub("", part)
-            depth += sum(map(bare.count, "[{")) - sum(map(bare.count, "]}"))
-            if depth <= 0:
-                break
-        text = "\n".join(parts)
+        text = until_brackets_close(line, self._lines)
         if (
             len(text) <= LONGEST_LINE
             and text.count("[") == 1
@@ -329,15 +287,6 @@ class _Reader:
             game for value in read_values(text) for game in games_in(value, self._base, self._rules)
         )
         return [Position(number, game) for game in games]
-
-    def _rest_of_state(self) -> str:
-        """OpenSpiel ends the columns under its [State] with a blank line."""
-        parts: list[str] = []
-        for line in self._lines:
-            if len(parts) > LONGEST_LINE or ("[State]" in parts and not line.strip()):
-                break
-            parts.append(line.strip()[:LONGEST_LINE])
-        return "\n".join(parts)
 
 
 def _is_numbering(line: str, table: Table | None) -> bool:
