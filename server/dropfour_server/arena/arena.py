@@ -19,16 +19,16 @@ from dropfour_server.arena.analysis_queue import AnalysisQueue
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
 from dropfour_server.arena.challenges import Challenges, tell_owner
-from dropfour_server.arena.event_director import EventDirector
 from dropfour_server.arena.hosted import HostedBots
 from dropfour_server.arena.hosted_ladder import HostedLadder
+from dropfour_server.arena.hosting_jobs import HostingJobs
 from dropfour_server.arena.invitations import Invitations
+from dropfour_server.arena.live_events import LiveEvents
 from dropfour_server.arena.matchmaker import Matchmaker
 from dropfour_server.arena.notices import Notices
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.arena.return_games import ReturnGames
 from dropfour_server.arena.scheduled_games import ScheduledGames
-from dropfour_server.arena.sittings import Sittings
 from dropfour_server.arena.take_backs import TakeBacks
 from dropfour_server.clock import Clock
 from dropfour_server.records import Account, FinishedGame, GameSnapshot
@@ -69,7 +69,7 @@ class Arena:
             self.players, self.bookings, self.active_games, is_registered, rules
         )
         self.hosted = HostedBots(self.players, now_ms, self._note_hosted)
-        self.sittings = Sittings(
+        self.hosting_jobs = HostingJobs(
             self.hosted,
             self.players,
             self.bookings,
@@ -79,7 +79,7 @@ class Arena:
             self._start,
             now_ms,
         )
-        hosted = HostedLadder(self.hosted, self.sittings)
+        hosted = HostedLadder(self.hosted, self.hosting_jobs)
         self.matchmaker = Matchmaker(
             self.bookings, self._challenges, self._limits, hosted, seekers, now_ms, rng, rules
         )
@@ -89,7 +89,7 @@ class Arena:
         self._invitations = Invitations(
             self.bookings, self._challenges, now_ms, self._game_ids.__next__
         )
-        self.events = EventDirector(
+        self.events = LiveEvents(
             self.players,
             self.bookings,
             self.active_games,
@@ -134,7 +134,7 @@ class Arena:
     def join(self, peer: Peer, account: Account | None, hello: wire.Hello) -> None:
         """Welcome a peer whose token has been checked. With no account, it is a spectator."""
         if account is not None:
-            self.sittings.refuse_if_hosted(account.name)
+            self.hosting_jobs.refuse_if_hosted(account.name)
         name, rules = account.name if account else None, wire.unless_standard(self.rules)
         peer.send(
             wire.Welcome(
@@ -164,12 +164,12 @@ class Arena:
     def join_hosted(self, peer: Peer, bot: Player) -> None:
         """Welcome a worker whose ticket has been checked."""
         peer.send(wire.Welcome(wire.PROTOCOL, bot.name, False, wire.unless_standard(self.rules)))
-        self.sittings.arrive(bot, peer)
+        self.hosting_jobs.arrive(bot, peer)
         self._fill([bot])
 
     def leave(self, peer: Peer) -> None:
         peer.has_left = True
-        self.sittings.note_departure(peer)
+        self.hosting_jobs.note_departure(peer)
         self._withdraw(peer)
         self.analysis.leave(peer)
         for game_id in list(peer.watching):
@@ -201,7 +201,7 @@ class Arena:
         self.events.stop_calling(name)
         self.recent = deque((one for one in self.recent if name not in one.players), _RECENT_GAMES)
         player = self.players.named(name)
-        self.sittings.unload(player)
+        self.hosting_jobs.unload(player)
         self._invitations.withdraw(player)
         self._drop_challenges_to(player)
         self.bookings.withdraw_for(player, *Source)
@@ -220,7 +220,7 @@ class Arena:
             with_time = self._limits.tick(now_ms) + self.active_games.aborts.tick(now_ms)
             self.events.tick(now_ms)
             self.hosted.tick(now_ms)
-            self.sittings.tick(now_ms)
+            self.hosting_jobs.tick(now_ms)
             # The ladder chooses first, or challenges could take every moment that it was offered.
             self.matchmaker.pair(now_ms)
             self.bookings.fill_all(with_time)
@@ -240,12 +240,12 @@ class Arena:
                 self.recent.append(record)
             if counts and active.from_ladder:
                 self.matchmaker.note_pace(active, record)
-            if counts and active.terms.opens_pair and self.sittings.can_play_on(active):
+            if counts and active.terms.opens_pair and self.hosting_jobs.can_play_on(active):
                 self._return_games.follow(active, self._now_ms())
             for seat, player in enumerate(active.players):
                 freed[player] = None
                 if counts and player in active.hosted:
-                    self.sittings.note_result(player, seat, record)
+                    self.hosting_jobs.note_result(player, seat, record)
                 elif counts and active.from_ladder:
                     self.matchmaker.note_result(player, seat, record)
         self.events.count(game.record for game in games if game.terms.event)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from dropfour_server.arena.bookings import Booking
 from dropfour_server.arena.hosted import HostedBots
+from dropfour_server.arena.hosting_jobs import HostingJobs
 from dropfour_server.arena.peers import Player
-from dropfour_server.arena.sittings import Sittings
 from dropfour_server.ladder import matchmaking
 from dropfour_server.ladder.fit import Ratings
 
@@ -15,22 +15,22 @@ _REST_PER_MS = 4
 
 
 class HostedLadder:
-    def __init__(self, hosted: HostedBots, sittings: Sittings) -> None:
+    def __init__(self, hosted: HostedBots, jobs: HostingJobs) -> None:
         self._hosted = hosted
-        self._sittings = sittings
+        self._jobs = jobs
         self._thinking_ms: dict[Player, float] = {}
 
     def note_thinking(self, bot: Player, used_ms: float) -> None:
         self._thinking_ms[bot] = used_ms
 
     def can_load(self, bot: Player) -> bool:
-        return self._sittings.can_load(bot)
+        return self._jobs.can_load(bot)
 
     def load_for(self, booking: Booking) -> None:
-        self._sittings.load_pair(booking)
+        self._jobs.load_pair(booking)
 
     def able_to_choose(self, bots: list[Player]) -> list[Player]:
-        if self._sittings.host is None or self._sittings.has_ladder_room(for_connected=False):
+        if self._jobs.host is None or self._jobs.has_ladder_room(for_connected=False):
             return bots
         return [bot for bot in bots if bot.peer is not None]
 
@@ -44,9 +44,9 @@ class HostedLadder:
 
     def able_to_meet(self, bot: Player, others: list[Player], ratings: Ratings) -> Iterable[Player]:
         """A new upload is kept from slow opponents, while there are others."""
-        if self._sittings.host is None:
+        if self._jobs.host is None:
             return others
-        if not self._sittings.has_ladder_room(for_connected=True):
+        if not self._jobs.has_ladder_room(for_connected=True):
             others = [other for other in others if (other.peer is None) == (bot.peer is None)]
 
         def delays(one: Player, other: Player) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dropfour_protocol.uploads import Hosted, Load
 from dropfour_server.arena.hosted import HostedBots
-from dropfour_server.arena.sittings import Sittings
+from dropfour_server.arena.hosting_jobs import HostingJobs
 
 SHORT_SECONDS = 6
 MOST_ATTEMPTS = 3
@@ -23,9 +23,9 @@ class Trial:
 class Trials:
     """A name has one at a time. Addresses take turns."""
 
-    def __init__(self, hosted: HostedBots, sittings: Sittings) -> None:
+    def __init__(self, hosted: HostedBots, jobs: HostingJobs) -> None:
         self._hosted = hosted
-        self._sittings = sittings
+        self._jobs = jobs
         self._wanted: dict[str, Trial] = {}
         self._running: dict[int, Trial] = {}
         self._served: Counter[str | None] = Counter()
@@ -59,12 +59,12 @@ class Trials:
     def start_due(self) -> None:
         if not self._wanted:
             self._served.clear()
-        share = self._sittings.cores // 2
+        share = self._jobs.cores // 2
         for is_short, most in ((False, max(2, share)), (True, max(1, share))):
             while sum(trial.is_short == is_short for trial in self._running.values()) < most:
                 if not self._start_one(is_short):
                     break
-        self._sittings.trials = len(self._running)
+        self._jobs.trials = len(self._running)
 
     def _start_one(self, is_short: bool) -> bool:
         busy = {trial.upload.name for trial in self._running.values()}
@@ -73,12 +73,12 @@ class Trials:
             for name, trial in self._wanted.items()
             if name not in busy and not (is_short and trial.wants_time)
         ]
-        if not waiting or (host := self._sittings.host) is None:
+        if not waiting or (host := self._jobs.host) is None:
             return False
         trial = min(waiting, key=lambda trial: self._served[trial.address])
         trial.is_short = is_short
         self._served[trial.address] += 1
-        self._running[job := next(self._sittings.job_numbers)] = trial
+        self._running[job := next(self._jobs.numbers)] = trial
         clock, seconds = self._hosted.clock, SHORT_SECONDS if is_short else None
         load = Load(job, (trial.upload,), clock.move_ms, clock.bank_ms, True, seconds)
         load.think_ms = clock.move_ms or None

@@ -31,7 +31,7 @@ _PAST_EVENTS_LISTED = 50
 class Events:
     def __init__(self, arena: Arena, accounts: Accounts, database: Database) -> None:
         self._arena = arena
-        self._director = arena.events
+        self._live = arena.events
         self._accounts = accounts
         self._database = database
         self._listing = Feed(lambda: wire.Events(self.summaries(_PAST_EVENTS_LISTED)))
@@ -49,13 +49,13 @@ class Events:
 
     async def load(self) -> None:
         """After the running games. An event is saved less often than its results."""
-        director = self._director
-        director.by_number = {e.number: e for e in await self._database.read(events.load)}
+        live = self._live
+        live.by_number = {e.number: e for e in await self._database.read(events.load)}
         while played := await self._database.read(
-            games.find, [game_id for _, game_id, _ in director.due()], self._arena.rules
+            games.find, [game_id for _, game_id, _ in live.due()], self._arena.rules
         ):
-            director.count(played.values())
-        director.skip_lost_ids()
+            live.count(played.values())
+        live.skip_lost_ids()
 
     async def keep_saved(self) -> None:
         while True:
@@ -74,7 +74,7 @@ class Events:
             feed.forget(peer)
 
     def summaries(self, past: int) -> tuple[wire.EventSummary, ...]:
-        every = [event.summary() for event in self._director.by_number.values()]
+        every = [event.summary() for event in self._live.by_number.values()]
         coming = [one for state in ("running", "open") for one in every if one.state == state]
         over = [one for one in reversed(every) if one.state not in ("running", "open")]
         return (*coming, *over[:past])
@@ -85,14 +85,14 @@ class Events:
         self._listing.request(peer, follow=request.follow)
 
     async def _get_event(self, peer: ServicePeer, request: wire.GetEvent) -> None:
-        event = self._director.find(request.event)
+        event = self._live.find(request.event)
         for feed in self._feeds.values() if request.follow else ():
             feed.forget(peer)
-        feed = self._feeds.setdefault(event.number, Feed(partial(self._director.view, event)))
+        feed = self._feeds.setdefault(event.number, Feed(partial(self._live.view, event)))
         feed.request(peer, follow=request.follow)
 
     async def _get_round(self, peer: ServicePeer, request: wire.GetEventRound) -> None:
-        event = self._director.find(request.event)
+        event = self._live.find(request.event)
         if not 1 <= request.round <= len(event.competition.rounds):
             raise Refusal("unknown_event", f"event {event.number} has had no round {request.round}")
         pairings = event.pairings(request.round, self._arena.active_games.by_id)
@@ -116,7 +116,7 @@ class Events:
             event.withdraw(account.name)
         else:
             event.enter(account.name, account.kind)
-        self._director.note_change(event)
+        self._live.note_change(event)
         await self._confirm(peer, event, f"{account.name} {'left' if request.leave else 'joined'}")
 
     # The operator's
@@ -124,16 +124,16 @@ class Events:
     async def _create(self, peer: ServicePeer, request: wire.CreateEvent) -> None:
         require_operator(peer)
         self._require_storage()
-        await self._confirm(peer, self._director.create(request.terms), "Created")
+        await self._confirm(peer, self._live.create(request.terms), "Created")
 
     async def _start(self, peer: ServicePeer, request: wire.StartEvent) -> None:
         require_operator(peer)
-        self._director.start(event := self._changeable(request.event))
+        self._live.start(event := self._changeable(request.event))
         await self._confirm(peer, event, "Started")
 
     async def _cancel(self, peer: ServicePeer, request: wire.CancelEvent) -> None:
         require_operator(peer)
-        self._director.cancel(event := self._changeable(request.event))
+        self._live.cancel(event := self._changeable(request.event))
         await self._confirm(peer, event, "Cancelled")
 
     def _entrant(self, peer: ServicePeer, request: wire.JoinEvent) -> Account:
@@ -152,7 +152,7 @@ class Events:
 
     def _changeable(self, number: int) -> LiveEvent:
         self._require_storage()
-        return self._director.find(number)
+        return self._live.find(number)
 
     def _require_storage(self) -> None:
         if trouble := self._database.trouble:
@@ -161,13 +161,13 @@ class Events:
     async def _confirm(self, peer: ServicePeer, event: LiveEvent, what: str) -> None:
         await asyncio.shield(self._save())
         log.info("%s event %d", what, event.number)
-        peer.send(self._director.view(event))
+        peer.send(self._live.view(event))
 
     async def _save(self) -> None:
         async with self.saving:
-            unsaved = self._director.unsaved
+            unsaved = self._live.unsaved
             if changes := dict(unsaved):
-                states = {n: events.encode(self._director.by_number[n]) for n in changes}
+                states = {n: events.encode(self._live.by_number[n]) for n in changes}
                 await self._database.write(events.save, states)
                 for number in changes:
                     if unsaved[number] == changes[number]:

@@ -32,7 +32,7 @@ class Hosting:
         self._arena = arena
         self._accounts = accounts
         self._database = database
-        self._trials = Trials(arena.hosted, arena.sittings)
+        self._trials = Trials(arena.hosted, arena.hosting_jobs)
         self._changing = asyncio.Lock()
         self._host: Peer | None = None
         self._is_standby = False
@@ -135,7 +135,7 @@ class Hosting:
             return
         before, self._host = self._host, peer
         was_standby, self._is_standby = self._is_standby, host.standby
-        self._arena.sittings.set_host(peer, host.cores)
+        self._arena.hosting_jobs.set_host(peer, host.cores)
         if before is not peer:
             log.info("A hosting process has joined, with %d cores", host.cores)
             if before is not None and not was_standby:
@@ -150,7 +150,7 @@ class Hosting:
                 self._verdicts.append(report)
             return
         if report.game is None:
-            self._arena.sittings.fail_to_load(report.job, report.bot.name)
+            self._arena.hosting_jobs.fail_to_load(report.job, report.bot.name)
         game, problem = report.game or f"load-{secrets.token_hex(4)}", printable(report.problem)
         self._logs.append(
             uploads.GameLog(report.bot, game, time.time(), problem, printable(report.log))
@@ -159,7 +159,7 @@ class Hosting:
     def _lost(self, peer: Peer, lost: wire.Lost) -> None:
         self._require_host(peer)
         if not self._trials.is_running(lost.job):
-            self._arena.sittings.note_lost_worker(lost.job)
+            self._arena.hosting_jobs.note_lost_worker(lost.job)
         elif upload := self._trials.finish(lost.job, lost=True):
             why = "the worker stopped in every attempt at its trial; tell the operator"
             self._verdicts.append(wire.Report(lost.job, upload, problem=why))

@@ -45,7 +45,7 @@ class Renaming:
 
     async def _move(self, old: Account, new: Account, *, is_removal: bool) -> None:
         """Whatever could still write the old name is stopped first."""
-        director = self._arena.events
+        live = self._arena.events
         news = "removed from this server" if is_removal else f"renamed to {new.name}; connect again"
         try:
             async with self._hosting.setting_aside(old.name, new.name):
@@ -55,11 +55,11 @@ class Renaming:
                     self._accounts.note_move(old, new)
                     self._rating_updater.void(self._accounts.voided())
                     self._arena.players.named(new.name).name = new.name
-                    director.rename(old.name, new.name)
+                    live.rename(old.name, new.name)
                     if is_removal:
-                        director.withdraw_everywhere(new.name)
+                        live.withdraw_everywhere(new.name)
         finally:
-            director.suspended.discard(old.name)
+            live.suspended.discard(old.name)
 
     async def _release(self, name: str, refusal: Refusal) -> None:
         deadline = time.monotonic() + _COMMIT_SECONDS

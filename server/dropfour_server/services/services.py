@@ -70,7 +70,7 @@ class Services:
                 f"this arena plays on {rules.columns} columns and {rules.rows} rows, with lines "
                 f"of {rules.connect}; upgrade your client, or have it say `any_rules` in its hello",
             )
-        if bot := self._arena.sittings.holder_of(hello.name or "", hello.token or ""):
+        if bot := self._arena.hosting_jobs.holder_of(hello.name or "", hello.token or ""):
             self._arena.join_hosted(peer, bot)
             return
         account = await self._accounts.admit(hello, peer.address)

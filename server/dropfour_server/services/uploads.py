@@ -107,7 +107,7 @@ class Uploads:
             tuple(versions),
             tuple(replace(one, record=records.get(one.game)) for one in logged),
             resting=hosted[self._arena.players.named(name)].resting,
-            is_hosting=self._arena.sittings.host is not None,
+            is_hosting=self._arena.hosting_jobs.host is not None,
             move_ms=hosted.clock.move_ms,
             bank_ms=hosted.clock.bank_ms,
         )

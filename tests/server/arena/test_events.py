@@ -158,10 +158,10 @@ def test_a_ladder_pair_is_finished_first_and_the_ladder_resumes_afterwards(room)
 
 def test_hosted_bots_are_waited_for_and_a_lost_worker_costs_nobody_a_game():
     made = league("a", "b")
-    made.room.arena.sittings.set_host(None)
+    made.room.arena.hosting_jobs.set_host(None)
     event = begin(made.room, "ab")
     settle(made.room, 10 * WAIT_MS)
-    made.room.arena.sittings.set_host(made.host)
+    made.room.arena.hosting_jobs.set_host(made.host)
     made.log_in(made.loads()[-1])["a"].leaves()
     settle(made.room)
     made.finish(made.log_in(made.loads()[-1]), "b")

@@ -31,7 +31,7 @@ class League:
     def log_in(self, load):
         workers = {bot.name: Guest(self.room) for bot in load.bots}
         for bot in load.bots:
-            player = self.room.arena.sittings.holder_of(bot.name, bot.ticket)
+            player = self.room.arena.hosting_jobs.holder_of(bot.name, bot.ticket)
             self.room.arena.join_hosted(workers[bot.name], player)
         return workers
 
@@ -46,7 +46,7 @@ class League:
 
 def league(*names, cores=1, room=None):
     made = League(room := room or Room(), room.join())
-    room.arena.sittings.set_host(made.host, cores)
+    room.arena.hosting_jobs.set_host(made.host, cores)
     made.put(*names)
     return made
 
@@ -72,10 +72,10 @@ def test_the_newest_upload_goes_first_and_no_more_pairs_load_than_there_are_core
 def test_a_ticket_is_for_one_login_and_the_author_cannot_log_in_beside_it():
     made = league("a", "b")
     (load,) = made.loads()
-    sittings, bot = made.room.arena.sittings, load.bots[0]
-    assert sittings.holder_of(bot.name, load.bots[1].ticket) is None
+    jobs, bot = made.room.arena.hosting_jobs, load.bots[0]
+    assert jobs.holder_of(bot.name, load.bots[1].ticket) is None
     made.log_in(load)
-    assert sittings.holder_of(bot.name, bot.ticket) is None
+    assert jobs.holder_of(bot.name, bot.ticket) is None
     with pytest.raises(Refusal, match="played by its upload"):
         made.room.join("a")
 
@@ -132,7 +132,7 @@ def test_a_bot_whose_worker_keeps_stopping_on_its_move_rests():
     made, arena = (made := league("a", "b")), made.room.arena
     while loads := made.loads() or made.loads():
         made.log_in(loads[0])
-        arena.sittings.note_lost_worker(loads[0].job)
+        arena.hosting_jobs.note_lost_worker(loads[0].job)
     assert 3 <= len(made.room.stored) <= 5
     assert len(arena.players.online) == 1
 
@@ -186,7 +186,7 @@ def test_an_ordered_game_comes_before_the_ladder_and_is_lost_by_a_bot_that_does_
     made.host.says(wire.Schedule("final", ("a", "b")))
     load = made.loads()[0]
     assert [bot.name for bot in load.bots] == ["a", "b"]
-    made.room.arena.sittings.fail_to_load(load.job, "a")
+    made.room.arena.hosting_jobs.fail_to_load(load.job, "a")
     made.room.wait(50)
     assert (made.room.stored["final"].winner, made.room.stored["final"].reason) == (1, "crashed")
 
@@ -203,7 +203,7 @@ def test_a_connected_bot_cannot_swap_its_ladder_pair_for_a_challenge():
 
 def test_slow_trials_take_few_places_and_addresses_take_turns():
     made = league(cores=2)
-    trials = Trials(made.room.arena.hosted, made.room.arena.sittings)
+    trials = Trials(made.room.arena.hosted, made.room.arena.hosting_jobs)
     for number in range(10):
         trials.add(Hosted(f"slow{number}", 1, ""), "10.0.0.1")
     trials.add(Hosted("honest", 1, ""), "10.0.0.2")

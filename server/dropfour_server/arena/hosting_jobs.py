@@ -1,6 +1,6 @@
 """Loading hosted bots for the games that are booked, and unloading them afterwards.
 
-A sitting is one game, or one ladder pair. Its booking waits like any other until the hosting
+A job is one game, or one ladder pair. Its booking waits like any other until the hosting
 process has logged the bots in. Only that process can make a bot lose, by resigning for it. If it
 falls silent or leaves, the failure is ours and the game is aborted.
 """
@@ -26,7 +26,7 @@ from dropfour_server.arena.return_games import READY_MS, ReturnGames
 from dropfour_server.refusal import Refusal
 
 # Beyond one for each core: a bot that plays a person is idle most of the time.
-SPARE_SITTINGS = 8
+SPARE_JOBS = 8
 LONG_MS = 15_000
 _LOADING_MS = 300_000  # The hosting process gives up on a bot long before.
 _OPPONENT_MS = 10_000
@@ -41,8 +41,8 @@ _FAILURES: dict[str, str] = {
 
 
 @dataclass(eq=False, slots=True)
-class Sitting:
-    job: int
+class _Job:
+    number: int
     booking: Booking
     bots: dict[Player, Hosted]
     began_ms: float
@@ -53,7 +53,7 @@ class Sitting:
     arrived: set[Player] = field(default_factory=set)
 
 
-class Sittings:
+class HostingJobs:
     def __init__(
         self,
         hosted: HostedBots,
@@ -76,15 +76,15 @@ class Sittings:
         self.host: Peer | None = None
         self.cores = 1
         self.trials = 0  # They take cores too.
-        self.job_numbers = itertools.count(1)
-        self._of: dict[Player, Sitting] = {}
-        self._by_job: dict[int, Sitting] = {}
-        self._cut_short: dict[int, Sitting] = {}
+        self.numbers = itertools.count(1)
+        self._of: dict[Player, _Job] = {}
+        self._by_number: dict[int, _Job] = {}
+        self._cut_short: dict[int, _Job] = {}
 
     def set_host(self, host: Peer | None, cores: int = 1) -> None:
         if host is not self.host:
-            for sitting in list(self._by_job.values()):
-                self._cut(sitting)
+            for job in list(self._by_number.values()):
+                self._cut(job)
             self._cut_short.clear()
             self.host = host
             self._hosted.set_host(host is not None)
@@ -99,9 +99,9 @@ class Sittings:
     def has_ladder_room(self, *, for_connected: bool) -> bool:
         """A pair that takes long makes way for another, and goes on sharing the cores."""
         pairs = [
-            sitting
-            for sitting in self._by_job.values()
-            if sitting.booking.source is Source.LADDER and (len(sitting.bots) == 1) == for_connected
+            job
+            for job in self._by_number.values()
+            if job.booking.source is Source.LADDER and (len(job.bots) == 1) == for_connected
         ]
         if for_connected:
             return self._has_room() and len(pairs) < _MOST_WITH_CONNECTED
@@ -122,22 +122,22 @@ class Sittings:
         if any(player in self._of for player in booking.players):
             return
         # Challengers must not be able to keep the ladder, or the operator's games, from playing.
-        asked = sum(one.booking.source in _ASKED_FOR for one in self._by_job.values())
-        if not self._has_room() or (booking.source in _ASKED_FOR and asked >= SPARE_SITTINGS):
+        asked = sum(one.booking.source in _ASKED_FOR for one in self._by_number.values())
+        if not self._has_room() or (booking.source in _ASKED_FOR and asked >= SPARE_JOBS):
             return
-        sitting = Sitting(next(self.job_numbers), booking, {}, self._now_ms(), self._now_ms())
-        self._by_job[sitting.job] = sitting
+        job = _Job(next(self.numbers), booking, {}, self._now_ms(), self._now_ms())
+        self._by_number[job.number] = job
         for player in absent:
             upload = self._hosted[player].upload
             assert upload is not None
-            sitting.bots[player] = replace(upload, ticket=secrets.token_hex(16))
-            self._of[player] = sitting
+            job.bots[player] = replace(upload, ticket=secrets.token_hex(16))
+            self._of[player] = job
             player.version, player.host_clock = upload.key, self._hosted.clock
             if booking.source in _ASKED_FOR:
                 self._limits.note_loading(player, booking.players[player is booking.players[0]])
         clock = booking.control_for(absent[0])
         assert self.host and clock
-        load = Load(sitting.job, (*sitting.bots.values(),), clock.move_ms, clock.bank_ms)
+        load = Load(job.number, (*job.bots.values(),), clock.move_ms, clock.bank_ms)
         if booking.source is Source.LADDER:
             load.think_ms = clock.move_ms or None
         self.host.answer(load, None)
@@ -151,45 +151,45 @@ class Sittings:
 
     def holder_of(self, name: str, ticket: str) -> Player | None:
         player = self._players.find(name)
-        if player not in self._of or player in (sitting := self._of[player]).arrived:
+        if player not in self._of or player in (job := self._of[player]).arrived:
             return None
-        is_right = secrets.compare_digest(sitting.bots[player].ticket.encode(), ticket.encode())
+        is_right = secrets.compare_digest(job.bots[player].ticket.encode(), ticket.encode())
         return player if is_right else None
 
     def arrive(self, player: Player, peer: Peer) -> None:
-        sitting = self._of[player]
-        sitting.arrived.add(player)
-        if len(sitting.arrived) == len(sitting.bots):
-            sitting.loaded_ms = self._now_ms()
+        job = self._of[player]
+        job.arrived.add(player)
+        if len(job.arrived) == len(job.bots):
+            job.loaded_ms = self._now_ms()
         peer.player, player.peer, player.sends_ready = player, peer, True
-        player.loaded_for, bot = sitting.booking, self._hosted[player]
-        bot.loading_ms = max(bot.loading_ms, self._now_ms() - sitting.arrived_ms)
-        sitting.arrived_ms = self._now_ms()
+        player.loaded_for, bot = job.booking, self._hosted[player]
+        bot.loading_ms = max(bot.loading_ms, self._now_ms() - job.arrived_ms)
+        job.arrived_ms = self._now_ms()
         self._active_games.welcome_back(player)
 
-    def fail_to_load(self, job: int, name: str) -> None:
+    def fail_to_load(self, number: int, name: str) -> None:
         """A game that was ordered is lost. Any other has not begun, and is dropped."""
-        sitting, player = self._by_job.get(job), self._players.find(name)
-        if sitting is None or player not in sitting.bots:
+        job, player = self._by_number.get(number), self._players.find(name)
+        if job is None or player not in job.bots:
             return
-        booking = sitting.booking
+        booking = job.booking
         if self._bookings.withdraw(booking):
             if booking.source in (*_ASKED_FOR, Source.LADDER):
                 tell_owner(booking, "offline", f"{player.name} did not load")
             else:
                 self._active_games.forfeit(self._start(booking), player, Reason.CRASHED)
-        self._hosted.note_failure(player, sitting.bots[player], "did not load")
-        self._end(sitting)
+        self._hosted.note_failure(player, job.bots[player], "did not load")
+        self._end(job)
 
     # Playing and unloading
 
     def note_result(self, bot: Player, seat: int, record: GameRecord) -> None:
         """Only the ladder's games count, or a challenger could repeat what makes a bot fail."""
-        sitting = self._of.get(bot)
-        if sitting is None or sitting.booking.source is not Source.LADDER:
+        job = self._of.get(bot)
+        if job is None or job.booking.source is not Source.LADDER:
             return
         if record.reason in _FAILURES and record.winner != seat:
-            self._hosted.note_failure(bot, sitting.bots[bot], _FAILURES[record.reason])
+            self._hosted.note_failure(bot, job.bots[bot], _FAILURES[record.reason])
         elif len(record.moves) > record.opening + 1:
             self._hosted.note_success(bot)
 
@@ -207,50 +207,50 @@ class Sittings:
         if bot in self._of:
             self._cut(self._of[bot])
 
-    def note_lost_worker(self, job: int) -> None:
-        if sitting := self._by_job.get(job):
-            self._cut(sitting)
-        if (sitting := self._cut_short.pop(job, None)) and sitting.last_mover:
-            self._hosted.note_interruption(sitting.last_mover)
+    def note_lost_worker(self, number: int) -> None:
+        if job := self._by_number.get(number):
+            self._cut(job)
+        if (job := self._cut_short.pop(number, None)) and job.last_mover:
+            self._hosted.note_interruption(job.last_mover)
 
     def tick(self, now_ms: float) -> None:
-        for sitting in list(self._by_job.values()):
-            if self._is_over(sitting, now_ms):
-                self._end(sitting)
+        for job in list(self._by_number.values()):
+            if self._is_over(job, now_ms):
+                self._end(job)
         if self.host is not None and not self._bookings.paused:
             for booking in self._bookings.next_for(self.can_load):
                 self._load_for(booking)
-        loading = sum(sitting.loaded_ms is None for sitting in self._by_job.values())
+        loading = sum(job.loaded_ms is None for job in self._by_number.values())
         self._active_games.share_cores(max(1, self.cores - self.trials - loading))
 
     def _has_room(self) -> bool:
-        return len(self._by_job) < 3 * self.cores + _MOST_WITH_CONNECTED + 2 * SPARE_SITTINGS
+        return len(self._by_number) < 3 * self.cores + _MOST_WITH_CONNECTED + 2 * SPARE_JOBS
 
-    def _is_over(self, sitting: Sitting, now_ms: float) -> bool:
-        if sitting.loaded_ms is None:
-            return now_ms - sitting.began_ms > _LOADING_MS
-        if any(bot.loaded_for for bot in sitting.bots):
-            is_late = now_ms - sitting.loaded_ms > _OPPONENT_MS
-            return is_late or not self._bookings.holds(sitting.booking)
-        if any(bot.games_owed or self._active_games.is_playing(bot) for bot in sitting.bots):
-            sitting.played_ms = now_ms
+    def _is_over(self, job: _Job, now_ms: float) -> bool:
+        if job.loaded_ms is None:
+            return now_ms - job.began_ms > _LOADING_MS
+        if any(bot.loaded_for for bot in job.bots):
+            is_late = now_ms - job.loaded_ms > _OPPONENT_MS
+            return is_late or not self._bookings.holds(job.booking)
+        if any(bot.games_owed or self._active_games.is_playing(bot) for bot in job.bots):
+            job.played_ms = now_ms
             return False
-        return now_ms - sitting.played_ms > READY_MS or not any(bot.games for bot in sitting.bots)
+        return now_ms - job.played_ms > READY_MS or not any(bot.games for bot in job.bots)
 
-    def _cut(self, sitting: Sitting) -> None:
-        for bot in sitting.bots:
+    def _cut(self, job: _Job) -> None:
+        for bot in job.bots:
             self._return_games.cancel(bot)
             for active in self._active_games.running(bot):
-                if active.mover in sitting.bots:
-                    sitting.last_mover, self._cut_short[sitting.job] = active.mover, sitting
+                if active.mover in job.bots:
+                    job.last_mover, self._cut_short[job.number] = active.mover, job
                 self._active_games.call_off(active)
-        self._end(sitting)
+        self._end(job)
 
-    def _end(self, sitting: Sitting) -> None:
-        del self._by_job[sitting.job]
-        if sitting.booking.source is Source.LADDER:
-            self._bookings.withdraw(sitting.booking)
-        for bot in sitting.bots:
+    def _end(self, job: _Job) -> None:
+        del self._by_number[job.number]
+        if job.booking.source is Source.LADDER:
+            self._bookings.withdraw(job.booking)
+        for bot in job.bots:
             del self._of[bot]
             self._limits.note_unloading(bot)
             peer, bot.peer, bot.loaded_for, bot.host_clock = bot.peer, None, None, None

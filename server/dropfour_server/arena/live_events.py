@@ -22,7 +22,7 @@ from dropfour_server.events.live_event import LiveEvent
 from dropfour_server.refusal import Refusal
 
 
-class EventDirector:
+class LiveEvents:
     def __init__(
         self,
         players: PlayerIndex,
