@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from dropfour_protocol import Board, Seat
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.messages import GameRecord, Position, Start, Turn, unless_standard
+from dropfour_protocol.messages import End, GameRecord, Position, Start, Turn, unless_standard
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import TimeControl
 from dropfour_server.records import GameSnapshot, Terms
@@ -127,3 +127,7 @@ class ActiveGame:
 def winning_line(board: Board) -> tuple[int, ...] | UnsetType:
     """For a `position`, so that a client needs no rules to show the line."""
     return board.winning_plies() or UNSET
+
+
+def end_of(record: GameRecord) -> End:
+    return End(record.game, record.moves, record.reason, record.winner)

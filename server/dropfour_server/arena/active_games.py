@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from dropfour_protocol import Board, Outcome, Reason, Rules, Seat
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.coaching import Abort
-from dropfour_protocol.messages import Away, End, GameRecord, Move, Resign, Unwatch
+from dropfour_protocol.messages import Away, GameRecord, Move, Resign, Unwatch
 from dropfour_server import limits, referee
 from dropfour_server.arena.aborts import Aborts, may_abort
-from dropfour_server.arena.active_game import ActiveGame
+from dropfour_server.arena.active_game import ActiveGame, end_of
 from dropfour_server.arena.cores import Cores
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.records import FinishedGame, GameSnapshot
@@ -61,7 +61,7 @@ class ActiveGames:
     def resign(self, peer: Peer, resign: Resign) -> None:
         active = self._running(resign.game)
         outcome = Outcome(active.seat_of(peer.player).other, Reason(resign.cause or "resigned"))
-        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+        self._end(active, outcome)
 
     def abort(self, peer: Peer, abort: Abort) -> None:
         active = self.find(abort.game)
@@ -81,19 +81,17 @@ class ActiveGames:
         self._advance(active, GameState.begin(game.id, board, charged.clocks, now_ms))
 
     def abandon(self, active: ActiveGame, loser: Player) -> None:
-        outcome = Outcome(active.seat_of(loser).other, Reason.ABANDONED)
         if may_abort(active, loser):
-            outcome = Outcome(None, Reason.ABORTED)
             self.aborts.note(active, loser, self._now_ms())
-        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+            self.call_off(active)
+        else:
+            self.forfeit(active, loser, Reason.ABANDONED)
 
     def forfeit(self, active: ActiveGame, loser: Player, reason: Reason) -> None:
-        outcome = Outcome(active.seat_of(loser).other, reason)
-        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+        self._end(active, Outcome(active.seat_of(loser).other, reason))
 
     def call_off(self, active: ActiveGame) -> None:
-        outcome = Outcome(None, Reason.ABORTED)
-        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+        self._end(active, Outcome(None, Reason.ABORTED))
 
     def share_cores(self, count: int) -> None:
         self._cores.count = count
@@ -106,13 +104,11 @@ class ActiveGames:
     def enforce_deadlines(self, now_ms: float) -> None:
         for active in [active for active in self.by_id.values() if active.deadline_ms < now_ms]:
             if active.mover in active.awaited or active.mover.host_clock:
-                outcome = Outcome(None, Reason.ABORTED)
+                self.call_off(active)
             elif active.mover.peer and active.game.mover_clock.move_ms != inf:
-                outcome = Outcome(active.game.board.to_move.other, Reason.TIMEOUT)
+                self.forfeit(active, active.mover, Reason.TIMEOUT)
             else:
                 self.abandon(active, active.mover)
-                continue
-            self._advance(active, referee.end(active.game, outcome, now_ms))
 
     def find(self, game_id: str) -> ActiveGame:
         """A game that has no result yet."""
@@ -120,12 +116,15 @@ class ActiveGames:
             raise referee.game_over(game_id)
         return active
 
+    def games_of(self, player: Player) -> list[ActiveGame]:
+        return [self.by_id[game_id] for game_id in player.games if game_id in self.by_id]
+
     def is_playing(self, player: Player) -> bool:
         """A game lasts until it is announced."""
-        return bool(self._games_of(player))
+        return bool(self.games_of(player))
 
     def running(self, player: Player) -> list[ActiveGame]:
-        return [active for active in self._games_of(player) if active.game.outcome is None]
+        return [active for active in self.games_of(player) if active.game.outcome is None]
 
     def _note_person(self, active: ActiveGame, player: Player) -> None:
         if player.is_human:
@@ -136,6 +135,9 @@ class ActiveGames:
             return self.by_id[game_id]
         except KeyError:
             raise referee.game_over(game_id) from None
+
+    def _end(self, active: ActiveGame, outcome: Outcome) -> None:
+        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
 
     def _advance(self, active: ActiveGame, game: GameState) -> None:
         active.game = game
@@ -195,8 +197,8 @@ class ActiveGames:
     def welcome_back(self, player: Player) -> None:
         now_ms = self._now_ms()
         player.away_since_ms, player.ready_at_ms = inf, now_ms
-        player.games = {active.game.id for active in self._games_of(player)}
-        for active in self._games_of(player):
+        player.games = {active.game.id for active in self.games_of(player)}
+        for active in self.games_of(player):
             self._note_person(active, player)  # After a restart, only now is its kind known.
             # A game that is over but not committed is shown only when it is announced.
             if active.game.outcome is None:
@@ -210,7 +212,7 @@ class ActiveGames:
 
     def note_absence(self, player: Player) -> None:
         player.away_since_ms = self._now_ms()
-        for active in self._games_of(player):
+        for active in self.games_of(player):
             if active.game.outcome is None and active.mover is player:
                 self._ask_mover(active, self._now_ms())
             self._tell_who_is_away(active, active.watchers)
@@ -236,9 +238,6 @@ class ActiveGames:
             away_ms = self._now_ms() - player.away_since_ms
             left_ms = min(left_ms, active.absence_ms[player] - away_ms)
         return int(max(0, left_ms))
-
-    def _games_of(self, player: Player) -> list[ActiveGame]:
-        return [self.by_id[game_id] for game_id in player.games if game_id in self.by_id]
 
     # Watching
 
@@ -280,7 +279,7 @@ class ActiveGames:
         """Tell everyone at a committed game how it ended, and forget it."""
         active = self.by_id.pop(record.game)
         self.with_people.pop(record.game, None)
-        end = End(record.game, record.moves, record.reason, record.winner)
+        end = end_of(record)
         for watcher in active.watchers:
             watcher.watching.remove(record.game)
             watcher.send(active.position(self._now_ms()))

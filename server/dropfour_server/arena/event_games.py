@@ -71,7 +71,7 @@ class EventGames:
             return True
         if player.peer is None or player.is_free:
             return False
-        games = filter(None, map(self._active_games.by_id.get, player.games))
+        games = self._active_games.games_of(player)
         return player.games_owed > 0 or any(
             active.from_ladder or active.terms.event or active.game.outcome for active in games
         )

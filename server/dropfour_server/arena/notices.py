@@ -64,12 +64,13 @@ class Notices:
         if bot.is_free:
             is_idle = now_ms - bot.ladder_due_ms > _INTERVAL_MS and not bot.ladder_games
             return ("opponents", "another bot that seeks and is free") if is_idle else None
-        for active in filter(None, map(self._active_games.by_id.get, sorted(bot.games))):
+        games = self._active_games.games_of(bot)
+        for active in sorted(games, key=lambda active: active.game.id):
             other = active.opponent_of(bot)
             if not active.from_ladder:
                 return "other_game", f"the end of a game with {other.name}, outside the ladder"
             if active.mover is other and now_ms - active.game.turn_began_ms > _INTERVAL_MS:
                 return "opponent", f"{other.name} to {'move' if other.peer else 'come back'}"
-        if not any(game_id in self._active_games.by_id for game_id in bot.games):
+        if not games:
             return "ready", "this bot to say that it is ready after its last game"
         return None

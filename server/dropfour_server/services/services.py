@@ -8,7 +8,7 @@ from typing import Any
 from dropfour_protocol import Board, Reason
 from dropfour_protocol import messages as wire
 from dropfour_server.arena import Arena
-from dropfour_server.arena.active_game import winning_line
+from dropfour_server.arena.active_game import end_of, winning_line
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
@@ -107,7 +107,7 @@ class Services:
                 await asyncio.sleep(_RETRY_SECONDS)
         for game_id in game_ids:
             record = records.get(game_id)
-            peer.send(_end(record) if record else wire.End(game_id, (), Reason.ABORTED.value))
+            peer.send(end_of(record) if record else wire.End(game_id, (), Reason.ABORTED.value))
 
     async def _watch(self, peer: ServicePeer, watch: wire.Watch) -> None:
         if active := self._arena.active_games.by_id.get(watch.game):
@@ -115,7 +115,7 @@ class Services:
         else:
             game = await self._finished_game(watch.game)
             peer.send(_last_position(game))
-            peer.send(_end(game))
+            peer.send(end_of(game))
 
     async def _get_standings(self, peer: ServicePeer, request: wire.GetStandings) -> None:
         await self._rating_updater.up_to_date()
@@ -165,7 +165,3 @@ def _last_position(game: wire.GameRecord) -> wire.Position:
     return wire.Position(
         game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED, game.opening, line
     )
-
-
-def _end(record: wire.GameRecord) -> wire.End:
-    return wire.End(record.game, record.moves, record.reason, record.winner)
