@@ -5,6 +5,7 @@ from math import inf
 from msgspec import Struct
 
 from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS
+from dropfour_server.refusal import Refusal
 
 
 class TimeControl(Struct, frozen=True, gc=False):
@@ -56,3 +57,11 @@ class Clock(Struct, frozen=True, gc=False, array_like=True):
         if elapsed_ms <= self.move_ms:
             return int(self.move_ms - elapsed_ms), int(self.bank_ms) if self.bank_ms > 0 else 0
         return 0, max(0, int(self.move_ms + self.bank_ms - elapsed_ms))
+
+
+def requested_control(move_ms: int | None, bank_ms: int | None) -> TimeControl | None:
+    if move_ms is None and bank_ms is None:
+        return None
+    if not move_ms and not bank_ms:
+        raise Refusal("bad_clock", "a clock needs some time in move_ms or in bank_ms")
+    return TimeControl(move_ms or 0, bank_ms or 0)

@@ -29,6 +29,11 @@ class Terms(Struct, frozen=True, gc=False, array_like=True):
     opens_pair: bool = False
     event: int | None = None
 
+    @property
+    def counts(self) -> bool:
+        """For a rating, an event or the operator, so that nobody may be advised in it."""
+        return self.rated or self.scheduled
+
 
 class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):
     """A running game, as of its last move.

@@ -21,3 +21,7 @@ class Refusal(DropfourError):
     def __init__(self, code: str, message: str, game: str | None = None) -> None:
         super().__init__(message)
         self.error = Error(code, message, game, fatal=code in _FATAL)
+
+
+def unknown_player(name: str) -> Refusal:
+    return Refusal("unknown_player", f"there is no player called {name[:40]!r}")

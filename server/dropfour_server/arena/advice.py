@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from dropfour_protocol import Board, IllegalMove, Rules
-from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.peers import Peer
 from dropfour_server.refusal import Refusal
@@ -22,7 +21,7 @@ def legal_board(moves: Iterable[int], rules: Rules) -> Board:
 def require_not_playing(peer: Peer, active_games: ActiveGames) -> None:
     """A game against a bot that counts for nothing is the only one to allow it."""
     for active in active_games.running(peer.player) if peer.player else ():
-        if _counts(active) or all(player.is_human for player in active.players):
+        if active.terms.counts or all(player.is_human for player in active.players):
             raise Refusal("in_play", "analysis waits until your game is over")
 
 
@@ -32,14 +31,10 @@ def require_not_in_play(board: Board, active_games: ActiveGames) -> None:
     asked = [_discs_by_seat(board), _discs_by_seat(mirrored)]
     for active in active_games.with_people.values():
         game = active.game
-        if _counts(active) and game.outcome is None and len(game.board.moves) >= _FEWEST_DISCS:
+        if active.terms.counts and game.outcome is None and len(game.board.moves) >= _FEWEST_DISCS:
             first, second = _discs_by_seat(game.board)
             if any(first & one == first and second & other == second for one, other in asked):
                 raise Refusal("in_play", "a running game has that position; try when it is over")
-
-
-def _counts(active: ActiveGame) -> bool:
-    return active.terms.rated or active.terms.scheduled
 
 
 def _discs_by_seat(board: Board) -> tuple[int, int]:

@@ -54,7 +54,7 @@ class AnalysisQueue:
         board = active.game.board
         if active.seat_of(peer.player) != board.to_move:
             raise Refusal("not_your_turn", "it is your opponent's turn", request.game)
-        if active.terms.rated or active.terms.scheduled or not active.mover.is_human:
+        if active.terms.counts or not active.mover.is_human:
             raise Refusal("not_allowed", "hints are for people, in unrated games", request.game)
 
         def deliver(answer: wire.Answer) -> None:

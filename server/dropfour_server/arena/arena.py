@@ -16,9 +16,9 @@ from dropfour_server import limits
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.analysis_queue import AnalysisQueue
-from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.bookings import CHALLENGES, Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
-from dropfour_server.arena.challenges import Challenges, tell_owner
+from dropfour_server.arena.challenges import Challenges
 from dropfour_server.arena.hosted import HostedBots
 from dropfour_server.arena.hosted_ladder import HostedLadder
 from dropfour_server.arena.hosting_jobs import HostingJobs
@@ -264,9 +264,9 @@ class Arena:
             self._drop_challenges_to(bot)
 
     def _drop_challenges_to(self, player: Player) -> None:
-        lapsed = self.bookings.withdraw_for(player, Source.HUMAN, Source.BOT)
+        lapsed = self.bookings.withdraw_for(player, *CHALLENGES)
         for booking in lapsed + self._challenges.withdraw_offers_to(player):
-            tell_owner(booking, "offline", f"{player.name} has left")
+            booking.refuse("offline", f"{player.name} has left")
 
     def _make_room(self, player: Player, newcomer: Peer) -> None:
         """A login replaces the others, unless both sides share the name."""

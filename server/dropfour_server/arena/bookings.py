@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from dropfour_protocol import Board
-from dropfour_protocol.messages import RequestId
+from dropfour_protocol.messages import Error, RequestId
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
 from dropfour_server.records import Terms
@@ -23,7 +23,7 @@ class Source(IntEnum):
     LADDER = 3
 
 
-_CHALLENGES = (Source.HUMAN, Source.BOT)
+CHALLENGES = (Source.HUMAN, Source.BOT)
 
 
 @dataclass(eq=False, slots=True)
@@ -48,7 +48,7 @@ class Booking:
             versions, fading = other.versions[::-1], other.fading[::-1]
         else:
             versions, fading = (first.version, second.version), (first.learns, second.learns)
-        asker = self.owner.player if self.owner and self.source in _CHALLENGES else None
+        asker = self.owner.player if self.owner and self.source in CHALLENGES else None
         return Terms(
             players=(first.name, second.name),
             versions=versions,
@@ -62,13 +62,18 @@ class Booking:
             event=self.event,
         )
 
+    def refuse(self, code: str, message: str) -> None:
+        """Tell whoever asked for the game that it will not be played."""
+        if self.owner is not None:
+            self.owner.answer(Error(code, message), self.request_id)
+
     def control_for(self, player: Player) -> TimeControl | None:
         """None is untimed."""
         if self.source is Source.EVENT:
             return self.control
         if player.host_clock is not None:
             # Its time is the operator's to give, and not a challenger's.
-            return (None if self.source in _CHALLENGES else self.control) or player.host_clock
+            return (None if self.source in CHALLENGES else self.control) or player.host_clock
         if not player.is_human:
             return self.control or BOT_LADDER
         if self.rated:
@@ -118,7 +123,7 @@ class Bookings:
         """Whether a game waits only for hosted bots to load, which another pair would put off."""
         return any(
             line.source is Source.LADDER
-            or (line.source not in _CHALLENGES and all(one.is_hosted for one in line.players))
+            or (line.source not in CHALLENGES and all(one.is_hosted for one in line.players))
             for line in self._lines.get(player, ())
         )
 
@@ -220,7 +225,7 @@ class Bookings:
             first.is_kept_for_event or second.is_kept_for_event
         ):
             return False
-        if line.source not in _CHALLENGES:
+        if line.source not in CHALLENGES:
             return True
         asker_is_first = line.owner is not None and line.owner.player is first
         return self._admits(first, second) if asker_is_first else self._admits(second, first)

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.messages import Accept, Challenge, Decline, Error, Offer, Withdrawn
+from dropfour_protocol.messages import Accept, Challenge, Decline, Offer, Withdrawn
 from dropfour_server import limits
 from dropfour_server.arena import advice
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
-from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
-from dropfour_server.refusal import Refusal
+from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, requested_control
+from dropfour_server.refusal import Refusal, unknown_player
 
 
 class Challenges:
@@ -57,7 +57,7 @@ class Challenges:
     def decline(self, peer: Peer, decline: Decline) -> None:
         human = peer.playing()
         booking = self._take_offer(self._players.find(decline.challenger), human)
-        tell_owner(booking, "declined", f"{human.name} declined your challenge")
+        booking.refuse("declined", f"{human.name} declined your challenge")
         if human.other_peers:
             human.send(Withdrawn(decline.challenger))
 
@@ -114,23 +114,6 @@ def next_seats(player: Player, opponent: Player) -> tuple[Player, Player]:
     """Seats alternate between the same two, and `player` is first in their first game."""
     was_first = player.last_seat_against.get(opponent) is Seat.FIRST
     return (opponent, player) if was_first else (player, opponent)
-
-
-def requested_control(move_ms: int | None, bank_ms: int | None) -> TimeControl | None:
-    if move_ms is None and bank_ms is None:
-        return None
-    if not move_ms and not bank_ms:
-        raise Refusal("bad_clock", "a clock needs some time in move_ms or in bank_ms")
-    return TimeControl(move_ms or 0, bank_ms or 0)
-
-
-def unknown_player(name: str) -> Refusal:
-    return Refusal("unknown_player", f"there is no player called {name[:40]!r}")
-
-
-def tell_owner(booking: Booking, code: str, message: str) -> None:
-    if booking.owner is not None:
-        booking.owner.answer(Error(code, message), booking.request_id)
 
 
 def booking_for(peer: Peer, challenger: Player, opponent: Player, challenge: Challenge) -> Booking:

@@ -17,9 +17,8 @@ from dropfour_protocol.messages import GameRecord
 from dropfour_protocol.uploads import Hosted, Load
 from dropfour_server.arena.active_game import ActiveGame
 from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.bookings import CHALLENGES, Booking, Bookings, Source
 from dropfour_server.arena.challenge_limits import ChallengeLimits
-from dropfour_server.arena.challenges import tell_owner
 from dropfour_server.arena.hosted import HostedBots
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.arena.return_games import READY_MS, ReturnGames
@@ -31,7 +30,6 @@ LONG_MS = 15_000
 _LOADING_MS = 300_000  # The hosting process gives up on a bot long before.
 _OPPONENT_MS = 10_000
 _MOST_WITH_CONNECTED = 2
-_ASKED_FOR = (Source.HUMAN, Source.BOT)
 _FAILURES: dict[str, str] = {
     Reason.TIMEOUT: "ran out of time",
     Reason.ILLEGAL: "played an illegal move",
@@ -122,8 +120,8 @@ class HostingJobs:
         if any(player in self._of for player in booking.players):
             return
         # Challengers must not be able to keep the ladder, or the operator's games, from playing.
-        asked = sum(one.booking.source in _ASKED_FOR for one in self._by_number.values())
-        if not self._has_room() or (booking.source in _ASKED_FOR and asked >= SPARE_JOBS):
+        asked = sum(one.booking.source in CHALLENGES for one in self._by_number.values())
+        if not self._has_room() or (booking.source in CHALLENGES and asked >= SPARE_JOBS):
             return
         job = _Job(next(self.numbers), booking, {}, self._now_ms(), self._now_ms())
         self._by_number[job.number] = job
@@ -133,7 +131,7 @@ class HostingJobs:
             job.bots[player] = replace(upload, ticket=secrets.token_hex(16))
             self._of[player] = job
             player.version, player.host_clock = upload.key, self._hosted.clock
-            if booking.source in _ASKED_FOR:
+            if booking.source in CHALLENGES:
                 self._limits.note_loading(player, booking.players[player is booking.players[0]])
         clock = booking.control_for(absent[0])
         assert self.host and clock
@@ -174,8 +172,8 @@ class HostingJobs:
             return
         booking = job.booking
         if self._bookings.withdraw(booking):
-            if booking.source in (*_ASKED_FOR, Source.LADDER):
-                tell_owner(booking, "offline", f"{player.name} did not load")
+            if booking.source in (*CHALLENGES, Source.LADDER):
+                booking.refuse("offline", f"{player.name} did not load")
             else:
                 self._active_games.forfeit(self._start(booking), player, Reason.CRASHED)
         self._hosted.note_failure(player, job.bots[player], "did not load")

@@ -13,10 +13,9 @@ from dropfour_protocol import Board, Rules
 from dropfour_protocol import messages as wire
 from dropfour_server.arena.active_games import ActiveGames
 from dropfour_server.arena.bookings import Booking, Bookings, Source
-from dropfour_server.arena.challenges import requested_control
 from dropfour_server.arena.event_games import EventGames
 from dropfour_server.arena.peers import Player, PlayerIndex
-from dropfour_server.clock import TimeControl
+from dropfour_server.clock import TimeControl, requested_control
 from dropfour_server.events.competition import Meeting
 from dropfour_server.events.live_event import LiveEvent
 from dropfour_server.refusal import Refusal
@@ -88,7 +87,7 @@ class LiveEvents:
 
     def rename(self, name: str, new_name: str) -> None:
         for event in self._with(name):
-            event.names[event.names.index(name)] = new_name
+            event.rename(name, new_name)
             self.note_change(event)
 
     def stop_calling(self, name: str) -> None:

@@ -89,10 +89,6 @@ class Player:
     def is_kept_for_event(self) -> bool:
         return self.is_reserved and len(self.games) + self.games_owed + 1 >= self.slots
 
-    @property
-    def is_present(self) -> bool:
-        return self.peer is not None or self.is_hosted
-
     def send(self, message: ToPlayer) -> None:
         if self.peer is not None:
             self.peer.send(message)

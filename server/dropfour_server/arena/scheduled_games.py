@@ -7,8 +7,8 @@ from dropfour_protocol.messages import GameRecord, Result
 from dropfour_protocol.names import BadName, check_name
 from dropfour_server import limits
 from dropfour_server.arena.bookings import Booking, Bookings, Source
-from dropfour_server.arena.challenges import requested_control
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
+from dropfour_server.clock import requested_control
 from dropfour_server.refusal import Refusal
 
 

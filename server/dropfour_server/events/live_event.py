@@ -75,6 +75,9 @@ class LiveEvent(Struct):
         elif name in self.names and self.state == "running":
             self.entrants[self.names.index(name)].withdrawn = True
 
+    def rename(self, name: str, new_name: str) -> None:
+        self.names[self.names.index(name)] = new_name
+
     def note_no_show(self, name: str) -> None:
         self.entrants[self.names.index(name)].no_shows += 1
         self.withdraw(name)

@@ -15,10 +15,9 @@ from msgspec.structs import replace
 from dropfour_protocol.messages import PROTOCOL, Hello, Kind
 from dropfour_protocol.names import SPARRING_NAMES, BadName, check_name, name_key
 from dropfour_server import limits
-from dropfour_server.arena.challenges import unknown_player
 from dropfour_server.lookalikes import Lookalikes
 from dropfour_server.records import Account
-from dropfour_server.refusal import Refusal
+from dropfour_server.refusal import Refusal, unknown_player
 from dropfour_server.store import notes, players
 from dropfour_server.store.database import Database
 

@@ -124,7 +124,7 @@ def open_database(location: str, rules: Rules = STANDARD) -> Iterator[Database]:
         stack.callback(engines.reading.dispose)
         with _explained(engines.title, cure="; check it, or name another database with --db"):
             with engines.reading.connect() as connection:
-                _refuse_strangers(connection, engines.title, rules)
+                _require_compatible(connection, engines.title, rules)
             release.callback(engines.claim())
             with engines.writing.begin() as connection:
                 migrate(connection)
@@ -148,7 +148,7 @@ def _alembic() -> Config:
     return config
 
 
-def _refuse_strangers(connection: sa.Connection, title: str, rules: Rules) -> None:
+def _require_compatible(connection: sa.Connection, title: str, rules: Rules) -> None:
     tables = set(sa.inspect(connection).get_table_names())
     if not tables:
         return

@@ -27,5 +27,5 @@ def save(connection: sa.Connection, states: Mapping[int, bytes]) -> None:
 def rename(connection: sa.Connection, name: str, new_name: str) -> None:
     changed = [event for event in load(connection) if name in event.names]
     for event in changed:
-        event.names[event.names.index(name)] = new_name
+        event.rename(name, new_name)
     save(connection, {event.number: encode(event) for event in changed})

@@ -53,7 +53,7 @@ running_games = sa.Table(
     "running_games",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("state", sa.LargeBinary, nullable=False),  # A `SavedGame`, as msgpack.
+    sa.Column("state", sa.LargeBinary, nullable=False),  # A `GameSnapshot`, as msgpack.
 )
 
 rating_history = sa.Table(
@@ -131,7 +131,7 @@ season_standings = sa.Table(
     sa.Column("standing", sa.LargeBinary, nullable=False),  # As msgpack, with no name.
 )
 
-# Single values: whether registration is open, and the ladder's checkpoint.
+# Single values: whether registration is open, any other rules, and the ladder's checkpoint.
 notes = sa.Table(
     "notes",
     metadata,
