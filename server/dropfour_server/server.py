@@ -145,11 +145,7 @@ class _Server:
                 tasks.create_task(self._keep_time())
                 tasks.create_task(self._recorder.run())
                 tasks.create_task(self._rating_updater.run())
-                tasks.create_task(self._services.lobby.run())
-                tasks.create_task(self._services.admin.confirm_orders())
-                tasks.create_task(self._services.hosting.run())
-                tasks.create_task(self._services.events.keep_saved())
-                tasks.create_task(self._services.events.keep_followers_informed())
+                self._services.start(tasks)
                 tasks.create_task(watch_for_damage(self._database))
                 if self._backups is not None:
                     tasks.create_task(self._backups.run())

@@ -15,7 +15,7 @@ from dropfour_server.events.live_event import LiveEvent
 from dropfour_server.records import Account
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
-from dropfour_server.services.lobby import Feed
+from dropfour_server.services.feeds import Feed, Feeds
 from dropfour_server.services.peer import ServicePeer, require_operator
 from dropfour_server.store import events, games
 from dropfour_server.store.database import Database
@@ -24,18 +24,18 @@ from dropfour_server.store.errors import StorageError
 log = logging.getLogger(__name__)
 
 _SAVE_SECONDS = 0.1
-_PUSH_SECONDS = 0.5
 _PAST_EVENTS_LISTED = 50
 
 
 class Events:
-    def __init__(self, arena: Arena, accounts: Accounts, database: Database) -> None:
+    def __init__(self, arena: Arena, accounts: Accounts, database: Database, feeds: Feeds) -> None:
         self._arena = arena
         self._live = arena.events
         self._accounts = accounts
         self._database = database
-        self._listing = Feed(lambda: wire.Events(self.summaries(_PAST_EVENTS_LISTED)))
-        self._feeds: dict[int, Feed] = {}
+        self._feeds = feeds
+        self._listing = feeds.add(lambda: wire.Events(self.summaries(_PAST_EVENTS_LISTED)))
+        self._views: dict[int, Feed] = {}
         self.saving = asyncio.Lock()
         self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
             wire.GetEvents: self._get_events,
@@ -63,16 +63,6 @@ class Events:
             with suppress(StorageError):
                 await self._save()
 
-    async def keep_followers_informed(self) -> None:
-        while True:
-            await asyncio.sleep(_PUSH_SECONDS)
-            for feed in [self._listing, *self._feeds.values()]:
-                await feed.push()
-
-    def forget(self, peer: ServicePeer) -> None:
-        for feed in [self._listing, *self._feeds.values()]:
-            feed.forget(peer)
-
     def summaries(self, past: int) -> tuple[wire.EventSummary, ...]:
         every = [event.summary() for event in self._live.by_number.values()]
         coming = [one for state in ("running", "open") for one in every if one.state == state]
@@ -86,10 +76,11 @@ class Events:
 
     async def _get_event(self, peer: ServicePeer, request: wire.GetEvent) -> None:
         event = self._live.find(request.event)
-        for feed in self._feeds.values() if request.follow else ():
+        for feed in self._views.values() if request.follow else ():
             feed.forget(peer)
-        feed = self._feeds.setdefault(event.number, Feed(partial(self._live.view, event)))
-        feed.request(peer, follow=request.follow)
+        if event.number not in self._views:
+            self._views[event.number] = self._feeds.add(partial(self._live.view, event))
+        self._views[event.number].request(peer, follow=request.follow)
 
     async def _get_round(self, peer: ServicePeer, request: wire.GetEventRound) -> None:
         event = self._live.find(request.event)

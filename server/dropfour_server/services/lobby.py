@@ -1,8 +1,6 @@
 """The standings and the games in progress, sent on request and to those who follow them."""
 
-import asyncio
 import heapq
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -13,65 +11,23 @@ from dropfour_server.ladder import matchmaking
 from dropfour_server.ladder.fit import Estimate
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.services.accounts import Accounts
-from dropfour_server.services.peer import Broadcast, ServicePeer
+from dropfour_server.services.feeds import Feeds
 
-_PUSH_SECONDS = 0.5
 _LIVE_GAMES_SHOWN = 50
 
 
-class Feed:
-    """Encodes the news once for everyone. A follower who lags skips to the latest."""
-
-    def __init__(self, current: Callable[[], wire.ToPlayer]) -> None:
-        self._current = current
-        self._news: Broadcast | None = None
-        self._followers: dict[ServicePeer, Broadcast] = {}
-
-    def request(self, peer: ServicePeer, *, follow: bool) -> None:
-        peer.send_broadcast(news := self._gather())
-        if follow:
-            self._followers[peer] = news
-        else:
-            self.forget(peer)
-
-    def forget(self, peer: ServicePeer) -> None:
-        self._followers.pop(peer, None)
-
-    async def push(self) -> None:
-        if self._followers:
-            self._gather()
-            # Ranking a large ladder and encoding it are both slow, so games go on in between.
-            await asyncio.sleep(0)
-            news = self._news
-            assert news is not None
-            for peer, last_sent in self._followers.items():
-                if last_sent is not news and not peer.is_behind:
-                    peer.send_broadcast(news)
-                    self._followers[peer] = news
-
-    def _gather(self) -> Broadcast:
-        current = self._current()
-        if self._news is None or current != self._news.message:
-            self._news = Broadcast(current)
-        return self._news
-
-
 class Lobby:
-    def __init__(self, arena: Arena, accounts: Accounts, rating_updater: RatingUpdater) -> None:
+    def __init__(
+        self, arena: Arena, accounts: Accounts, rating_updater: RatingUpdater, feeds: Feeds
+    ) -> None:
         self._arena = arena
         self._accounts = accounts
         self._rating_updater = rating_updater
         self._rows: dict[str, wire.Standing] = {}
         self._estimates: dict[str, Estimate] = {}  # Those that the rows were made from.
         self._rows_made_from = (rating_updater.tallies, -1)
-        self.standings = Feed(self.standings_page)
-        self.live_games = Feed(self._live_games)
-
-    async def run(self) -> None:
-        while True:
-            await asyncio.sleep(_PUSH_SECONDS)
-            await self.standings.push()
-            await self.live_games.push()
+        self.standings = feeds.add(self.standings_page)
+        self.live_games = feeds.add(self._live_games)
 
     def rows(self) -> dict[str, wire.Standing]:
         """By name, best first; then those online who have no rating yet."""

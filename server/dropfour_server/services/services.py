@@ -14,6 +14,7 @@ from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.admin import Admin
 from dropfour_server.services.events import Events
+from dropfour_server.services.feeds import Feeds
 from dropfour_server.services.hosting import Hosting
 from dropfour_server.services.league import League
 from dropfour_server.services.lobby import Lobby
@@ -37,12 +38,13 @@ class Services:
         self._accounts = accounts
         self._database = database
         self._rating_updater = rating_updater
-        self.lobby = Lobby(arena, accounts, rating_updater)
+        self._feeds = Feeds()
+        self._lobby = Lobby(arena, accounts, rating_updater, self._feeds)
         self.admin = Admin(arena, accounts, database, rating_updater)
         self.hosting = Hosting(arena, accounts, database)
         self._uploads = Uploads(arena, accounts, database, self.hosting)
-        self.events = Events(arena, accounts, database)
-        self._seasons = Seasons(database, rating_updater, self.lobby)
+        self.events = Events(arena, accounts, database, self._feeds)
+        self._seasons = Seasons(database, rating_updater, self._lobby)
         renaming = Renaming(arena, accounts, database, rating_updater, self.hosting, self.events)
         league = League(
             arena, accounts, database, rating_updater, self.events, renaming, self._seasons
@@ -62,6 +64,12 @@ class Services:
             **self.events.handlers,
             **league.handlers,
         }
+
+    def start(self, tasks: asyncio.TaskGroup) -> None:
+        tasks.create_task(self._feeds.run())
+        tasks.create_task(self.admin.confirm_orders())
+        tasks.create_task(self.hosting.run())
+        tasks.create_task(self.events.keep_saved())
 
     async def log_in(self, peer: ServicePeer, hello: wire.Hello) -> None:
         if not (hello.any_rules or (rules := self._arena.rules).is_standard):
@@ -83,16 +91,14 @@ class Services:
 
     def log_out(self, peer: ServicePeer) -> None:
         self._arena.leave(peer)
-        self.lobby.standings.forget(peer)
-        self.lobby.live_games.forget(peer)
+        self._feeds.forget(peer)
         self.admin.forget(peer)
-        self.events.forget(peer)
         self.hosting.note_departure(peer)
         self._uploads.transfers.drop(peer)
 
     async def all_standings(self) -> list[wire.Standing]:
         await self._rating_updater.up_to_date()
-        return list(self.lobby.rows().values())
+        return list(self._lobby.rows().values())
 
     async def _tell_missed_ends(self, peer: ServicePeer, game_ids: Collection[str]) -> None:
         # Someone else's running game has not ended, and must not be called aborted.
@@ -122,19 +128,19 @@ class Services:
         if request.season is not None:
             peer.send(await self._seasons.standings(request.season, request.skip))
         elif request.skip:
-            peer.send(self.lobby.standings_page(request.skip))
+            peer.send(self._lobby.standings_page(request.skip))
         else:
-            self.lobby.standings.request(peer, follow=request.follow)
+            self._lobby.standings.request(peer, follow=request.follow)
 
     async def _get_live_games(self, peer: ServicePeer, request: wire.GetLiveGames) -> None:
-        self.lobby.live_games.request(peer, follow=request.follow)
+        self._lobby.live_games.request(peer, follow=request.follow)
 
     async def _get_profile(self, peer: ServicePeer, request: wire.GetProfile) -> None:
         account = self._accounts.named(request.name)
         await self._rating_updater.up_to_date()
         chart = await self._database.read(players.rating_chart, account.name)
         opponents = await self._rating_updater.opponents(account.name)
-        standing = self.lobby.rows().get(account.name)
+        standing = self._lobby.rows().get(account.name)
         if standing and standing.games and (not chart or chart[-1][1] != standing.rating):
             chart.append((time.time(), standing.rating))
         peer.send(wire.Profile(account.name, account.kind, (*chart,), (*opponents,), standing))
