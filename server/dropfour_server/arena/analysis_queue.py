@@ -68,8 +68,7 @@ class AnalysisQueue:
         self._add(peer, wire.Analyse(board.moves), deliver)
 
     def take_jobs(self, peer: Peer, offer: wire.TakeJobs) -> None:
-        if not peer.is_operator:
-            raise Refusal("not_operator", "an analysis process needs the operator's token")
+        peer.require_operator()
         self._analysts.setdefault(peer, None)
         self._hand_out()
 

@@ -37,6 +37,12 @@ class Peer(ABC):
     def answer(self, message: ToPlayer, request_id: RequestId | None) -> None:
         self.send(message)
 
+    def require_operator(self) -> None:
+        if not self.is_operator:
+            raise Refusal(
+                "not_operator", "only the operator may do that; check the operator's token"
+            )
+
     def playing(self) -> "Player":
         if self.player is None:
             raise Refusal("not_a_player", "a spectator cannot do that; say hello with a name")

@@ -34,7 +34,7 @@ class Gateway:
         at_once: dict[type[wire.ToServer], _Handler] = {
             wire.Hello: _refuse_hello,
             wire.Ping: lambda peer, ping: peer.send(wire.Pong()),
-            wire.Schedule: services.admin.schedule,
+            wire.Schedule: services.orders.schedule,
         }
         at_once.update(arena.handlers | services.hosting.handlers)
         self._handlers: dict[type[wire.ToServer], tuple[_Handler, int]] = {

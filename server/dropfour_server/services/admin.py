@@ -1,62 +1,102 @@
-"""What only the operator may ask."""
+"""What the operator asks about the server, its players and its seasons."""
 
 import asyncio
 import logging
-import os
-from typing import IO
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 from dropfour_protocol import messages as wire
+from dropfour_server import limits
 from dropfour_server.arena import Arena, Peer
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
-from dropfour_server.services.peer import require_operator
-from dropfour_server.store import games
-from dropfour_server.store.backup import take_backup
+from dropfour_server.services.events import Events
+from dropfour_server.services.renaming import Renaming
+from dropfour_server.services.seasons import Seasons
+from dropfour_server.store import games, seasons
 from dropfour_server.store.database import Database
-from dropfour_server.store.errors import StorageError
 
 log = logging.getLogger(__name__)
-
-_PIECE_BYTES = 256 * 1024
-_RETRY_SECONDS = 0.5
 
 
 class Admin:
     def __init__(
-        self, arena: Arena, accounts: Accounts, database: Database, rating_updater: RatingUpdater
+        self,
+        arena: Arena,
+        accounts: Accounts,
+        database: Database,
+        rating_updater: RatingUpdater,
+        events: Events,
+        renaming: Renaming,
+        seasons: Seasons,
     ) -> None:
         self._arena = arena
         self._accounts = accounts
         self._database = database
         self._rating_updater = rating_updater
-        self._backups: dict[Peer, IO[bytes]] = {}
-        self._orders_waiting = asyncio.Event()
+        self._events = events
+        self._renaming = renaming
+        self._seasons = seasons
+        self._started_at = time.time()
+        self.handlers: dict[type[wire.ToServer], Callable[[Peer, Any], Awaitable[None]]] = {
+            wire.GetStatus: self._get_status,
+            wire.GetPlayers: self._get_players,
+            wire.SetRegistration: self._set_registration,
+            wire.SetToken: self._set_token,
+            wire.Ban: self._ban,
+            wire.Void: self._void,
+            wire.Rename: self._rename,
+            wire.Remove: self._remove,
+            wire.EndSeason: self._end_season,
+        }
 
-    def schedule(self, peer: Peer, order: wire.Schedule) -> None:
-        require_operator(peer)
-        self._arena.scheduled_games.order(peer, order, running=self._arena.active_games.by_id)
-        self._orders_waiting.set()
+    async def _get_status(self, peer: Peer, request: wire.GetStatus) -> None:
+        peer.require_operator()
+        database, everyone = self._database, self._accounts.everyone()
+        # It is asked for most when the database is down, and must answer then.
+        trouble = database.trouble
+        past = [] if trouble else await database.read(seasons.load)
+        status = wire.Status(
+            self._started_at,
+            database.engines.title,
+            trouble,
+            self._accounts.is_open,
+            players=len(everyone),
+            online=len(self._arena.players.online),
+            banned=sum(account.banned for account in everyone),
+            games=0 if trouble else await database.read(games.count),
+            running=len(self._arena.active_games.by_id),
+            seasons=tuple(season.name for season in past),
+            events=self._events.summaries(past=0),
+        )
+        peer.send(status)
 
-    async def confirm_orders(self) -> None:
-        """Look ordered ids up in groups, to find those that have been played already."""
-        while True:
-            await self._orders_waiting.wait()
-            self._orders_waiting.clear()
-            while orders := dict(self._arena.scheduled_games.unconfirmed):
-                try:
-                    played = await self._database.read(games.find, orders, self._arena.rules)
-                    self._arena.scheduled_games.confirm(orders, played)
-                except StorageError:
-                    await asyncio.sleep(_RETRY_SECONDS)
+    async def _get_players(self, peer: Peer, request: wire.GetPlayers) -> None:
+        peer.require_operator()
+        await self._rating_updater.up_to_date()
+        everyone, tallies = self._accounts.everyone(), self._rating_updater.tallies
+        rows = (
+            wire.PlayerRow(
+                one.name,
+                one.kind,
+                sum(tallies.get(one.name, ())),
+                one.name in self._arena.players.online,
+                one.banned,
+                one.voided,
+            )
+            for one in everyone[request.skip : request.skip + limits.STANDINGS_ROWS]
+        )
+        peer.send(wire.Players(tuple(rows), len(everyone)))
 
-    async def set_registration(self, peer: Peer, request: wire.SetRegistration) -> None:
-        require_operator(peer)
+    async def _set_registration(self, peer: Peer, request: wire.SetRegistration) -> None:
+        peer.require_operator()
         await self._accounts.set_registration(request.open)
         _done(peer, "Registration is %s", "open" if request.open else "closed")
 
-    async def set_token(self, peer: Peer, request: wire.SetToken) -> None:
-        require_operator(peer)
+    async def _set_token(self, peer: Peer, request: wire.SetToken) -> None:
+        peer.require_operator()
         try:
             if request.replace:
                 await self._accounts.reset_token(request.name, request.token)
@@ -69,42 +109,36 @@ class Admin:
             raise
         _done(peer, "Set the token of %s", self._accounts.named(request.name).name)
 
-    async def ban(self, peer: Peer, request: wire.Ban) -> None:
-        require_operator(peer)
+    async def _ban(self, peer: Peer, request: wire.Ban) -> None:
+        peer.require_operator()
         name = self._accounts.named(request.name).name
         await self._accounts.set_banned(name, not request.lift)
         if not request.lift:
             self._arena.ban(name)
         _done(peer, "Lifted the ban on %s" if request.lift else "Banned %s", name)
 
-    async def void(self, peer: Peer, request: wire.Void) -> None:
-        require_operator(peer)
+    async def _void(self, peer: Peer, request: wire.Void) -> None:
+        peer.require_operator()
         name = self._accounts.named(request.name).name
         await self._accounts.set_voided(name, not request.undo, then=self._rating_updater.void)
         _done(peer, "The games of %s count again" if request.undo else "Voided %s's games", name)
 
-    async def backup(self, peer: Peer, request: wire.Backup) -> None:
-        require_operator(peer)
-        if request.offset == 0:
-            self.forget(peer)
-            try:
-                self._backups[peer] = await asyncio.to_thread(take_backup, self._database.engines)
-            except StorageError as error:
-                raise Refusal("unavailable", str(error)) from error
-        if peer not in self._backups:
-            raise Refusal("no_backup", "ask for offset 0 first")
-        file = self._backups[peer]
-        size = file.seek(0, os.SEEK_END)
-        file.seek(min(request.offset, size))
-        peer.send(wire.BackupPiece(file.read(_PIECE_BYTES), size=size))
+    async def _rename(self, peer: Peer, request: wire.Rename) -> None:
+        peer.require_operator()
+        account = await self._renaming.rename(request.name, request.to)
+        _done(peer, "Renamed %r to %s", request.name, account.name)
 
-    def forget(self, peer: Peer) -> None:
-        if backup := self._backups.pop(peer, None):
-            backup.close()
-        # The peer's waiting orders may have passed to an operator who repeated them.
-        self._orders_waiting.set()
+    async def _remove(self, peer: Peer, request: wire.Remove) -> None:
+        peer.require_operator()
+        account = await self._renaming.remove(request.name)
+        _done(peer, "Removed a player, whose games are now those of %s", account.name)
+
+    async def _end_season(self, peer: Peer, request: wire.EndSeason) -> None:
+        peer.require_operator()
+        await asyncio.shield(self._seasons.end(request.name))
+        _done(peer, "Ended the season %s", request.name)
 
 
-def _done(peer: Peer, event: str, subject: str) -> None:
-    log.info(event, subject)
+def _done(peer: Peer, event: str, *subjects: str) -> None:
+    log.info(event, *subjects)
     peer.send(wire.Done())

@@ -16,7 +16,7 @@ from dropfour_server.records import Account
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.feeds import Feed, Feeds
-from dropfour_server.services.peer import ServicePeer, require_operator
+from dropfour_server.services.peer import ServicePeer
 from dropfour_server.store import events, games
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import StorageError
@@ -113,17 +113,17 @@ class Events:
     # The operator's
 
     async def _create(self, peer: ServicePeer, request: wire.CreateEvent) -> None:
-        require_operator(peer)
+        peer.require_operator()
         self._require_storage()
         await self._confirm(peer, self._live.create(request.terms), "Created")
 
     async def _start(self, peer: ServicePeer, request: wire.StartEvent) -> None:
-        require_operator(peer)
+        peer.require_operator()
         self._live.start(event := self._changeable(request.event))
         await self._confirm(peer, event, "Started")
 
     async def _cancel(self, peer: ServicePeer, request: wire.CancelEvent) -> None:
-        require_operator(peer)
+        peer.require_operator()
         self._live.cancel(event := self._changeable(request.event))
         await self._confirm(peer, event, "Cancelled")
 

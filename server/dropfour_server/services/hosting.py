@@ -128,8 +128,7 @@ class Hosting:
                     self._arena.hosted.put(report.bot)
 
     def _take_host(self, peer: Peer, host: wire.Host) -> None:
-        if not peer.is_operator:
-            raise Refusal("not_operator", "only the operator may host; check the operator's token")
+        peer.require_operator()
         self.require_enabled()
         if host.standby and self._host not in (None, peer):
             return

@@ -5,12 +5,6 @@ from functools import cached_property
 from dropfour_protocol import codec
 from dropfour_protocol.messages import ToPlayer
 from dropfour_server.arena import Peer
-from dropfour_server.refusal import Refusal
-
-
-def require_operator(peer: Peer) -> None:
-    if not peer.is_operator:
-        raise Refusal("not_operator", "only the operator may do that; check the operator's token")
 
 
 class Broadcast:

@@ -13,20 +13,19 @@ from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.admin import Admin
+from dropfour_server.services.backups import BackupDownloads
 from dropfour_server.services.events import Events
 from dropfour_server.services.feeds import Feeds
 from dropfour_server.services.hosting import Hosting
-from dropfour_server.services.league import League
 from dropfour_server.services.lobby import Lobby
+from dropfour_server.services.orders import Orders
 from dropfour_server.services.peer import ServicePeer
 from dropfour_server.services.renaming import Renaming
 from dropfour_server.services.seasons import Seasons
 from dropfour_server.services.uploads import Uploads
 from dropfour_server.store import games, players
 from dropfour_server.store.database import Database
-from dropfour_server.store.errors import StorageError
 
-_RETRY_SECONDS = 0.5
 _UNTIMED = (None, None)
 
 
@@ -40,13 +39,14 @@ class Services:
         self._rating_updater = rating_updater
         self._feeds = Feeds()
         self._lobby = Lobby(arena, accounts, rating_updater, self._feeds)
-        self.admin = Admin(arena, accounts, database, rating_updater)
+        self.orders = Orders(arena, database)
+        self._backups = BackupDownloads(database)
         self.hosting = Hosting(arena, accounts, database)
         self._uploads = Uploads(arena, accounts, database, self.hosting)
         self.events = Events(arena, accounts, database, self._feeds)
         self._seasons = Seasons(database, rating_updater, self._lobby)
         renaming = Renaming(arena, accounts, database, rating_updater, self.hosting, self.events)
-        league = League(
+        admin = Admin(
             arena, accounts, database, rating_updater, self.events, renaming, self._seasons
         )
         self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
@@ -55,19 +55,15 @@ class Services:
             wire.GetLiveGames: self._get_live_games,
             wire.GetProfile: self._get_profile,
             wire.GetGames: self._get_games,
-            wire.SetRegistration: self.admin.set_registration,
-            wire.SetToken: self.admin.set_token,
-            wire.Ban: self.admin.ban,
-            wire.Void: self.admin.void,
-            wire.Backup: self.admin.backup,
+            wire.Backup: self._backups.send_piece,
             **self._uploads.handlers,
             **self.events.handlers,
-            **league.handlers,
+            **admin.handlers,
         }
 
     def start(self, tasks: asyncio.TaskGroup) -> None:
         tasks.create_task(self._feeds.run())
-        tasks.create_task(self.admin.confirm_orders())
+        tasks.create_task(self.orders.run())
         tasks.create_task(self.hosting.run())
         tasks.create_task(self.events.keep_saved())
 
@@ -92,7 +88,8 @@ class Services:
     def log_out(self, peer: ServicePeer) -> None:
         self._arena.leave(peer)
         self._feeds.forget(peer)
-        self.admin.forget(peer)
+        self._backups.forget(peer)
+        self.orders.note_departure()
         self.hosting.note_departure(peer)
         self._uploads.transfers.drop(peer)
 
@@ -105,12 +102,7 @@ class Services:
         game_ids = [
             game_id for game_id in game_ids if game_id not in self._arena.active_games.by_id
         ]
-        while True:
-            try:
-                records = await self._database.read(games.find, game_ids, self._arena.rules)
-                break
-            except StorageError:
-                await asyncio.sleep(_RETRY_SECONDS)
+        records = await self._database.read_when_able(games.find, game_ids, self._arena.rules)
         for game_id in game_ids:
             record = records.get(game_id)
             peer.send(end_of(record) if record else wire.End(game_id, (), Reason.ABORTED.value))

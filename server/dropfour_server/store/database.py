@@ -30,6 +30,7 @@ T = TypeVar("T")
 Query = Callable[Concatenate[sa.Connection, P], T]
 
 _STUCK_SECONDS = 5
+_RETRY_SECONDS = 0.5
 _RULES = "rules"
 
 
@@ -61,6 +62,14 @@ class Database:
                 return query(connection, *args, **kwargs)
 
         return await asyncio.get_running_loop().run_in_executor(self._reader, read)
+
+    async def read_when_able(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Try again for as long as storage is down."""
+        while True:
+            try:
+                return await self.read(query, *args, **kwargs)
+            except StorageError:
+                await asyncio.sleep(_RETRY_SECONDS)
 
     async def write(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Return once the change is committed."""
