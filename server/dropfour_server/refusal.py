@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import Error
 
@@ -25,3 +28,13 @@ class Refusal(DropfourError):
 
 def unknown_player(name: str) -> Refusal:
     return Refusal("unknown_player", f"there is no player called {name[:40]!r}")
+
+
+@contextmanager
+def keeping_connection() -> Iterator[None]:
+    """For a name or a token in a request, which would end the connection if it were in a hello."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.error.fatal = False
+        raise

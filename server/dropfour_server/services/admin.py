@@ -10,7 +10,7 @@ from dropfour_protocol import messages as wire
 from dropfour_server import limits
 from dropfour_server.arena import Arena, Peer
 from dropfour_server.rating_updater import RatingUpdater
-from dropfour_server.refusal import Refusal
+from dropfour_server.refusal import Refusal, keeping_connection
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.events import Events
 from dropfour_server.services.renaming import Renaming
@@ -97,16 +97,12 @@ class Admin:
 
     async def _set_token(self, peer: Peer, request: wire.SetToken) -> None:
         peer.require_operator()
-        try:
+        with keeping_connection():
             if request.replace:
                 await self._accounts.reset_token(request.name, request.token)
                 self._arena.expel(request.name, Refusal("bad_token", "your token has been reset"))
             else:
                 await self._accounts.issue(request.name, request.token, request.kind or "bot")
-        except Refusal as refusal:
-            # A bad name or token in a request is no reason to end the operator's connection.
-            refusal.error.fatal = False
-            raise
         _done(peer, "Set the token of %s", self._accounts.named(request.name).name)
 
     async def _ban(self, peer: Peer, request: wire.Ban) -> None:

@@ -1,10 +1,11 @@
 """A copy of the database, which the operator fetches piece by piece."""
 
-import asyncio
 import os
+from functools import partial
 from typing import IO
 
 from dropfour_protocol import messages as wire
+from dropfour_protocol.threads import in_thread
 from dropfour_server.arena import Peer
 from dropfour_server.refusal import Refusal
 from dropfour_server.store.backup import take_backup
@@ -24,7 +25,7 @@ class BackupDownloads:
         if request.offset == 0:
             self.forget(peer)
             try:
-                self._files[peer] = await asyncio.to_thread(take_backup, self._database.engines)
+                self._files[peer] = await in_thread(partial(take_backup, self._database.engines))
             except StorageError as error:
                 raise Refusal("unavailable", str(error)) from error
         if peer not in self._files:

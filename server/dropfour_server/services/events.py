@@ -35,7 +35,7 @@ class Events:
         self._database = database
         self._feeds = feeds
         self._listing = feeds.add(lambda: wire.Events(self.summaries(_PAST_EVENTS_LISTED)))
-        self._views: dict[int, Feed] = {}
+        self._by_event: dict[int, Feed] = {}
         self.saving = asyncio.Lock()
         self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
             wire.GetEvents: self._get_events,
@@ -76,11 +76,11 @@ class Events:
 
     async def _get_event(self, peer: ServicePeer, request: wire.GetEvent) -> None:
         event = self._live.find(request.event)
-        for feed in self._views.values() if request.follow else ():
+        for feed in self._by_event.values() if request.follow else ():
             feed.forget(peer)
-        if event.number not in self._views:
-            self._views[event.number] = self._feeds.add(partial(self._live.view, event))
-        self._views[event.number].request(peer, follow=request.follow)
+        if event.number not in self._by_event:
+            self._by_event[event.number] = self._feeds.add(partial(self._live.view, event))
+        self._by_event[event.number].request(peer, follow=request.follow)
 
     async def _get_round(self, peer: ServicePeer, request: wire.GetEventRound) -> None:
         event = self._live.find(request.event)

@@ -14,7 +14,7 @@ from dropfour_protocol.messages import PROTOCOL, Hello, ToServer
 from dropfour_protocol.names import name_key
 from dropfour_server import limits
 from dropfour_server.arena import Arena, Peer
-from dropfour_server.refusal import Refusal
+from dropfour_server.refusal import Refusal, keeping_connection
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.hosting import Hosting
 from dropfour_server.services.transfers import Transfers
@@ -125,12 +125,8 @@ class Uploads:
             raise
 
     async def _admit(self, peer: Peer, name: str, token: str) -> str:
-        """By a login's rules. The connection may be a person's, so a refusal does not end it."""
-        try:
+        with keeping_connection():
             account = await self._accounts.admit(Hello(PROTOCOL, name, token, "bot"), peer.address)
-        except Refusal as refusal:
-            refusal.error.fatal = False
-            raise
         assert account is not None
         return account.name
 
