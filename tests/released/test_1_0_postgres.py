@@ -17,6 +17,7 @@ from tests.wire import OPERATOR, http, join, server_here, stored_games, token_of
 
 
 def copy_to(postgres, file):
+    """With the schema of the file's own revision."""
     source, target, tables = (
         sa.create_engine(f"sqlite:///{file}"),
         engines_for(postgres),
@@ -26,12 +27,13 @@ def copy_to(postgres, file):
     with source.connect() as rows, target.reading.begin() as connection:
         config = _alembic()
         config.attributes["connection"] = connection
-        command.upgrade(config, "0001")
+        command.upgrade(config, rows.scalar(sa.text("SELECT version_num FROM alembic_version")))
         for table in tables.sorted_tables:
-            connection.execute(
-                table.insert(), [*map(dict, rows.execute(table.select()).mappings())]
-            )
-        connection.exec_driver_sql("SELECT setval('games_number_seq', max(number)) FROM games")
+            for row in rows.execute(table.select()).mappings():
+                connection.execute(table.insert(), dict(row))
+            if "number" in table.c:
+                counter = sa.func.pg_get_serial_sequence(table.name, "number")
+                connection.execute(sa.select(sa.func.setval(counter, sa.func.max(table.c.number))))
     source.dispose()
     target.reading.dispose()
 
