@@ -1,6 +1,6 @@
 """`montecarlo` beside OpenSpiel's C++ random playouts, and the built-in bots on a short clock.
 
-Rates are games per CPU-second from the empty board, on one thread: the median of five rounds that
+Rates are games per CPU-second from the empty board, on one thread: the median of 11 rounds that
 take turns. Ours is the whole of the bot's `choose`. OpenSpiel's is its `RandomRolloutEvaluator`,
 driven by an `MCTSBot` with two simulations of many rollouts each, so that no Python is timed.
 Two threads are timed by the wall clock, in the same rounds, and so is the one beside them.
@@ -31,7 +31,7 @@ from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.messages import LADDER_MOVE_MS
 
-ROUNDS = 5
+ROUNDS = 11
 LIMIT_MS = 10
 ENDLESS = (
     "minimax:depth=42",

@@ -124,7 +124,10 @@ def _thread_row(subject: str, one: float, two: float) -> Row:
 def _time_command(lines: str, threads: int) -> float:
     command = [sys.executable, "-m", "dropfour_client", "solve", "--no-book"]
     began = time.perf_counter()
-    if subprocess.check_output([*command, f"--threads={threads}"], input=lines, text=True) != lines:
+    done = subprocess.run(
+        [*command, f"--threads={threads}"], input=lines, text=True, capture_output=True, check=True
+    )
+    if done.stdout != lines:
         raise AssertionError(f"with {threads} threads, `solve` gave other scores")
     return time.perf_counter() - began
 
