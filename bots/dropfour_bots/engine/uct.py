@@ -59,6 +59,11 @@ def new_tree(nodes: int) -> Tree:
     return np.empty(nodes, _NODE)
 
 
+def clear(tree: Tree) -> None:
+    """Leave only a root, as `_reset` makes it."""
+    tree[ROOT] = _CERTAIN, 0, 0, 0, 0, 0, 0, 0, UNPROVEN, 0
+
+
 @inlined
 def _reset(node: Any, column: int) -> None:
     node.mean, node.doubt, node.reach = _CERTAIN, 0, 0
@@ -102,9 +107,9 @@ def _proof_from_children(tree: Tree, node: Any) -> int:
 
 
 @inlined
-def _record(node: Any, result: int) -> None:
-    node.visits += 1
-    node.total += result
+def _record(node: Any, total: int, visits: int) -> None:
+    node.visits += visits
+    node.total += total
     node.reach = _EXPLORATION * math.sqrt(math.log(np.float32(node.visits)))
     if node.proof == UNPROVEN:
         share = np.float32(1) / np.float32(node.visits)
@@ -113,26 +118,45 @@ def _record(node: Any, result: int) -> None:
         node.mean, node.doubt = -_CERTAIN, 0
 
 
+@inlined
+def back_up(tree: Tree, path: NDArray[np.int64], depth: int, total: int, visits: int) -> None:
+    """Carry results up from `path[depth]` and, as far as it decides anything, its proof."""
+    node = tree[path[depth]]
+    for level in range(depth - 1, -1, -1):
+        child, node = node, tree[path[level]]
+        if node.has_drawn_child and child.has_drawn_child and child.proof == UNPROVEN:
+            # It can do no better than the draw in hand, so it is dismissed as if lost.
+            child.proof, child.mean = LOST, -_CERTAIN
+        if child.proof != UNPROVEN:
+            node.has_drawn_child |= child.proof == DRAWN
+            node.proof = _proof_from_children(tree, node)
+        # A move that looks worse than a sure draw is tried only to prove it; the draw counts.
+        takes_draw = node.has_drawn_child and child.mean < 0 and child.proof != WON
+        total = 0 if takes_draw else -total
+        _record(node, total, visits)
+
+
 @kernel
 def grow(
     tree: Tree,
+    top: int,
+    size: int,
+    end: int,
     mover_discs: int,
     all_discs: int,
-    simulations: int,
+    visits: int,
     deadline: int,
     stop_flag: NDArray[np.int64],
     dice: int,
 ) -> int:
-    """Search afresh, until the simulations or the time run out, a stop, or the root is proven.
+    """Search below `top`, until it has that many visits or a proof, or the deadline or a stop.
 
-    The mover must have no win at once. Return the number of nodes used; when there is no room
-    for more, the search goes on with those it has.
+    The mover must have no win at once. New nodes go in `tree[size:end]`. Return the new size; when
+    there is no room for more, the search goes on with those it has.
     """
-    root = tree[ROOT]
-    _reset(root, 0)
-    size = 1
-    path = np.zeros(CELLS + 1, np.int64)
-    while root.visits < simulations and root.proof == UNPROVEN:
+    root = tree[top]
+    path = np.full(CELLS + 1, top)
+    while root.visits < visits and root.proof == UNPROVEN:
         # Selection, and expansion of a leaf that has been tried often enough.
         node, depth, discs, filled = root, 0, mover_discs, all_discs
         while node.proof == UNPROVEN:
@@ -142,7 +166,7 @@ def grow(
                 node = tree[path[depth]]
                 discs ^= filled
                 filled |= playable_cells(filled) & column_cells(node.column)
-            elif (depth and node.visits < _VISITS_BEFORE_EXPANDING) or size + COLUMNS > len(tree):
+            elif (depth and node.visits < _VISITS_BEFORE_EXPANDING) or size + COLUMNS > end:
                 break
             else:
                 size = _expand(tree, node, size, discs, filled)
@@ -152,20 +176,8 @@ def grow(
         if node.proof == UNPROVEN:
             result, dice = careful_game(discs, filled, dice)
 
-        # Backing up the result and, as far as it decides anything, the proof.
-        _record(node, result)
-        for level in range(depth - 1, -1, -1):
-            child, node = node, tree[path[level]]
-            if node.has_drawn_child and child.has_drawn_child and child.proof == UNPROVEN:
-                # It can do no better than the draw in hand, so it is dismissed as if lost.
-                child.proof, child.mean = LOST, -_CERTAIN
-            if child.proof != UNPROVEN:
-                node.has_drawn_child |= child.proof == DRAWN
-                node.proof = _proof_from_children(tree, node)
-            # A move that looks worse than a sure draw is tried only to prove it; the draw counts.
-            takes_draw = node.has_drawn_child and child.mean < 0 and child.proof != WON
-            result = 0 if takes_draw else -result
-            _record(node, result)
+        _record(node, result, 1)
+        back_up(tree, path, depth, result, 1)
 
         if root.visits % _SIMULATIONS_BETWEEN_CLOCK_READS == 0 and (
             now() > deadline or stop_flag[0]

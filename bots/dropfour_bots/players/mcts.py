@@ -1,4 +1,5 @@
-from functools import partial, reduce
+from functools import partial
+from random import Random
 
 import numpy as np
 
@@ -7,7 +8,7 @@ from dropfour_bots.engine import for_rules
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.dice import new_dice
 from dropfour_bots.engine.threads import Threads, Worker
-from dropfour_bots.engine.uct import DRAWN, ROOT, UNPROVEN, WON, Tree, new_tree
+from dropfour_bots.engine.uct import DRAWN, ROOT, UNPROVEN, WON, Tree, clear, new_tree
 from dropfour_bots.engine.wide import discs_of, words_for
 from dropfour_bots.options import require_between
 from dropfour_bots.players.dumb import urgent_columns
@@ -16,59 +17,64 @@ from dropfour_protocol.rules import STANDARD, Rules
 
 _MOST_SIMULATIONS = 2_000_000_000  # Visits are counted in 32 bits.
 _MOST_NODES = 3_000_000  # 84 MB
-_LEAST_SHARE = 1000
+# One thread does this many first. They give the root its children.
+_SIMULATIONS_BEFORE_THREADS = 64
 # A search within either limit is over before anyone could want to interrupt it.
 _SHORT_SEARCH_MS = 100
 _SHORT_SEARCH_SIMULATIONS = 100_000
 
 
 class MctsBot(Bot):
-    """Spend random games on the lines that look best for each side in turn.
-
-    Each thread grows a tree of its own, and their counts of the first moves are added up.
-    """
+    """Spend random games on the lines that look best for each side in turn."""
 
     def __init__(
         self, rules: Rules = STANDARD, /, *, simulations: int = _MOST_SIMULATIONS, threads: int = 1
     ) -> None:
-        require_between("mcts's simulations", simulations, 1, _MOST_SIMULATIONS)
+        self._simulations = require_between("mcts's simulations", simulations, 1, _MOST_SIMULATIONS)
         self._threads = Threads("mcts's threads", threads)
-        self._shares = self._threads.shares(simulations, least=_LEAST_SHARE)
         self._may_be_long = simulations * words_for(rules) ** 2 > _SHORT_SEARCH_SIMULATIONS
-        self._trees = [new_tree(_MOST_NODES) for _ in range(self._threads.count)]
+        self._tree = new_tree(_MOST_NODES)
         self._grow = for_rules(rules, "uct").grow
-        for tree in self._trees:
-            self._grow(tree, *discs_of(Board(rules=rules)), 1, 0, np.zeros(1, np.int64), 1)
+        if self._threads.count > 1:
+            self._shared = for_rules(rules, "shared_uct")
+            self._is_taken = np.zeros(_MOST_NODES, np.bool_)
+        self._search(Board(rules=rules), Random(0), deadline=0, watch=False)
 
     def choose(self, turn: Turn) -> int:
         deadline, board = deadline_after(turn.time_ms), turn.board
         if forced := _forced_columns(board):
             turn.report(work=0)
             return turn.rng.choice(forced)
-
-        def search(simulations: int, dice: int, worker: Worker) -> Tree:
-            tree = self._trees[worker.number]
-            self._grow(tree, *discs_of(board), simulations, deadline, worker.stop_flag, dice)
-            return tree[: 1 + tree[ROOT]["child_count"]].copy()
-
-        jobs = [partial(search, share, new_dice(turn.rng)) for share in self._shares]
         watch = self._may_be_long and turn.time_ms > _SHORT_SEARCH_MS
-        top = reduce(combined, self._threads.run(jobs, deadline=deadline, watch=watch))
-        turn.report(work=int(top[ROOT]["visits"]))
-        return best_column(top)
+        self._search(board, turn.rng, deadline=deadline, watch=watch)
+        turn.report(work=int(self._tree[ROOT]["visits"]))
+        return best_column(self._tree)
 
+    def _search(self, board: Board, rng: Random, *, deadline: int, watch: bool) -> None:
+        tree, discs, count = self._tree, discs_of(board), self._threads.count
 
-def combined(one: Tree, other: Tree) -> Tree:
-    """The root and its children, from two searches of one position."""
-    both = one.copy()
-    both["visits"] += other["visits"]
-    both["total"] += other["total"]
-    # Proofs differ only where one tree dismissed a draw as lost, having another in hand.
-    both["proof"] = [
-        max({*proofs} - {UNPROVEN}, default=UNPROVEN)
-        for proofs in zip(one["proof"].tolist(), other["proof"].tolist(), strict=True)
-    ]
-    return both
+        def alone(simulations: int, worker: Worker) -> int:
+            limits = simulations, deadline, worker.stop_flag
+            return int(self._grow(tree, ROOT, 1, len(tree), *discs, *limits, new_dice(rng)))
+
+        def together(start: int, worker: Worker) -> None:
+            shared = tree, self._is_taken, lock, start, start + room
+            self._shared.grow_together(*shared, *discs, deadline, worker.stop_flag, new_dice(rng))
+
+        clear(tree)
+        if count == 1:
+            list(
+                self._threads.run(
+                    [partial(alone, self._simulations)], deadline=deadline, watch=watch
+                )
+            )
+            return
+        first = partial(alone, min(self._simulations, _SIMULATIONS_BEFORE_THREADS))
+        [size] = self._threads.run([first], deadline=deadline, watch=False)
+        lock = self._shared.new_lock(self._simulations - int(tree[ROOT]["visits"]))
+        room = (len(tree) - size) // count
+        jobs = [partial(together, size + number * room) for number in range(count)]
+        list(self._threads.run(jobs, deadline=deadline, watch=watch))
 
 
 def _forced_columns(board: Board) -> list[int]:

@@ -8,12 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 from random import Random
 
+import numpy as np
 import pytest
 
 from dropfour_bots import SearchStopped, Solver
 from dropfour_bots.engine import threads
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.threads import Threads
+from dropfour_bots.players import mcts
 from dropfour_protocol import Board, DropfourError, Rules, parse_moves
 from tests.bots.playing import AMPLE_MS, ask, bot, positions
 from tests.bots.positions import quiet_position
@@ -72,25 +74,42 @@ def test_an_error_reaches_the_caller_and_stops_the_other_threads():
     assert searching() == []
 
 
-@pytest.mark.parametrize("spec", ["montecarlo:playouts=50001", "mcts:simulations=50001"])
-def test_a_seed_gives_the_same_move_on_any_number_of_cores(spec, cores):
+def test_a_seed_gives_montecarlo_the_same_move_on_any_number_of_cores(cores):
     def decisions(count):
         cores(count)
-        player = bot(f"{spec},threads=5")
-        return [ask(player, board, seed=3) for board in positions(3, range(5))]
+        player = bot("montecarlo:playouts=50001,threads=5")
+        return [ask(player, board, seed=3) for board in [Board(), *positions(9, range(20))]]
 
     assert decisions(1) == decisions(2) == decisions(8)
-    assert ask(bot(f"{spec},threads=5"), "") == (3, 50_001)
+    assert decisions(2)[0] == (3, 50_001)
+
+
+@pytest.mark.parametrize("nodes", [400, 3_000_000])
+@pytest.mark.parametrize("simulations", [1, 70, 30_001])
+def test_threads_in_one_tree_lose_no_visit(simulations, nodes, monkeypatch):
+    monkeypatch.setattr(mcts, "_MOST_NODES", nodes)
+    player = mcts.MctsBot(simulations=simulations, threads=4)
+
+    assert ask(player, "")[1] == simulations
+    assert player._tree[1:8]["visits"].sum() == simulations
+    assert not player._is_taken.any()
+
+
+def test_what_threads_prove_in_one_tree_is_true(full):
+    rng, solver, player = Random(1), Solver(), mcts.MctsBot(threads=3)
+    shared = 0
+    for board in (quiet_position(rng, 22) for _ in range(300 if full else 12)):
+        column, simulations = ask(player, board)
+        shared += simulations > 5000
+
+        assert np.sign(solver.scores(board)[column]) == np.sign(solver.score(board)), board
+    assert shared
 
 
 @pytest.mark.parametrize(
-    "search",
-    [
-        "ask(bot('mcts'), '')",
-        "ask(bot('montecarlo:playouts=1000000000000,threads=2'), '')",
-    ],
+    "spec", ["mcts", "mcts:threads=2", "montecarlo:playouts=1000000000000,threads=2"]
 )
-def test_ctrl_c_ends_a_search_and_its_threads(search):
+def test_ctrl_c_ends_a_search_and_its_threads(spec):
     script = f"""if True:
         import signal, threading, time
         from tests.bots.playing import ask, bot
@@ -102,10 +121,11 @@ def test_ctrl_c_ends_a_search_and_its_threads(search):
             signal.pthread_kill(threading.main_thread().ident, {signal.SIGINT:d})
 
         threads.usable_cores = lambda: 2
+        player = bot({spec!r})
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Thread(target=interrupt_the_search).start()
         try:
-            {search}
+            ask(player, "")
         except KeyboardInterrupt:
             while threading.active_count() > 1:
                 time.sleep(0.01)

@@ -6,13 +6,19 @@ from numba import njit
 from dropfour_bots.engine import tactics
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.dice import new_dice
-from dropfour_bots.engine.uct import DRAWN, LOST, ROOT, UNPROVEN, WON, grow, new_tree
+from dropfour_bots.engine.uct import ROOT, clear, grow, new_tree
 from dropfour_bots.players.dumb import urgent_columns
-from dropfour_bots.players.mcts import best_column, combined
+from dropfour_bots.players.mcts import best_column
 from dropfour_protocol import Board
 from tests.bots.playing import AMPLE_MS, NO_STOP, ask, bot, choices, share_of_points
 
 EXACT_RESULTS = {}
+
+
+def search(tree, mover_discs, all_discs, simulations):
+    clear(tree)
+    limits = simulations, deadline_after(AMPLE_MS), NO_STOP
+    return grow(tree, ROOT, 1, len(tree), mover_discs, all_discs, *limits, 1)
 
 
 def exact_result(
@@ -67,7 +73,7 @@ def test_careful_games_agree_with_exact_odds():
 def test_endgames_are_proven_and_played_as_brute_force_would(spec):
     player, tree, proofs = bot(spec), new_tree(1_000_000), set()
     for board in quiet_endgames(40, 31):
-        grow(tree, board.mover_discs, board.all_discs, 10**6, deadline_after(AMPLE_MS), NO_STOP, 1)
+        search(tree, board.mover_discs, board.all_discs, 10**6)
         proofs.add(tree[ROOT]["proof"])
 
         assert tree[ROOT]["proof"] == exact_result(board), board
@@ -104,7 +110,7 @@ def test_a_full_tree_stops_growing_and_the_search_goes_on():
     space = new_tree(600)
     space["visits"] = -1
 
-    nodes = grow(space[:500], 0, 0, 50_000, deadline_after(AMPLE_MS), NO_STOP, 1)
+    nodes = search(space[:500], 0, 0, 50_000)
 
     assert 490 < nodes <= 500
     assert space[ROOT]["visits"] == 50_000
@@ -118,21 +124,7 @@ def test_it_beats_montecarlo_with_thirty_times_its_games():
     assert share_of_points(mcts, montecarlo, 60) > 0.7
 
 
-def test_two_trees_add_their_counts_and_keep_every_draw_that_either_proved():
-    one, other = new_tree(5), new_tree(5)
-    one[["visits", "total", "proof"]] = [
-        (9, 0, UNPROVEN), (1, 1, DRAWN), (2, -1, LOST), (3, 0, UNPROVEN), (3, 1, UNPROVEN)
-    ]  # fmt: skip
-    other[["visits", "total", "proof"]] = [
-        (8, 1, LOST), (4, 0, LOST), (2, -2, DRAWN), (1, 1, WON), (1, -1, UNPROVEN)
-    ]  # fmt: skip
-
-    assert combined(one, other)[["visits", "total", "proof"]].tolist() == [
-        (17, 1, LOST), (5, 1, DRAWN), (4, -3, DRAWN), (4, 1, WON), (4, 0, UNPROVEN)
-    ]  # fmt: skip
-
-
 def test_signature():
     tree = new_tree(100_000)
 
-    assert grow(tree, 0, 0, 20_000, deadline_after(AMPLE_MS), NO_STOP, 1) == 7628
+    assert search(tree, 0, 0, 20_000) == 7628
