@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from functools import partial
 
 from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.process import ChildFailed
@@ -40,6 +41,8 @@ HOUSE_SPECS = (
 _FIRST_RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60.0
 
+_Start = Callable[[], AbstractAsyncContextManager[Command]]
+
 
 class House:
     def __init__(self, url: str, operator_token: str, rules: Rules = STANDARD) -> None:
@@ -47,7 +50,6 @@ class House:
         self._operator_token = operator_token
         self._specs = [text for text in HOUSE_SPECS if BUILT_IN[_name(text)].plays(rules)]
         self._starting = [_name(text) for text in self._specs]
-        self._hosting_options: Sequence[str] = ()
         self._failures: dict[str, str] = {}
         # Compiling all at once would keep the first opponents waiting for the last.
         self._turns_to_start = asyncio.Semaphore(usable_cores())
@@ -62,33 +64,33 @@ class House:
         """Keep every house bot running until cancelled."""
         async with asyncio.TaskGroup() as tasks:
             for text in self._specs:
-                tasks.create_task(self._keep_running(text))
+                tasks.create_task(self._keep_running(_name(text), partial(self._start_bot, text)))
 
     async def run_analysis(self) -> None:
-        await self._keep_running("analysis")
+        start = partial(house_process, "analysis", self._url, self._operator_token)
+        await self._keep_running("analysis", start)
 
     async def run_hosting(self, options: Sequence[str]) -> None:
-        self._hosting_options = options
-        await self._keep_running("hosting")
+        start = partial(hosting_process, self._url, self._operator_token, options)
+        await self._keep_running("hosting", start)
 
-    async def _keep_running(self, text: str) -> None:
-        name, delay = _name(text), _FIRST_RETRY_SECONDS
+    async def _keep_running(self, name: str, start: _Start) -> None:
+        delay = _FIRST_RETRY_SECONDS
         while True:
             began = time.monotonic()
-            self._failures[name] = await self._run_once(text)
+            self._failures[name] = await self._run_once(name, start)
             if time.monotonic() - began > _LONGEST_RETRY_SECONDS:
                 delay = _FIRST_RETRY_SECONDS
             log.warning("Restarting %s in %d s: %s", name, delay, self._failures[name])
             await asyncio.sleep(delay)
             delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
 
-    async def _run_once(self, text: str) -> str:
+    async def _run_once(self, name: str, start: _Start) -> str:
         """Return why the process stopped."""
-        name = _name(text)
         async with AsyncExitStack() as stack:
             try:
                 async with self._turns_to_start:
-                    child = await stack.enter_async_context(self._process(text))
+                    child = await stack.enter_async_context(start())
                     await child.ready()
             except (ChildFailed, OSError) as failure:
                 return str(failure)
@@ -97,11 +99,9 @@ class House:
             self._failures.pop(name, None)
             return f"its process ended with status {await child.wait()}"
 
-    def _process(self, text: str) -> AbstractAsyncContextManager[Command]:
+    def _start_bot(self, text: str) -> AbstractAsyncContextManager[Command]:
         name, token = _name(text), self._operator_token
-        if name == "hosting":
-            return hosting_process(self._url, token, self._hosting_options)
-        if name in ("sparring", "analysis"):
+        if name == "sparring":
             return house_process(name, self._url, token)
         spec = parse_spec(text)
         return bot_process(spec, self._url, name=name, token=token, ladder=True, log=log_path(name))
