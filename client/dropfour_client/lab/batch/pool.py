@@ -38,7 +38,7 @@ class Need(Struct, frozen=True, tag=True):
     digest: str
 
 
-class Finished(Struct, frozen=True, tag=True):
+class JobEnded(Struct, frozen=True, tag=True):
     """The job is done, or else the worker is about to stop because of `failure`."""
 
     failure: str = ""
@@ -54,12 +54,12 @@ class WorkerHandle(ChildProcess):
     def run(self, job: Job, news_type: Any, fetch: Fetch) -> Iterator[Any]:
         self.send(job)
         while True:
-            match self.receive(Need | Finished | news_type):
+            match self.receive(Need | JobEnded | news_type):
                 case Need(digest):
                     self.send(fetch(digest))
-                case Finished(""):
+                case JobEnded(""):
                     return
-                case Finished(failure):
+                case JobEnded(failure):
                     raise WorkerLost(failure)
                 case None:
                     raise WorkerLost("its process ended")

@@ -11,7 +11,7 @@ import msgspec
 
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.fork_server import FORK_SERVER
-from dropfour_client.lab.batch.pool import Finished, Need
+from dropfour_client.lab.batch.pool import JobEnded, Need
 from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.safety import printable
@@ -39,7 +39,7 @@ class WorkerLink:
         return msgspec.json.decode(await self._inbox.get(), type=bytes)
 
     def finish(self) -> None:
-        parent_link.send(Finished())
+        parent_link.send(JobEnded())
 
 
 def run_worker(work: Callable[[WorkerLink, Rules], Awaitable[None]]) -> None:
@@ -49,7 +49,7 @@ def run_worker(work: Callable[[WorkerLink, Rules], Awaitable[None]]) -> None:
             with FORK_SERVER.in_use():
                 await work(link, Rules.parse(sys.argv[-1]))
         except (DropfourError, OSError) as error:
-            parent_link.send(Finished(printable(str(error))))
+            parent_link.send(JobEnded(printable(str(error))))
 
     with suppress(KeyboardInterrupt):
         run(main())
