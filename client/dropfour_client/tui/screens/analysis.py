@@ -15,11 +15,10 @@ from dropfour_client.tui.model import analyst, wording
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.model.study import Study
-from dropfour_client.tui.screens.board import BoardScreen
+from dropfour_client.tui.screens.board import STEP_BINDINGS, BoardScreen
 from dropfour_client.tui.screens.dialogs import Share
 from dropfour_client.tui.widgets.graph import ValueGraph
 from dropfour_protocol import Board, Seat
-from dropfour_protocol.board import CELLS
 from dropfour_protocol.coaching import Analysis, Verdict
 
 _BEST_MOVES_SHOWN = 10
@@ -29,10 +28,7 @@ class AnalysisScreen(BoardScreen):
     """A finished game opens on the mistake that decided it, and any other at its end."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)", "Step", key_display="←→"),
-        Binding("right", "step(1)", show=False),
-        Binding("home", f"step(-{CELLS})", show=False),
-        Binding("end", f"step({CELLS})", show=False),
+        *STEP_BINDINGS,
         Binding("enter", "play_best", show=False),
         Binding("n", "next_mistake", "Mistake"),
         Binding("r", "try_again", "Try again"),

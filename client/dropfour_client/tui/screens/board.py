@@ -15,6 +15,14 @@ from dropfour_client.tui.widgets.board import BoardView
 from dropfour_client.tui.widgets.panel import MoveList, News, PlayerCard
 from dropfour_protocol import Seat
 from dropfour_protocol.board import SEATS
+from dropfour_protocol.rules import MOST_CELLS
+
+STEP_BINDINGS = (
+    Binding("left", "step(-1)", "Step", key_display="←→"),
+    Binding("right", "step(1)", show=False),
+    Binding("home", f"step(-{MOST_CELLS})", show=False),
+    Binding("end", f"step({MOST_CELLS})", show=False),
+)
 
 _TICK_SECONDS = 0.1
 

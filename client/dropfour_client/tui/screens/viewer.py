@@ -11,10 +11,9 @@ from dropfour_client.tui.model.choices import best_game
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.analysis import AnalysisScreen
-from dropfour_client.tui.screens.board import BoardScreen
+from dropfour_client.tui.screens.board import STEP_BINDINGS, BoardScreen
 from dropfour_protocol import Board
 from dropfour_protocol import messages as wire
-from dropfour_protocol.rules import MOST_CELLS
 
 BEAT_SECONDS = 0.6
 _BEATS_ON_A_RESULT = 5
@@ -25,10 +24,7 @@ class ViewerScreen(BoardScreen):
     """`ply` is how many of the game's moves are shown. While playing, each beat shows one more."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)", "Step", key_display="←→"),
-        Binding("right", "step(1)", show=False),
-        Binding("home", f"step(-{MOST_CELLS})", show=False),
-        Binding("end", f"step({MOST_CELLS})", show=False),
+        *STEP_BINDINGS,
         Binding("space", "pause", "Pause"),
         Binding("space", "play", "Play"),
         Binding("v", "review", "Review"),
