@@ -6,11 +6,12 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
+from tests.bots.outside import is_gone
 from tests.client.tournament.classes import WAITS_MIDWAY, outcomes, write
 from tests.support import DROPFOUR, dropfour, eventually
 
@@ -56,12 +57,6 @@ def write_class(folder, entrants):
 async def waiting_bot(folder):
     mark = await eventually(lambda: next(folder.glob("waiting-*"), None))
     return psutil.Process(int(mark.name.removeprefix("waiting-")))
-
-
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill", "interrupt"])

@@ -18,6 +18,7 @@ from dropfour_client.display.standings import fetch_standings
 from dropfour_client.local.house import HOUSE_SPECS
 from dropfour_client.local.identity import token_for
 from dropfour_protocol.names import SPARRING_NAMES
+from tests.bots.outside import is_gone
 from tests.faults.rig import Link, Server, free_port
 from tests.support import DROPFOUR, dropfour, eventually
 from tests.wire import FIRST_WINS, join, play_game, server_here
@@ -46,13 +47,6 @@ async def line_with(process, text):
     while text not in (line := (await process.stdout.readline()).decode()):
         assert line, "the process ended"
     return line
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 async def test_the_ladder_and_the_games_in_each_format(monkeypatch):
