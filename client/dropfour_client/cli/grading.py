@@ -1,6 +1,7 @@
 """The options of `dropfour tournament` that make grades of its results."""
 
 import functools
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,16 @@ import click
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _MOST_POINTS = 1_000_000
+
+
+def _read_points(
+    context: click.Context, parameter: click.Parameter, points: float | None
+) -> float | None:
+    if points is not None and math.isnan(points):  # No range excludes it.
+        raise click.BadParameter("it must be a number")
+    return points
+
+
 _OPTIONS: dict[str, dict[str, Any]] = {
     "roster": {
         "type": _FILE,
@@ -18,6 +29,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "points": {
         "type": click.FloatRange(0, _MOST_POINTS, min_open=True),
         "metavar": "N",
+        "callback": _read_points,
         "help": "The top grade, where the roster has none.  [default: 100]",
     },
     "groups": {
@@ -52,8 +64,6 @@ def grading_options(command: Callable[..., None]) -> Callable[..., None]:
         from dropfour_client.tournament.grading.grader import GradingOptions
 
         grading = GradingOptions(**{name: arguments.pop(name) for name in _OPTIONS})
-        if grading.points != grading.points:
-            raise click.UsageError("--points must be a number")
         if grading.grade_column and not grading.roster:
             raise click.UsageError("--grade-column names a column of the roster; add --roster")
         if grading.gradescope and (grading.roster or grading.groups):

@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from dropfour_client import cli
 from tests.client.tournament.classes import RANDOM, notebook, tarred, write, zipped
 from tests.client.tournament.grading.downloads import CANVAS, GRADESCOPE, HELPER, bot, gradebook
 from tests.support import ROOT, dropfour
@@ -129,3 +131,12 @@ def test_a_broken_submission_scores_0_and_a_broken_opponent_scores_nobody(tmp_pa
     results = json.loads((tmp_path / "results.json").read_text())
     assert (done.returncode, results["score"]) == (0, 0)
     assert "it holds no bot, only essay.pdf" in results["output"]
+
+
+@pytest.mark.parametrize("command", ["tournament dumb random", "event show 1"])
+def test_points_that_are_no_number_are_refused(command, tmp_path):
+    arguments = [*command.split(), f"--out={tmp_path}", "--points=nan"]
+    # With the check missing, this stops the command before it plays or connects.
+    arguments.append("--roster=.")
+
+    assert "'--points': it must be a number" in CliRunner().invoke(cli.dropfour, arguments).stderr
