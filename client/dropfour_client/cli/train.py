@@ -1,14 +1,12 @@
 import json
 import os
+from collections.abc import Callable
 
 import click
 
 from dropfour_bots.registry import BUILT_IN, require_playable
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.clock import (
-    clock_options,
-    read_clock,
-)
+from dropfour_client.cli.clock import clock_options, read_clock
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.rules import rules_option
 from dropfour_client.display.progress import note, progress
@@ -58,8 +56,6 @@ def command(
             raise DropfourError(
                 f"{spec.kind} plays itself, with no clock; drop --against, --move-ms and --bank-ms"
             )
-        from dropfour_client.lab.self_play import train_ntuple
-
         train_ntuple(spec, games=games, seed=seed, as_json=as_json)
         return
     if games > MOST_GAMES:
@@ -72,12 +68,28 @@ def command(
     plan = MatchPlan((spec, against), games, move_ms, seed, bank_ms=bank_ms, logs=logs, rules=rules)
     training = Training.prepare(plan)
     note(f"Training {plan.titles[0]} against {plan.titles[1]}: {games:,} games, seed {seed}")
+    _with_report(lambda: _train(training, Forfeits(logs, note)), lambda: _report(training, as_json))
+
+
+def train_ntuple(spec: Spec, *, games: int, seed: int | None, as_json: bool) -> None:
+    from dropfour_client.lab.self_play import resumed
+
+    with resumed(spec, seed) as self_play:
+        network = self_play.network
+        earlier = f" after the {network.games:,} in {self_play.path}" if network.games else ""
+        note(f"Training ntuple against itself: {games:,} games{earlier}, seed {network.seed}")
+        report = self_play.as_json if as_json else self_play.as_text
+        _with_report(lambda: run(self_play.train(games)), report)
+
+
+def _with_report(train: Callable[[], None], report: Callable[[], str]) -> None:
+    """Ctrl-C prints it too."""
     try:
-        _train(training, Forfeits(logs, note))
+        train()
     except KeyboardInterrupt:
-        _print(training, as_json)
+        click.echo(report())
         raise
-    _print(training, as_json)
+    click.echo(report())
 
 
 def _train(training: Training, forfeits: Forfeits) -> None:
@@ -91,6 +103,6 @@ def _train(training: Training, forfeits: Forfeits) -> None:
         run(training.run(on_game))
 
 
-def _print(training: Training, as_json: bool) -> None:
+def _report(training: Training, as_json: bool) -> str:
     report = training_report
-    click.echo(json.dumps(report.as_json(training)) if as_json else report.as_text(training))
+    return json.dumps(report.as_json(training)) if as_json else report.as_text(training)

@@ -2,11 +2,11 @@
 
 import asyncio
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
-
-import click
 
 from dropfour_bots.engine.ntuple.learning import learn_from_game
 from dropfour_bots.engine.ntuple.network import (
@@ -30,7 +30,6 @@ from dropfour_client.lab.defender import (
     play_test,
 )
 from dropfour_client.lab.repeating import new_seed
-from dropfour_client.local.running import run
 from dropfour_protocol import Board
 from dropfour_protocol.files import FileLock
 
@@ -108,7 +107,9 @@ class SelfPlay:
         return "\n".join(lines)
 
 
-def train_ntuple(spec: Spec, *, games: int, seed: int | None, as_json: bool) -> None:
+@contextmanager
+def resumed(spec: Spec, seed: int | None) -> Iterator[SelfPlay]:
+    """Take up the weights that the SPEC names, and keep other trainers from them."""
     options = convert_options(spec.kind, NTupleBot, spec.options)
     path = options.get("weights") or WEIGHTS.default_path()
     lock = FileLock(path, holder="dropfour train")
@@ -118,21 +119,9 @@ def train_ntuple(spec: Spec, *, games: int, seed: int | None, as_json: bool) -> 
             network = Network.untrained(new_seed() if seed is None else seed)
         elif seed is not None:
             network.seed = seed
-        earlier = f" after the {network.games:,} in {path}" if network.games else ""
-        note(f"Training ntuple against itself: {games:,} games{earlier}, seed {network.seed}")
-        _train_and_report(SelfPlay(network, path), games, as_json)
+        yield SelfPlay(network, path)
     finally:
         lock.release()
-
-
-def _train_and_report(self_play: SelfPlay, games: int, as_json: bool) -> None:
-    report = self_play.as_json if as_json else self_play.as_text
-    try:
-        run(self_play.train(games))
-    except KeyboardInterrupt:
-        click.echo(report())
-        raise
-    click.echo(report())
 
 
 def _dumb(board: Board) -> list[int]:

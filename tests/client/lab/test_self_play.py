@@ -8,7 +8,7 @@ import pytest
 
 from dropfour_bots.engine.ntuple.network import load_network
 from dropfour_bots.spec import parse_spec
-from dropfour_client.lab.self_play import train_ntuple
+from dropfour_client.cli.train import train_ntuple
 from dropfour_protocol.files import FileError, FileInUse, FileLock
 from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour
 
