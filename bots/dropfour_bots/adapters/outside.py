@@ -17,6 +17,7 @@ from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.output import Output
 from dropfour_bots.spec import Spec
+from dropfour_protocol.messages import GRACE_MS
 
 # The server rules on time. We wait a little longer than it does, and then take the process back.
 _OVERRUN_MS = 250
@@ -97,11 +98,12 @@ class OutsideBot(Bot):
     def choose(self, turn: Turn) -> int:
         allowed_ms = turn.move_ms + turn.bank_ms
         with self._awake():
-            deadline = time.monotonic() + (allowed_ms + _OVERRUN_MS) / 1000
+            began = time.monotonic()
+            deadline = began + (allowed_ms + _OVERRUN_MS) / 1000
             if (child := self._child) is None:
                 raise Forfeit(replace(self._why_down, kind="crashed"))
             try:
-                return self._ask(child, turn, deadline)
+                column = self._ask(child, turn, deadline)
             except TimeoutError:
                 fault = self._overrun(child, "timeout", f"gave no answer in {allowed_ms:,} ms")
             except Ended as ending:
@@ -109,6 +111,12 @@ class OutsideBot(Bot):
             except KeyboardInterrupt:
                 self._stop()
                 raise
+            else:
+                # The referee says only that it was late, and its author will ask by how much.
+                if (used_ms := (time.monotonic() - began) * 1000) > allowed_ms + GRACE_MS:
+                    late = f"{self._name} took {used_ms:,.0f} ms of its {allowed_ms:,}"
+                    self._output.note(Fault("timeout", late).at(turn.board).headline())
+                return column
             self._why_down = fault.at(turn.board)
             raise Forfeit(self._why_down)
 

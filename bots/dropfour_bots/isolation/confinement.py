@@ -21,7 +21,7 @@ from dropfour_protocol.files import home
 if sys.platform == "linux":
     from dropfour_bots.isolation.linux import landlock, support
 
-ENFORCED = "confined by Landlock and seccomp: own files only, no network, no other processes"
+ENFORCED = "confined by Landlock and seccomp: own files and processes only, no network"
 
 # Not all of /usr, since containers keep their work in /usr/src.
 _SYSTEM = [

@@ -238,4 +238,4 @@ def show(number: int, out: Path | None, as_json: bool, url: str, **grading: Any)
     if out:
         note(f"Gradebook: {out / outputs.GRADEBOOK}\nReport: {out / outputs.REPORT}")
         if (out / outputs.GRADES).exists():
-            note(f"Grades: {out / outputs.GRADES}")
+            note(f"Grades to upload: {out / outputs.GRADES}")

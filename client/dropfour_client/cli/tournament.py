@@ -162,6 +162,6 @@ def command(
     folder = tournament.folder
     note(f"Gradebook: {folder / outputs.GRADEBOOK}\nReport: {folder / outputs.REPORT}")
     if (folder / outputs.GRADES).exists():
-        note(f"Grades: {folder / outputs.GRADES}")
+        note(f"Grades to upload: {folder / outputs.GRADES}")
     if not standings.games and not tournament.grading.gradescope:
         raise DropfourError(f"no two entrants could play; see the logs in {folder / 'logs'}")

@@ -39,7 +39,7 @@ def describe_state(event: EventSummary) -> str:
         case "finished" if len(event.winners) == 1:
             return f"Won by {event.winners[0]}"
         case "finished":
-            return f"Shared by {len(event.winners)}"
+            return f"{len(event.winners)} share first place"
     return "Cancelled"
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Literal
 
 from dropfour_client.formats.delimited import Row, Table
-from dropfour_client.formats.roster import MOST_NAMES, RosterError
 from dropfour_client.formats.sheet import Sheet, cell_of, read_sheet
+from dropfour_protocol import DropfourError
 
 Layout = Literal["canvas", "moodle", "plain"]
 
+MOST_NAMES = 10_000
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
 
 _NAMES = ("fullname", "studentname", "name", "student", "names", "rosteridentifier")
@@ -32,6 +33,10 @@ _ID = re.compile(
 )
 _BRACKETED = re.compile(r"(.+)[(（](\D+)[)）]")
 _PARTICIPANT = re.compile(r"(\D+)(\d+)")
+
+
+class RosterError(DropfourError):
+    """The roster cannot be read without guessing."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dropfour_client.formats.class_list import CANVAS_ASSIGNMENT, ClassList, Student, column_headed
+from dropfour_client.formats.class_list import (
+    CANVAS_ASSIGNMENT,
+    ClassList,
+    RosterError,
+    Student,
+    column_headed,
+)
 from dropfour_client.formats.delimited import Row, Table, plain
-from dropfour_client.formats.roster import RosterError
 from dropfour_client.formats.sheet import cell_of
 from dropfour_protocol.errors import listed
 

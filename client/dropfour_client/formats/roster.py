@@ -2,14 +2,15 @@
 
 import io
 import re
+from contextlib import suppress
 from pathlib import Path
 
+from dropfour_client.formats.class_list import MOST_NAMES, RosterError, read_class_list
 from dropfour_client.formats.delimited import DELIMITERS, Table, TableError, find_table, read_rows
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import read_text
 from dropfour_protocol.names import BadName, check_name, name_key
 
-MOST_NAMES = 10_000
 _LIMIT_MB = 5
 _PROBLEMS_SHOWN = 5
 # Most specific first.
@@ -17,10 +18,6 @@ _NAME_HEADINGS = (
     *("botname", "playername", "name", "username", "login", "bot", "player"),
     *("studentname", "fullname", "student", "team", "teamname", "names"),
 )
-
-
-class RosterError(DropfourError):
-    """The roster cannot be read without guessing."""
 
 
 def read_roster(path: Path, heading: str | None = None) -> list[str]:
@@ -32,12 +29,22 @@ def read_roster(path: Path, heading: str | None = None) -> list[str]:
         table = find_table(text, [heading] if heading else _NAME_HEADINGS)
         if table is None and heading:
             raise RosterError(f"{path} has no column headed {heading!r}; check --column")
-        cells = _name_cells(table) if table else _only_column(path, text)
+        cells = _of_students(path, _name_cells(table)) if table else _only_column(path, text)
     except TableError as error:
         raise RosterError(f"{path}, {error}") from None
     if not 0 < len(cells) <= MOST_NAMES:
         raise RosterError(f"{path} has {len(cells):,} names, and must have 1 to {MOST_NAMES:,}")
-    return _checked_names(path, cells)
+    has_choice = table and len(table.names) > 1
+    return _checked_names(path, cells, ", or choose another --column" if has_choice else "")
+
+
+def _of_students(path: Path, cells: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Canvas's gradebook also has rows for the points and for its test student."""
+    with suppress(DropfourError):
+        if (listing := read_class_list(path)).layout == "canvas":
+            lines = {student.row.line for student in listing.students}
+            return [(line, cell) for line, cell in cells if line in lines]
+    return cells
 
 
 def _name_cells(table: Table) -> list[tuple[int, str]]:
@@ -55,7 +62,7 @@ def _only_column(path: Path, text: str) -> list[tuple[int, str]]:
     return [(line, cell) for line, cell in cells if cell]
 
 
-def _checked_names(path: Path, cells: list[tuple[int, str]]) -> list[str]:
+def _checked_names(path: Path, cells: list[tuple[int, str]], other_cure: str) -> list[str]:
     names: dict[str, tuple[int, str]] = {}
     problems = []
     for line, cell in cells:
@@ -71,5 +78,5 @@ def _checked_names(path: Path, cells: list[tuple[int, str]]) -> list[str]:
         shown = "".join(f"\n  {problem}" for problem in problems[:_PROBLEMS_SHOWN])
         more = len(problems) - _PROBLEMS_SHOWN
         shown += f"\n  and {more} more" if more > 0 else ""
-        raise RosterError(f"no tokens were issued; mend these lines of {path}:{shown}")
+        raise RosterError(f"no tokens were issued; mend these lines of {path}{other_cure}:{shown}")
     return [name for _, name in names.values()]

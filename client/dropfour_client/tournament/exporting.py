@@ -76,7 +76,7 @@ def export_event(
         outputs.remove_outputs(folder)
         journal.rewrite(plan, games)
         if grading.roster:
-            note("\n".join(grader.roster_remarks()))
+            note("\n".join(grader.roster_remarks("Did not enter")))
         grader.publish(replace(results, live_terms=said), games, terms.title)
 
 

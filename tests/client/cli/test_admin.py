@@ -4,7 +4,8 @@ import stat
 
 import pytest
 
-from dropfour_client.formats.roster import RosterError, read_roster
+from dropfour_client.formats.class_list import RosterError
+from dropfour_client.formats.roster import read_roster
 from dropfour_protocol.messages import End
 from tests.faults.rig import Player, more, playing
 from tests.support import dropfour
@@ -128,6 +129,22 @@ def test_a_roster_reads_however_it_was_saved(tmp_path, text):
     (tmp_path / "r.csv").write_text(text, newline="\r\n")
 
     assert read_roster(tmp_path / "r.csv") == ["Zoë", "bot 007"]
+
+
+def test_canvas_gradebook_names_its_students_and_nobody_else(tmp_path):
+    (path := tmp_path / "r.csv").write_text(
+        "Student,ID,SIS User ID,SIS Login ID,Section,Connect 4 (123)\n"
+        ",,,,,Manual Posting\n"
+        "    Points Possible,,,,,20\n"
+        '"Lovelace, Ada",1,s1,ada,A,\n'
+        '"Student, Test",9,,0f3a,A,\n'
+    )
+
+    assert read_roster(path, "SIS Login ID") == ["ada"]
+    with pytest.raises(
+        RosterError, match=r"choose another --column:\n  line 4, 'Lovelace, Ada'.*$"
+    ):
+        read_roster(path)
 
 
 @pytest.mark.parametrize(

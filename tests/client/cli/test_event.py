@@ -51,6 +51,7 @@ async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gets_nothing(
     shown = await run(*export)
 
     assert "Won by alovelace" in shown.stdout and "(by forfeit)" in shown.stdout
+    assert "Did not enter, and get 0: Absent, Abe" in shown.stderr
     grades = csv.reader((tmp_path / "out/grades.csv").read_text().splitlines()[2:])
     assert [row[-1] for row in grades] == ["20.00", "0.00", "0.00"]
 

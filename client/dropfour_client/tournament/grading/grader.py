@@ -77,15 +77,15 @@ class Grader:
             entry = one.entry
             facts = [one.plays or f"broken: {entry.problem}", entry.remark, *one.notes]
             yield f"  {entry.name}: {one_line('; '.join(filter(None, facts)))}"
-        yield from self.roster_remarks()
+        yield from self.roster_remarks("Handed in nothing")
         unnamed = [
             o.entry.name for o in self.found if o.people and o.entry.name not in self._aliases
         ]
         if self._aliases and unnamed:
             yield f"Not in {self._options.aliases}, and given a random alias: {'; '.join(unnamed)}"
 
-    def roster_remarks(self) -> Iterator[str]:
-        return map(one_line, self._roster.remarks() if self._roster else ())
+    def roster_remarks(self, absence: str) -> Iterator[str]:
+        return map(one_line, self._roster.remarks(absence) if self._roster else ())
 
     def publish(
         self, results: TournamentResults, games: Iterable[PlayedGame], title: str

@@ -35,7 +35,7 @@ class RosterGrades:
         names = numbered([*names, *(one_line(student.label) for student in absent)])[len(names) :]
         self.found += map(self._absence, absent, names)
 
-    def remarks(self) -> Iterator[str]:
+    def remarks(self, absence: str) -> Iterator[str]:
         column, owners = self._column, self._owners
         path, students = column.roster.sheet.path, column.roster.students
         maxima = " or ".join(f"{points:g}" for points in sorted(set(column.maxima.values())))
@@ -50,7 +50,7 @@ class RosterGrades:
             yield f"{one.entry.name} seems to be a group; say who is in it with --groups"
         graded = [s for s in owners.entry_of if column.existing(s) and s not in self._kept]
         for news, group in {
-            "Handed in nothing, and get 0": self._zeroes,
+            f"{absence}, and get 0": self._zeroes,
             "May have a part in another submission, and are left without a grade": self._in_doubt,
             "Keep what is already in their cell": self._kept,
             "Have a grade already, which is replaced": graded,

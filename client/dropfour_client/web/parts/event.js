@@ -23,7 +23,7 @@ export function describeState({ state, terms, round, rounds, winners }) {
     return terms.starts_at === null ? "Open to join" : `Starts ${describeDate(terms.starts_at)}`;
   }
   if (state === "cancelled") return "Cancelled";
-  return winners.length === 1 ? `Won by ${isolated(winners[0])}` : `Shared by ${winners.length}`;
+  return winners.length === 1 ? `Won by ${isolated(winners[0])}` : `${winners.length} share first place`;
 }
 
 /** @param {EventSummary} summary */

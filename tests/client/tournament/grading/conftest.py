@@ -49,7 +49,7 @@ def grade(read):
             found = with_members(found, read_class_list(Path("groups.csv")))
         listing = read_class_list(Path("roster.csv"))
         grades = RosterGrades(found, find_grade_column(listing, column, points))
-        grade.said = "\n".join(grades.remarks())
+        grade.said = "\n".join(grades.remarks("Handed in nothing"))
         grade.found = {one.entry.name: one for one in noting_copies(grades.found)}
         filled = grades.filled(dict.fromkeys(grade.found, 0.0) | (scores or {}))
         return filled if isinstance(roster, bytes) else filled.decode()
