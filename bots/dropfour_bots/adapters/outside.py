@@ -112,8 +112,9 @@ class OutsideBot(Bot):
                 self._stop()
                 raise
             else:
-                # The referee says only that it was late, and its author will ask by how much.
-                if (used_ms := (time.monotonic() - began) * 1000) > allowed_ms + GRACE_MS:
+                # A batch's referee says only that it was late; `check` and `think` say by how much.
+                used_ms = (time.monotonic() - began) * 1000
+                if self._limits.shares_cores and used_ms > allowed_ms + GRACE_MS:
                     late = f"{self._name} took {used_ms:,.0f} ms of its {allowed_ms:,}"
                     self._output.note(Fault("timeout", late).at(turn.board).headline())
                 return column

@@ -28,7 +28,9 @@ LATE_ONCE = """
 
 def test_the_log_says_how_late_an_answer_came(load, log, monkeypatch):
     monkeypatch.setattr("dropfour_bots.adapters.outside._OVERRUN_MS", 60_000)
-    bot = load("import time\ndef choose(turn):\n    time.sleep(0.15)\n    return 2")
+    bot = load(
+        "import time\ndef choose(turn):\n    time.sleep(0.15)\n    return 2", shares_cores=True
+    )
 
     assert ask(bot) == 2 and not log
     assert ask(bot, "44", move_ms=10, bank_ms=20) == 2

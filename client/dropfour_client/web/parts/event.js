@@ -23,7 +23,9 @@ export function describeState({ state, terms, round, rounds, winners }) {
     return terms.starts_at === null ? "Open to join" : `Starts ${describeDate(terms.starts_at)}`;
   }
   if (state === "cancelled") return "Cancelled";
-  return winners.length === 1 ? `Won by ${isolated(winners[0])}` : `${winners.length} share first place`;
+  return winners.length === 1
+    ? `Won by ${isolated(winners[0])}`
+    : `${winners.length} share first place`;
 }
 
 /** @param {EventSummary} summary */
