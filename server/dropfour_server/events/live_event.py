@@ -61,7 +61,8 @@ class LiveEvent(Struct):
         elif self.state == "running":
             raise Refusal("event_closed", "that event has started, and takes no new entrants")
         elif self.terms.only not in (None, kind):
-            raise Refusal("event_closed", f"that event is for {self.terms.only}s only")
+            kinds = "people" if self.terms.only == "human" else "bots"
+            raise Refusal("event_closed", f"that event is for {kinds} only")
         elif len(self.names) >= most:
             raise Refusal("event_closed", f"that event is full, with {most} entrants")
         else:

@@ -7,7 +7,7 @@ import { askForGame, changed, notify, server, state } from "../state.js";
 import { keep } from "../storage.js";
 import { sentence } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { NameForm } from "./name-form.js";
+import { NameForm, signInThen } from "./name-form.js";
 import { choice, note } from "./widgets.js";
 
 /** @type {Record<string, Record<string, Terms>>} By the opponent's kind. The first is the ladder's. */
@@ -30,14 +30,8 @@ const SEATS = { "Take turns": {}, You: { seat: 0 }, They: { seat: 1 } };
 
 export function quickPlay(humans_only = false) {
   const seek = () => askForGame({ type: "seek", humans_only });
-  if (state.name) return seek();
-  const form = new NameForm();
-  openDialog("What shall we call you?", () =>
-    form.view("Play", () => {
-      closeDialog();
-      seek();
-    }),
-  );
+  if (state.name) seek();
+  else signInThen("Play", seek);
 }
 
 /** @param {{name: string, kind: string}} opponent */

@@ -4,7 +4,7 @@ import { h } from "../shared/view.js";
 import { changed, notify, server, state } from "../state.js";
 import { sentence } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { NameForm, VERBATIM } from "./name-form.js";
+import { signInThen, VERBATIM } from "./name-form.js";
 import { ownBots } from "./uploading.js";
 import { button, note, typed } from "./widgets.js";
 
@@ -16,9 +16,6 @@ async function send(event, who) {
   changed();
 }
 
-/** @param {import("../wire").Messages["error"]} refusal */
-const reason = (refusal) => sentence(refusal).replaceAll("humans", "people");
-
 /** @param {import("../wire").Messages["event"]} event */
 export function enteringButtons({ summary, rows }) {
   const { event, terms } = summary;
@@ -26,9 +23,9 @@ export function enteringButtons({ summary, rows }) {
   /** @param {string | null} name @param {string} subject @param {{name?: string}} [who] */
   const toggle = (name, subject, who) => {
     const status = rows.find((row) => row.name === name)?.status;
-    const ask = (leave = false) => send(event, { ...who, leave }).catch((r) => notify(reason(r)));
+    const ask = (leave = false) => send(event, { ...who, leave }).catch((r) => notify(sentence(r)));
     if (status === "in") return button(`Withdraw ${subject}`, () => ask(true));
-    const enter = () => (name ? ask() : signInThen(ask));
+    const enter = () => (name ? ask() : signInThen("Join", ask));
     const verb = status ? "Rejoin" : who ? "Enter" : "Join";
     return (status ? status !== "out" : isOpen) && button(`${verb} ${subject}`, enter, "primary");
   };
@@ -40,17 +37,6 @@ export function enteringButtons({ summary, rows }) {
         isOpen && button("Enter a bot", () => askForBot(event)),
       ],
     ]
-  );
-}
-
-/** @param {() => void} then */
-function signInThen(then) {
-  const form = new NameForm();
-  openDialog("What shall we call you?", () =>
-    form.view("Join", () => {
-      closeDialog();
-      then();
-    }),
   );
 }
 
@@ -67,7 +53,7 @@ function askForBot(event) {
   const onsubmit = (/** @type {Event} */ submitted) => {
     submitted.preventDefault();
     send(event, { name: bot.name, token: bot.token.trim() }).then(closeDialog, (refusal) => {
-      problem = reason(refusal);
+      problem = sentence(refusal);
       changed();
     });
   };

@@ -8,10 +8,10 @@ import { changed, server, state } from "../state.js";
 import { Channel } from "./channel.js";
 import * as parts from "./event.js";
 import { brand } from "./frame.js";
+import { PAGE_MS, pageOf } from "./paging.js";
 import { joinUrl, note, qrCode } from "./widgets.js";
 
 const LOOK_MS = 500;
-const PAGE_MS = 12_000;
 const WINNER_MS = 120_000;
 const ROWS = 16;
 const MOST_BESIDE_A_BOARD = 8;
@@ -68,10 +68,7 @@ export class EventStage {
   #play(event) {
     const board = h("section.card.showing", {}, this.#channel.view());
     if (event.summary.terms.format !== "knockout") {
-      // The leaders return after each later page.
-      const [turn, pages] = [Math.floor(Date.now() / PAGE_MS), Math.ceil(event.rows.length / ROWS)];
-      const page = pages > 1 && turn % 2 ? 1 + (Math.floor(turn / 2) % (pages - 1)) : 0;
-      const rows = event.rows.slice(page * ROWS, (page + 1) * ROWS);
+      const rows = pageOf(event.rows, ROWS, Math.floor(Date.now() / PAGE_MS)).shown;
       return [
         h("section.card.table", { style: `--lines:${rows.length + 1}` }, parts.eventTable(rows)),
         board,

@@ -6,6 +6,7 @@ import { h } from "../shared/view.js";
 import { changed, signIn, state } from "../state.js";
 import { recall } from "../storage.js";
 import { sentence } from "../words.js";
+import { closeDialog, openDialog } from "./dialog.js";
 import { button, note, typed } from "./widgets.js";
 
 export const VERBATIM = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
@@ -98,4 +99,15 @@ export class NameForm {
     this.#isBusy = false;
     changed();
   }
+}
+
+/** @param {string} verb @param {() => void} then */
+export function signInThen(verb, then) {
+  const form = new NameForm();
+  openDialog("What shall we call you?", () =>
+    form.view(verb, () => {
+      closeDialog();
+      then();
+    }),
+  );
 }

@@ -3,6 +3,7 @@
 import { Channel } from "../parts/channel.js";
 import { EventStage } from "../parts/event-stage.js";
 import { brand, switchTheme } from "../parts/frame.js";
+import { PAGE_MS, pageOf } from "../parts/paging.js";
 import { standingsTable } from "../parts/table.js";
 import { joinUrl, note, qrCode } from "../parts/widgets.js";
 import { iconButton } from "../shared/icons.js";
@@ -11,7 +12,6 @@ import { h } from "../shared/view.js";
 import { changed, state } from "../state.js";
 
 const ROWS = 15;
-const PAGE_MS = 12_000;
 
 /** @returns {import("../routes.js").Screen} */
 export function projector() {
@@ -29,10 +29,7 @@ export function projector() {
 
   function view() {
     const rows = [...(state.standings?.values() ?? [])];
-    const pages = Math.ceil(rows.length / ROWS);
-    // The leaders return after each later page.
-    const page = pages > 1 && turn % 2 ? 1 + ((turn >> 1) % (pages - 1)) : 0;
-    const shown = rows.slice(page * ROWS, (page + 1) * ROWS);
+    const { start, shown } = pageOf(rows, ROWS, turn);
     const online = rows.filter((row) => row.online).length;
     const url = joinUrl();
     return h(
@@ -70,8 +67,8 @@ export function projector() {
           "div.heading",
           {},
           h("h2", {}, "Standings"),
-          pages > 1 &&
-            h("small", {}, `${page * ROWS + 1}–${page * ROWS + shown.length} of ${rows.length}`),
+          rows.length > ROWS &&
+            h("small", {}, `${start + 1}–${start + shown.length} of ${rows.length}`),
         ),
         shown.length ? standingsTable(shown) : note("Nobody has come yet."),
       ),
