@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from dropfour_bots.spec import Spec
 from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS, MAX_CLOCK_MS
@@ -47,8 +46,3 @@ def practice_clock(
     """Kaggle agents overrun on purpose, and count on a bank."""
     like_kaggle = like_kaggle or (spec.kind == "kaggle" and move_ms is None)
     return read_clock(move_ms, bank_ms, LADDER_MOVE_MS, like_kaggle=like_kaggle)
-
-
-def read_openings(text: str, *, like_kaggle: bool) -> str:
-    source = click.get_current_context().get_parameter_source("openings")
-    return "empty" if like_kaggle and source is ParameterSource.DEFAULT else text

@@ -1,4 +1,3 @@
-import os
 import re
 import time
 from datetime import datetime, timedelta
@@ -17,7 +16,12 @@ from dropfour_client.cli.operator import ask_as_operator, confirm, server_group,
 from dropfour_client.display import events as words
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted, one_line
-from dropfour_client.local.identity import operator_token_for, saved_token, token_advice
+from dropfour_client.local.identity import (
+    given_token,
+    operator_token_for,
+    saved_token,
+    token_advice,
+)
 from dropfour_client.local.running import run
 from dropfour_client.tui.model.account import usual_name
 from dropfour_protocol import DropfourError, Rules
@@ -161,7 +165,7 @@ def join(number: int, name: str | None, leave: bool, url: str) -> None:
     A bot that is connected stays so, and gets its games like any others.
     """
     name = usual_name() if name is None else check_name(name)
-    token = os.environ.get("DROPFOUR_TOKEN", "").strip() or saved_token(url, name)
+    token = given_token() or saved_token(url, name)
 
     async def ask() -> wire.Event:
         hello = wire.Hello(wire.PROTOCOL, token=operator_token_for(url))
@@ -236,6 +240,4 @@ def show(number: int, out: Path | None, as_json: bool, url: str, **grading: Any)
         export_event(event, rounds, rules, out, GradingOptions(**grading))
     click.echo(msgspec.json.encode(event) if as_json else "\n".join(words.lines(event)))
     if out:
-        note(f"Gradebook: {out / outputs.GRADEBOOK}\nReport: {out / outputs.REPORT}")
-        if (out / outputs.GRADES).exists():
-            note(f"Grades to upload: {out / outputs.GRADES}")
+        note(outputs.where(out))

@@ -9,10 +9,11 @@ import click
 
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
+from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confinable
 from dropfour_client.cli.course import course_options
+from dropfour_client.cli.openings import openings_option, read_openings
 from dropfour_client.cli.rules import rules_option
 from dropfour_client.cli.workers import cluster_option, open_workers
 from dropfour_client.display.progress import note, progress
@@ -22,7 +23,6 @@ from dropfour_client.lab.batch.remote import Batches, require_no_learning
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match import Match
 from dropfour_client.lab.match_plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
-from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
 from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.sprt import Sprt
 from dropfour_client.lab.tally import Played
@@ -45,9 +45,7 @@ OnGame = Callable[[Played], None]
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
 @rules_option
-@click.option(
-    "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
-)
+@openings_option
 @click.option(
     "--parallel",
     type=click.IntRange(min=1),
@@ -111,9 +109,7 @@ def command(
         logs=logs,
         rules=rules,
     )
-    match = Match(
-        plan, parse_openings(read_openings(openings, like_kaggle=like_kaggle), rules), test
-    )
+    match = Match(plan, read_openings(openings, rules, like_kaggle=like_kaggle), test)
     note(match_report.introduction(match))
     try:
         play = partial(_play_here, match)

@@ -11,16 +11,17 @@ from dropfour_bots.isolation.limits import (
     Limits,
     confine_from_environment,
 )
-from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock, read_openings
+from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock
 from dropfour_client.cli.common import SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confine_options
 from dropfour_client.cli.course import course_options, given_course
 from dropfour_client.cli.formats import check_format, format_options
 from dropfour_client.cli.grading import grading_options
+from dropfour_client.cli.openings import openings_option, read_openings
 from dropfour_client.cli.rules import rules_option
+from dropfour_client.cli.workers import cluster_option
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
-from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
 from dropfour_protocol import DropfourError, Rules
 
 _MOST_GAMES_A_PAIRING = 10_000
@@ -47,9 +48,7 @@ _MOST_GAMES_A_PAIRING = 10_000
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
 @rules_option
-@click.option(
-    "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
-)
+@openings_option
 @seed_option
 @click.option(
     "--tie-break",
@@ -81,7 +80,7 @@ _MOST_GAMES_A_PAIRING = 10_000
     metavar="N",
     help="The most games at once.  [default and limit: one for each core]",
 )
-@click.option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+@cluster_option
 @click.option(
     "--update",
     is_flag=True,
@@ -134,7 +133,7 @@ def command(
         entrants=entrants,
         move_ms=move_ms,
         bank_ms=bank_ms,
-        openings=parse_openings(read_openings(openings, like_kaggle=like_kaggle), rules),
+        openings=read_openings(openings, rules, like_kaggle=like_kaggle),
         rules=rules,
         limits=limits,
         course=given_course(),
@@ -160,8 +159,6 @@ def command(
     else:
         outputs.print_table(standings)
     folder = tournament.folder
-    note(f"Gradebook: {folder / outputs.GRADEBOOK}\nReport: {folder / outputs.REPORT}")
-    if (folder / outputs.GRADES).exists():
-        note(f"Grades to upload: {folder / outputs.GRADES}")
+    note(outputs.where(folder))
     if not standings.games and not tournament.grading.gradescope:
         raise DropfourError(f"no two entrants could play; see the logs in {folder / 'logs'}")

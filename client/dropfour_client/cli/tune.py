@@ -13,6 +13,7 @@ from dropfour_client.cli.clock import clock_options, read_clock
 from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.confining import confinable
 from dropfour_client.cli.course import course_options
+from dropfour_client.cli.openings import openings_option, read_openings
 from dropfour_client.cli.rules import rules_option
 from dropfour_client.cli.workers import cluster_option, open_workers, parallel_option
 from dropfour_client.display.progress import note, progress
@@ -22,7 +23,6 @@ from dropfour_client.lab.batch.remote import Batches, require_no_learning
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match import Match
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
-from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, parse_openings
 from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.tally import Played
 from dropfour_client.lab.tuning import report, saved
@@ -61,9 +61,7 @@ _FEWEST_TEST_GAMES = 100
 @course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @rules_option
-@click.option(
-    "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
-)
+@openings_option
 @seed_option
 @parallel_option
 @cluster_option
@@ -94,7 +92,7 @@ def command(
     require_no_learning([spec], "tune")
     ranges = read_ranges(spec, vary)
     move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS)
-    starts = parse_openings(openings, rules)
+    starts = read_openings(openings, rules)
     settings = [spec, bot_version(spec), *vary, games, move_ms, bank_ms, rules, openings, seed]
     path = saved.path_for(list(map(str, settings)))
     spsa = Spsa.start(games // TRIAL_GAMES, [one.start_place for one in ranges])

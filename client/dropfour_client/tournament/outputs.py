@@ -35,6 +35,12 @@ def remove_outputs(folder: Path) -> None:
         (folder / name).unlink(missing_ok=True)
 
 
+def where(folder: Path) -> str:
+    """The files that an instructor opens first."""
+    grades = f"\nGrades to upload: {folder / GRADES}" * (folder / GRADES).exists()
+    return f"Gradebook: {folder / GRADEBOOK}\nReport: {folder / REPORT}{grades}"
+
+
 def write_gradebook(standings: TournamentResults, folder: Path) -> None:
     rows = map(msgspec.structs.astuple, standings.rows)
     write_csv(folder / GRADEBOOK, [Row.__struct_fields__, *rows])
