@@ -25,7 +25,9 @@ def terminal() -> Iterator[None]:
     ever, and keep its game, its server and its bots alive.
     """
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        raise DropfourError("the full screen needs a terminal; use `dropfour play --plain`")
+        raise DropfourError(
+            "the full screen needs a terminal; use `dropfour play --plain`, `solve` or `review`"
+        )
     original = sys.__stderr__
     raw = _Forgiving(sys.stderr.fileno(), "w", closefd=False)
     with io.TextIOWrapper(io.BufferedWriter(raw), sys.stderr.encoding, "replace") as forgiving:
