@@ -32,7 +32,10 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(d
         await drop(page, column)
         await reply(bob, 2)
 
-    await page.get_by_role("link", name="Analyse").tap()
+    analyse = page.get_by_role("link", name="Analyse")
+    await expect(page.locator(".status span")).to_have_count(2)  # The rating pushes it down.
+    await expect(analyse).to_be_in_viewport(ratio=1)
+    await analyse.tap()
     await says(page, "Red's mistakeColumn 7 misses a win at once in column 1.")
     await expect(page.locator(".cause")).to_have_count(4)
     await expect(page.locator(".values .best")).to_have_text("W1")

@@ -72,8 +72,7 @@ export function game({ path: [, id = ""], query }) {
               {},
               button("Back to the game", () => replay.stepTo(Infinity), "primary"),
             )
-          : actions(game),
-        game.end && hasSolver() && analyseLink(game, replay.pinned),
+          : actions(game, game.end && hasSolver() && analyseLink(game, replay.pinned)),
         replay.controls(),
         replay.list(state.rules, game.opening),
         h(
@@ -164,14 +163,14 @@ function analyseLink({ moves, opening }, move) {
   return h("a.button", { href: addressOf(["analyse", written(moves)], query) }, "Analyse");
 }
 
-/** @param {Game} game */
-function actions(game) {
+/** All in one row, which is what a small phone has room for. @param {Game} game @param {import("../shared/view.js").Content} analyse */
+function actions(game, analyse) {
   const seat = ownSeat(game);
-  if (seat < 0 || !game.players) return null;
+  if (seat < 0 || !game.players) return analyse;
   if (!game.end) return h("div.actions", { key: "playing" }, whilePlaying(game, seat));
   if (game.event) {
     const href = addressOf(["event", String(game.event)]);
-    return h("div.actions", {}, h("a.button.primary", { href }, "Back to the event"));
+    return h("div.actions", {}, h("a.button.primary", { href }, "Back to the event"), analyse);
   }
   const opponent = game.players[1 - seat];
   const offer = state.offers.get(opponent);
@@ -187,7 +186,7 @@ function actions(game) {
         () => arena.askForGame({ type: "challenge", opponent, ...terms }),
         "primary",
       );
-  return h("div.actions", {}, rematch, button("New game", quickPlay));
+  return h("div.actions", {}, rematch, button("New game", quickPlay), analyse);
 }
 
 /** For a screen reader. A reply can come at once, so the move before it stays. @param {Game} game @param {number[]} moves */
