@@ -61,6 +61,8 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
 
     @classmethod
     def after(cls, moves: Iterable[int], rules: Rules = STANDARD) -> "Board":
+        if isinstance(moves, str) and moves:
+            raise TypeError(f"Board.after takes a list of columns; use parse_moves({moves!r})")
         board = cls(rules=rules)
         for column in moves:
             board = board.drop(column)

@@ -87,6 +87,11 @@ def test_an_illegal_drop_names_its_cause_and_the_position(moves, column, cause):
         parse_moves(moves).drop(column)
 
 
+def test_moves_given_as_text_are_pointed_to_the_parser():
+    with pytest.raises(TypeError, match=r"use parse_moves\('4453'\)"):
+        Board.after("4453")
+
+
 def test_a_board_cannot_be_changed():
     board = Board()
     board.drop(3)

@@ -22,11 +22,15 @@ class CallersBot(Bot):
     """
 
     def __init__(self, given: object) -> None:
-        self.name = _name_of(given)
+        self.name = _title_of(given)
         if isinstance(given, type) and issubclass(given, Bot):
             given = given()
         if isinstance(given, Bot):
             self._bot = given
+        elif inspect.ismodule(given):
+            raise SpecError(
+                f"{self.name} is a module; give its bot, such as {self.name}.choose, or its file"
+            )
         elif not callable(given):
             raise SpecError(
                 f"a bot is a SPEC, a function or a Bot, and not a {type(given).__name__}"
@@ -51,6 +55,15 @@ class CallersBot(Bot):
 def _name_of(given: object) -> str:
     given = given.func if isinstance(given, partial) else given
     return getattr(given, "__name__", type(given).__name__).strip("<>")
+
+
+def _title_of(given: object) -> str:
+    """Every version of a bot has a `choose`, so only its module tells them apart."""
+    given = given.func if isinstance(given, partial) else given
+    module = inspect.getmodule(given)
+    if module and module.__name__ != "__main__" and vars(module).get("choose") is given:
+        return module.__name__.rpartition(".")[2]
+    return _name_of(given)
 
 
 def _as_kaggle_agent(function: Callable[..., Any]) -> KaggleAgent | None:

@@ -113,6 +113,13 @@ def _find_bot(name: str, module: ModuleType, options: Mapping[str, str], written
         if any(callable(vars(module).get(agent)) for agent in AGENT_NAMES):
             spec = shlex.quote(f"kaggle:{written}")
             raise SpecError(f"{name} looks like a Kaggle agent; name it as {spec}")
+        for title, value in vars(module).items():
+            is_own = isinstance(value, type) and value.__module__ == module.__name__
+            if is_own and hasattr(value, "choose"):
+                raise SpecError(
+                    f"{name} holds no bot; write `class {title}(Bot)`, "
+                    "after `from dropfour_bots import Bot`"
+                )
         raise SpecError(
             f"{name} holds no bot; define choose(turn), or one subclass of Bot. "
             "Any other interface is unknown here, and needs an --adapter"
@@ -144,6 +151,8 @@ def _require_callable(title: str, target: Any, /, *arguments: object, **options:
     try:
         inspect.signature(target).bind(*arguments, **options)
     except TypeError as error:
+        given = "it gets one argument, which has turn.board and turn.seat; " if arguments else ""
         raise SpecError(
-            f"cannot call {title}: {error}; each option needs a default, or a value in the SPEC"
+            f"cannot call {title}: {error}; {given}"
+            "each option needs a default, or a value in the SPEC"
         ) from None

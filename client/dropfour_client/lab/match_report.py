@@ -183,7 +183,7 @@ def _describe_blunders(title: str, blunders: Blunders) -> str:
         f"a blunder rate of {blunders.rate:.1%}."
     )
     lines = [describe_blunder(blunder) for blunder in blunders.to_study()]
-    return "\n".join([f"{heading} To study:" if lines else heading, *lines])
+    return "\n".join([f"{heading} To study (columns 1-7):" if lines else heading, *lines])
 
 
 def describe_blunder(blunder: Blunder) -> str:

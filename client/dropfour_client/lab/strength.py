@@ -55,7 +55,7 @@ class Strength:
             [
                 f"{kept.value:.0%} of {moves} moves keep the exact result "
                 f"(95%: {kept.low:.0%} to {kept.high:.0%})",
-                f"By stage: {', '.join(stages)}{'. To study:' if worst else ''}",
+                f"By stage: {', '.join(stages)}{'. To study (columns 1-7):' if worst else ''}",
                 *worst,
             ]
         )

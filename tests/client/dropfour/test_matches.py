@@ -1,8 +1,10 @@
 import json
 import os
 import random
+import sys
 import time
 import traceback
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -181,10 +183,21 @@ def test_names_stay_text_in_a_notebook():
         assert "a&lt;img" in page
 
 
+def test_imported_versions_are_named_after_their_modules(monkeypatch):
+    def imported(name):
+        module = ModuleType(name)
+        exec("def choose(now): return now.board.open_columns[0]", vars(module))
+        monkeypatch.setitem(sys.modules, name, module)
+        return module.choose
+
+    assert list(dropfour.play(imported("v2"), imported("bots.agent")).players) == ["v2", "agent"]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({"a": 3}, "a SPEC, a function or a Bot, and not a int"),
+        ({"a": json}, "json is a module; give its bot, such as json.choose"),
         ({"a": "dumbo"}, "did you mean dumb"),
         ({"games": 0}, "games must be a whole number from 1"),
         ({"games": 2.5}, "games must be a whole number"),

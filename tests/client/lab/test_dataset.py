@@ -95,7 +95,7 @@ def test_strength_is_the_share_of_moves_that_keep_the_result():
 
     summary, stages, *worst = measured.describe().splitlines()
     assert summary.startswith("67% of 342 moves")
-    assert stages == "By stage: opening 0%, middle game 100%, endgame 100%. To study:"
+    assert stages == "By stage: opening 0%, middle game 100%, endgame 100%. To study (columns 1-7):"
     assert len(worst) == 3
 
 
