@@ -14,7 +14,7 @@ from dropfour_bots.options import require_between
 
 Answer = TypeVar("Answer")
 
-MOST_THREADS = 256
+_MOST_THREADS = 256
 _WATCH_SECONDS = 0.02
 
 
@@ -26,19 +26,11 @@ class Worker(NamedTuple):
 
 
 class Threads:
-    """`wanted` says how to cut work up, so that a seed gives the same result on any machine.
-
-    Only `count` threads run: those beyond the cores would make each other late.
-    """
+    """As many as are wanted, up to the cores: any more would only make each other late."""
 
     def __init__(self, label: str, wanted: int) -> None:
-        self.wanted = require_between(label, wanted, 1, MOST_THREADS)
+        require_between(label, wanted, 1, _MOST_THREADS)
         self.count = 1 if wanted == 1 else min(wanted, usable_cores())
-
-    def shares(self, total: int, *, least: int) -> list[int]:
-        """Even parts of `total`. One of less than `least` would not pay for its thread."""
-        parts = max(1, min(self.wanted, total // least))
-        return [(total + part) // parts for part in range(parts)]
 
     def run(
         self,

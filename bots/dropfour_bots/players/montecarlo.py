@@ -1,4 +1,4 @@
-from functools import partial
+from threading import Lock
 from time import perf_counter_ns
 from typing import Any
 
@@ -19,7 +19,8 @@ _SMALLEST_BATCH = 1000
 _LARGEST_BATCH = 250_000
 # A batch is this share of the games so far, so it takes this share of the time so far.
 _BATCH_SHARE = 0.25
-_LEAST_SHARE = 10_000
+# Fewer games than this many of the smallest batches would not pay for a second thread.
+_BATCHES_FOR_THREADS = 20
 
 
 class MonteCarloBot(Bot):
@@ -28,52 +29,65 @@ class MonteCarloBot(Bot):
     def __init__(
         self, rules: Rules = STANDARD, /, *, playouts: int = 1000, threads: int = 1
     ) -> None:
-        require_between("montecarlo's playouts", playouts, 1, _MOST_PLAYOUTS)
+        self._playouts = require_between("montecarlo's playouts", playouts, 1, _MOST_PLAYOUTS)
         self._threads = Threads("montecarlo's threads", threads)
-        self._shares = self._threads.shares(playouts, least=_LEAST_SHARE // words_for(rules) ** 2)
-        totals_by_first_move(Board(rules=rules), 1, 0, 0, np.zeros(1, np.int64))
+        totals_by_first_move(Board(rules=rules), 1, 0, 0, self._threads)
 
     def choose(self, turn: Turn) -> int:
-        deadline, board = deadline_after(turn.time_ms), turn.board
-
-        def play(games: int, seed: int, worker: Worker) -> tuple[dict[int, int], int]:
-            return totals_by_first_move(board, games, seed, deadline, worker.stop_flag)
-
-        jobs = [partial(play, share, turn.rng.getrandbits(64)) for share in self._shares]
-        parts = list(self._threads.run(jobs, deadline=deadline, watch=False))
-        turn.report(work=sum(played for _, played in parts))
-        totals = {c: sum(part[c] for part, _ in parts) for c in board.open_columns}
+        deadline, seed = deadline_after(turn.time_ms), turn.rng.getrandbits(64)
+        totals, played = totals_by_first_move(
+            turn.board, self._playouts, seed, deadline, self._threads
+        )
+        turn.report(work=played)
         best = max(totals.values())
         return turn.rng.choice([column for column, total in totals.items() if total == best])
 
 
 def totals_by_first_move(
-    board: Board, games: int, seed: int, deadline: int, stop_flag: NDArray[np.int64]
+    board: Board, games: int, seed: int, deadline: int, threads: Threads
 ) -> tuple[dict[int, int], int]:
-    """Each column's wins less losses, and how many of the games there was time for."""
-    started = perf_counter_ns()
-    generator = np.random.default_rng(seed)
-    playouts = for_rules(board.rules, "playouts")
-    lanes = playouts.new_lanes(generator)
+    """Each column's wins less losses, and how many of the games there was time for.
+
+    Each thread takes the next batch when it is free, so a slow core holds up no other.
+    """
+    generator, playouts = np.random.default_rng(seed), for_rules(board.rules, "playouts")
     # The first batch is played whatever the clock says. More words mean longer, slower games.
-    smallest_batch = _SMALLEST_BATCH // words_for(board.rules) ** 2
+    smallest = _SMALLEST_BATCH // words_for(board.rules) ** 2
+    count = threads.count if games >= _BATCHES_FOR_THREADS * smallest else 1
     children = {column: board.drop(column) for column in board.open_columns}
     evenly = [1 / len(children)] * len(children)
-    totals = dict.fromkeys(children, 0)
-    played = 0
-    while played < games:
-        # Sizes never depend on the clock, so a seed gives the same games on any machine.
-        batch = min(max(int(played * _BATCH_SHARE), smallest_batch), _LARGEST_BATCH)
-        batch = min(batch, games - played)
-        if played and started + (perf_counter_ns() - started) * (1 + batch / played) > deadline:
-            break
-        shares = generator.multinomial(batch, evenly).tolist()
-        for (column, child), share in zip(children.items(), shares, strict=True):
-            if stop_flag[0]:
-                return totals, played
-            totals[column] += _total_for_last_mover(playouts, lanes, child, share)
-        played += batch
-    return totals, played
+    taking, taken = Lock(), 0
+
+    def play(worker: Worker) -> dict[int, int]:
+        nonlocal taken
+        started, played, totals = perf_counter_ns(), 0, dict.fromkeys(children, 0)
+        while True:
+            with taking:
+                batch = _batch_size(taken, games - taken, smallest, count)
+                spent = perf_counter_ns() - started
+                if not batch or (played and started + spent * (1 + batch / played) > deadline):
+                    return totals
+                # Dice of its own make a batch the same games, whichever thread takes it.
+                if count > 1 or not played:
+                    lanes = playouts.new_lanes(generator)
+                shares = generator.multinomial(batch, evenly).tolist()
+                taken += batch
+            for (column, child), share in zip(children.items(), shares, strict=True):
+                if worker.stop_flag[0]:
+                    return totals
+                totals[column] += _total_for_last_mover(playouts, lanes, child, share)
+            played += batch
+
+    parts = list(threads.run([play] * count, deadline=deadline, watch=False))
+    return {column: sum(part[column] for part in parts) for column in children}, taken
+
+
+def _batch_size(taken: int, left: int, smallest: int, threads: int) -> int:
+    """Sizes never depend on the clock, so a seed gives the same games at any speed."""
+    size = min(int(taken * _BATCH_SHARE / threads), _LARGEST_BATCH)
+    if threads > 1:  # The last ones shrink, so that the threads end together.
+        size = min(size, max(left // (threads + 1), 8 * smallest))
+    return min(max(size, smallest), left)
 
 
 def _total_for_last_mover(playouts: Any, lanes: NDArray[np.int64], board: Board, games: int) -> int:

@@ -17,7 +17,8 @@ from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.threads import Threads
 from dropfour_bots.players import mcts
 from dropfour_protocol import Board, DropfourError, Rules, parse_moves
-from tests.bots.playing import AMPLE_MS, ask, bot, positions
+from tests.bots.players.test_montecarlo import fast_totals
+from tests.bots.playing import AMPLE_MS, ask, bot
 from tests.bots.positions import quiet_position
 from tests.support import PATIENCE
 
@@ -60,8 +61,6 @@ def test_no_more_threads_run_than_there_are_cores(cores):
     cores(2)
 
     assert set(run([lambda worker: worker.number] * 500, count=100)) <= {0, 1}
-    assert Threads("threads", 4).shares(10, least=1) == [2, 2, 3, 3]
-    assert Threads("threads", 4).shares(10, least=4) == [5, 5]
 
 
 def test_after_the_deadline_only_the_first_job_is_begun():
@@ -74,14 +73,12 @@ def test_an_error_reaches_the_caller_and_stops_the_other_threads():
     assert searching() == []
 
 
-def test_a_seed_gives_montecarlo_the_same_move_on_any_number_of_cores(cores):
-    def decisions(count):
-        cores(count)
-        player = bot("montecarlo:playouts=50001,threads=5")
-        return [ask(player, board, seed=3) for board in [Board(), *positions(9, range(20))]]
+def test_a_seed_gives_montecarlo_the_same_games_whichever_threads_play_them():
+    first, *others = (fast_totals(Board(), 300_000, threads=5) for _ in range(6))
 
-    assert decisions(1) == decisions(2) == decisions(8)
-    assert decisions(2)[0] == (3, 50_001)
+    assert others == [first] * 5
+    assert first == pytest.approx(fast_totals(Board(), 300_000), abs=1200)
+    assert ask(bot("montecarlo:playouts=50001,threads=5"), "") == (3, 50_001)
 
 
 @pytest.mark.parametrize("nodes", [400, 3_000_000])

@@ -5,12 +5,12 @@ import pytest
 
 from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.plain_playouts import GameFunctions, totals_by_first_move
+from dropfour_bots.engine.threads import Threads
 from dropfour_bots.players import montecarlo
 from dropfour_protocol import Board, parse_moves
 from tests.bots.playing import (
     AMPLE_MS,
     DRAWN_GAME,
-    NO_STOP,
     ask,
     bot,
     choices,
@@ -46,9 +46,11 @@ def plain_choice(moves, games, rng):
     return max(totals, key=totals.get)
 
 
-def fast_totals(board, games):
+def fast_totals(board, games, threads=1):
     seed, deadline = Random(1).getrandbits(64), deadline_after(AMPLE_MS)
-    return montecarlo.totals_by_first_move(board, games, seed, deadline, NO_STOP)[0]
+    return montecarlo.totals_by_first_move(
+        board, games, seed, deadline, Threads("threads", threads)
+    )[0]
 
 
 def expected_result(board):
