@@ -1,9 +1,9 @@
 """`montecarlo` beside OpenSpiel's C++ random playouts, and the built-in bots on a short clock.
 
-Rates are games per CPU-second from the empty board, on one thread: the median of 11 rounds that
+Rates are games per CPU-second from the empty board, on one thread: the median of five rounds that
 take turns. Ours is the whole of the bot's `choose`. OpenSpiel's is its `RandomRolloutEvaluator`,
 driven by an `MCTSBot` with two simulations of many rollouts each, so that no Python is timed.
-Two threads are timed by the wall clock, in the same rounds, and so is the one beside them.
+One thread and two then take 100 turns, timed by the wall clock.
 
 The clock rows give each bot more work than it can do, or the learner a full memory that is being
 saved, and a limit of 10 ms. They count the moves that took longer by the wall clock.
@@ -31,7 +31,8 @@ from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.messages import LADDER_MOVE_MS
 
-ROUNDS = 11
+ROUNDS = 5
+THREAD_ROUNDS = 100
 LIMIT_MS = 10
 ENDLESS = (
     "minimax:depth=42",
@@ -65,13 +66,16 @@ def playout_rows(rules: Rules) -> Iterator[Row]:
     rounds = [
         (
             _our_rate(one, rules, seed, time.process_time),
-            _our_rate(one, rules, seed, time.perf_counter),
-            _our_rate(two, rules, seed, time.perf_counter),
             _open_spiels_rate(rules, seed),
         )
         for seed in range(ROUNDS)
     ]
-    ours, alone, together, theirs = map(median, zip(*rounds, strict=True))
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    turns = [
+        [_our_rate(bot, rules, seed, time.perf_counter) for bot in (one, two)]
+        for seed in range(THREAD_ROUNDS)
+    ]
+    alone, together = map(median, zip(*turns, strict=True))
     yield Row(
         "`montecarlo` playouts a second, against OpenSpiel's",
         f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f})",

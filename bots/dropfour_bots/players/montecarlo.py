@@ -17,7 +17,7 @@ from dropfour_protocol.rules import STANDARD, Rules
 _MOST_PLAYOUTS = 10**12
 _SMALLEST_BATCH = 1000
 _LARGEST_BATCH = 250_000
-# A batch is this share of the games so far, so it takes this share of the time so far.
+# On one thread, a batch is this share of the games so far, and so of the time so far.
 _BATCH_SHARE = 0.25
 # Fewer games than this many of the smallest batches would not pay for a second thread.
 _BATCHES_FOR_THREADS = 20
@@ -56,19 +56,31 @@ def totals_by_first_move(
     count = threads.count if games >= _BATCHES_FOR_THREADS * smallest else 1
     children = {column: board.drop(column) for column in board.open_columns}
     evenly = [1 / len(children)] * len(children)
-    taking, taken = Lock(), 0
+    taking, started, taken, played = Lock(), perf_counter_ns(), 0, 0
+
+    def next_batch() -> int:
+        """Only a clock that is running out changes a size, so a seed repeats at any speed."""
+        now, left = perf_counter_ns(), games - taken
+        time_for = played * (deadline - now) // (now - started + 1) // count if played else games
+        if count == 1:
+            batch = min(max(int(taken * _BATCH_SHARE), smallest), _LARGEST_BATCH, left)
+            return batch if batch <= time_for else 0
+        # Batches shrink towards the end of the games or the time, so that threads end together.
+        most = min(max(left // (count + 1), 8 * smallest), _LARGEST_BATCH, time_for // 2)
+        return (
+            min(max(min(2 * taken // count, most), smallest), left) if time_for >= smallest else 0
+        )
 
     def play(worker: Worker) -> dict[int, int]:
-        nonlocal taken
-        started, played, totals = perf_counter_ns(), 0, dict.fromkeys(children, 0)
+        nonlocal taken, played
+        totals, batch = dict.fromkeys(children, 0), 0
         while True:
             with taking:
-                batch = _batch_size(taken, games - taken, smallest, count)
-                spent = perf_counter_ns() - started
-                if not batch or (played and started + spent * (1 + batch / played) > deadline):
+                played += batch
+                if not (batch := next_batch()):
                     return totals
                 # Dice of its own make a batch the same games, whichever thread takes it.
-                if count > 1 or not played:
+                if count > 1 or not taken:
                     lanes = playouts.new_lanes(generator)
                 shares = generator.multinomial(batch, evenly).tolist()
                 taken += batch
@@ -76,18 +88,9 @@ def totals_by_first_move(
                 if worker.stop_flag[0]:
                     return totals
                 totals[column] += _total_for_last_mover(playouts, lanes, child, share)
-            played += batch
 
     parts = list(threads.run([play] * count, deadline=deadline, watch=False))
     return {column: sum(part[column] for part in parts) for column in children}, taken
-
-
-def _batch_size(taken: int, left: int, smallest: int, threads: int) -> int:
-    """Sizes never depend on the clock, so a seed gives the same games at any speed."""
-    size = min(int(taken * _BATCH_SHARE / threads), _LARGEST_BATCH)
-    if threads > 1:  # The last ones shrink, so that the threads end together.
-        size = min(size, max(left // (threads + 1), 8 * smallest))
-    return min(max(size, smallest), left)
 
 
 def _total_for_last_mover(playouts: Any, lanes: NDArray[np.int64], board: Board, games: int) -> int:
