@@ -93,13 +93,13 @@ def test_threads_in_one_tree_lose_no_visit(simulations, nodes, monkeypatch):
 
 
 def test_what_threads_prove_in_one_tree_is_true(full):
-    rng, solver, player = Random(1), Solver(), mcts.MctsBot(threads=3)
+    rng, solver, player = Random(1), Solver(), mcts.MctsBot(simulations=10**6, threads=3)
     shared = 0
     for board in (quiet_position(rng, 22) for _ in range(300 if full else 12)):
         column, simulations = ask(player, board)
-        shared += simulations > 5000
-
-        assert np.sign(solver.scores(board)[column]) == np.sign(solver.score(board)), board
+        if simulations < 10**6:
+            shared += simulations > 5000
+            assert np.sign(solver.scores(board)[column]) == np.sign(solver.score(board)), board
     assert shared
 
 
