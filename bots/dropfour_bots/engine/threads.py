@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.options import require_between
 
@@ -16,6 +17,7 @@ Answer = TypeVar("Answer")
 
 _MOST_THREADS = 256
 _WATCH_SECONDS = 0.02
+_GATHERING_MS = 1.5
 
 
 class Worker(NamedTuple):
@@ -31,6 +33,10 @@ class Threads:
     def __init__(self, label: str, wanted: int) -> None:
         require_between(label, wanted, 1, _MOST_THREADS)
         self.count = 1 if wanted == 1 else min(wanted, usable_cores())
+
+    def deadline_within(self, milliseconds: float) -> int:
+        """Several stop early, since a move waits for the last of them, whose core may be paused."""
+        return deadline_after(milliseconds - (_GATHERING_MS if self.count > 1 else 0))
 
     def run(
         self,

@@ -5,7 +5,6 @@ import numpy as np
 
 from dropfour_bots.bot import Bot, Turn
 from dropfour_bots.engine import for_rules
-from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.dice import new_dice
 from dropfour_bots.engine.threads import Threads, Worker
 from dropfour_bots.engine.uct import DRAWN, ROOT, UNPROVEN, WON, Tree, clear, new_tree
@@ -41,7 +40,7 @@ class MctsBot(Bot):
         self._search(Board(rules=rules), Random(0), deadline=0, watch=False)
 
     def choose(self, turn: Turn) -> int:
-        deadline, board = deadline_after(turn.time_ms), turn.board
+        deadline, board = self._threads.deadline_within(turn.time_ms), turn.board
         if forced := _forced_columns(board):
             turn.report(work=0)
             return turn.rng.choice(forced)

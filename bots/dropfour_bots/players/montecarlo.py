@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from dropfour_bots.bot import Bot, Turn
 from dropfour_bots.engine import for_rules
-from dropfour_bots.engine.deadline import deadline_after
 from dropfour_bots.engine.threads import Threads, Worker
 from dropfour_bots.engine.wide import discs_of, words_for
 from dropfour_bots.options import require_between
@@ -34,7 +33,7 @@ class MonteCarloBot(Bot):
         totals_by_first_move(Board(rules=rules), 1, 0, 0, self._threads)
 
     def choose(self, turn: Turn) -> int:
-        deadline, seed = deadline_after(turn.time_ms), turn.rng.getrandbits(64)
+        deadline, seed = self._threads.deadline_within(turn.time_ms), turn.rng.getrandbits(64)
         totals, played = totals_by_first_move(
             turn.board, self._playouts, seed, deadline, self._threads
         )
