@@ -1,7 +1,10 @@
 """Every test with `location` runs on SQLite and on PostgreSQL."""
 
+import gc
 import sqlite3
+import weakref
 from contextlib import closing
+from functools import partial
 
 import pytest
 import sqlalchemy as sa
@@ -113,6 +116,42 @@ async def test_only_the_same_versions_playing_the_same_rated_game_repeat(databas
 
     rated = await database.read(games.rated_between, 0, await database.read(games.last_number))
     assert [game.repeat for game in rated] == [False, True, False, False, False]
+
+
+@pytest.mark.parametrize("query", [games.repeats_among, partial(games.find, rules=Rules())])
+async def test_a_query_frees_its_ids_without_the_collector_which_a_server_seldom_runs(
+    database, query
+):
+    class Id(str):
+        pass
+
+    def is_freed(connection):
+        query(connection, ["the first is kept with the compiled statement"])
+        ids = [Id("a")]
+        watched = weakref.ref(ids[0])
+        query(connection, ids)
+        ids.clear()
+        return watched() is None
+
+    gc.disable()
+    try:
+        assert await database.read(is_freed)
+    finally:
+        gc.enable()
+
+
+async def test_any_number_of_ids_is_found_with_a_few_statements(database):
+    ids = [str(number) for number in range(1030)]
+    await database.write(games.save, [finished(game) for game in ids], [])
+    statements = set()
+
+    def repeats(connection, count):
+        sa.event.listen(connection, "before_cursor_execute", lambda *call: statements.add(call[2]))
+        return games.repeats_among(connection, ids[:count])
+
+    for count in [*range(70), 1023, 1024, 1025, 1030]:
+        assert await database.read(repeats, count) == set(ids[1:count])
+    assert len(statements) <= 11
 
 
 async def test_a_long_rating_history_is_thinned_and_keeps_its_last_point(database):

@@ -15,8 +15,10 @@ from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.store.schema import games, players, running_games, seasons
 from dropfour_server.store.upsert import insert_new, upsert
 
-_IDS_PER_QUERY = 1000
-_BY_IDS = games.select().where(games.c.id.in_(sa.bindparam("ids", expanding=True)))
+_IDS_PER_QUERY = 1024
+# Values written into a statement stay in memory until a garbage collection, and those are rare.
+_IDS: sa.BindParameter[list[str]] = sa.bindparam("ids", expanding=True)
+_BY_IDS = games.select().where(games.c.id.in_(_IDS))
 _EARLIER = games.alias()
 _IS_REPEAT = sa.exists().where(
     _EARLIER.c.fingerprint == games.c.fingerprint,
@@ -24,7 +26,8 @@ _IS_REPEAT = sa.exists().where(
     _EARLIER.c.number
     > sa.select(sa.func.coalesce(sa.func.max(seasons.c.last_game), 0)).scalar_subquery(),
 )
-_FORGET = running_games.delete().where(running_games.c.id.in_(sa.bindparam("ids", expanding=True)))
+_REPEATS = sa.select(games.c.id).where(_IS_REPEAT, games.c.id.in_(_IDS))
+_FORGET = running_games.delete().where(running_games.c.id.in_(_IDS))
 
 
 def save(
@@ -106,11 +109,10 @@ def rated_between(connection: sa.Connection, after: int, through: int) -> list[R
 
 
 def repeats_among(connection: sa.Connection, ids: list[str]) -> set[str]:
-    query = sa.select(games.c.id).where(_IS_REPEAT)
     return {
         game_id
         for group in _in_groups(ids)
-        for game_id in connection.scalars(query.where(games.c.id.in_(group)))
+        for game_id in connection.scalars(_REPEATS, {"ids": group})
     }
 
 
@@ -161,4 +163,6 @@ def _record(row: Any, rules: Rules) -> GameRecord:
 
 
 def _in_groups(ids: list[str]) -> list[list[str]]:
-    return [ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY)]
+    """Each is padded to a power of two, since the driver keeps a statement for every length."""
+    groups = (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
+    return [one + one[:1] * (2 ** (len(one) - 1).bit_length() - len(one)) for one in groups]
