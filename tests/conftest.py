@@ -9,8 +9,10 @@ from hypothesis import settings
 settings.register_profile("steady", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("steady")
 
-# A shell starts a background job with Ctrl-C ignored, and our commands would inherit that.
+# A background job ignores Ctrl-C, and `nohup` a hang-up. Our commands would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_addoption(parser):
