@@ -34,6 +34,7 @@ class Limits:
     allow_read: tuple[str, ...] = ()
     processes: int = 256
     disk_mb: int = 512
+    allow_solver: bool = True
 
     @classmethod
     def from_environment(cls) -> "Limits":
@@ -46,6 +47,15 @@ class Limits:
             processes=round(_setting("processes")),
             disk_mb=round(_setting("disk_mb")),
         )
+
+
+@dataclass(frozen=True)
+class ConfineOptions:
+    """What a user asked for. `confine` is None where they left it to the command."""
+
+    confine: Confine | None = None
+    allow_read: tuple[str, ...] = ()
+    allow_solver: bool = False
 
 
 def confine_from_environment() -> Confine | None:

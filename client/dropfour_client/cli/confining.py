@@ -9,7 +9,14 @@ from typing import Any, get_args
 import click
 
 from dropfour_bots.isolation import confinement
-from dropfour_bots.isolation.limits import ALLOW_READ_VARIABLE, CONFINE_VARIABLE, Confine, Limits
+from dropfour_bots.isolation.limits import (
+    ALLOW_READ_VARIABLE,
+    CONFINE_VARIABLE,
+    Confine,
+    ConfineOptions,
+    Limits,
+    confine_from_environment,
+)
 from dropfour_client.display.progress import note
 
 Command = Callable[..., None]
@@ -49,6 +56,17 @@ def confine_options(default: str = "off") -> Callable[[Command], Command]:
         help="A file or folder that confined bots may read too. Repeat it for several.",
     )
     return lambda command: confine(allow_read(command))
+
+
+def tournament_confine_options(command: Command) -> Command:
+    """The command is given them all as `confining`."""
+
+    @wraps(command)
+    def with_confining(**options: Any) -> None:
+        allowed = Limits.from_environment().allow_read
+        command(confining=ConfineOptions(confine_from_environment(), allowed), **options)
+
+    return confine_options(default="auto if graded, or off")(with_confining)
 
 
 def confinable(command: Command) -> Command:

@@ -9,11 +9,10 @@ from dropfour_bots.isolation.limits import (
     LARGEST_SETTING,
     VARIABLES,
     Limits,
-    confine_from_environment,
 )
 from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock
 from dropfour_client.cli.common import SPEC_HELP, seed_option
-from dropfour_client.cli.confining import confine_options
+from dropfour_client.cli.confining import tournament_confine_options
 from dropfour_client.cli.course import course_options, given_course
 from dropfour_client.cli.formats import check_format, format_options
 from dropfour_client.cli.grading import grading_options
@@ -87,7 +86,7 @@ _MOST_GAMES_A_PAIRING = 10_000
     help="Accept new, edited and removed entries, and try broken ones again. Other games stand.",
 )
 @click.option("--restart", is_flag=True, help="Set the saved games aside, and play them all again.")
-@confine_options(default="auto if graded, or off")
+@tournament_confine_options
 @grading_options
 @click.option("--dry-run", is_flag=True, help="Show who was found and which file plays, and stop.")
 @click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
@@ -110,19 +109,14 @@ def command(
     Give a course platform's download; or a folder or a zip, of bot files or of one folder for
     each student; or SPECs.
     A broken entry keeps its row and stops nobody. If it is interrupted, the same command resumes.
-
-    Entries are programs, and run with your own rights unless you add --confine auto.
     """
     from dropfour_bots.submissions.items import is_foreign
     from dropfour_client.tournament import outputs
     from dropfour_client.tournament.run import TournamentRun
 
     limits = Limits.from_environment()
-    chosen = confine_from_environment()
-    is_graded = rest["grading"].roster or rest["grading"].gradescope
     limits = replace(
         limits,
-        confine=chosen or ("auto" if is_graded else "off"),
         start_seconds=start_seconds or limits.start_seconds,
         memory_mb=memory_mb or limits.memory_mb,
     )
@@ -148,7 +142,6 @@ def command(
         raise click.UsageError("--gauntlet says who meets already; leave out --format")
     if tournament.update and tournament.restart:
         raise click.UsageError("--update and --restart exclude each other; give one")
-    tournament.announce_confinement(is_chosen=chosen is not None)
     if dry_run:
         click.echo(tournament.preview(as_json=as_json))
         return

@@ -6,7 +6,6 @@ from typing import Self
 from msgspec import Struct, field
 
 from dropfour_bots.faults import Fault
-from dropfour_bots.isolation.limits import Confine, Limits
 from dropfour_protocol import DropfourError
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Format
@@ -54,24 +53,9 @@ class TournamentSettings(Struct, frozen=True):
     start_seconds: float
     memory_mb: int
     bank_ms: int = 0
-    confine: Confine = "off"
-    allow_read: tuple[str, ...] = ()
-    processes: int = Limits.processes
-    disk_mb: int = Limits.disk_mb
     rules: Rules = STANDARD
     format: Format = "round-robin"
     swiss_rounds: int = 0  # Or the usual number.
-
-    @property
-    def limits(self) -> Limits:
-        return Limits(
-            self.start_seconds,
-            self.memory_mb,
-            confine=self.confine,
-            allow_read=self.allow_read,
-            processes=self.processes,
-            disk_mb=self.disk_mb,
-        )
 
 
 class Plan(Struct, frozen=True, tag="plan"):

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from dropfour_bots.isolation import confinement
-from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.isolation.limits import ConfineOptions, Limits
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
 from dropfour_bots.submissions.course import Course
@@ -21,6 +20,7 @@ from dropfour_client.lab.cluster import Cluster
 from dropfour_client.lab.openings import Openings
 from dropfour_client.lab.repeating import new_seed
 from dropfour_client.tournament import outputs, wording
+from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.failures import require_sound_adapter
 from dropfour_client.tournament.grading.grader import Grader, GradingOptions
 from dropfour_client.tournament.intake.entries import find_entries
@@ -54,6 +54,7 @@ class TournamentRun:
     openings: Openings
     seed: int | None
     limits: Limits
+    confining: ConfineOptions
     out: Path | None
     parallel: int | None
     cluster: str | None
@@ -83,21 +84,12 @@ class TournamentRun:
         around = [path for path in paths if here.is_relative_to(path)]
         return (min(around).parent if around else Path()) / f"{self.title}-results"
 
-    def announce_confinement(self, *, is_chosen: bool) -> None:
-        """Raises CannotConfine. On a cluster, each worker speaks for itself as it joins."""
-        paths = [Path(text) for text in self.entrants if os.path.exists(text)]  # noqa: PTH110
-        if self.limits.confine == "off":
-            if not is_chosen and any(path.is_dir() or is_archive(on_disk(path)) for path in paths):
-                note(wording.unconfined_warning())
-        elif self.cluster is None:
-            private = [*paths, self.folder, *filter(None, [self.grading.roster])]
-            note(f"Entries are {confinement.promise(self.limits, private)}")
-
     def preview(self, *, as_json: bool) -> str:
         """What `run` would say before its first game. Nothing is played or written."""
         lines: list[str] = []
         with TemporaryFile() as store:
             grader = self._read(BundleStore(store), note if as_json else lines.append)
+        self._confined(grader)
         if as_json:
             return outputs.found_as_json(grader.found)
         return "\n".join([*lines, *grader.preview()])
@@ -106,13 +98,13 @@ class TournamentRun:
         with TemporaryFile() as store:
             bundles = BundleStore(store)
             grader = self._read(bundles, note)
-            entries = grader.entries
+            entries, limits = grader.entries, self._confined(grader)
             with open_journal(self.folder) as journal:
                 note("\n".join(grader.preview()))
-                scheduler = self._take_up(entries, journal, bundles)
+                scheduler = self._take_up(entries, limits, journal, bundles)
                 if scheduler.games_left or len(scheduler.checks) < len(entries):
                     outputs.remove_outputs(journal.folder)
-                    self._play(scheduler)
+                    self._play(scheduler, limits)
                 require_sound_adapter(scheduler.plan, scheduler.checks, journal.games())
                 standings, games = scheduler.results(tie_break=self.tie_break)
                 return grader.publish(standings, games, self.title)
@@ -134,6 +126,18 @@ class TournamentRun:
         self._require_few_enough_games(grader.entries)
         return grader
 
+    def _confined(self, grader: Grader) -> Limits:
+        paths = [Path(text) for text in self.entrants if os.path.exists(text)]  # noqa: PTH110
+        return confined_limits(
+            self.limits,
+            self.confining,
+            is_class=any(path.is_dir() or is_archive(on_disk(path)) for path in paths),
+            is_graded=grader.is_graded,
+            on_gradescope=bool(self.grading.gradescope),
+            on_cluster=self.cluster is not None,
+            private=[*paths, self.folder, *filter(None, [self.grading.roster])],
+        )
+
     def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:
         gauntlet = {entry.name for entry in entries if entry.in_gauntlet}
         names = [entry.name for entry in entries]
@@ -145,7 +149,7 @@ class TournamentRun:
             )
 
     def _take_up(
-        self, entries: tuple[Entry, ...], journal: Journal, bundles: BundleStore
+        self, entries: tuple[Entry, ...], limits: Limits, journal: Journal, bundles: BundleStore
     ) -> Scheduler:
         old = None if self.restart else journal.plan()
         usual_seed = old.settings.seed if old else new_seed()
@@ -160,10 +164,6 @@ class TournamentRun:
             seed=usual_seed if self.seed is None else self.seed,
             start_seconds=self.limits.start_seconds,
             memory_mb=self.limits.memory_mb,
-            confine=self.limits.confine,
-            allow_read=self.limits.allow_read,
-            processes=self.limits.processes,
-            disk_mb=self.limits.disk_mb,
         )
         plan = Plan(settings, entries)
         records, kept = carried_over(journal, old, plan, update=self.update) if old else ((), set())
@@ -172,15 +172,15 @@ class TournamentRun:
         note(wording.rules(plan))
         if old and (changes := describe_changes(old, plan)):
             note(f"Updating ({changes})")
-        scheduler = Scheduler(plan, self.openings, journal, records, kept, bundles.read)
+        scheduler = Scheduler(plan, self.openings, limits, journal, records, kept, bundles.read)
         if old:
             done = counted(scheduler.played, "game")
             note(f"Resuming with {done} from {journal.folder}; --restart would start again")
         return scheduler
 
-    def _play(self, scheduler: Scheduler) -> None:
+    def _play(self, scheduler: Scheduler, limits: Limits) -> None:
         try:
-            with closing(self._executor()) as executor:
+            with closing(self._executor(limits)) as executor:
                 if scheduler.games_left:
                     note(
                         wording.first_estimate(
@@ -194,11 +194,11 @@ class TournamentRun:
             note(f"Stopped with {done} saved; the same command resumes")
             raise
 
-    def _executor(self) -> Executor:
+    def _executor(self, limits: Limits) -> Executor:
         if self.cluster is None:
             return LocalExecutor(WORKER, self.parallel)
         cluster = Cluster(
-            self.cluster, limits=self.limits, most_at_once=self.parallel, if_lost=wording.RESUMES
+            self.cluster, limits=limits, most_at_once=self.parallel, if_lost=wording.RESUMES
         )
         return ClusterExecutor(WORKER, cluster)
 

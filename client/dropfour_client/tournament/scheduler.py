@@ -8,6 +8,7 @@ from functools import partial
 from operator import itemgetter
 
 from dropfour_bots.faults import Fault
+from dropfour_bots.isolation.limits import Limits
 from dropfour_client.display.progress import note, progress
 from dropfour_client.lab.batch.executors import Executor
 from dropfour_client.lab.batch.pool import Fetch
@@ -41,6 +42,7 @@ class Scheduler:
         self,
         plan: Plan,
         openings: Openings,
+        limits: Limits,
         journal: Journal,
         records: Iterable[Check | PlayedGame],
         kept: Set[str],
@@ -55,6 +57,7 @@ class Scheduler:
         self._rounds = None if is_round_robin else RoundsTimetable(plan, openings, self.checks)
         self._timetable = self._rounds or Timetable(plan, openings)
         self._journal = journal
+        self._limits = limits
         self._fetch = fetch
         self._run = secrets.token_hex(8)
         journal.rewrite(plan, filter(self._accept, records))
@@ -139,7 +142,15 @@ class Scheduler:
     def _job(self, names: Iterable[str], fixtures: list[Fixture]) -> Job:
         entries = {name: self._entries[name] for name in names}
         cold = [name for name in entries if name in self.checks and not self.checks[name].warms_up]
-        return Job(self._run, self.plan.settings, entries, fixtures, self.strikes.of(entries), cold)
+        return Job(
+            self._run,
+            self.plan.settings,
+            self._limits,
+            entries,
+            fixtures,
+            self.strikes.of(entries),
+            cold,
+        )
 
     def _rest_of(self, job: Job) -> Job | None:
         if not job.fixtures:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -72,6 +72,8 @@ class TournamentResults:
     confined_games: int = 0
     competition: Competition | None = None  # Unless everyone met in no order.
     live_terms: str = ""  # How a server's event was played, where the plan cannot say.
+    # The entries whose grades are not certain, each with what the teacher must decide.
+    doubts: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def tie_break_legend(self) -> str:
@@ -152,8 +154,8 @@ def tabulate(
     if competition:
         places = competition.places(table, tie_break=tie_break)
     else:
-        field = [e.name for e in plan.entries if table.records[e.name].games and not e.in_gauntlet]
-        places = rank(table, field, tie_break=tie_break)
+        ranked = [e.name for e in plan.entries if table.records[e.name].games and not e.in_gauntlet]
+        places = rank(table, ranked, tie_break=tie_break)
     for row in rows:
         row.rank = places[row.name].rank if row.name in places else None
     rows.sort(key=lambda r: (r.status == "broken", -table.records[r.name].score, r.rank or 0))

@@ -32,11 +32,6 @@ def rules(plan: Plan) -> str:
     )
 
 
-def unconfined_warning() -> str:
-    cure = confinement.obstacle() or "add --confine auto to prevent it"
-    return f"Warning: entries can read and change all that you can; {cure}"
-
-
 def enforced(confined: int, games: int) -> str:
     """Workers may differ, and so may the runs of one tournament."""
     if not confined:

@@ -3,6 +3,7 @@
 import pytest
 
 from dropfour_bots.faults import Fault
+from dropfour_bots.isolation.limits import Limits
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament.journal import JOURNAL, open_journal
 from dropfour_client.tournament.model import Check, PlayedGame
@@ -42,7 +43,9 @@ def results_of(folder, plan, executor=None):
     with open_journal(folder) as journal:
         old = journal.plan()
         records, kept = carried_over(journal, old, plan, update=False) if old else ((), set())
-        scheduler = Scheduler(plan, Openings("random", 4), journal, records, kept, fetch=None)
+        scheduler = Scheduler(
+            plan, Openings("random", 4), Limits(), journal, records, kept, fetch=None
+        )
         scheduler.check(executor := executor or Executor())
         scheduler.play(executor)
         return scheduler.results(tie_break=False)

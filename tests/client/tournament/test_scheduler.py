@@ -6,6 +6,7 @@ from itertools import permutations, product
 import pytest
 from msgspec.structs import replace
 
+from dropfour_bots.isolation.limits import Limits
 from dropfour_client.lab.jobs import WorkerLost
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament.forecast import Forecast, describe_duration
@@ -57,7 +58,9 @@ def play(folder, plan, executor=None, *, update=False):
     with open_journal(folder) as journal:
         old = journal.plan()
         records, kept = carried_over(journal, old, plan, update=update) if old else ((), set())
-        scheduler = Scheduler(plan, Openings("random", 4), journal, records, kept, fetch=None)
+        scheduler = Scheduler(
+            plan, Openings("random", 4), Limits(), journal, records, kept, fetch=None
+        )
         scheduler.check(executor)
         scheduler.play(executor)
         executor.counted = Counter((*game.players, game.round) for game in journal.games())

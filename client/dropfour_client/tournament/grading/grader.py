@@ -71,6 +71,13 @@ class Grader:
         if options.aliases and options.aliases != aliases.RANDOM:
             self._aliases = aliases.read_aliases(Path(options.aliases), self.found)
 
+    @property
+    def is_graded(self) -> bool:
+        """Whether the run writes a grade anywhere, if its format gives any."""
+        options = self._options
+        asked = options.roster or options.gradescope or options.points or options.groups
+        return bool(asked) or any(one.platform for one in self.found)
+
     def preview(self) -> Iterator[str]:
         """Who was found and which file plays, and then what became of the teacher's lists."""
         for one in self.found:

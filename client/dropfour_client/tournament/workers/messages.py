@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from dropfour_bots.faults import Fault
+from dropfour_bots.isolation.limits import Limits
 from dropfour_client.lab.batch.pool import WorkerKind
 from dropfour_client.tournament.model import Check, Entry, PlayedGame, Strikes, TournamentSettings
 from dropfour_protocol import Rules
@@ -28,6 +29,7 @@ class Job(Struct, frozen=True, tag=True):
 
     run: str
     settings: TournamentSettings
+    limits: Limits
     entries: dict[str, Entry]
     fixtures: list[Fixture]
     strikes: Strikes

@@ -1,5 +1,6 @@
 """A worker's own process, which checks entries and plays games on a server of its own."""
 
+import dataclasses
 import itertools
 import threading
 import time
@@ -49,7 +50,7 @@ class Worker:
                 if job.run != self._run:
                     await self._cache.aclose()
                     self._run = job.run
-                confined = is_enforced(job.settings.limits)
+                confined = is_enforced(job.limits)
                 for name in () if job.fixtures else job.entries:
                     parent_link.send(await self._check(job, name))
                 for fixture in job.fixtures:
@@ -81,9 +82,11 @@ class Worker:
                 advised=not job.fixtures,
                 rules=settings.rules,
             )
-            launch = BotLaunch(
-                login, spec, limits=settings.limits, core=self._core, conditions=conditions
-            )
+            # An opponent is the teacher's own.
+            limits = job.limits
+            if entry.in_gauntlet:
+                limits = dataclasses.replace(limits, allow_solver=True)
+            launch = BotLaunch(login, spec, limits=limits, core=self._core, conditions=conditions)
             async with self._driver.players(launch) as (bot,):
                 yield bot
 
