@@ -3,10 +3,10 @@
 import math
 import os
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -14,13 +14,10 @@ import platformdirs
 
 from dropfour_protocol.errors import DropfourError
 
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import fcntl
-
 _MEGABYTE = 1 << 20
 _SWAP_SECONDS = 1
+_DRAFT = "dropfour-{}.partial"
+_DRAFT_DIGITS = 12
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -79,23 +76,49 @@ def encoding_of(data: bytes) -> str:
 
 
 @contextmanager
-def replacing(path: Path, *, mode: int = 0o644) -> Iterator[IO[bytes]]:
-    """Write a file so that a reader, or a crash, sees all of the old one or all of the new."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
+    """Write a file so that a reader, or a crash, sees all of the old one or all of the new.
+
+    Only its owner can read a `private` file. Any other gets the permissions that the umask allows.
+    """
     target = path.resolve()
+    mode = 0o600 if private else 0o666
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                Path(draft).chmod(mode)
+        _remove_abandoned_drafts(target.parent)
+        with _holding(
+            target.with_name(_DRAFT.format(os.urandom(_DRAFT_DIGITS // 2).hex()))
+        ) as draft:
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
                 yield file
                 file.flush()
-                os.fsync(handle)
-            _swap(Path(draft), target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+                os.fsync(file.fileno())
+            _swap(draft, target)
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Remove the unfinished files that killed processes left. A living writer holds a lock."""
+    for draft in folder.glob(_DRAFT.format("[0-9a-f]" * _DRAFT_DIGITS)):
+        with suppress(OSError, FileError), _holding(draft):
+            pass
+
+
+@contextmanager
+def _holding(draft: Path) -> Iterator[Path]:
+    """Lock a draft's name, and afterwards remove the lock and whatever is left of the draft."""
+    lock_file = FileLock.file_for(draft)
+    with lock_file.open("a", encoding="utf-8") as lock:
+        if not _take(lock):
+            raise FileInUse(f"{draft} is being written")
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+            lock.close()
+            with suppress(OSError):
+                lock_file.unlink()
 
 
 def _swap(draft: Path, target: Path) -> None:
@@ -109,13 +132,11 @@ def _swap(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def _lock(file: IO[str]) -> None:
-    if sys.platform == "win32":
-        # A locked byte cannot be read, so it lies far past the holder's name.
-        file.seek(_MEGABYTE)
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+def _take(lock: IO[str]) -> bool:
+    """Lock an open file unless another holds it. The system frees it however this process ends."""
+    from filelock import lock_descriptor  # Slow to import, and a bot's process locks nothing.
+
+    return lock_descriptor(lock.fileno(), blocking=False)
 
 
 class FileLock:
@@ -129,15 +150,14 @@ class FileLock:
             self._file = self.file_for(target).open("a+", encoding="utf-8")
         except OSError as error:
             raise FileError(f"cannot write beside {path}: {error.strerror}") from error
-        try:
-            _lock(self._file)
-        except (BlockingIOError, PermissionError):
+        # Windows lets nobody else read the locked byte, which is the first, so the name follows it.
+        if not _take(self._file):
             with self._file:
-                self._file.seek(0)
+                self._file.seek(1)
                 other = self._file.read().strip() or "another process"
-            raise FileInUse(f"{path} is in use by {other}; stop it, or name another file") from None
+            raise FileInUse(f"{path} is in use by {other}; stop it, or name another file")
         self._file.truncate(0)
-        print(f"{holder} (process {os.getpid()})", file=self._file, flush=True)
+        print(f" {holder} (process {os.getpid()})", file=self._file, flush=True)
 
     @staticmethod
     def file_for(path: Path) -> Path:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from dropfour_protocol.files import FileError, FileInUse, FileLock, read_text, replacing
@@ -36,3 +40,44 @@ def test_a_lock_names_its_holder_until_it_is_released(tmp_path):
         FileLock(tmp_path / "f", holder="another")
     lock.release()
     FileLock(tmp_path / "f", holder="another").release()
+
+
+@pytest.mark.parametrize(
+    ("umask", "private", "mode"),
+    [(0o022, False, 0o644), (0o077, False, 0o600), (0o002, False, 0o664), (0, True, 0o600)],
+)
+def test_a_file_has_its_permissions_from_the_first_byte(tmp_path, umask, private, mode):
+    before = os.umask(umask)
+    try:
+        with replacing(tmp_path / "f", private=private) as file:
+            assert os.fstat(file.fileno()).st_mode & 0o777 == mode
+    finally:
+        os.umask(before)
+
+    assert (tmp_path / "f").stat().st_mode & 0o777 == mode
+
+
+def test_a_killed_writer_frees_its_lock_and_the_next_write_removes_its_draft(tmp_path):
+    killed = """
+import os, pathlib
+from dropfour_protocol.files import FileLock, replacing
+lock = FileLock(pathlib.Path("a"), holder="a learner")
+with replacing(pathlib.Path("a")) as file:
+    os._exit(9)
+"""
+    subprocess.run([sys.executable, "-c", killed], cwd=tmp_path, check=False)
+    assert len(list(tmp_path.glob("*.partial"))) == 1
+
+    with replacing(tmp_path / "b"):
+        FileLock(tmp_path / "a", holder="another").release()
+
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".a.lock", "b"]
+
+
+def test_a_write_spares_a_living_writers_draft(tmp_path):
+    with replacing(tmp_path / "slow") as slow:
+        slow.write(b"slow")
+        with replacing(tmp_path / "quick") as quick:
+            quick.write(b"quick")
+
+    assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["quick", "slow"]

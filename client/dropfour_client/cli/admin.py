@@ -227,7 +227,7 @@ def _token_file(path: Path | None) -> Iterator[IO[str]]:
 
 async def _backup(url: str, path: Path) -> None:
     async with as_operator(url) as connection:
-        with replacing(path, mode=PRIVATE) as file:
+        with replacing(path, private=True) as file:
             while True:
                 piece = await connection.ask(wire.Backup(file.tell()), wire.BackupPiece)
                 file.write(piece.data)

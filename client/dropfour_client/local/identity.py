@@ -147,7 +147,7 @@ def _read(path: Path) -> str | None:
 
 
 def _write(path: Path, token: str) -> None:
-    with replacing(path, mode=PRIVATE) as file:
+    with replacing(path, private=True) as file:
         file.write(f"{token}\n".encode())
 
 

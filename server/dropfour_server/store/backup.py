@@ -31,7 +31,7 @@ def take_backup(engines: Engines) -> IO[bytes]:
 
 def save_backup(engines: Engines, path: Path) -> None:
     """The file appears whole or not at all, and only its owner may read the tokens' hashes."""
-    with _copy(engines) as copy, replacing(path, mode=0o600) as file:
+    with _copy(engines) as copy, replacing(path, private=True) as file:
         shutil.copyfileobj(copy, file)
 
 
