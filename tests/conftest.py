@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 from hypothesis import settings
 
+from dropfour_bots.isolation.confinement import obstacle
+
 settings.register_profile("steady", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("steady")
 
@@ -25,6 +27,8 @@ def home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("DROPFOUR_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("DROPFOUR_HOME", str(tmp_path / "home"))
+    if obstacle():
+        monkeypatch.setenv("DROPFOUR_CONFINE", "off")  # Or a class would be refused here.
     return tmp_path / "home"
 
 

@@ -15,7 +15,8 @@ from tests.bots.outside import is_gone
 from tests.client.tournament.classes import WAITS_MIDWAY, outcomes, write
 from tests.support import DROPFOUR, dropfour, eventually
 
-COMMAND = ["tournament", "class", "--move-ms=200000", "--seed=7"]
+# The bots wait at a gate that is outside their folders.
+COMMAND = ["tournament", "class", "--move-ms=200000", "--seed=7", "--confine=off"]
 
 
 @pytest.fixture(scope="module")

@@ -78,7 +78,8 @@ def is_enforced(limits: Limits) -> bool:
     """Whether a bot with these limits is confined here. Raises CannotConfine."""
     if limits.confine == "require" and obstacle():
         raise CannotConfine(
-            f"cannot confine bots: {obstacle()}; --confine auto would go on without"
+            f"cannot confine bots, since {obstacle()}; "
+            "--confine off would run them anyway, able to read and change all that you can"
         )
     return limits.confine != "off" and not obstacle()
 
@@ -86,7 +87,7 @@ def is_enforced(limits: Limits) -> bool:
 def describe(why_not: str) -> str:
     """What `auto` comes to on a system with this obstacle."""
     if why_not:
-        return f"not confined, since {why_not}; only the environment's variables are withheld"
+        return f"not confined, since {why_not}; they can read and change all that you can"
     return ENFORCED
 
 

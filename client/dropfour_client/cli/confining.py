@@ -66,7 +66,7 @@ def tournament_confine_options(command: Command) -> Command:
         allowed = Limits.from_environment().allow_read
         command(confining=ConfineOptions(confine_from_environment(), allowed), **options)
 
-    return confine_options(default="auto if graded, or off")(with_confining)
+    return confine_options(default="require for a class or a grade, or else auto")(with_confining)
 
 
 def confinable(command: Command) -> Command:

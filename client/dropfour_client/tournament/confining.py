@@ -23,11 +23,10 @@ def confined_limits(
 
     A class is a folder or an archive. On a cluster, each worker speaks for itself as it joins.
     """
-    limits = replace(limits, confine=asked.confine or ("auto" if is_graded else "off"))
-    if limits.confine == "off":
-        if is_class and not asked.confine:
-            cure = confinement.obstacle() or "add --confine auto to prevent it"
-            note(f"Warning: entries can read and change all that you can; {cure}")
-    elif not on_cluster:
+    confine = asked.confine or ("require" if is_class else "auto")
+    if is_graded and confine == "auto":
+        confine = "require"  # Only `off` lets a grade rest on games that were not confined.
+    limits = replace(limits, confine=confine)
+    if confine != "off" and not on_cluster:
         note(f"Entries are {confinement.promise(limits, private)}")
     return limits

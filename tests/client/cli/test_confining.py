@@ -1,13 +1,17 @@
+import errno
 import json
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 from dropfour_bots.isolation import confinement
-from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.isolation.limits import ConfineOptions, Limits
+from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.wording import enforced
+from tests.bots.isolation.systems import dropfour_on
 from tests.bots.outside import wait_for, write
 from tests.support import dropfour
 
@@ -27,7 +31,7 @@ def a_class(tmp_path, monkeypatch):
 
 @needs_landlock
 def test_a_tournament_keeps_entries_apart_and_says_so(tmp_path):
-    flags = ["--confine", "auto", "--allow-read", "course", "--move-ms", "5000", "--parallel", "1"]
+    flags = ["--allow-read", "course", "--move-ms", "5000", "--parallel", "1"]
 
     run = dropfour("tournament", "class", "--gauntlet", "random", "--json", *flags)
 
@@ -81,7 +85,7 @@ def test_check_shows_the_same_for_a_lone_file_which_plays_from_a_copy(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        ([], "Warning: entries can read and change all that you can; add --confine auto"),
+        ([], "Entries are confined by Landlock"),
         (["--confine", "off"], ""),
         (["--roster", "roster.csv"], "Entries are confined by Landlock"),
         (["--confine", "auto", "--allow-read", "."], "Error: class is within"),
@@ -97,14 +101,57 @@ def test_what_a_class_is_told_before_any_game(tmp_path, flags, said):
     assert len(run.stderr.splitlines()) == bool(said)
 
 
-def test_where_the_system_cannot_confine_auto_says_so_and_require_refuses(monkeypatch):
+@pytest.mark.parametrize(
+    ("asked", "is_class", "is_graded", "outcome"),
+    [
+        (None, False, False, "told"),
+        (None, True, False, "refused"),
+        (None, False, True, "refused"),
+        ("auto", True, False, "told"),
+        ("auto", True, True, "refused"),
+        ("require", False, False, "refused"),
+        ("off", True, True, "silent"),
+    ],
+)
+def test_where_the_system_cannot_confine(monkeypatch, capsys, asked, is_class, is_graded, outcome):
     monkeypatch.setattr(confinement, "obstacle", lambda: "confinement needs Linux")
+    run = {"is_class": is_class, "is_graded": is_graded, "on_gradescope": False, "private": []}
+    decide = partial(confined_limits, Limits(), ConfineOptions(asked), **run)
 
-    assert confinement.promise(Limits(confine="auto")).startswith(
-        "not confined, since confinement needs Linux"
-    )
-    with pytest.raises(confinement.CannotConfine, match="confinement needs Linux"):
-        confinement.promise(Limits(confine="require"))
+    assert (decide(on_cluster=True).confine == "require") == (outcome == "refused")
+    if outcome == "refused":
+        with pytest.raises(confinement.CannotConfine, match="needs Linux; --confine off would"):
+            decide(on_cluster=False)
+    else:
+        decide(on_cluster=False)
+        told = "Entries are not confined, since confinement needs Linux"
+        assert (told in capsys.readouterr().err) == (outcome == "told")
+
+
+@needs_landlock
+@pytest.mark.parametrize(
+    ("system", "cause"),
+    [
+        ("landlock_create_ruleset=ENOSYS", "built without Landlock, or a container hides it"),
+        ("landlock_create_ruleset=EOPNOTSUPP", "Landlock is switched off"),
+        ("listener", "holds the one seccomp listener"),
+    ],
+)
+def test_a_class_is_refused_with_the_cause_before_any_game(tmp_path, system, cause):
+    run = dropfour_on(system, "tournament", "class")
+
+    assert run.returncode == 1
+    assert cause in run.stderr
+    assert "--confine off" in run.stderr
+    assert not (tmp_path / "class-results").exists()
+
+
+@needs_landlock
+def test_an_old_kernel_is_told_from_a_container():
+    why = confinement.support.why_no_landlock
+
+    assert "says that it is 5.4.0-generic" in why(OSError(errno.ENOSYS, ""), "5.4.0-generic")
+    assert "a container or" in why(OSError(errno.EPERM, ""), "6.8.0")
 
 
 def test_the_report_claims_no_more_than_every_game_had():

@@ -105,7 +105,7 @@ def test_a_bot_that_later_fails_to_load_is_broken(tmp_path):
     once = f"open({str(tmp_path / 'mark')!r}, 'x')\n"
     write(tmp_path, {"c/once.py": once + RANDOM, "c/ann.py": RANDOM})
 
-    done = dropfour("tournament", "c", "--json", *PATIENT, cwd=tmp_path)
+    done = dropfour("tournament", "c", "--json", "--confine=off", *PATIENT, cwd=tmp_path)
 
     rows = json.loads(done.stdout)["standings"]
     assert [(row["points"], row["status"]) for row in rows] == [(0, "ok"), (0, "broken")]
@@ -125,7 +125,7 @@ def choose(turn):
 """
     write(tmp_path / "c", {f"{n}.py": RANDOM for n in range(11)} | {"scan.py": scan})
 
-    dropfour("tournament", "c", "--gauntlet=c/scan.py", *PATIENT, cwd=tmp_path)
+    dropfour("tournament", "c", "--gauntlet=c/scan.py", "--confine=off", *PATIENT, cwd=tmp_path)
 
     log = (tmp_path / "c-results" / "logs" / "scan.log").read_text()
     last_counts = [game.split("scan ")[-1].split() for game in log.split("against")[1:]]
@@ -143,7 +143,7 @@ def choose(turn):
     ],
 )
 def test_a_mistake_gets_one_sentence(tmp_path, options, message):
-    done = dropfour("tournament", "random", "dumb", *options, cwd=tmp_path)
+    done = dropfour("tournament", "random", "dumb", "--confine=off", *options, cwd=tmp_path)
 
     assert done.returncode != 0
     assert message in done.stderr

@@ -27,11 +27,8 @@ _ASK_VERSION = _PATH_BENEATH = 1
 
 
 def version() -> int:
-    """0 where the kernel has no Landlock, or has it switched off."""
-    try:
-        return call("landlock_create_ruleset", 0, 0, _ASK_VERSION)
-    except OSError:
-        return 0
+    """Raises OSError where the kernel has no Landlock, or withholds it."""
+    return call("landlock_create_ruleset", 0, 0, _ASK_VERSION)
 
 
 def restrict(rules: Iterable[tuple[str, int]], abi: int) -> None:

@@ -26,8 +26,9 @@ _OPEN_FILES = 1024
 
 # Made once in the fork server, and not at each bot's start.
 _program = cache(policy.program)
-_program(landlock.version(), True)
-_program(landlock.version(), False)
+with suppress(OSError):
+    _program(landlock.version(), True)
+    _program(landlock.version(), False)
 
 
 class Sandbox(NoSandbox):
