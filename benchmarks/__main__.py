@@ -21,8 +21,6 @@ BENCHMARKS = (
     "grading",
     "league",
     "confinement",
-    "batches",
-    "referee",
     "starting",
 )
 

@@ -18,7 +18,7 @@ with connect(url, proxy=None) as server:
     for frame in server:
         message = msgpack.unpackb(frame)
         if message["type"] == "welcome":
-            rules = message.get("rules") or {"columns": 7, "rows": 6}
+            rules = message["rules"]
             server.send(msgpack.packb({"type": "seek"}))
         elif message["type"] == "turn":
             game, moves = message["game"], message["moves"]

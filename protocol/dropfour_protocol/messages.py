@@ -5,7 +5,7 @@ Constructors check nothing; the codec checks what arrives.
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec import Meta, Struct
 
 from dropfour_protocol.rules import MOST_CELLS, STANDARD, Rules
 
@@ -36,11 +36,6 @@ Milliseconds = Annotated[int, Meta(ge=0, le=MAX_CLOCK_MS)]
 Title = Annotated[str, Meta(min_length=1, max_length=MAX_TITLE)]
 RequestId = Annotated[str, Meta(max_length=64)] | int
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
-
-
-def unless_standard(rules: Rules) -> Rules | UnsetType:
-    """For `other_rules`: the standard ones go unsaid, as they did in release 1.0."""
-    return UNSET if rules.is_standard else rules
 
 
 class ToServer(Struct, tag_field="type", omit_defaults=True, gc=False):
@@ -119,12 +114,8 @@ class Welcome(ToPlayer, tag="welcome"):
     protocol: int
     name: str | None = None
     operator: bool = False
-    other_rules: Rules | UnsetType = field(default=UNSET, name="rules")
-    uploads: bool | UnsetType = UNSET  # Said only where it is true.
-
-    @property
-    def rules(self) -> Rules:
-        return self.other_rules or STANDARD
+    rules: Rules = STANDARD
+    uploads: bool = False
 
 
 class Pong(ToPlayer, tag="pong"):
@@ -154,8 +145,8 @@ class Start(ToPlayer, tag="start"):
     opponent: str
     moves: tuple[int, ...]
     rated: bool
-    opening: int = 0
-    event: int | UnsetType = UNSET
+    opening: int
+    event: int | None = None
 
 
 class Turn(ToPlayer, tag="turn"):
@@ -252,8 +243,8 @@ class Position(ToPlayer, tag="position"):
     rated: bool
     move_ms: tuple[int | None, int | None]
     bank_ms: tuple[int | None, int | None]
-    opening: int = 0
-    line: tuple[int, ...] | UnsetType = UNSET  # Which of the moves make the winning line.
+    opening: int
+    line: tuple[int, ...] = ()  # Which of the moves make the winning line.
 
 
 class Away(ToPlayer, tag="away"):
@@ -301,11 +292,7 @@ class GameRecord(Struct, frozen=True, gc=False):
     opening: int = 0  # How many of the moves were given, not played.
     used_ms: tuple[float, float] = (0.0, 0.0)
     ended_at: float = 0.0  # Seconds since 1970.
-    other_rules: Rules | UnsetType = field(default=UNSET, name="rules")
-
-    @property
-    def rules(self) -> Rules:
-        return self.other_rules or STANDARD
+    rules: Rules = STANDARD  # A saved record may have none.
 
 
 class HeadToHead(Struct, frozen=True, gc=False):

@@ -223,10 +223,9 @@ class _Server:
         metrics.gauge("players_online", "Named players.", lambda: len(self._arena.players.online))
         metrics.gauge("games_running", "Games not yet announced.", self._running_games)
         metrics.gauge("storage_up", "1 while writes work.", lambda: not self._database.trouble)
-        for offer in (metrics.counter, metrics.gauge):  # Existing dashboards read the gauge.
-            offer(
-                "stalled_seconds",
-                "Time since start that the server stood still, charged to no clock.",
-                lambda: self._time.stalled_seconds,
-            )
+        metrics.counter(
+            "stalled_seconds",
+            "Time since start that the server stood still, charged to no clock.",
+            lambda: self._time.stalled_seconds,
+        )
         return metrics

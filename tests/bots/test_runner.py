@@ -64,7 +64,7 @@ async def test_challenges_leave_a_ladder_game_its_time():
     runner = Runner(bot, "ws://127.0.0.1", Hello(1, slots=256), seek=True)
     runner._handle(Start("ladder", 0, "sly", (0, 1, 2, 3), rated=True, opening=4))
     for game in map(str, range(100)):
-        runner._handle(Start(game, 0, "sly", (), rated=False))
+        runner._handle(Start(game, 0, "sly", (), rated=False, opening=0))
         runner._handle(Turn(game, (), 10_000, 60_000, 0))
     runner._handle(Turn("ladder", (0, 1, 2, 3), 2_000, 60_000, 0))
     runner._send = lambda answer: runner._due.setdefault(answer.game, None)  # Sly replies at once.

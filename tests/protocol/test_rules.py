@@ -1,6 +1,7 @@
 import pickle
 
 import msgpack
+import msgspec
 import pytest
 from hypothesis import given
 
@@ -52,13 +53,11 @@ def test_the_same_moves_on_another_board_are_another_position():
     assert eval(repr(board)) == board
 
 
-def test_the_wire_names_rules_only_where_they_are_not_standard():
+def test_the_wire_always_names_the_rules():
     def sent(rules):
-        return msgpack.unpackb(
-            codec.encode(wire.Welcome(1, other_rules=wire.unless_standard(rules)))
-        )
+        return msgpack.unpackb(codec.encode(wire.Welcome(1, rules=rules)))
 
-    assert sent(Rules()) == {"type": "welcome", "protocol": 1, "name": None, "operator": False}
+    assert sent(Rules())["rules"] == {"columns": 7, "rows": 6, "connect": 4}
     assert sent(Rules(8, 7))["rules"] == {"columns": 8, "rows": 7, "connect": 4}
     assert codec.read_to_player(sent(Rules(8, 7))).rules == Rules(8, 7)
     assert codec.read_to_player(sent(Rules()) | {"rules": None}).rules == Rules()
@@ -72,3 +71,9 @@ def test_a_board_that_release_1_0_pickled_is_standard():
     )
 
     assert pickle.loads(pickled) == Board.after([3, 3, 4, 2])
+
+
+def test_a_saved_record_with_no_rules_is_a_standard_game():
+    saved = b'{"game": "g", "players": ["a", "b"], "moves": [3], "winner": 0, "reason": "resigned"}'
+
+    assert msgspec.json.decode(saved, type=wire.GameRecord).rules == Rules()

@@ -131,7 +131,6 @@ async def test_the_http_routes():
         assert (await http(url, "/elsewhere"))[0] == 404
         metrics = (await http(url, "/metrics"))[1].splitlines()
         assert {'dropfour_games_total{reason="four"} 1.0', "dropfour_moves_total 7.0"} < {*metrics}
-        assert "# TYPE dropfour_stalled_seconds gauge" in metrics
         assert "# TYPE dropfour_stalled_seconds_total counter" in metrics
 
 

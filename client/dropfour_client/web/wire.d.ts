@@ -95,7 +95,7 @@ type Proposal = { seat: number | null; rated: boolean; move_ms: number; bank_ms:
 type InGame = { game: string; moves: number[] };
 
 export type Messages = {
-  welcome: { name: string | null; rules?: Rules; uploads?: boolean };
+  welcome: { name: string | null; rules: Rules; uploads: boolean };
   pong: object;
   events: { events: EventSummary[] };
   event: { summary: EventSummary; rows: EventRow[]; pairings: Pairing[][] };
@@ -104,7 +104,7 @@ export type Messages = {
   offer: Proposal & { challenger: string; moves: number[] };
   withdrawn: { challenger: string };
   invitation: Proposal & { code: string; host: string; game: string | null };
-  start: InGame & { seat: number; opponent: string; rated: boolean; event?: number };
+  start: InGame & { seat: number; opponent: string; rated: boolean; event: number | null };
   turn: InGame;
   position: InGame & {
     players: Pair<string>;
@@ -112,7 +112,7 @@ export type Messages = {
     opening: number;
     move_ms: Pair<number | null>;
     bank_ms: Pair<number | null>;
-    line?: number[];
+    line: number[];
   };
   away: { game: string; left_ms: Pair<number | null>; clock_waits: boolean };
   end: InGame & Ending;

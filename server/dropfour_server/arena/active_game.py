@@ -4,12 +4,11 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from math import inf
 
-from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from dropfour_protocol import Board, Seat
+from dropfour_protocol import Seat
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.messages import End, GameRecord, Position, Start, Turn, unless_standard
+from dropfour_protocol.messages import End, GameRecord, Position, Start, Turn
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import TimeControl
 from dropfour_server.records import GameSnapshot, Terms
@@ -75,8 +74,8 @@ class ActiveGame:
     def start(self, seat: Seat) -> Start:
         game, terms = self.game, self.terms
         opponent = terms.players[1 - seat]
-        moves, event = game.board.moves, terms.event or UNSET
-        return Start(game.id, int(seat), opponent, moves, terms.rated, terms.opening, event)
+        moves = game.board.moves
+        return Start(game.id, int(seat), opponent, moves, terms.rated, terms.opening, terms.event)
 
     def turn(self, now_ms: float) -> Turn:
         game = self.game
@@ -99,7 +98,7 @@ class ActiveGame:
             move_ms=(first[0], second[0]),
             bank_ms=(first[1], second[1]),
             opening=self.terms.opening,
-            line=UNSET if game.outcome is None else winning_line(game.board),
+            line=() if game.outcome is None else game.board.winning_plies(),
         )
 
     def saved(self) -> GameSnapshot:
@@ -120,13 +119,8 @@ class ActiveGame:
             self.terms.opening,
             (first.used_ms, second.used_ms),
             ended_at,
-            unless_standard(game.board.rules),
+            game.board.rules,
         )
-
-
-def winning_line(board: Board) -> tuple[int, ...] | UnsetType:
-    """For a `position`, so that a client needs no rules to show the line."""
-    return board.winning_plies() or UNSET
 
 
 def end_of(record: GameRecord) -> End:

@@ -7,8 +7,6 @@ from math import inf
 from random import Random
 from typing import Any, get_args
 
-from msgspec import UNSET
-
 from dropfour_protocol import Board, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.rules import STANDARD, Rules
@@ -135,12 +133,7 @@ class Arena:
         """Welcome a peer whose token has been checked. With no account, it is a spectator."""
         if account is not None:
             self.hosting_jobs.refuse_if_hosted(account.name)
-        name, rules = account.name if account else None, wire.unless_standard(self.rules)
-        peer.send(
-            wire.Welcome(
-                wire.PROTOCOL, name, peer.is_operator, rules, self.hosted.is_enabled or UNSET
-            )
-        )
+        self._welcome(peer, account.name if account else None)
         if account is None:
             return
         peer.is_shared = hello.shared and account.kind == "human"
@@ -163,7 +156,7 @@ class Arena:
 
     def join_hosted(self, peer: Peer, bot: Player) -> None:
         """Welcome a worker whose ticket has been checked."""
-        peer.send(wire.Welcome(wire.PROTOCOL, bot.name, False, wire.unless_standard(self.rules)))
+        self._welcome(peer, bot.name)
         self.hosting_jobs.arrive(bot, peer)
         self._fill([bot])
 
@@ -250,6 +243,10 @@ class Arena:
                     self.matchmaker.note_result(player, seat, record)
         self.events.count(game.record for game in games if game.terms.event)
         self._fill(freed)
+
+    def _welcome(self, peer: Peer, name: str | None) -> None:
+        uploads = self.hosted.is_enabled
+        peer.send(wire.Welcome(wire.PROTOCOL, name, peer.is_operator, self.rules, uploads))
 
     def _fill(self, players: Collection[Player]) -> None:
         if not self.bookings.paused:

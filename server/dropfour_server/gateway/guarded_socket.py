@@ -10,7 +10,6 @@ from websockets.frames import DATA_OPCODES, Frame, Opcode
 from websockets.protocol import OPEN, Event
 
 from dropfour_server import limits
-from dropfour_server.gateway import frames
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +24,6 @@ class GuardedSocket(ServerConnection):
     """The library would buffer without bound for a peer that stops reading, and never drop it."""
 
     _reader: Callable[[bytes], bool] | None = None
-    _unparsed_bytes = 0  # Of a frame that the library is in the middle of.
     _waiting_writes: deque[int] | None = None
     _waiting_bytes = 0
     _control_frames = 0
@@ -34,7 +32,10 @@ class GuardedSocket(ServerConnection):
     def write_frames(self, payloads: Iterable[bytes], *, as_text: bool) -> None:
         """Send now, in one system call, without waiting for the peer."""
         if self.protocol.state is OPEN and not self.transport.is_closing():
-            data = b"".join([frames.to_client(payload, as_text) for payload in payloads])
+            send = self.protocol.send_text if as_text else self.protocol.send_binary
+            for payload in payloads:
+                send(payload)
+            data = b"".join(self.protocol.data_to_send())
             self.transport.write(data)
             self._check_backlog(len(data))
 
@@ -49,18 +50,7 @@ class GuardedSocket(ServerConnection):
         finally:
             self._reader = None
 
-    def data_received(self, data: bytes) -> None:
-        if self.protocol.state is OPEN:
-            if self._reader is not None and not self._unparsed_bytes:
-                payload = frames.from_client(data)
-                if payload is not None and self._reader(payload):
-                    return
-            self._unparsed_bytes += len(data)
-        super().data_received(data)
-
     def process_event(self, event: Event) -> None:
-        if type(event) is Frame:
-            self._unparsed_bytes -= frames.size_from_client(len(event.data))
         if self._reader is not None and type(event) is Frame:
             if event.opcode is _BINARY and event.fin and self._reader(bytes(event.data)):
                 return

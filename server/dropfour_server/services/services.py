@@ -8,7 +8,7 @@ from typing import Any
 from dropfour_protocol import Board, Reason
 from dropfour_protocol import messages as wire
 from dropfour_server.arena import Arena
-from dropfour_server.arena.active_game import end_of, winning_line
+from dropfour_server.arena.active_game import end_of
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
@@ -159,7 +159,7 @@ class Services:
 
 
 def _last_position(game: wire.GameRecord) -> wire.Position:
-    line = winning_line(Board.after(game.moves, rules=game.rules))
+    line = Board.after(game.moves, rules=game.rules).winning_plies()
     return wire.Position(
         game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED, game.opening, line
     )

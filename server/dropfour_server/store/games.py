@@ -9,7 +9,7 @@ import msgspec
 import sqlalchemy as sa
 
 from dropfour_protocol import Reason, Rules, format_moves
-from dropfour_protocol.messages import GameRecord, Games, unless_standard
+from dropfour_protocol.messages import GameRecord, Games
 from dropfour_server.ladder.ledger import Entrant, RatedGame
 from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.store.schema import games, players, running_games, seasons
@@ -158,7 +158,7 @@ def _record(row: Any, rules: Rules) -> GameRecord:
         opening=row.opening,
         used_ms=(row.first_used_ms, row.second_used_ms),
         ended_at=row.ended_at,
-        other_rules=unless_standard(rules),
+        rules=rules,
     )
 
 

@@ -135,7 +135,7 @@ async def test_text_from_the_server_is_neither_markup_nor_an_escape(server):
         tell(wire.Error("odd", name))
         await user.sees(f"Easy   {shown}", f"● {shown}", "[@click=q] challenges you", "[@click=q].")
 
-        tell(wire.Start("g", 0, name, (), False))
+        tell(wire.Start("g", 0, name, (), False, 0))
         tell(wire.End("g", (), name, 1))
         await user.sees(f"O {shown}", "[@click=q] wins")
         assert "\x1b" not in user.text

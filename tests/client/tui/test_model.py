@@ -9,7 +9,7 @@ from dropfour_protocol import messages as wire
 
 
 def position(*moves, move_ms=(30_000, 2000), bank_ms=(300_000, None)):
-    return wire.Position("g", ("ada", "bob"), moves, True, move_ms, bank_ms)
+    return wire.Position("g", ("ada", "bob"), moves, True, move_ms, bank_ms, 0)
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def test_our_move_survives_news_that_crossed_it_but_not_a_reconnection(game):
     game.hear(position(), now=1)
     assert (game.board.moves, game.awaits_us) == ((3,), False)
 
-    game.hear(wire.Start("g", 0, "bob", (), True), now=2)
+    game.hear(wire.Start("g", 0, "bob", (), True, 0), now=2)
     assert (game.board.moves, game.awaits_us) == ((), True)
 
 

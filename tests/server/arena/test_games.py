@@ -122,7 +122,7 @@ def test_a_second_login_replaces_the_first_and_takes_over_with_the_time_left(roo
 
     assert a.errors == ["replaced", "not_your_game"]
     assert again.inbox[1:] == [
-        Start(game, 0, "b", (3, 3), False),
+        Start(game, 0, "b", (3, 3), False, 0),
         Turn(game, (3, 3), 0, 59_500, a.last(Turn).seed),
     ]
 

@@ -21,7 +21,7 @@ from dropfour_client.lab.repeating import starting_players
 from dropfour_client.lab.tally import Played
 from dropfour_protocol import Board, Outcome, Reason, Rules
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.messages import GRACE_MS, GameRecord, Schedule, unless_standard
+from dropfour_protocol.messages import GRACE_MS, GameRecord, Schedule
 from dropfour_server import referee
 from dropfour_server.clock import Clock, TimeControl
 
@@ -78,7 +78,7 @@ def play_game(
         opening=len(order.opening),
         used_ms=(first.used_ms, second.used_ms),
         ended_at=time.time(),
-        other_rules=unless_standard(rules),
+        rules=rules,
     )
     return record, fault
 
