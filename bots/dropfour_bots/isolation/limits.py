@@ -1,7 +1,7 @@
 """What an outside bot is allowed, besides its clock."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
 from dropfour_protocol import DropfourError
@@ -56,6 +56,11 @@ class ConfineOptions:
     confine: Confine | None = None
     allow_read: tuple[str, ...] = ()
     allow_solver: bool = False
+
+    def applied_to(self, limits: Limits, *, default: Confine) -> Limits:
+        """The caller rules on the solver, since only some commands withhold it."""
+        allow_read = (*limits.allow_read, *self.allow_read)
+        return replace(limits, confine=self.confine or default, allow_read=allow_read)
 
 
 def confine_from_environment() -> Confine | None:

@@ -8,6 +8,7 @@ import click
 from dropfour_bots import Result
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
 from dropfour_bots.runner import OtherRules, Runner
 from dropfour_bots.spec import Spec
@@ -41,7 +42,13 @@ BUILT_IN_SLOTS = 256
 @click.option("--quiet", is_flag=True, help="Print no line for each game.")
 @confinable
 def command(
-    spec: Spec, url: str, name: str | None, slots: int | None, no_ladder: bool, quiet: bool
+    spec: Spec,
+    url: str,
+    name: str | None,
+    slots: int | None,
+    no_ladder: bool,
+    quiet: bool,
+    limits: Limits,
 ) -> None:
     """Put a bot on a server's ladder, until Ctrl-C. It reconnects by itself.
 
@@ -53,7 +60,7 @@ def command(
     rules = run(_rules_at(url))
     while True:
         try:
-            _play(spec, rules, url, name, token, slots, seek=not no_ladder, quiet=quiet)
+            _play(spec, limits, rules, url, name, token, slots, seek=not no_ladder, quiet=quiet)
             return
         except OtherRules as news:
             rules = news.rules
@@ -69,6 +76,7 @@ async def _rules_at(url: str) -> Rules:
 
 def _play(
     spec: Spec,
+    limits: Limits,
     rules: Rules,
     url: str,
     name: str,
@@ -81,7 +89,7 @@ def _play(
     logging.getLogger(__name__).info(
         "Loading %s%s", spec, "" if rules.is_standard else f" for {rules}"
     )
-    with closing(load_bot(spec, conditions=Conditions(rules=rules))) as bot:
+    with closing(load_bot(spec, limits=limits, conditions=Conditions(rules=rules))) as bot:
         hello = Hello(
             PROTOCOL,
             name=name,

@@ -3,6 +3,7 @@ import textwrap
 
 import click
 
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.clock import (
     clock_options,
@@ -42,6 +43,7 @@ def command(
     like_kaggle: bool,
     rules: Rules,
     thorough: bool,
+    limits: Limits,
 ) -> None:
     """Test that a bot loads, plays legally, takes wins, blocks and keeps time.
 
@@ -59,6 +61,7 @@ def command(
         like_kaggle=like_kaggle,
         rules=rules,
         thorough=thorough,
+        limits=limits,
     ):
         verdicts.add(verdict)
         mark = click.style(verdict.ljust(4), fg=_COLOURS[verdict])

@@ -1,4 +1,4 @@
-"""--confine and --allow-read. They set variables, so that they hold for any bot that is loaded."""
+"""The options that confine bots: --confine, --allow-read and --allow-solver."""
 
 import os
 from collections.abc import Callable
@@ -10,7 +10,6 @@ import click
 
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import (
-    ALLOW_READ_VARIABLE,
     CONFINE_VARIABLE,
     Confine,
     ConfineOptions,
@@ -22,60 +21,67 @@ from dropfour_client.display.progress import note
 Command = Callable[..., None]
 
 
-def _set_confine(context: click.Context, parameter: click.Parameter, level: str | None) -> None:
-    if level:
-        os.environ[CONFINE_VARIABLE] = level
+def confine_options(default: str, *, solver: bool = True) -> Callable[[Command], Command]:
+    """The command is given them all as `confining`. With `solver`, it has --allow-solver too."""
+    options = [
+        click.option(
+            "--confine",
+            type=click.Choice(get_args(Confine), case_sensitive=False),
+            help="Keep each outside bot to its own files: where the system can, or else refuse to "
+            f"run.  [default: {CONFINE_VARIABLE}, or {default}]",
+        ),
+        click.option(
+            "--allow-read",
+            type=click.Path(exists=True, path_type=Path),
+            metavar="PATH",
+            multiple=True,
+            help="A file or folder that confined bots may read too. Repeat it for several.",
+        ),
+    ]
+    if solver:
+        text = "Let graded entries and uploads use our solver, its book and our built-in bots."
+        options.append(click.option("--allow-solver", is_flag=True, help=text))
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_confining(
+            confine: Confine | None,
+            allow_read: tuple[Path, ...],
+            allow_solver: bool = False,
+            **others: Any,
+        ) -> None:
+            paths = tuple(map(os.path.realpath, allow_read))
+            asked = ConfineOptions(confine or confine_from_environment(), paths, allow_solver)
+            command(confining=asked, **others)
+
+        decorated: Command = with_confining
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
 
 
-def _add_readable(
-    context: click.Context, parameter: click.Parameter, paths: tuple[Path, ...]
-) -> None:
-    if any(os.pathsep in str(path) for path in paths):
-        raise click.BadParameter(f"a path cannot hold {os.pathsep!r}; give the flag once for each")
-    if paths:
-        earlier = os.environ.get(ALLOW_READ_VARIABLE, "")
-        os.environ[ALLOW_READ_VARIABLE] = os.pathsep.join([earlier, *map(str, paths)])
-
-
-def confine_options(default: str = "off") -> Callable[[Command], Command]:
-    confine = click.option(
-        "--confine",
-        type=click.Choice(get_args(Confine), case_sensitive=False),
-        expose_value=False,
-        callback=_set_confine,
-        help="Keep each outside bot to its own files: where the system can, or else refuse to "
-        f"run.  [default: {CONFINE_VARIABLE}, or {default}]",
-    )
-    allow_read = click.option(
-        "--allow-read",
-        type=click.Path(exists=True, resolve_path=True, path_type=Path),
-        metavar="PATH",
-        multiple=True,
-        expose_value=False,
-        callback=_add_readable,
-        help="A file or folder that confined bots may read too. Repeat it for several.",
-    )
-    return lambda command: confine(allow_read(command))
-
-
-def tournament_confine_options(command: Command) -> Command:
-    """The command is given them all as `confining`."""
-
-    @wraps(command)
-    def with_confining(**options: Any) -> None:
-        allowed = Limits.from_environment().allow_read
-        command(confining=ConfineOptions(confine_from_environment(), allowed), **options)
-
-    return confine_options(default="require for a class or a grade, or else auto")(with_confining)
+tournament_confine_options = confine_options("require for a class or a grade, or else auto")
 
 
 def confinable(command: Command) -> Command:
-    """For a command whose bots run on this machine: add the options, and say what they come to."""
+    """For a command that runs one's own bots. It is given their `limits`, which are announced."""
 
     @wraps(command)
-    def announced(*arguments: Any, **options: Any) -> None:
-        if (limits := Limits.from_environment()).confine != "off":
+    def with_limits(confining: ConfineOptions, **others: Any) -> None:
+        limits = confining.applied_to(Limits.from_environment(), default="off")
+        if limits.confine != "off":
             note(f"Bots are {confinement.promise(limits)}")
-        command(*arguments, **options)
+        command(limits=limits, **others)
 
-    return confine_options()(announced)
+    return confine_options("off", solver=False)(with_limits)
+
+
+def confine_arguments(asked: ConfineOptions) -> list[str]:
+    """The same options, for a child process."""
+    return [
+        *[f"--confine={asked.confine}"] * bool(asked.confine),
+        *(f"--allow-read={path}" for path in asked.allow_read),
+        *["--allow-solver"] * asked.allow_solver,
+    ]

@@ -5,6 +5,7 @@ from functools import cache
 import click
 
 from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.limits import ConfineOptions
 from dropfour_bots.submissions.course import Course
 from dropfour_client.cli.common import server_option
 from dropfour_client.cli.confining import confine_options
@@ -27,7 +28,9 @@ from dropfour_client.local.running import run_until_stopped
 @course_options
 @confine_options("require")
 @click.option("--standby", is_flag=True, help="Host only while no other hosting process does.")
-def command(url: str, cluster: str | None, parallel: int | None, standby: bool) -> None:
+def command(
+    url: str, cluster: str | None, parallel: int | None, standby: bool, confining: ConfineOptions
+) -> None:
     """Run a server's uploaded bots, here or on Dask workers, until Ctrl-C.
 
     It takes over from the process that `serve --uploads` starts, and needs the operator's token,
@@ -35,7 +38,7 @@ def command(url: str, cluster: str | None, parallel: int | None, standby: bool) 
     """
     token = require_operator_token(url)
     os.environ.pop("DROPFOUR_OPERATOR_TOKEN", None)  # Workers have no need of it.
-    limits, course = upload_limits(), given_course() or Course()
+    limits, course = upload_limits(confining), given_course() or Course()
     executor: Executor
     if cluster is None:
         note(describe_confinement(limits))

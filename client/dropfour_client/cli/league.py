@@ -7,12 +7,13 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from dropfour_client.cli.confining import confine_options
+from dropfour_bots.isolation.limits import ConfineOptions
+from dropfour_client.cli.confining import confine_arguments, confine_options
 from dropfour_client.cli.course import course_arguments, course_options, given_course
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.uploads import HOSTED_BANK_MS, HOSTED_MOVE_MS
 
-_FOR_HOSTING = ("adapter", "include", "confine", "allow_read")
+_FOR_HOSTING = ("adapter", "include", "confine", "allow_read", "allow_solver")
 _FOR_UPLOADS = ("no_hosting", "hosted_move_ms", "hosted_bank_ms", *_FOR_HOSTING)
 
 
@@ -37,7 +38,9 @@ def league_options(option: Callable[..., Any]) -> Callable[[Any], Any]:
     return decorate
 
 
-def hosting_options(database: str, *, uploads: bool, no_hosting: bool) -> list[str] | None:
+def hosting_options(
+    database: str, confining: ConfineOptions, *, uploads: bool, no_hosting: bool
+) -> list[str] | None:
     """Those of the hosting process, if there is to be one. What would stop it stops us now."""
     if not uploads:
         _refuse_any(_FOR_UPLOADS, "it is for uploads; add --uploads")
@@ -49,8 +52,9 @@ def hosting_options(database: str, *, uploads: bool, no_hosting: bool) -> list[s
     from dropfour_client.hosting.limits import describe_confinement, upload_limits
 
     given_course()
-    note(describe_confinement(upload_limits(), [] if "://" in database else [Path(database)]))
-    return course_arguments()
+    private = [] if "://" in database else [Path(database)]
+    note(describe_confinement(upload_limits(confining), private))
+    return [*course_arguments(), *confine_arguments(confining)]
 
 
 def _refuse_any(names: tuple[str, ...], why: str) -> None:

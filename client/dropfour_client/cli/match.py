@@ -86,6 +86,7 @@ def command(
     review: bool,
     save: Path | None,
     as_json: bool,
+    limits: Limits,
     **sprt_options: float | None,
 ) -> None:
     """Find out which of two bots, each a SPEC, is stronger.
@@ -108,6 +109,7 @@ def command(
         parallel=parallel if parallel and cluster is None else 1,
         logs=logs,
         rules=rules,
+        limits=limits,
     )
     match = Match(plan, read_openings(openings, rules, like_kaggle=like_kaggle), test)
     note(match_report.introduction(match))
@@ -139,8 +141,9 @@ def _play_here(match: Match, on_game: OnGame) -> None:
 
 def _play_on_cluster(match: Match, address: str, parallel: int | None, on_game: OnGame) -> None:
     require_no_learning(match.plan.specs, "--cluster")
-    with open_workers(address, parallel, if_lost="the result is of the games so far") as workers:
-        batches = Batches(workers, match.plan, Limits.from_environment())
+    limits, if_lost = match.plan.limits, "the result is of the games so far"
+    with open_workers(address, parallel, if_lost=if_lost, limits=limits) as workers:
+        batches = Batches(workers, match.plan, limits)
         match.follow(batches.games(match), on_game)
 
 

@@ -11,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 from dropfour_bots.isolation import parent_link
+from dropfour_bots.isolation.limits import ConfineOptions
 from dropfour_client.cli.league import hosting_options, league_options
 from dropfour_client.cli.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
@@ -110,6 +111,7 @@ def command(
     no_analysis: bool,
     uploads: bool,
     no_hosting: bool,
+    confining: ConfineOptions,
     hosted_move_ms: int,
     hosted_bank_ms: int,
     grace_ms: int,
@@ -148,7 +150,7 @@ def command(
     if not (hosted_move_ms or hosted_bank_ms):
         raise DropfourError("--hosted-move-ms 0 leaves no time; give some with --hosted-bank-ms")
     db = db or str(home() / rules.file_name("arena.db"))
-    hosting = hosting_options(db, uploads=uploads, no_hosting=no_hosting)
+    hosting = hosting_options(db, confining, uploads=uploads, no_hosting=no_hosting)
     settings = ServerSettings(
         database=db,
         hosted_clock=TimeControl(hosted_move_ms, hosted_bank_ms) if uploads else None,

@@ -54,6 +54,7 @@ def command(
     seed: int | None,
     debug: bool,
     as_json: bool,
+    limits: Limits,
 ) -> None:
     """Ask a bot for one move, with no server. MOVES is any position that `solve` takes, as 4453."""
     board = read_position(" ".join(moves), rules=rules).board
@@ -69,7 +70,7 @@ def command(
     # In this process, a bot's prints would land in the JSON.
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),
-        closing(_load(spec, conditions, debug)) as bot,
+        closing(_load(spec, conditions, limits, debug)) as bot,
     ):
         start_game(bot, turn.game, turn.seat, board)
         column, seconds = timed_decision(bot, turn)
@@ -85,13 +86,13 @@ def command(
         click.echo(f"{label} plays column {name} ({seconds * 1000:.1f} ms{work})")
 
 
-def _load(spec: Spec, conditions: Conditions, debug: bool) -> Bot:
+def _load(spec: Spec, conditions: Conditions, limits: Limits, debug: bool) -> Bot:
     if debug and not spec.is_built_in:
         from dropfour_bots.adapters.in_process import InProcessBot
 
         if spec.kind == "exec":
             raise DropfourError("--debug is for Python bots; run a program in its own debugger")
-        if Limits.from_environment().confine != "off":
+        if limits.confine != "off":
             raise DropfourError("--debug runs the bot in this process; add --confine off")
         return InProcessBot(spec)
-    return load_for_practice(spec, conditions)
+    return load_for_practice(spec, conditions, limits)

@@ -83,6 +83,7 @@ def command(
     cluster: str | None,
     restart: bool,
     as_json: bool,
+    limits: Limits,
 ) -> None:
     """Find the best values of a bot's numeric options, by playing it against itself.
 
@@ -109,8 +110,11 @@ def command(
     os.environ.update(player_environment())
     forfeits = Forfeits(log_paths("tune", spec, spec), note)
     try:
-        with open_workers(cluster, parallel, if_lost=_RESUMES) as workers, FORK_SERVER.in_use():
-            batches = Batches(workers, plan, Limits.from_environment())
+        with (
+            open_workers(cluster, parallel, if_lost=_RESUMES, limits=limits) as workers,
+            FORK_SERVER.in_use(),
+        ):
+            batches = Batches(workers, plan, limits)
             tuner.try_ends(batches)
             _tune(tuner, batches, forfeits, seed, path)
             test = _test(tuner, batches, forfeits)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from dropfour_bots.isolation.limits import Limits
+
 if TYPE_CHECKING:
     from dropfour_client.lab.jobs import Workers
 
@@ -19,12 +21,13 @@ parallel_option = click.option(
 )
 
 
-def open_workers(cluster: str | None, parallel: int | None, *, if_lost: str) -> "closing[Workers]":
-    from dropfour_bots.isolation.limits import Limits
+def open_workers(
+    cluster: str | None, parallel: int | None, *, if_lost: str, limits: Limits | None = None
+) -> "closing[Workers]":
     from dropfour_client.lab.cluster import Cluster
     from dropfour_client.lab.jobs import Threads
 
     if cluster is None:
         return closing(Threads(parallel))
-    limits = Limits.from_environment()
+    limits = limits or Limits()
     return closing(Cluster(cluster, limits=limits, most_at_once=parallel, if_lost=if_lost))

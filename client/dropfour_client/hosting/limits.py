@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from dropfour_bots.isolation import confinement
-from dropfour_bots.isolation.limits import VARIABLES, Limits, confine_from_environment
+from dropfour_bots.isolation.limits import VARIABLES, ConfineOptions, Limits
 
 _DEFAULTS: dict[str, Any] = {"start_seconds": 25, "memory_mb": 1024, "processes": 64}
 
 
-def upload_limits() -> Limits:
+def upload_limits(asked: ConfineOptions) -> Limits:
     unset = {name: n for name, n in _DEFAULTS.items() if not os.environ.get(VARIABLES[name])}
-    confine = confine_from_environment() or "require"
-    return replace(Limits.from_environment(), confine=confine, **unset)
+    limits = asked.applied_to(Limits.from_environment(), default="require")
+    return replace(limits, allow_solver=asked.allow_solver, **unset)
 
 
 def describe_confinement(limits: Limits, private: Iterable[Path] = ()) -> str:

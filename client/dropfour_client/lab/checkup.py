@@ -13,6 +13,7 @@ from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.adapters.outside import OutsideBot
 from dropfour_bots.adapters.python_bot import PythonBot
 from dropfour_bots.faults import Forfeit
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
 from dropfour_client.lab.check_positions import check_positions
@@ -61,11 +62,12 @@ def check_up(
     like_kaggle: bool = False,
     rules: Rules = STANDARD,
     thorough: bool = False,
+    limits: Limits | None = None,
 ) -> Iterator[CheckResult]:
     """Yield a result for each of STEPS in order, as soon as it is known, and then any KAGGLE."""
     steps, done, failure = (*STEPS, KAGGLE) if like_kaggle else STEPS, 0, None
     try:
-        for result in islice(_results(spec, move_ms, bank_ms, rules, thorough), len(steps)):
+        for result in islice(_results(spec, move_ms, bank_ms, rules, thorough, limits), len(steps)):
             done += 1
             yield result
     except Forfeit as forfeit:
@@ -84,14 +86,14 @@ def play_trial(bot: Bot, label: str, conditions: Conditions) -> None:
 
 
 def _results(
-    spec: Spec, move_ms: int, bank_ms: int, rules: Rules, thorough: bool
+    spec: Spec, move_ms: int, bank_ms: int, rules: Rules, thorough: bool, limits: Limits | None
 ) -> Iterator[CheckResult]:
     positions, conditions = (
         check_positions(rules),
         Conditions(move_ms, bank_ms, "check", rules=rules),
     )
     began = time.perf_counter()
-    with closing(load_for_practice(spec, conditions)) as bot:
+    with closing(load_for_practice(spec, conditions, limits)) as bot:
         yield CheckResult(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")
         # Every move is made before legality is judged, since any of them might be illegal.
         examiner = _Examiner(bot, spec.label, move_ms, bank_ms)

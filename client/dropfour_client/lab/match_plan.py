@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation.cores import on_one_core, usable_cores
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note
@@ -58,6 +59,7 @@ class MatchPlan:
     # In every id and name, so that matches can share a server.
     tag: str = field(default_factory=lambda: secrets.token_hex(4))
     rules: Rules = STANDARD
+    limits: Limits = field(default_factory=Limits.from_environment)
 
     def __post_init__(self) -> None:
         for spec in self.specs:
@@ -145,6 +147,7 @@ class MatchPlan:
                 spec,
                 self.slots,
                 self.logs[side] if self.logs else None,
+                limits=self.limits,
                 core=core,
                 conditions=self.conditions(advised=not pair),
             )

@@ -5,6 +5,7 @@ import time
 from dropfour_bots import Bot, Game, Turn
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.faults import Fault, Forfeit
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import decide
@@ -13,9 +14,11 @@ from dropfour_protocol.files import FileInUse
 from dropfour_protocol.messages import GRACE_MS
 
 
-def load_for_practice(spec: Spec, conditions: Conditions | None = None) -> Bot:
+def load_for_practice(
+    spec: Spec, conditions: Conditions | None = None, limits: Limits | None = None
+) -> Bot:
     try:
-        return load_bot(spec, conditions=conditions)
+        return load_bot(spec, limits=limits, conditions=conditions)
     except FileInUse:
         # Practice teaches nothing, so reading a memory that another learner holds will do.
         return load_bot(spec.frozen(), conditions=conditions)

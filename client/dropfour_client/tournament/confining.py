@@ -23,10 +23,11 @@ def confined_limits(
 
     A class is a folder or an archive. On a cluster, each worker speaks for itself as it joins.
     """
-    confine = asked.confine or ("require" if is_class else "auto")
-    if is_graded and confine == "auto":
-        confine = "require"  # Only `off` lets a grade rest on games that were not confined.
-    limits = replace(limits, confine=confine)
-    if confine != "off" and not on_cluster:
+    limits = asked.applied_to(limits, default="require" if is_class else "auto")
+    limits = replace(limits, allow_solver=asked.allow_solver or not is_graded)
+    if is_graded and limits.confine == "auto":
+        # Only `off` lets a grade rest on games that were not confined.
+        limits = replace(limits, confine="require")
+    if limits.confine != "off" and not on_cluster:
         note(f"Entries are {confinement.promise(limits, private)}")
     return limits
