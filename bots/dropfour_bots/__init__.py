@@ -3,11 +3,14 @@
 from typing import TYPE_CHECKING
 
 from dropfour_bots.bot import Bot, Game, Result, Turn
+from dropfour_bots.isolation.withheld import refuse_imports as _refuse_imports
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import SearchStopped, Solver
 
 __all__ = ["Bot", "Game", "Result", "SearchStopped", "Solver", "Turn"]
+
+_refuse_imports()  # For a Python that a graded entry or an upload has started.
 
 
 def __getattr__(name: str) -> object:

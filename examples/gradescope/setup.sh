@@ -3,6 +3,8 @@
 set -eu
 
 # The image's own Python may be older than 3.11.
+# Entries may run as other users, who could not reach a Python in root's home folder.
+export UV_PYTHON_INSTALL_DIR=/autograder/python
 python3 -m pip install uv
 python3 -m uv venv --python 3.12 /autograder/venv
 python3 -m uv pip install --python /autograder/venv /autograder/source/dropfour-*.whl

@@ -13,9 +13,11 @@ from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.bot import Bot, Result, Turn
 from dropfour_bots.faults import Fault, Forfeit, Kind, LoadError
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
+from dropfour_bots.isolation.confinement import is_enforced
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.output import Output
+from dropfour_bots.isolation.spare_copy import spare_copy
 from dropfour_bots.spec import Spec
 from dropfour_protocol.messages import GRACE_MS
 
@@ -56,6 +58,7 @@ class OutsideBot(Bot):
         limits: Limits,
         conditions: Conditions,
     ) -> None:
+        assert spec.folder or not limits.as_other_user, "the user is given the working folder"
         self._conditions = conditions
         self.warms_up = conditions.warms_up
         self._name = name
@@ -67,6 +70,7 @@ class OutsideBot(Bot):
         self._child: BotProcess | None = None
         self._why_down = Fault("crashed", f"{name} is not running")
         self._held = ExitStack()
+        self._restore_files: Callable[[], None] | None = None
 
     @abstractmethod
     def _load(self, child: BotProcess, deadline: float) -> None:
@@ -185,6 +189,8 @@ class OutsideBot(Bot):
     def _launch(self) -> None:
         seconds = self._limits.start_seconds
         try:
+            if self._restore_files is None and self._spec.folder and is_enforced(self._limits):
+                self._restore_files = self._held.enter_context(spare_copy(self._spec.folder))
             self._child = child = BotProcess(
                 self._command,
                 answer=self._answer,
@@ -219,6 +225,9 @@ class OutsideBot(Bot):
     def _exit_report(self, kind: Kind, ending: Ended) -> Fault:
         """Clear up after a bot whose process has gone."""
         self._stop()
+        if ending.limit == "disk_mb" and self._restore_files:
+            with suppress(OSError):
+                self._restore_files()  # Or it would lose every later game too.
         when = " failed to start: it" if kind == "cannot_load" else ""
         words = self._output.last_words()
         detail = f"Its last output:\n{words}" if words else ""
@@ -227,4 +236,6 @@ class OutsideBot(Bot):
     def _tidy(self, fault: Fault) -> Fault:
         tidy = self._output.tidy
         summary = " ".join(tidy(fault.summary).split("\n"))
+        if self._output.was_denied_solver and "--allow-solver" not in summary:
+            summary += "; it was denied Dropfour's solver, which --allow-solver would allow"
         return replace(fault, summary=summary, detail=tidy(fault.detail), file=tidy(fault.file))

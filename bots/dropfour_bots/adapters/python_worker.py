@@ -20,6 +20,7 @@ from dropfour_bots.adapters.warm_up import Findings, warm_up
 from dropfour_bots.bot import Game, Result, Turn
 from dropfour_bots.faults import Fault, Forfeit, authors_frames, legal_column, shortened
 from dropfour_bots.isolation.stack_request import on_request_for_stack
+from dropfour_bots.isolation.withheld import refuse_imports
 from dropfour_protocol import Board, DropfourError, Rules
 from dropfour_protocol.board import SEATS
 
@@ -139,6 +140,7 @@ def serve(requests: int, answers: int) -> None:
     sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
     faulthandler.enable()
     sys.breakpointhook = _no_debugger
+    refuse_imports()
     worker = _Worker(answers)
     with os.fdopen(requests, "rb") as lines:
         for line in lines:

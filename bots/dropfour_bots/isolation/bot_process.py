@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Protocol
 
-from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation import confinement, withheld
 from dropfour_bots.isolation.fork_server import environment
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.news import Answered, Denied, Ending, News, Order, Printed
@@ -195,7 +195,9 @@ class BotProcess:
 
 def _order(command: list[str] | None, folder: Path, limits: Limits, held: ExitStack) -> Order:
     untrusted = limits.confine != "off"
-    variables, plan = environment(untrusted=untrusted), None
+    variables, plan, account = environment(untrusted=untrusted), None, None
+    if not limits.allow_solver:
+        variables[withheld.VARIABLE] = "1"
     if untrusted:
         scratch = held.enter_context(private_folder())
         for made in (temporary := scratch / "tmp", shared := scratch / "shm"):
@@ -205,6 +207,8 @@ def _order(command: list[str] | None, folder: Path, limits: Limits, held: ExitSt
             plan = confinement.plan(
                 limits, command[0] if command else None, folder, temporary, shared
             )
+        elif limits.as_other_user:
+            account = confinement.account(limits, folder, temporary)
     return Order(
         command=command,
         folder=str(folder),
@@ -212,4 +216,5 @@ def _order(command: list[str] | None, folder: Path, limits: Limits, held: ExitSt
         memory_mb=limits.memory_mb,
         untrusted=untrusted,
         confinement=plan,
+        account=account,
     )

@@ -9,17 +9,19 @@ import shutil
 import site
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
+from dropfour_bots.isolation import withheld
+from dropfour_bots.isolation.cores import own_core
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.isolation.news import Confinement, Denied
+from dropfour_bots.isolation.news import Account, Confinement, Denied
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import home
 
 if sys.platform == "linux":
-    from dropfour_bots.isolation.linux import landlock, support
+    from dropfour_bots.isolation.linux import landlock, other_user, support
 
 ENFORCED = "confined by Landlock and seccomp: own files and processes only, no network"
 
@@ -92,6 +94,8 @@ def describe(why_not: str) -> str:
 
 
 def describe_denial(denied: Denied) -> str:
+    if denied.action == "solver":
+        return withheld.DENIAL
     if denied.action == "read":
         what, flag = f"reading {denied.path}", f"--allow-read {shlex.quote(denied.path)}"
     else:
@@ -133,16 +137,99 @@ def plan(
     # One in the folder is the bot's to replace with a link, and needs no rule.
     is_outside = program and ("/" not in program or program.startswith("/"))
     installed = shutil.which(program) if program and is_outside else None
+    readable, listable = _readable(limits.allow_read, limits.allow_solver)
     return Confinement(
         landlock=_landlock_version(),
-        listable=_real(package.parent for package in _our_packages()),
-        readable=[*_installed(), *limits.allow_read, *_real([installed] if installed else [])],
+        listable=listable,
+        readable=[*readable, *_real([installed] if installed else [])],
+        withheld=[] if limits.allow_solver else _withheld(),
         writable=_real([folder, temporary]),
         devices=_DEVICES,
         shared=str(shared),
         processes=limits.processes,
         disk_mb=limits.disk_mb,
+        core=own_core() if limits.one_core else None,
     )
+
+
+def needs_other_user() -> bool:
+    """Whether we cannot confine, but are root on Linux, and so can use another user instead."""
+    return sys.platform == "linux" and os.geteuid() == 0 and bool(obstacle())
+
+
+def shut_out_other_users(limits: Limits, private: Iterable[Path]) -> str:
+    """Hide these paths, their neighbours and all that we write from now on. Says what that gives.
+
+    Raises CannotConfine.
+    """
+    assert sys.platform == "linux"
+    failure = f"cannot confine bots, since {obstacle()}, nor run them as another user"
+    temporary = Path(tempfile.gettempdir()).resolve()
+    readable = [Path(path) for path in [*_installed(), *limits.allow_read]]
+    needed = [temporary, Path("/dev/shm"), *readable]
+    for path in [temporary / "bot", Path(sys.executable).resolve(), *_our_packages()]:
+        if closed := other_user.closed_folder_above(path):
+            raise CannotConfine(
+                f"{failure}, who needs {path.parent} but cannot enter {closed}; "
+                "move it out of there, or give --confine off"
+            )
+    os.umask(0o077)
+    try:
+        for path in map(Path.resolve, [*private, home()]):
+            if path.parent.is_dir() and not any(map(path.is_relative_to, readable)):
+                other_user.shut(other_user.surroundings(path, needed), other_user.EVERY_BOT)
+        if not limits.allow_solver:
+            other_user.shut(map(Path, _withheld()), other_user.WITHOUT_SOLVER)
+    except OSError as error:
+        raise CannotConfine(
+            f"{failure}, who cannot be shut out of {error.filename} ({error.strerror}); "
+            "--confine off would run them as root"
+        ) from error
+    return f"run as users of their own, since {obstacle()}"
+
+
+def account(limits: Limits, folder: Path, temporary: Path) -> Account:
+    assert sys.platform == "linux"
+    return other_user.account_for(
+        folder, temporary, allow_solver=limits.allow_solver, processes=limits.processes
+    )
+
+
+@cache
+def _readable(allow_read: tuple[str, ...], allow_solver: bool) -> tuple[list[str], list[str]]:
+    """What a bot may read, and the folders that it may only list.
+
+    Landlock cannot make an exception to a rule. So a folder that holds something withheld may only
+    be listed, and each other thing in it gets a rule of its own.
+    """
+    hidden = set() if allow_solver else set(map(Path, _withheld()))
+    above = {folder for path in hidden for folder in path.parents}
+    listable = _real(package.parent for package in _our_packages())
+
+    def parts(path: Path) -> Iterator[str]:
+        if path in above:
+            listable.append(str(path))
+            for inner in path.glob("*"):
+                if not inner.is_symlink():  # A rule on a link would open what it leads to.
+                    yield from parts(inner)
+        elif path not in hidden:
+            yield str(path)
+
+    tops = [Path(path) for path in [*_installed(), *allow_read]]
+    readable = [part for top in tops if hidden.isdisjoint(top.parents) for part in parts(top)]
+    return list(dict.fromkeys(readable)), list(dict.fromkeys(listable))
+
+
+@cache
+def _withheld() -> list[str]:
+    """The solver's files in this Python, and in any other that a bot could read."""
+    folders = [
+        *(package.parent for package in _our_packages()),
+        *map(Path, filter(os.path.isdir, _installed())),
+        *(folder for top in _installed() for folder in Path(top).glob("python3*/*-packages")),
+    ]
+    paths = (path for folder in dict.fromkeys(folders) for path in withheld.paths_in(folder))
+    return list(dict.fromkeys(map(os.path.realpath, paths)))
 
 
 def _landlock_version() -> int:

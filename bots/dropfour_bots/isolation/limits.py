@@ -24,7 +24,9 @@ class Limits:
     """The time to load, and the resident memory of a bot and all that it starts.
 
     A bot that `shares_cores` runs only while it is being asked something. The rest hold for a
-    confined bot: `allow_read` has real paths, and threads count among its `processes`.
+    confined bot: `allow_read` has real paths, and threads count among its `processes`. One that
+    is kept to `one_core` shares it with the other bots of our process. Where it cannot be
+    confined, root can run it `as_other_user`. `allow_solver` covers the book and our bots too.
     """
 
     start_seconds: float = 60
@@ -35,6 +37,8 @@ class Limits:
     processes: int = 256
     disk_mb: int = 512
     allow_solver: bool = True
+    one_core: bool = False
+    as_other_user: bool = False
 
     @classmethod
     def from_environment(cls) -> "Limits":

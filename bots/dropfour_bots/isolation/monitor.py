@@ -26,6 +26,7 @@ from dropfour_bots.isolation.parent_link import as_line
 from dropfour_bots.isolation.process_tree import ProcessTree, die_with_parent
 
 if sys.platform == "linux":
+    from dropfour_bots.isolation.linux.other_user import OtherUser
     from dropfour_bots.isolation.linux.sandbox import Sandbox
 
 _PATROL_SECONDS = 0.1
@@ -50,6 +51,8 @@ def monitor(*descriptors: int, serve_python: ServePython) -> NoReturn:
     sandbox = NoSandbox()
     if sys.platform == "linux" and order["confinement"]:
         sandbox = Sandbox(order["confinement"])
+    elif sys.platform == "linux" and order["account"]:
+        sandbox = OtherUser(order["account"])
     bot = os.fork()
     if not bot:
         link.close()

@@ -4,20 +4,33 @@ from typing import Literal, TypedDict
 
 from msgspec import Struct
 
-Action = Literal["read", "write", "connect", "network", "signal", "trace", "adjust"]
+Action = Literal["read", "solver", "write", "connect", "network", "signal", "trace", "adjust"]
 
 
 class Confinement(TypedDict):
-    """Paths are real, and cover all beneath them. The folder `shared` stands in for /dev/shm."""
+    """Paths are real, and cover all beneath them. The folder `shared` stands in for /dev/shm.
+
+    Nothing `withheld` is readable. With a `core`, all of the bot's threads share that one.
+    """
 
     landlock: int
     listable: list[str]
     readable: list[str]
+    withheld: list[str]
     writable: list[str]
     devices: list[str]
     shared: str
     processes: int
     disk_mb: int
+    core: int | None
+
+
+class Account(TypedDict):
+    """The user that a bot runs as, where it cannot be confined."""
+
+    user: int
+    groups: list[int]
+    processes: int
 
 
 class Order(TypedDict):
@@ -29,6 +42,7 @@ class Order(TypedDict):
     memory_mb: int
     untrusted: bool
     confinement: Confinement | None
+    account: Account | None
 
 
 class Answered(Struct):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from dropfour_bots.isolation import withheld
 from dropfour_protocol.safety import printable
 
 GAME_LOG_BYTES = 64 * 1024
@@ -35,7 +36,13 @@ class Output:
         self._latest = b""
         self._noted: set[str] = set()
 
+    @property
+    def was_denied_solver(self) -> bool:
+        return withheld.DENIAL in self._noted
+
     def write(self, data: bytes) -> None:
+        if withheld.DENIAL.encode() in data:  # The bot's own process has noted it.
+            self._noted.add(withheld.DENIAL)
         self._latest = (self._latest + data)[-_LAST_WORDS_BYTES:]
         room = min(self._game_room, self._whole_room)
         if not room:

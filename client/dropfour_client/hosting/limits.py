@@ -15,7 +15,7 @@ _DEFAULTS: dict[str, Any] = {"start_seconds": 25, "memory_mb": 1024, "processes"
 def upload_limits(asked: ConfineOptions) -> Limits:
     unset = {name: n for name, n in _DEFAULTS.items() if not os.environ.get(VARIABLES[name])}
     limits = asked.applied_to(Limits.from_environment(), default="require")
-    return replace(limits, allow_solver=asked.allow_solver, **unset)
+    return replace(limits, allow_solver=asked.allow_solver, one_core=True, **unset)
 
 
 def describe_confinement(limits: Limits, private: Iterable[Path] = ()) -> str:

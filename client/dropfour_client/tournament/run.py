@@ -128,6 +128,7 @@ class TournamentRun:
 
     def _confined(self, grader: Grader) -> Limits:
         paths = [Path(text) for text in self.entrants if os.path.exists(text)]  # noqa: PTH110
+        grades = [self.grading.roster, self.grading.gradescope]
         return confined_limits(
             self.limits,
             self.confining,
@@ -135,7 +136,8 @@ class TournamentRun:
             is_graded=grader.is_graded,
             on_gradescope=bool(self.grading.gradescope),
             on_cluster=self.cluster is not None,
-            private=[*paths, self.folder, *filter(None, [self.grading.roster])],
+            private=[*paths, self.folder, *filter(None, grades)],
+            gauntlet=self.gauntlet,
         )
 
     def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:

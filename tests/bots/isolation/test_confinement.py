@@ -1,5 +1,6 @@
 """Each attempt is aimed at a file, a socket or a process that the test has made."""
 
+import errno
 import json
 import os
 import socket
@@ -13,6 +14,7 @@ import psutil
 import pytest
 
 from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.cores import own_core
 from dropfour_bots.isolation.limits import Limits
 from tests.bots.outside import ask, end_game, forfeit, is_gone, wait_for, write
 
@@ -349,14 +351,68 @@ def test_one_that_writes_without_end_is_stopped_and_cleared_away(confined, log, 
     assert not Path(log[0]).parent.exists()
 
 
-def test_a_restart_does_not_make_room_for_more_files(confined):
-    source = "for n in range(9): open(str(n), 'wb').write(bytes(1 << 20))\ntime.sleep(10)"
-    bot = confined(on_its_move(source), disk_mb=4)
-    forfeit(bot)
+def test_one_that_has_filled_its_copy_plays_the_next_game_from_a_fresh_one(confined, tmp_path):
+    write(tmp_path / "entry" / "notes.txt", "as handed in")
+    source = """
+        import os, time
+        def choose(turn):
+            if not turn.board.moves:
+                for name in ("notes.txt", "a", "b"):
+                    open(name, "wb").write(bytes(2 << 20))
+                time.sleep(10)
+            assert open("notes.txt").read().strip() == "as handed in"
+            return len(os.listdir())
+    """
+    bot = confined(textwrap.dedent(source), disk_mb=4)
+    assert "went over its 4 MB of files" in forfeit(bot)[1]
 
     end_game(bot)
 
-    assert "went over its 4 MB of files" in forfeit(bot)[1]
+    assert ask(bot, "1") == 2
+
+
+def test_all_that_it_starts_shares_one_core(confined, log):
+    source = """
+        if not os.fork():
+            os.sched_setaffinity(0, range(os.cpu_count()))
+            print(os.sched_getaffinity(0))
+            os._exit(0)
+        os.wait()
+        print(os.sched_getaffinity(0))
+    """
+
+    confined(on_loading(source), one_core=True)
+
+    assert log == [str({own_core()})] * 2
+
+
+def test_an_error_in_the_guard_fails_one_call_and_the_next_is_judged(monkeypatch):
+    from dropfour_bots.isolation.linux import guard, seccomp
+
+    reader, writer = os.pipe()
+    calls, answers = ["connect", "socket", "socket"], []
+
+    class Listener:
+        descriptor = reader
+
+        def receive(self):
+            os.read(reader, 1)
+            return seccomp.HeldCall(1, os.getpid(), calls.pop(0), [0] * 6)
+
+        def answer(self, held, result):
+            answers.append(result)
+            raise RuntimeError
+
+    monkeypatch.setattr(guard.FileGuard, "connect", lambda *_: os.no_such_function())
+    plan, told = confinement.plan(Limits(), None, Path(), Path(), Path()), []
+    os.write(writer, b"...")
+    os.close(writer)
+
+    guard.Guard(Listener(), os.getpid(), plan, told.append, None).serve()
+
+    os.close(reader)
+    assert answers == [-errno.EACCES] * 3
+    assert [denied.action for denied in told] == ["network"]
 
 
 def test_allowing_too_much_is_refused(tmp_path):

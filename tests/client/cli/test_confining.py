@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -144,6 +145,45 @@ def test_a_class_is_refused_with_the_cause_before_any_game(tmp_path, system, cau
     assert cause in run.stderr
     assert "--confine off" in run.stderr
     assert not (tmp_path / "class-results").exists()
+
+
+@needs_landlock
+def test_multiprocessing_works_under_docker_in_a_python_with_no_pidfd_open(tmp_path):
+    source = """
+import multiprocessing, os
+assert not hasattr(os, "pidfd_open")
+def choose(turn):
+    with multiprocessing.get_context("forkserver").Pool(1) as pool, multiprocessing.Manager() as m:
+        return pool.apply(abs, [m.list([-3])[0]])
+"""
+    write(tmp_path / "pool.py", source)
+    write(tmp_path / "conda" / "sitecustomize.py", "import os\nvars(os).pop('pidfd_open', None)")
+    conda = os.environ | {"PYTHONPATH": str(tmp_path / "conda")}
+    flags = ["--confine=require", "--move-ms=60000", "--json"]
+
+    run = dropfour_on("pidfd_getfd=EPERM", "think", "pool.py", *flags, env=conda)
+
+    assert json.loads(run.stdout)["column"] == 3, run.stderr
+
+
+@needs_landlock
+@pytest.mark.parametrize(
+    ("flags", "status"),
+    [(["--points=10"], "broken"), (["--points=10", "--allow-solver"], "ok"), ([], "ok")],
+    ids=["graded", "allowed", "not graded"],
+)
+def test_a_graded_entry_is_denied_the_solver_but_an_opponent_is_not(tmp_path, flags, status):
+    source = "__import__('bitbully' + '_databases')\n" + READS.format("/dev/null")
+    for file in ("borrowers/ann/bot.py", "staff.py"):
+        write(tmp_path / file, source)
+    write(tmp_path / "borrowers/bob/bot.py", READS.format("/dev/null"))
+    options = ["--gauntlet=staff.py", "--games=2", "--move-ms=60000", "--parallel=1", "--json"]
+
+    run = dropfour("tournament", "borrowers", *options, *flags)
+
+    rows = {row["name"]: row for row in json.loads(run.stdout)["standings"]}
+    assert (rows["ann"]["status"], rows["bob"]["games"]) == (status, 2)
+    assert ("--allow-solver" in rows["ann"]["note"]) == (status == "broken")
 
 
 @needs_landlock

@@ -63,15 +63,10 @@ class Caller:
         start = f"{own}/cwd" if folder == WORKING_FOLDER else f"{own}/fd/{folder}"
         return f"{start}/{path}" if path else start
 
-    @contextmanager
-    def descriptor(self, number: int) -> Iterator[int]:
-        """Our own copy of one of its descriptors."""
-        status = Path(f"/proc/{self.held.thread}/status").read_bytes()
-        process = int(re.findall(rb"^Tgid:\s*(\d+)", status, re.MULTILINE)[-1])
-        with closed(os.pidfd_open(process)) as handle:
-            copy = call("pidfd_getfd", handle, number, 0)
-        with closed(copy):
-            yield copy
+    def flags_of(self, descriptor: int) -> int:
+        """Those of one of its descriptors, as `open` takes them."""
+        about = Path(f"/proc/{self.held.thread}/fdinfo/{descriptor}").read_bytes()
+        return int(re.findall(rb"^flags:\s*(\d+)", about, re.MULTILINE)[0], 8)
 
 
 @contextmanager

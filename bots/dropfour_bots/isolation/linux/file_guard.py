@@ -52,6 +52,7 @@ class FileGuard:
         self._own = _as_prefixes([*confinement["writable"], confinement["shared"]])
         self._writable = self._own + _as_prefixes(confinement["devices"])
         self._readable = self._writable + _as_prefixes(confinement["readable"])
+        self._withheld = _as_prefixes(confinement["withheld"])
         self._listable = _as_prefixes(confinement["listable"])
 
     def open(self, caller: Caller) -> int | None:
@@ -115,17 +116,25 @@ class FileGuard:
             return call("utimensat", -1, name.encode(), times, 0)
 
     def connect(self, caller: Caller) -> int:
-        """Only to a socket in its own folders, such as that of a multiprocessing.Manager."""
+        """Only to a socket in its own folders, such as that of a multiprocessing.Manager.
+
+        We connect a new socket, which takes the place of the caller's. To borrow the caller's own
+        would need pidfd_getfd, which Docker refuses.
+        """
         address = caller.read(caller.arguments[1], min(max(caller.number(2), 0), _ADDRESS_BYTES))
         family = struct.pack("H", socket.AF_UNIX)
         path = os.fsdecode(address[2:].partition(b"\0")[0])
         if not (address.startswith(family) and path):
             self._tell(Denied("network"))
             return -errno.EACCES
-        with pinned(caller.absolute(path)) as (name, real):
+        number = caller.number(0)
+        flags = caller.flags_of(number)
+        with pinned(caller.absolute(path)) as (name, real), socket.socket(socket.AF_UNIX) as new:
             self._require_own("connect", real)
-            with caller.descriptor(caller.number(0)) as own:
-                return call("connect", own, family + name.encode(), len(family) + len(name))
+            new.setblocking(not flags & os.O_NONBLOCK)
+            new.connect(name)
+            self._listener.give(caller.held, new.fileno(), flags & os.O_CLOEXEC, replacing=number)
+        return 0
 
     def _in_shared_folder(self, path: str) -> Path | None:
         """The bot cannot write there itself, so no link leads out of it."""
@@ -142,7 +151,9 @@ class FileGuard:
 
     def _foresee(self, action: Action, path: str) -> None:
         allowed = self._writable if action == "write" else self._readable
-        if (path.startswith(allowed) and "/.." not in path) or _UNREMARKABLE.match(path):
+        if path.startswith(allowed) and "/.." not in path:
+            return
+        if _UNREMARKABLE.match(path) and not f"{path}/".startswith(self._withheld):
             return
         with suppress(OSError):
             if action == "write" and not os.path.lexists(path):
@@ -158,7 +169,9 @@ class FileGuard:
 
     def _deny(self, action: Action, real: str) -> None:
         process = re.match(r"/proc/(\d+)", real)
-        if not (_UNREMARKABLE.match(real) or (process and self._is_own_process(int(process[1])))):
+        if action == "read" and f"{real}/".startswith(self._withheld):
+            self._tell(Denied("solver"))
+        elif not (_UNREMARKABLE.match(real) or (process and self._is_own_process(int(process[1])))):
             self._tell(Denied(action, real[:_LONGEST_TOLD].encode(errors="replace").decode()))
 
 

@@ -16,7 +16,7 @@ assert sys.platform == "linux"
 
 from dropfour_bots.isolation.linux.caller import Caller
 from dropfour_bots.isolation.linux.file_guard import FileGuard
-from dropfour_bots.isolation.linux.seccomp import Listener
+from dropfour_bots.isolation.linux.seccomp import HeldCall, Listener
 from dropfour_bots.isolation.news import Action, Confinement, Denied, Ending
 
 _NEW_NAMESPACES, _CLONE_PARENT, _EXIT_SIGNAL = 0x7E020000, 0x8000, 0xFF
@@ -39,6 +39,7 @@ class Guard:
         self._group = group
         self._most_tasks = confinement["processes"]
         self._tasks = 1
+        self._core = confinement["core"]
         self._tell = tell
         self._told: set[Denied] = set()
         self._end = end
@@ -54,24 +55,31 @@ class Guard:
             "ptrace process_vm_readv process_vm_writev": lambda caller: self._refuse("trace"),
             "clone fork vfork": self._start_task,
             "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo": self._signal,
-            "prlimit64 setpriority sched_setaffinity": self._adjust,
+            "prlimit64 setpriority": self._adjust,
+            "sched_setaffinity": self._choose_cores,
             "sched_setattr sched_setparam sched_setscheduler": self._adjust,
             "rt_sigaction": self._restart_after_children,
         }
         self._judges = {name: judge for names, judge in judges.items() for name in names.split()}
 
     def serve(self) -> None:
-        """Return once the bot has no process left."""
+        """Return once the bot has no process left. Until then, every held call waits for us."""
         waiting = select.poll()
         waiting.register(self._listener.descriptor, select.POLLIN)
         while waiting.poll()[0][1] != select.POLLHUP:
-            with suppress(FileNotFoundError):
+            with suppress(Exception):  # Mostly a caller that has been interrupted, or has gone.
                 held = self._listener.receive()
-                try:
-                    result = self._judges[held.name](Caller(held))
-                except OSError as error:
-                    result = -(error.errno or errno.EACCES)
-                self._listener.answer(held, result)
+                self._listener.answer(held, self._judge(held))
+
+    def _judge(self, held: HeldCall) -> int | None:
+        try:
+            return self._judges[held.name](Caller(held))
+        except OSError as error:
+            return -(error.errno or errno.EACCES)
+        except Exception as error:
+            with suppress(OSError):
+                os.write(2, f"Confinement could not judge {held.name}: {error!a}\n".encode())
+            return -errno.EACCES
 
     def _start_task(self, caller: Caller) -> int | None:
         flags = caller.arguments[0] if caller.name == "clone" else 0
@@ -88,7 +96,16 @@ class Guard:
             os.killpg(self._group, signal.SIGKILL)
             return -errno.EAGAIN
         self._tasks += 1
+        # Only now, since a lone thread can use only one core, and is best left free to move.
+        if self._core is not None:
+            with suppress(OSError):
+                os.sched_setaffinity(caller.held.thread, {self._core})
         return None
+
+    def _choose_cores(self, caller: Caller) -> int | None:
+        """A bot that is kept to one core only seems to succeed."""
+        refusal = self._adjust(caller)
+        return refusal if refusal or self._core is None else 0
 
     def _signal(self, caller: Caller) -> int | None:
         target = caller.number(0)

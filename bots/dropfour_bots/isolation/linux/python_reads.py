@@ -4,6 +4,7 @@ An import opens hundreds of files, and holding each would slow its start. So its
 to Landlock, and one that fails is made again with a flag that has the filter hold it.
 """
 
+import _io
 import builtins
 import io
 import os
@@ -22,8 +23,8 @@ HOLD_FLAG = os.O_NOCTTY
 
 
 def report_denied_reads() -> None:
-    # Imports list folders through `posix`.
-    places = {"open": (builtins, io), "listdir": (os, posix), "scandir": (os, posix)}
+    # Imports list folders through `posix`, and open files through `_io`.
+    places = {"open": (builtins, io, _io), "listdir": (os, posix), "scandir": (os, posix)}
     for name, modules in places.items():
         for module in modules:
             setattr(module, name, partial(_reporting, getattr(module, name)))
@@ -33,6 +34,10 @@ def _reporting(function: Callable[..., Any], /, *arguments: Any, **options: Any)
     try:
         return function(*arguments, **options)
     except PermissionError as error:
-        with suppress(OSError, TypeError):
-            os.close(os.open(error.filename, os.O_RDONLY | HOLD_FLAG))
+        report_read(error.filename)
         raise
+
+
+def report_read(path: Any) -> None:
+    with suppress(OSError, TypeError):
+        os.close(os.open(path, os.O_RDONLY | HOLD_FLAG))

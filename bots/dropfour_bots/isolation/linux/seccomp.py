@@ -27,7 +27,7 @@ _SPEC_ALLOW, _NEW_LISTENER, _WAIT_KILLABLE = 1 << 2, 1 << 3, 1 << 5
 
 _RECEIVE, _SEND, _ADD_DESCRIPTOR, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40182103, 0x40082104
 _HELD_CALL = struct.Struct("QIIiIQ6Q")
-_CONTINUE = _WAKE_ON_THIS_CORE = 1
+_CONTINUE = _WAKE_ON_THIS_CORE = _AT_THIS_NUMBER = 1
 _NAMES = {number: name for name, number in NUMBERS.items()}
 
 
@@ -113,7 +113,10 @@ class Listener:
         answer = struct.pack("QqiI", held.id, max(value, 0), min(value, 0), flags)
         fcntl.ioctl(self.descriptor, _SEND, answer)
 
-    def give(self, held: HeldCall, descriptor: int, flags: int) -> int:
+    def give(
+        self, held: HeldCall, descriptor: int, flags: int, replacing: int | None = None
+    ) -> int:
         """Copy a descriptor of ours to the caller, and return its number there."""
-        request = bytearray(struct.pack("QIIII", held.id, 0, descriptor, 0, flags))
+        how = 0 if replacing is None else _AT_THIS_NUMBER
+        request = bytearray(struct.pack("QIIII", held.id, how, descriptor, replacing or 0, flags))
         return int(fcntl.ioctl(self.descriptor, _ADD_DESCRIPTOR, request))
