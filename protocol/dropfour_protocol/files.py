@@ -1,6 +1,5 @@
 """Where users' data lives, and how it is read and written safely."""
 
-import math
 import os
 import sys
 import time
@@ -18,7 +17,11 @@ _MEGABYTE = 1 << 20
 _SWAP_SECONDS = 1
 _DRAFT = "dropfour-{}.partial"
 _DRAFT_DIGITS = 12
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Unicode, and the code pages in which Windows saves text around the world.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+    *("cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "gb18030", "big5"),
+)
 
 
 class FileError(DropfourError):
@@ -47,6 +50,11 @@ def read_text(path: Path | None, *, limit_mb: int) -> str:
 
     With no path, it reads standard input.
     """
+    return read_with_encoding(path, limit_mb=limit_mb)[0]
+
+
+def read_with_encoding(path: Path | None, *, limit_mb: int) -> tuple[str, str]:
+    """The text as `read_text` gives it, and the encoding in which to write it back."""
     name = path or "standard input"
     try:
         with open(path or 0, "rb", closefd=bool(path)) as file:
@@ -55,24 +63,31 @@ def read_text(path: Path | None, *, limit_mb: int) -> str:
         raise FileError(f"cannot read {name}: {error.strerror}") from error
     if len(data) > limit_mb * _MEGABYTE:
         raise FileError(f"{name} is larger than the limit of {limit_mb} MB")
-    text = decode_text(data)
+    encoding = encoding_of(data)
+    text = _decoded(data, encoding)
     if "\0" in text:
         raise FileError(f"{name} is not a text file; save it as plain text in UTF-8")
-    return text
+    return text, encoding
 
 
 def decode_text(data: bytes) -> str:
-    text = data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
+    return _decoded(data, encoding_of(data))
+
+
+def _decoded(data: bytes, encoding: str) -> str:
+    text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encoding_of(data: bytes) -> str:
-    """UTF-8, or what Excel, Notepad and PowerShell write on western Windows."""
-    from charset_normalizer import from_bytes  # Takes 50 ms, and most processes read no text.
+    """The name of Python's codec for the text in `data`."""
+    import chardet  # Slow to import, and most processes read no text.
 
-    # Its own scores turn down a few accented names as noise, and read a UTF-8 `€` as cp1252.
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    return min((fit.encoding for fit in fits), key=_ENCODINGS.index, default=_ENCODINGS[0])
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    # What follows ASCII in a stream, or is added to it, is UTF-8.
+    return (found["encoding"] or "ascii").replace("ascii", "utf-8")
 
 
 @contextmanager

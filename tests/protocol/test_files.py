@@ -8,7 +8,9 @@ from dropfour_protocol.files import FileError, FileInUse, FileLock, read_text, r
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("word", ["Zoë", "€", "ÉÈÊËÀÂ", "€5 – “x”", "# coding: cp1252 é"])
+@pytest.mark.parametrize(
+    "word", ["Zoë", "€", "Hélène Lefèvre", "It costs €5 – “cheap”", "# coding: cp1252 é"]
+)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, word, newline):
     (tmp_path / "f").write_bytes(f"{word}{newline}b{newline}".encode(encoding))

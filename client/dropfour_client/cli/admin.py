@@ -215,7 +215,7 @@ def _token_file(path: Path | None) -> Iterator[IO[str]]:
     earlier = read_text(path, limit_mb=_TOKEN_FILE_LIMIT_MB) if path.exists() else ""
     if earlier and earlier.splitlines()[0] != ",".join(_HEADINGS):
         raise DropfourError(f"{path} is not a file of tokens; name a new file with --out")
-    if earlier and encoding_of(path.read_bytes()) != "utf_8":
+    if earlier and encoding_of(path.read_bytes()) not in ("utf-8", "utf-8-sig"):
         raise DropfourError(f"{path} is no longer UTF-8; save it so, or name a new file with --out")
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, PRIVATE)
     # The mark at the start is what makes Excel read accents.

@@ -23,6 +23,7 @@ from dropfour_client.local.identity import (
     token_advice,
 )
 from dropfour_client.local.running import run
+from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tui.model.account import usual_name
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol import messages as wire
@@ -215,9 +216,9 @@ def cancel(number: int, yes: bool, url: str) -> None:
 @export_options
 @_json_option
 @server_option
-def show(number: int, out: Path | None, as_json: bool, url: str, **grading: Any) -> None:
+def show(number: int, out: Path | None, as_json: bool, url: str, grading: GradingOptions) -> None:
     """Show an event's table or bracket, or export it as a tournament's results."""
-    if not out and any(grading.values()):
+    if not out and grading != GradingOptions():
         raise click.UsageError("a roster, points and aliases are for the results; add --out FOLDER")
 
     async def fetch() -> tuple[wire.Event, list[wire.EventRound], Rules]:
@@ -235,9 +236,8 @@ def show(number: int, out: Path | None, as_json: bool, url: str, **grading: Any)
     if out:
         from dropfour_client.tournament import outputs
         from dropfour_client.tournament.exporting import export_event
-        from dropfour_client.tournament.grading.grader import GradingOptions
 
-        export_event(event, rounds, rules, out, GradingOptions(**grading))
+        export_event(event, rounds, rules, out, grading)
     click.echo(msgspec.json.encode(event) if as_json else "\n".join(words.lines(event)))
     if out:
         note(outputs.where(out))

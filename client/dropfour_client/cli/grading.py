@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from dropfour_client.tournament.grading.options import GradingOptions
+
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _MOST_POINTS = 1_000_000
 
@@ -23,9 +25,16 @@ def _read_points(
 _OPTIONS: dict[str, dict[str, Any]] = {
     "roster": {
         "type": _FILE,
-        "help": "A platform's gradebook or worksheet, or a list. grades.csv is this, filled in.",
+        "help": "A platform's gradebook or worksheet, or a list of students, for grades.csv.",
     },
     "grade_column": {"metavar": "NAME", "help": "The roster's column that takes the grades."},
+    "missing": {
+        "type": click.Choice(["leave", "zero"], case_sensitive=False),
+        "default": "leave",
+        "show_default": True,
+        "help": "What a student of the roster who has no submission gets.",
+    },
+    "overwrite": {"is_flag": True, "help": "Replace grades that the roster already holds."},
     "points": {
         "type": click.FloatRange(0, _MOST_POINTS, min_open=True),
         "metavar": "N",
@@ -41,7 +50,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "multiple": True,
         "help": "Files that the course gave out, which never play in place of a student's own.",
     },
-    "aliases": {"metavar": "FILE|random", "help": "The names that the report shows."},
+    "aliases": {
+        "metavar": "FILE|random|off",
+        "help": "The names that the report shows.  [default: random if graded, or else off]",
+    },
     "gradescope": {
         "type": _FILE,
         "help": "Take the folder as one submission, and write Gradescope's results.json here.",
@@ -50,22 +62,28 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def export_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Those that make sense for a server's event, each under its own name."""
-    for name in ("aliases", "points", "grade_column", "roster"):
-        command = click.option(f"--{name.replace('_', '-')}", **_OPTIONS[name])(command)
-    return command
+    """Those that make sense for a server's event. The command is given them as `grading`."""
+    names = "roster", "grade_column", "missing", "overwrite", "points", "aliases"
+    return _with_options(command, names)
 
 
 def grading_options(command: Callable[..., None]) -> Callable[..., None]:
     """The command is given them all as `grading`."""
+    return _with_options(command, tuple(_OPTIONS))
 
+
+def _with_options(command: Callable[..., None], names: tuple[str, ...]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_grading(**arguments: Any) -> None:
-        from dropfour_client.tournament.grading.grader import GradingOptions
-
-        grading = GradingOptions(**{name: arguments.pop(name) for name in _OPTIONS})
-        if grading.grade_column and not grading.roster:
-            raise click.UsageError("--grade-column names a column of the roster; add --roster")
+        grading = GradingOptions(**{name: arguments.pop(name) for name in names})
+        for_roster = {
+            "--grade-column": grading.grade_column,
+            "--missing": grading.missing == "zero",
+            "--overwrite": grading.overwrite,
+        }
+        for flag, is_given in for_roster.items():
+            if is_given and not grading.roster:
+                raise click.UsageError(f"{flag} is about the roster's cells; add --roster")
         if grading.gradescope and (grading.roster or grading.groups):
             raise click.UsageError(
                 "--gradescope grades one submission; leave the class's lists out"
@@ -76,6 +94,6 @@ def grading_options(command: Callable[..., None]) -> Callable[..., None]:
             )
         command(grading=grading, **arguments)
 
-    for name, settings in reversed(_OPTIONS.items()):
-        with_grading = click.option(f"--{name.replace('_', '-')}", **settings)(with_grading)
+    for name in reversed(names):
+        with_grading = click.option(f"--{name.replace('_', '-')}", **_OPTIONS[name])(with_grading)
     return with_grading

@@ -1,4 +1,4 @@
-"""Who is in a class: Canvas's gradebook, Moodle's worksheet, or any list with names or ids."""
+"""Who is in a class: a course platform's gradebook or worksheet, or any list with names or ids."""
 
 import re
 from collections.abc import Sequence
@@ -10,10 +10,18 @@ from dropfour_client.formats.delimited import Row, Table
 from dropfour_client.formats.sheet import Sheet, cell_of, read_sheet
 from dropfour_protocol import DropfourError
 
-Layout = Literal["canvas", "moodle", "plain"]
+Layout = Literal["canvas", "moodle", "blackboard", "brightspace", "plain"]
 
 MOST_NAMES = 10_000
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
+BLACKBOARD_ASSIGNMENT = re.compile(
+    r"(?P<title>.*) \[[^]:]*: (?P<points>[\d.,]+)[^]]*] *\|(?P<id>\d+)"
+)
+BRIGHTSPACE_ASSIGNMENT = re.compile(
+    r"(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<points>[\d.,]+)[^>]*>)?"
+)
+BRIGHTSPACE_LAST = "endoflineindicator"
+BRACKETED = re.compile(r"(.+)[(（](\D+)[)）]")
 
 _NAMES = ("fullname", "studentname", "name", "student", "names", "rosteridentifier")
 _FIRST_NAMES = ("firstname", "givenname", "forename", "vorname", "prénom", "nombre")
@@ -22,16 +30,20 @@ _GROUPS = (
     *("group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo", "gruppo", "groep"),
     *("grupp", "grupa", "ryhmä", "skupina", "группа", "グループ", "小组", "그룹"),
 )
+_SECTIONS = ("section", "sections")
+_STATUSES = (
+    *("status", "statut", "estado", "estat", "stato", "tila", "stan", "stav", "állapot", "durum"),
+    *("статус", "ステータス", "状态", "상태"),
+)
 _HEADINGS = (
     *("identifier", "id", "studentid", "sid", "username", "login", "githubusername", "email"),
-    *("emailaddress", "netid", "userid", "studentnumber", *_NAMES, *_LAST_NAMES),
+    *("emailaddress", "netid", "orgdefinedid", "userid", "studentnumber", *_NAMES, *_LAST_NAMES),
 )
 _ID = re.compile(
     r"(?!group|section|team|assignment)"
-    r".*(id$|user|login|mail|number|nummer|github|repository(name)?$|identifi|matri).*"
+    r".*(id$|user|login|mail|number|nummer|github|repository(name)?$|identifi|matr[ií][ck]).*"
     r"|file(name)?|folder|entrant|"
 )
-_BRACKETED = re.compile(r"(.+)[(（](\D+)[)）]")
 _PARTICIPANT = re.compile(r"(\D+)(\d+)")
 
 
@@ -41,13 +53,28 @@ class RosterError(DropfourError):
 
 @dataclass(frozen=True, eq=False)
 class Student:
-    """`ids` are by column."""
+    """`ids` are by column. `status` is what Moodle's worksheet says of the submission."""
 
     row: Row
     name: str
     ids: dict[int, str]
     group: str
-    is_late: bool
+    section: str
+    status: str
+
+    @property
+    def is_late(self) -> bool:
+        return self.status.endswith(" late")
+
+    @property
+    def has_draft(self) -> bool:
+        """In any language, only "Draft (not submitted)" starts with a remark in brackets."""
+        return bool(BRACKETED.fullmatch(self.status.partition(" - ")[0]))
+
+    @property
+    def has_extension(self) -> bool:
+        """In any language, only "Extension granted until" is followed by a date."""
+        return bool(re.search(r"(?i)extension|(?<!\d)\d{4}(?!\d)", self.status))
 
     @property
     def label(self) -> str:
@@ -56,11 +83,15 @@ class Student:
 
 @dataclass(frozen=True)
 class ClassList:
-    """`own_id` is the column of the platform's own numbers, which its downloads have too."""
+    """`own_id` is the column of the platform's own numbers, which its downloads have too.
+
+    `identifying` are the columns that say who each row is, in order.
+    """
 
     sheet: Sheet
     layout: Layout
     own_id: int | None
+    identifying: list[int]
     students: list[Student]
 
 
@@ -74,25 +105,36 @@ def read_class_list(path: Path) -> ClassList:
         raise RosterError(
             f"no column of {path} says who each row is; head one ID, Username, Email or Name"
         )
-    group, status = column_headed(table, _GROUPS), column_headed(table, ["status"])
+    group, section = column_headed(table, _GROUPS), column_headed(table, _SECTIONS)
+    status = column_headed(table, _STATUSES) if layout == "moodle" else None
     students = []
-    for row in table.rows:
+    for row in student_rows(table):
         name = " ".join(filter(None, (cell_of(row, column) for column in names)))
         known = {column: cell for column in ids if (cell := cell_of(row, column))}
         if layout == "moodle":
-            if not (participant := _PARTICIPANT.fullmatch(cell_of(row, own_id))):
-                continue
-            known[_identifier(table)] = participant[2]
-        if layout == "canvas" and (own_id not in known or _is_test_student(name, row, table)):
-            continue
-        is_late = layout == "moodle" and cell_of(row, status).endswith(" late")
+            known[_identifier(table)] = re.sub(r"\D", "", cell_of(row, own_id))
         if name or known:
-            students.append(Student(row, name, known, cell_of(row, group), is_late))
+            facts = (cell_of(row, column) for column in (group, section, status))
+            students.append(Student(row, name, known, *facts))
     if not 0 < len(students) <= MOST_NAMES:
         raise RosterError(
             f"{path} has {len(students):,} students, and must have 1 to {MOST_NAMES:,}"
         )
-    return ClassList(sheet, layout, own_id, students)
+    identifying = {*names, *ids, own_id, group if layout == "plain" else None, section}
+    return ClassList(
+        sheet, layout, own_id, sorted(c for c in identifying if c is not None), students
+    )
+
+
+def student_rows(table: Table) -> list[Row]:
+    """The rows, less those of points, of totals and of Canvas's test student."""
+    match _layout(table):
+        case "canvas":
+            own_id = column_headed(table, ["id"])
+            return [r for r in table.rows if cell_of(r, own_id) and not _is_test_student(r, table)]
+        case "moodle":
+            return [r for r in table.rows if _PARTICIPANT.fullmatch(cell_of(r, _identifier(table)))]
+    return table.rows
 
 
 def column_headed(table: Table, headings: Sequence[str]) -> int | None:
@@ -105,11 +147,15 @@ def _layout(table: Table) -> Layout:
     is_canvas = "section" in table.names and any(map(CANVAS_ASSIGNMENT.fullmatch, headings))
     if "id" in table.names and (has_points or is_canvas):
         return "canvas"
+    if BRIGHTSPACE_LAST in table.names:
+        return "brightspace"
+    if any(map(BLACKBOARD_ASSIGNMENT.fullmatch, headings)):
+        return "blackboard"
     # In every language, each row starts with one word for "Participant" and a number.
     cells = (cell_of(row, _identifier(table)) for row in table.rows)
     starts = {match[1] for cell in cells if (match := _PARTICIPANT.fullmatch(cell))}
     # "Last modified (grade)" names another column, or has "Last modified (submission)" beside it.
-    dates = [match for name in table.names if (match := _BRACKETED.fullmatch(name))]
+    dates = [match for name in table.names if (match := BRACKETED.fullmatch(name))]
     has_dates = len({m[1] for m in dates}) < len(dates) or any(m[2] in table.names for m in dates)
     is_worksheet = starts == {"Participant "} or has_dates
     return "moodle" if is_worksheet and len(starts) == 1 else "plain"
@@ -127,7 +173,7 @@ def _name_columns(table: Table, layout: Layout) -> list[int]:
         return [column for column in parts if column is not None]
     if (whole := column_headed(table, _NAMES)) is not None:
         return [whole]
-    if layout == "moodle":
+    if layout == "moodle" and column_headed(table, _STATUSES) != 1:
         # Blind marking leaves the names out, and a few statuses take their place.
         return [1] if 2 * len({cell_of(row, 1) for row in table.rows}) > len(table.rows) + 1 else []
     return [0] if layout == "canvas" or table.names == [""] else []
@@ -138,10 +184,13 @@ def _id_columns(table: Table) -> list[int]:
     return [
         column
         for column, name in enumerate(table.names)
-        if (name or len(headings) == 1) and _ID.fullmatch(name) and "(" not in headings[column]
+        if (name or table.is_bare) and _ID.fullmatch(name)
+        # An assignment may be called "User study", and has its id or its points in brackets.
+        if not re.search(r"[(\[<]", headings[column])
     ]
 
 
-def _is_test_student(name: str, row: Row, table: Table) -> bool:
+def _is_test_student(row: Row, table: Table) -> bool:
+    name = " ".join(cell_of(row, column) for column in _name_columns(table, "canvas"))
     is_so_named = sorted(re.findall(r"\w+", name)) == ["Student", "Test"]
     return is_so_named and not cell_of(row, column_headed(table, ["sisuserid"]))

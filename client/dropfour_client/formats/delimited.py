@@ -41,6 +41,11 @@ class Table:
     column: int
     rows: list[Row]
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is one column with no heading."""
+        return not self.heading.line
+
     def named(self, row: Row) -> dict[str, str]:
         """A short row lacks its last names."""
         return dict(zip(self.names, row.cells, strict=False))
@@ -70,6 +75,19 @@ def find_table(
         below = [row for row in rows if row.line > heading.line and _names(row) != names]
         return Table(delimiter, above, heading, names, names.index(wanted), below)
     return None
+
+
+def first_table(text: str) -> Table:
+    """The table whose heading is the first row, or a bare list if only one column is filled."""
+
+    def width(delimiter: str) -> int:
+        return max((len(row.cells) for row in _top_rows(text, delimiter, True)), default=0)
+
+    delimiter = max(DELIMITERS, key=width)
+    rows = list(read_rows(io.StringIO(text), delimiter))
+    if not any(any(row.cells[1:]) for row in rows):
+        return Table(delimiter, [], Row(0, [""]), [""], 0, rows)
+    return Table(delimiter, [], rows[0], _names(rows[0]), 0, rows[1:])
 
 
 def read_rows(lines: Iterable[str], delimiter: str, *, strip: bool = True) -> Iterator[Row]:

@@ -1,17 +1,12 @@
-"""Reads the names from a class roster, as Excel or Sheets saves it."""
+"""The players' names in a class list, which `admin issue` registers."""
 
-import io
-import re
-from contextlib import suppress
 from pathlib import Path
 
-from dropfour_client.formats.class_list import MOST_NAMES, RosterError, read_class_list
-from dropfour_client.formats.delimited import DELIMITERS, Table, TableError, find_table, read_rows
-from dropfour_protocol import DropfourError
-from dropfour_protocol.files import read_text
+from dropfour_client.formats.class_list import MOST_NAMES, RosterError, student_rows
+from dropfour_client.formats.delimited import plain
+from dropfour_client.formats.sheet import cell_of, read_sheet
 from dropfour_protocol.names import BadName, check_name, name_key
 
-_LIMIT_MB = 5
 _PROBLEMS_SHOWN = 5
 # Most specific first.
 _NAME_HEADINGS = (
@@ -22,44 +17,19 @@ _NAME_HEADINGS = (
 
 def read_roster(path: Path, heading: str | None = None) -> list[str]:
     """Return the names under `heading`, or under a usual one, or in a file's only column."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise RosterError(f"{path} is a workbook; save it as CSV first")
-    text = re.sub(r'\A"?sep=."?\n', "\n", read_text(path, limit_mb=_LIMIT_MB), flags=re.IGNORECASE)
-    try:
-        table = find_table(text, [heading] if heading else _NAME_HEADINGS)
-        if table is None and heading:
+    wanted = [heading] if heading else _NAME_HEADINGS
+    table = read_sheet(path, wanted).table
+    if table.names[table.column] not in map(plain, wanted):
+        if heading:
             raise RosterError(f"{path} has no column headed {heading!r}; check --column")
-        cells = _of_students(path, _name_cells(table)) if table else _only_column(path, text)
-    except TableError as error:
-        raise RosterError(f"{path}, {error}") from None
+        if not table.is_bare:
+            raise RosterError(
+                f"no column of {path} is headed 'name'; say which to use with --column"
+            )
+    cells = [(row.line, cell_of(row, table.column)) for row in student_rows(table)]
     if not 0 < len(cells) <= MOST_NAMES:
         raise RosterError(f"{path} has {len(cells):,} names, and must have 1 to {MOST_NAMES:,}")
-    has_choice = table and len(table.names) > 1
-    return _checked_names(path, cells, ", or choose another --column" if has_choice else "")
-
-
-def _of_students(path: Path, cells: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Canvas's gradebook also has rows for the points and for its test student."""
-    with suppress(DropfourError):
-        if (listing := read_class_list(path)).layout == "canvas":
-            lines = {student.row.line for student in listing.students}
-            return [(line, cell) for line, cell in cells if line in lines]
-    return cells
-
-
-def _name_cells(table: Table) -> list[tuple[int, str]]:
-    if len(table.names) == 1:
-        # An unquoted "Last, First" must be refused, and not cut to its first half.
-        return [(line, ",".join(filter(None, cells))) for line, cells in table.rows]
-    return [(row.line, table.named(row).get(table.names[table.column], "")) for row in table.rows]
-
-
-def _only_column(path: Path, text: str) -> list[tuple[int, str]]:
-    rows = read_rows(io.StringIO(text), "\t")
-    cells = [(line, "\t".join(row).rstrip(DELIMITERS)) for line, row in rows]
-    if any(delimiter in cell for _, cell in cells for delimiter in DELIMITERS):
-        raise RosterError(f"no column of {path} is headed 'name'; say which to use with --column")
-    return [(line, cell) for line, cell in cells if cell]
+    return _checked_names(path, cells, ", or choose another --column" if table.names[1:] else "")
 
 
 def _checked_names(path: Path, cells: list[tuple[int, str]], other_cure: str) -> list[str]:

@@ -1,18 +1,29 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""CSV that is safe to open in a spreadsheet, whichever separator that splits it at."""
 
 import csv
+import re
 from collections.abc import Iterable
 from typing import IO
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SEPARATORS = ",;\t"
 
 
-def write_rows(file: IO[str], rows: Iterable[Iterable[object]]) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    csv.writer(file, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+def write_rows(file: IO[str], rows: Iterable[Iterable[object]], delimiter: str = ",") -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe.
 
-
-def _inert(cell: object) -> object:
-    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{cell}"
-    return cell
+    A spreadsheet that splits at another separator than ours ignores our quotes, so a formula may
+    also start after that separator or a line end. One that splits at several honours quotes, so a
+    row that holds another separator has all its text quoted.
+    """
+    others = _SEPARATORS.replace(delimiter, "")
+    formula_start = re.compile(rf'(^|[{others}\r\n])(?=[\s"]*[=+\-@])')
+    for row in rows:
+        # A dash alone is how tables say "nothing", and Moodle's importer needs it as it is.
+        cells = [
+            formula_start.sub(r"\1'", cell) if isinstance(cell, str) and cell != "-" else cell
+            for cell in row
+        ]
+        text = "".join(cell for cell in cells if isinstance(cell, str))
+        may_split = any(mark in text for mark in ";\t\r" if mark != delimiter)
+        quoting = csv.QUOTE_NONNUMERIC if may_split else csv.QUOTE_MINIMAL
+        csv.writer(file, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerow(cells)

@@ -11,7 +11,8 @@ from dropfour_client.display.events import describe_terms
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted, describe_rules
 from dropfour_client.tournament import outputs
-from dropfour_client.tournament.grading.grader import Grader, GradingOptions
+from dropfour_client.tournament.grading.grader import Grader
+from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.intake.found import Found
 from dropfour_client.tournament.journal import open_journal
 from dropfour_client.tournament.model import (
@@ -22,6 +23,7 @@ from dropfour_client.tournament.model import (
     TournamentError,
     TournamentSettings,
 )
+from dropfour_client.tournament.publishing import publish
 from dropfour_client.tournament.standings import tabulate
 from dropfour_protocol import Rules
 from dropfour_protocol.messages import Event, EventRound
@@ -76,8 +78,8 @@ def export_event(
         outputs.remove_outputs(folder)
         journal.rewrite(plan, games)
         if grading.roster:
-            note("\n".join(grader.roster_remarks("Did not enter")))
-        grader.publish(replace(results, live_terms=said), games, terms.title)
+            note("\n".join(grader.roster_remarks()))
+        publish(grader, replace(results, live_terms=said), games, terms.title)
 
 
 def _replayed(event: Event, rounds: Sequence[EventRound]) -> tuple[Competition, list[PlayedGame]]:

@@ -21,6 +21,7 @@ from dropfour_protocol.files import replacing
 REPORT = "report.html"
 GRADEBOOK = "standings.csv"
 GRADES = "grades.csv"
+UNGRADED = "ungraded.txt"
 
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
@@ -31,14 +32,16 @@ _PIPE_WIDTH = 160
 
 def remove_outputs(folder: Path) -> None:
     """Old results must not pass for those of a tournament that is still being played."""
-    for name in (REPORT, GRADEBOOK, GRADES, _CROSSTABLE, _GAMES):
+    for name in (REPORT, GRADEBOOK, GRADES, UNGRADED, _CROSSTABLE, _GAMES):
         (folder / name).unlink(missing_ok=True)
 
 
 def where(folder: Path) -> str:
-    """The files that an instructor opens first."""
+    """What the instructor has left to decide, and the files to open first."""
+    path = folder / UNGRADED
+    left = f"\n{path.read_text(encoding='utf-8')}\nThis list: {path}\n" if path.exists() else ""
     grades = f"\nGrades to upload: {folder / GRADES}" * (folder / GRADES).exists()
-    return f"Gradebook: {folder / GRADEBOOK}\nReport: {folder / REPORT}{grades}"
+    return f"{left}Gradebook: {folder / GRADEBOOK}\nReport: {folder / REPORT}{grades}"
 
 
 def write_gradebook(standings: TournamentResults, folder: Path) -> None:

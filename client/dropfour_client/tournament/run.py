@@ -22,10 +22,12 @@ from dropfour_client.lab.repeating import new_seed
 from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.failures import require_sound_adapter
-from dropfour_client.tournament.grading.grader import Grader, GradingOptions
+from dropfour_client.tournament.grading.grader import Grader
+from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.intake.entries import find_entries
 from dropfour_client.tournament.journal import Journal, open_journal
 from dropfour_client.tournament.model import Entry, Plan, TournamentError, TournamentSettings
+from dropfour_client.tournament.publishing import publish
 from dropfour_client.tournament.resuming import carried_over, describe_changes
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.standings import TournamentResults
@@ -107,7 +109,7 @@ class TournamentRun:
                     self._play(scheduler, limits)
                 require_sound_adapter(scheduler.plan, scheduler.checks, journal.games())
                 standings, games = scheduler.results(tie_break=self.tie_break)
-                return grader.publish(standings, games, self.title)
+                return publish(grader, standings, games, self.title)
 
     def _read(self, bundles: BundleStore, say: Callable[[str], None]) -> Grader:
         self.grading.require_gradable(self.format)

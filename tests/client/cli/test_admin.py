@@ -6,6 +6,7 @@ import pytest
 
 from dropfour_client.formats.class_list import RosterError
 from dropfour_client.formats.roster import read_roster
+from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import End
 from tests.faults.rig import Player, more, playing
 from tests.support import dropfour
@@ -155,11 +156,12 @@ def test_canvas_gradebook_names_its_students_and_nobody_else(tmp_path):
         ("name\nann\nANN\n", "line 3.*same name as on line 2"),
         ("name,id\n=1+1,1\n,2\n", r"(?s)line 2, '=1\+1'.*line 3"),
         ("name\nlast, first\n", "line 2"),
+        ("Name,ID\nLovelace, Ada,1\n", "line 2: there are more cells than headings"),
         ("name\n", "0 names"),
     ],
 )
 def test_an_unclear_roster_is_refused_with_the_cause(tmp_path, text, complaint):
     (tmp_path / "r.csv").write_text(text)
 
-    with pytest.raises(RosterError, match=complaint):
+    with pytest.raises(DropfourError, match=complaint):
         read_roster(tmp_path / "r.csv")

@@ -51,7 +51,12 @@ async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gets_nothing(
     shown = await run(*export)
 
     assert "Won by alovelace" in shown.stdout and "(by forfeit)" in shown.stdout
-    assert "Did not enter, and get 0: Absent, Abe" in shown.stderr
+    assert "give --groups first.\n  Absent, Abe" in shown.stderr
+    assert "Absent" not in (tmp_path / "out/grades.csv").read_text()
+    report = (tmp_path / "out/report.html").read_text()
+    assert not [word for word in ("lovelace", "Bitdiddle", "Absent", "Lab 3") if word in report]
+
+    await run(*export, "--missing=zero")
     grades = csv.reader((tmp_path / "out/grades.csv").read_text().splitlines()[2:])
     assert [row[-1] for row in grades] == ["20.00", "0.00", "0.00"]
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,10 +11,17 @@ from click.testing import CliRunner
 
 from dropfour_client import cli
 from tests.client.tournament.classes import RANDOM, notebook, tarred, write, zipped
-from tests.client.tournament.grading.downloads import CANVAS, GRADESCOPE, HELPER, bot, gradebook
+from tests.client.tournament.grading.downloads import (
+    CANVAS,
+    GRADESCOPE,
+    HELPER,
+    bot,
+    gradebook,
+    to_canvas,
+)
 from tests.support import ROOT, dropfour
 
-PATIENT = ["--move-ms=20000", "--parallel=1", "--seed=1"]
+PATIENT = ["--move-ms=20000", "--parallel=1", "--seed=1", "--games=2"]
 PICKS = "def choose(turn): return pick(turn.board.open_columns)\n"
 ENGINE = "while read moves rest; do echo move $(( ${#moves} / 2 % 7 + 1 )); done\n"
 
@@ -33,6 +41,7 @@ def test_a_canvas_download_becomes_grades_and_a_report_that_names_nobody(tmp_pat
 
     preview = dropfour(*command, "--dry-run", cwd=tmp_path)
     assert "twostudent: bot.py; handed in late" in preview.stdout
+    assert "  Seven, Student: only a text entry was handed in" in preview.stdout
     assert not results.exists()
     done = dropfour(*command, cwd=tmp_path)
 
@@ -41,7 +50,7 @@ def test_a_canvas_download_becomes_grades_and_a_report_that_names_nobody(tmp_pat
     working = [f"{word}student" for word in ("one", "two", "three", "four", "six")]
     assert {(rows[name]["games"], rows[name]["forfeits"]) for name in working} == {("8", "0")}
     grades = [f"{20 * float(rows[name]['points']) / 8:.2f}" for name in working]
-    expected = gradebook(*grades[:4], "0.00", grades[4], *["0.00"] * 3)
+    expected = to_canvas(*grades[:4], "0.00", grades[4])
     assert (results / "grades.csv").read_text() == expected
     assert rows["twostudent"]["note"] == "handed in late; shown as Team Yellow"
     assert rows["Nine, Student"]["note"].startswith("nothing was handed in")
@@ -53,6 +62,56 @@ def test_a_canvas_download_becomes_grades_and_a_report_that_names_nobody(tmp_pat
 
     dropfour(*command, cwd=tmp_path)
     assert (results / "report.html").read_text() == report
+
+
+def test_with_no_flag_only_certain_grades_are_written_and_the_report_names_nobody(tmp_path):
+    late_import = (
+        "def choose(turn):\n    if len(str(turn.board)) > 5: import absent_too\n"
+        "    return turn.board.open_columns[0]\n"
+    )
+    files = {
+        "class/onestudent_1001_50001_bot.py": bot(1),
+        "class/twostudent_1002_50002_bot.py": "def choose(turn)",
+        "class/threestudent_1003_50003_bot.py": "import absent_package\n" + RANDOM,
+        "class/fourstudent_1004_50004_bot.py": late_import,
+        "book.csv": gradebook(*[""] * 5),
+    }
+    write(tmp_path, files)
+    command, results = ["tournament", "class", *PATIENT], tmp_path / "class-results"
+
+    done = dropfour(*command, "--roster=book.csv", cwd=tmp_path)
+
+    assert (results / "grades.csv").read_text() == to_canvas("20.00", "0.00")
+    left = (results / "ungraded.txt").read_text()
+    assert left in done.stderr
+    assert [line.split(",")[0] for line in left.splitlines() if line[0] == " "] == [
+        "  Three",
+        "  Four",
+        "  Five",
+    ]
+    assert len(rows_of(results / "crosstable.csv")) == 4
+    for name in ("report.html", "crosstable.csv", "games.jsonl"):
+        text = (results / name).read_text()
+        assert not re.findall(r"\wstudent|, Student|absent_|SyntaxError|book\.csv", text)
+
+    dropfour(*command, "--roster=book.csv", "--aliases=off", "--missing=zero", cwd=tmp_path)
+    assert (results / "grades.csv").read_text() == to_canvas("20.00", "0.00", None, None, "0.00")
+    assert "onestudent" in (results / "report.html").read_text()
+
+    dropfour(*command, "--update", cwd=tmp_path)
+    grades = {row["id"]: row["grade"] for row in rows_of(results / "grades.csv")}
+    assert grades == {"1001": "100.00", "1002": "0.00", "1003": "", "1004": ""}
+
+
+@pytest.mark.parametrize("command", ["tournament dumb random", "event show 1"])
+@pytest.mark.parametrize("flag", ["--grade-column=Bot", "--missing=zero", "--overwrite"])
+def test_a_flag_about_the_roster_needs_one(command, flag, tmp_path, monkeypatch):
+    # With the check missing, this stops the command before it connects.
+    monkeypatch.setattr("dropfour_client.cli.event.connected", None)
+
+    result = CliRunner().invoke(cli.dropfour, [*command.split(), f"--out={tmp_path}", flag])
+
+    assert (result.exit_code, "add --roster" in result.stderr) == (2, True)
 
 
 def test_with_no_roster_each_member_of_a_group_has_a_grade(tmp_path):

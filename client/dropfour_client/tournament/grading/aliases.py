@@ -21,6 +21,7 @@ from dropfour_protocol.files import replacing
 from dropfour_server.events.standings import Crosstable
 
 RANDOM = "random"
+OFF = "off"
 
 _DRAWN = "aliases.json"
 _HEADINGS = ("alias", "nickname", "pseudonym", "teamname", "team", "botname", "groupname", "group")
@@ -101,7 +102,7 @@ def disguised(
     plan = change(results.plan, entries=entries)
     if competition := results.competition:
         competition = change(competition, entrants=[aliases[n] for n in competition.entrants])
-    shown = replace(results, plan=plan, rows=rows, table=table, tie_breaks=tie_breaks)
+    shown = replace(results, plan=plan, rows=rows, table=table, tie_breaks=tie_breaks, doubts={})
     return replace(shown, competition=competition), played
 
 

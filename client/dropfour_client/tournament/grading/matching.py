@@ -122,8 +122,8 @@ def is_named_after(person: Person, group: str) -> bool:
 
 
 def _id_key(value: str) -> str:
-    """A spreadsheet drops a number's first zeros, and pandas adds a last one."""
-    value = unicodedata.normalize("NFC", value).strip().removeprefix("'").casefold()
+    """A spreadsheet drops a number's first zeros, pandas adds a last one, and Brightspace a #."""
+    value = unicodedata.normalize("NFC", value).strip().lstrip("'#").casefold()
     return match[1] if (match := re.fullmatch(r"0*(\d+)(?:\.0)?", value)) else value
 
 

@@ -23,7 +23,7 @@ class Owners:
     unknown_groups: list[Found]
 
     def is_in_doubt(self, student: Student) -> bool:
-        """Whether one who has no entry may yet be the author of a working one."""
+        """Whether one who has no entry may yet have a part in another."""
         from_platform = any(one.platform for one in self.found)
         partners = {name for other, name in self.entry_of.items() if other.group == student.group}
         # Moodle names a group's work after the group, so there a member's name means a member's.
@@ -32,7 +32,7 @@ class Owners:
         return bool(self.unknown_groups) or any(
             self.matcher.may_be(person, student)
             for one, person in self.unmatched
-            if not one.entry.problem and (one.platform or not from_platform)
+            if one.platform or not from_platform
         )
 
 

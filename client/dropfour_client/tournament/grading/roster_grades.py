@@ -1,75 +1,135 @@
-"""The grades of a class list: who gets which entry's score, who gets 0, and who is left alone."""
+"""The grades of a class list: who gets which entry's score, and whose cell is left as it is."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from dropfour_bots.submissions.platforms.download import LATE
 from dropfour_client.display.words import counted, one_line
 from dropfour_client.formats.class_list import Student
-from dropfour_client.formats.grade_column import GradeColumn
+from dropfour_client.tournament.grading.grade_column import GradeColumn
+from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.grading.owners import find_owners
+from dropfour_client.tournament.grading.ungraded import Decision, Doubt
+from dropfour_client.tournament.grading.upload import upload_file
 from dropfour_client.tournament.intake.entries import numbered
 from dropfour_client.tournament.intake.found import Found
 from dropfour_client.tournament.model import Entry
 
+# Journals hold these two, and take another wording for an edited entry.
 NOTHING = "nothing was handed in"
 IN_DOUBT = "no submission was matched to this student, who is left without a grade"
 
 
 class RosterGrades:
-    """`found` gains an empty entry for each student who has none, so that they have a row."""
+    """`found` gains an empty entry for each student who has none, and `absent` names those.
 
-    def __init__(self, found: Sequence[Found], column: GradeColumn) -> None:
-        self._column = column
+    The methods take `scores` from 0 to 1 and `doubts`, both by entry. Before the games there are
+    no scores.
+    """
+
+    def __init__(
+        self, found: Sequence[Found], column: GradeColumn, options: GradingOptions
+    ) -> None:
+        self._column, self._options = column, options
         self._owners = owners = find_owners(found, column.roster)
+        self._sections = {student.section for student in owners.entry_of}
         absent = [student for student in column.roster.students if student not in owners.entry_of]
-        self._in_doubt = list(filter(owners.is_in_doubt, absent))
-        # A grade that is already there for no submission was given by hand.
-        self._kept = [
-            student
-            for student in column.roster.students
-            if column.is_excused(student) or (column.existing(student) and student in absent)
-        ]
-        self._zeroes = [s for s in absent if s not in self._in_doubt and s not in self._kept]
+        self._partners = set(filter(owners.is_in_doubt, absent))
         self.found = list(map(self._noted, owners.found))
         names = [one.entry.name for one in self.found]
-        names = numbered([*names, *(one_line(student.label) for student in absent)])[len(names) :]
-        self.found += map(self._absence, absent, names)
+        self.absent = numbered([*names, *(one_line(s.label) for s in absent)])[len(names) :]
+        self.found += map(self._absence, absent, self.absent)
 
-    def remarks(self, absence: str) -> Iterator[str]:
+    def remarks(self) -> list[str]:
         column, owners = self._column, self._owners
         path, students = column.roster.sheet.path, column.roster.students
         maxima = " or ".join(f"{points:g}" for points in sorted(set(column.maxima.values())))
-        yield (
+        lines = [
             f"{path} has {counted(len(students), 'student')}, {len(owners.entry_of):,} with a "
             f"submission; grades go under {column.heading!r}, out of {maxima}"
-        )
-        for one, person in owners.unmatched:
-            who = person.name if len(one.people) > 1 else one.entry.name
-            yield f"{who} ({one.entry.source}) matches nobody on the roster, and gets no grade"
+        ]
         for one in owners.unknown_groups:
-            yield f"{one.entry.name} seems to be a group; say who is in it with --groups"
-        graded = [s for s in owners.entry_of if column.existing(s) and s not in self._kept]
+            lines.append(f"{one.entry.name} seems to be a group; say who is in it with --groups")
+        settled = [student for student in students if not self._doubt(student, {}, {})]
         for news, group in {
-            f"{absence}, and get 0": self._zeroes,
-            "May have a part in another submission, and are left without a grade": self._in_doubt,
-            "Keep what is already in their cell": self._kept,
-            "Have a grade already, which is replaced": graded,
+            "No submission, and get 0": [s for s in settled if s not in owners.entry_of],
+            "Have a grade already, which is replaced": [*filter(column.existing, settled)],
         }.items():
             if group:
-                yield f"{news}: {'; '.join(student.label for student in group)}"
-        is_canvas = any(one.platform == "Canvas" for one in owners.found)
-        if any(student.group for student in self._in_doubt) or (is_canvas and self._zeroes):
-            yield "If one member handed in for a whole group, say who is in each with --groups"
+                lines.append(f"{news}: {'; '.join(student.label for student in group)}")
+        return list(map(one_line, lines))
 
-    def filled(self, scores: Mapping[str, float]) -> bytes:
-        """`scores` are by entry."""
-        earned = {student: scores[name] for student, name in self._owners.entry_of.items()}
-        given = {student: score for student, score in earned.items() if student not in self._kept}
-        return self._column.filled(given | dict.fromkeys(self._zeroes, 0.0))
+    def left(
+        self, scores: Mapping[str, float], doubts: Mapping[str, Doubt]
+    ) -> list[tuple[str, Doubt]]:
+        """Whoever gets no grade, and why."""
+        unmatched = [
+            (
+                person.name if len(one.people) > 1 else one.entry.name,
+                Doubt(Decision.UNMATCHED, one.entry.source),
+            )
+            for one, person in self._owners.unmatched
+        ]
+        return unmatched + [
+            (student.label, doubt)
+            for student in self._column.roster.students
+            if (doubt := self._doubt(student, scores, doubts))
+        ]
+
+    def filled(self, scores: Mapping[str, float], doubts: Mapping[str, Doubt]) -> bytes:
+        """The file to upload."""
+        grades = {
+            student: self._column.grade(student, score)
+            for student in self._column.roster.students
+            if (score := self._score(student, scores)) is not None
+            if not self._doubt(student, scores, doubts)
+        }
+        return upload_file(self._column, grades)
+
+    def _doubt(
+        self, student: Student, scores: Mapping[str, float], doubts: Mapping[str, Doubt]
+    ) -> Doubt | None:
+        """Why the student's cell is left as it is, or None if their grade is certain."""
+        column, entry = self._column, self._owners.entry_of.get(student)
+        if column.is_excused(student):
+            return Doubt(Decision.EXCUSED, column.existing(student))
+        if doubt := (self._why_not_zero(student) if entry is None else doubts.get(entry)):
+            return doubt
+        score = self._score(student, scores)
+        grade = "" if score is None else column.grade(student, score)
+        earned = f"this run gives {grade}" if grade else ""
+        if entry and student.has_draft:
+            return Doubt(Decision.DRAFT, earned)
+        if score == 0 and student.has_extension:
+            return Doubt(Decision.EXTENSION, student.status)
+        if column.holds_another(student, grade) and not self._options.overwrite:
+            held = f"it holds {column.existing(student)}"
+            return Doubt(Decision.HAS_GRADE, ", and ".join(filter(None, [held, earned])))
+        return None
+
+    def _score(self, student: Student, scores: Mapping[str, float]) -> float | None:
+        entry = self._owners.entry_of.get(student)
+        return 0.0 if entry is None else scores.get(entry)
+
+    def _why_not_zero(self, student: Student) -> Doubt | None:
+        """For a student who has no entry."""
+        if student.has_extension:
+            return Doubt(Decision.EXTENSION, student.status)
+        if student in self._partners:
+            return Doubt(Decision.PARTNER, student.group)
+        if student.section and student.section not in self._sections:
+            return Doubt(Decision.OTHER_SECTION, student.section)
+        if self._options.missing == "leave":
+            existing = self._column.existing(student)
+            return Doubt(Decision.MISSING, existing and f"the roster holds {existing}")
+        return None
 
     def _noted(self, one: Found) -> Found:
         students = [s for s, name in self._owners.entry_of.items() if name == one.entry.name]
         notes = [LATE] if any(student.is_late for student in students) else []
+        if any(student.has_draft for student in students):
+            notes.append("a draft, which was never submitted")
+        if any(student.has_extension for student in students):
+            notes.append("has an extension")
         if len(students) > 1:
             notes.append(f"graded for {' and '.join(student.label for student in students)}")
         elif one.people and not students:
@@ -78,5 +138,5 @@ class RosterGrades:
 
     def _absence(self, student: Student, name: str) -> Found:
         source = one_line(f"{self._column.roster.sheet.path}, line {student.row.line}")
-        problem = IN_DOUBT if student in self._in_doubt else NOTHING
+        problem = IN_DOUBT if student in self._partners else NOTHING
         return Found(Entry(name, source, problem=problem))

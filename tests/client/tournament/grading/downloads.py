@@ -47,6 +47,18 @@ def gradebook(*grades):
     )
 
 
+def to_canvas(*grades):
+    """What goes back to Canvas. A student whose grade is None has no row."""
+    return (
+        "Student,ID,SIS User ID,SIS Login ID,Section,Connect 4 bot (7001)\n"
+        "Points Possible,,,,,20.00\n"
+    ) + "".join(
+        f'"{word}, Student",{1000 + n},{n:06},student{n},Section A,{grade}\n'
+        for n, (word, grade) in enumerate(zip(WORDS, grades, strict=False), 1)
+        if grade is not None
+    )
+
+
 MOODLE = {
     "Student One_2001_assignsubmission_file/bot.py": bot(1),
     "Student One_2001_assignsubmission_onlinetext/onlinetext.html": "<p>Attached.</p>",
@@ -66,6 +78,15 @@ def worksheet(*grades, heading=ENGLISH, word="Participant ", groups=("",) * 9):
         f'"{word}{2000 + n}","Student {name}",student{n}@example.invalid,Submitted,{group},'
         f'{grade},20.00,"Tuesday, 15 January 2030",-,\n'
         for n, (name, grade, group) in enumerate(zip(WORDS, grades, groups, strict=False), 1)
+    )
+
+
+def to_moodle(*grades):
+    """What goes back to Moodle. A student whose grade is None has no row."""
+    return "Identifier,Full name,Email address,Grade,Last modified (grade)\n" + "".join(
+        f"Participant {2000 + n},Student {name},student{n}@example.invalid,{grade},-\n"
+        for n, (name, grade) in enumerate(zip(WORDS, grades, strict=False), 1)
+        if grade is not None
     )
 
 
