@@ -113,6 +113,19 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
         raise FileError(f"cannot write {path}: {error.strerror}") from error
 
 
+def make_private(path: Path) -> None:
+    """Take every permission on a file or folder from all but its owner, if it exists."""
+    try:
+        with suppress(FileNotFoundError):
+            if (mode := path.stat().st_mode) & 0o077:
+                path.chmod(mode & 0o700)
+    except OSError as error:
+        raise FileError(
+            f"others can read {path}, and that cannot be changed ({error.strerror}); "
+            "make it yours, or move it to a disk that has permissions"
+        ) from error
+
+
 def _remove_abandoned_drafts(folder: Path) -> None:
     """Remove the unfinished files that killed processes left. A living writer holds a lock."""
     for draft in folder.glob(_DRAFT.format("[0-9a-f]" * _DRAFT_DIGITS)):

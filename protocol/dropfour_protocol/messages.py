@@ -503,7 +503,7 @@ class GetStatus(ToServer, tag="get_status"):
 
 
 class Status(ToPlayer, tag="status"):
-    """`trouble` says why the database cannot be written, and `seasons` names the past ones."""
+    """`trouble` says why the database cannot be written, and `problems` what else is wrong."""
 
     started_at: float
     database: str
@@ -514,8 +514,9 @@ class Status(ToPlayer, tag="status"):
     banned: int
     games: int
     running: int
-    seasons: tuple[str, ...]
+    seasons: tuple[str, ...]  # The past ones.
     events: tuple[EventSummary, ...]
+    problems: tuple[str, ...]
 
 
 class Schedule(ToServer, tag="schedule"):

@@ -16,6 +16,7 @@ from dropfour_protocol.files import FileError, FileLock
 _PREFIX = "dropfour-"
 # The lock lies beside this, out of reach of the code that is given the folder.
 _INNER = "tmp"
+_LEAST_ROOM_BYTES = 1 << 20
 
 
 @contextmanager
@@ -29,6 +30,21 @@ def private_folder() -> Iterator[Path]:
         yield folder
     finally:
         _remove(folder, lock)
+
+
+def temporary_trouble() -> str | None:
+    """Why the temporary folder cannot take a small file just now, if it cannot."""
+    try:
+        with tempfile.TemporaryFile() as file:
+            file.write(bytes(_LEAST_ROOM_BYTES))
+    except OSError as error:
+        return describe_temporary_failure(error.strerror)
+    return None
+
+
+def describe_temporary_failure(cause: object) -> str:
+    folder = f"the temporary folder {tempfile.tempdir or ''}".rstrip()
+    return f"cannot write in {folder} ({cause}); free some space, or name another with TMPDIR"
 
 
 @cache

@@ -74,7 +74,10 @@ class LoggedGame(Struct, frozen=True):
 
 
 class Uploads(ToPlayer, tag="uploads"):
-    """Both lists have the newest first. `resting` is why the bot has been taken off for a while."""
+    """Both lists have the newest first. `resting` is why the bot has been taken off for a while.
+
+    `is_hosting` is false while there is no hosting process, or while it is failing.
+    """
 
     name: str
     playing: int | None
@@ -162,6 +165,11 @@ class Report(ToServer, tag="report"):
 
 
 class Lost(ToServer, tag="lost"):
-    """The worker stopped before it had finished the job."""
+    """The worker stopped before it had finished the job, which is the fault of no bot."""
 
     job: int
+    cause: Log = ""
+
+
+class Forget(ToPlayer, tag="forget"):
+    """A player has been removed, so drop every loaded bot and every copy of an upload."""

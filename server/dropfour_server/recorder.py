@@ -53,13 +53,14 @@ class Recorder:
                 self._arena.bookings.pause(True)
                 await asyncio.sleep(_RETRY_SECONDS)
 
-    async def flush(self, *, running_too: bool) -> None:
+    async def flush(self, *, running_too: bool, exactly: bool = False) -> None:
         """What fails to commit is kept, and goes with the next group."""
         active_games = self._arena.active_games
         self._finished += active_games.take_finished()
         if running_too:
             self._saved_at = time.monotonic()
-            self._running |= {saved.game: saved for saved in active_games.take_changed()}
+            changed = active_games.take_changed(exactly=exactly)
+            self._running |= {saved.game: saved for saved in changed}
         if not (self._finished or self._running):
             return
         await self._database.write(games.save, [*self._finished], [*self._running.values()])

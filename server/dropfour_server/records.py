@@ -36,7 +36,7 @@ class Terms(Struct, frozen=True, gc=False, array_like=True):
 
 
 class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):
-    """A running game, as of its last move.
+    """A running game, with its clocks as of its last move.
 
     It and its parts are stored by position, so a new field goes last and has a default.
     """
@@ -45,6 +45,7 @@ class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):
     terms: Terms
     moves: tuple[int, ...]
     clocks: tuple[Clock, Clock]
+    thinking_ms: float = 0.0  # What the mover has spent on the next move.
 
 
 class FinishedGame(Struct, frozen=True, gc=False):

@@ -62,6 +62,7 @@ class ServerSettings:
     # A second, plain port on loopback: our own bots could not match a certificate's name there.
     local_port: bool = False
     web_folder: Path | None = None  # The browser client's files.
+    log_folder: Path | None = None  # Where a removed player's name is masked in each *.log.
     public_url: str | None = None
     backups: BackupPlan | None = None
     hosted_clock: TimeControl | None = None  # Set where the server takes uploads.
@@ -113,7 +114,9 @@ class _Server:
         self._arena.analysis.start_analyst = start_analyst
         self._rating_updater = RatingUpdater(self._arena, database, anchor=settings.anchor)
         self._recorder = Recorder(self._arena, database, self._on_committed)
-        self._services = Services(self._arena, self._accounts, database, self._rating_updater)
+        self._services = Services(
+            self._arena, self._accounts, database, self._rating_updater, settings.log_folder
+        )
         origins = Origins(
             settings.origins,
             host=settings.host,
@@ -124,6 +127,8 @@ class _Server:
         self._gateway = Gateway(self._arena, self._services, self._admission)
         self._metrics = self._measured()
         self._backups = Backups(database, settings.backups) if settings.backups else None
+        if backups := self._backups:
+            self._services.health.watch("Backups are failing", lambda: backups.trouble)
 
     async def run(self, listener: socket.socket, on_listening: OnListening) -> None:
         await self._accounts.load()
@@ -199,7 +204,9 @@ class _Server:
     async def _save_last(self) -> str | None:
         """Return what is lost, if anything is."""
         try:
-            await asyncio.wait_for(self._recorder.flush(running_too=True), _LAST_SAVE_SECONDS)
+            await asyncio.wait_for(
+                self._recorder.flush(running_too=True, exactly=True), _LAST_SAVE_SECONDS
+            )
         except (StorageError, TimeoutError):
             return (
                 f"stopped while storage is down (unsaved results: {self._recorder.unsaved_results})"
@@ -223,6 +230,8 @@ class _Server:
         metrics.gauge("players_online", "Named players.", lambda: len(self._arena.players.online))
         metrics.gauge("games_running", "Games not yet announced.", self._running_games)
         metrics.gauge("storage_up", "1 while writes work.", lambda: not self._database.trouble)
+        health = self._services.health
+        metrics.gauge("problems", "Problems besides storage.", lambda: len(health.problems()))
         metrics.counter(
             "stalled_seconds",
             "Time since start that the server stood still, charged to no clock.",

@@ -1,4 +1,4 @@
-"""Looks the database over now and then, and takes the scheduled backups."""
+"""Checks the database now and then, erases what was deleted, and takes the scheduled backups."""
 
 import asyncio
 import logging
@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from dropfour_protocol.threads import in_thread
+from dropfour_server.store import erasing
 from dropfour_server.store.backup import save_backup
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import Damaged, StorageError
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 _CHECK_SECONDS = 3600
 _RETRY_SECONDS = 600
+_ERASING_RETRY_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,42 @@ async def watch_for_damage(database: Database) -> None:
             await database.check()
 
 
+class Eraser:
+    """Wipes what was deleted from the database's files. `trouble` says why it has yet to."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._erasing = asyncio.Lock()
+        self.trouble: str | None = None
+
+    async def run(self) -> None:
+        """Finish what a kill interrupted, or what failed."""
+        await self.erase_if_due()
+        while True:
+            await asyncio.sleep(_ERASING_RETRY_SECONDS)
+            if self.trouble:
+                await self.erase_if_due()
+
+    async def erase_if_due(self) -> None:
+        async with self._erasing:
+            try:
+                if await self._database.read_when_able(erasing.is_due):
+                    await self._database.erase_deleted()
+                self.trouble = None
+            except StorageError as error:
+                log.error("A removed player is still in the database's files: %s", error)
+                self.trouble = str(error)
+
+
 class Backups:
+    """`trouble` says why the latest attempt failed, if it did."""
+
     def __init__(self, database: Database, plan: BackupPlan) -> None:
         self._database, self._plan = database, plan
         if (name := database.engines.name) is None:
             raise StorageError("a temporary database has no backups; name a file with --db")
         self._name = name
+        self.trouble: str | None = None
         try:
             plan.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -57,12 +89,12 @@ class Backups:
             await asyncio.sleep(wait)
             try:
                 await self._take()
-                wait = interval
+                wait, self.trouble = interval, None
             except Damaged:
                 return
             except (StorageError, OSError) as error:
                 log.error("No backup was saved in %s: %s", self._plan.folder, error)
-                wait = min(interval, _RETRY_SECONDS)
+                wait, self.trouble = min(interval, _RETRY_SECONDS), str(error)
 
     async def _take(self) -> None:
         # A copy of a damaged database must never replace a good one.

@@ -2,7 +2,7 @@
 
 import shutil
 from base64 import b64decode
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -10,45 +10,11 @@ from dropfour_client.local.uploading import download, upload
 from dropfour_protocol import uploads as wire
 from dropfour_protocol.connection import Refused, connected
 from dropfour_server import limits
-from dropfour_server.clock import TimeControl
+from tests.league import ADA, judged, league, refusal, state
 from tests.support import ROOT, eventually
 from tests.wire import OPERATOR, join, knock, server_here, token_of
 
-ADA = token_of("ada")
 LARGE = bytes(range(256)) * 1100
-
-
-@asynccontextmanager
-async def league(database=":temporary:", **settings):
-    async with (
-        server_here(database, hosted_clock=TimeControl(100, 1000), **settings) as url,
-        connected(url) as author,
-    ):
-        host = await join(url, token=OPERATOR)
-        await host.send("host", cores=1)
-        yield url, author, host
-
-
-async def state(author):
-    return await author.ask(wire.GetUploads("ada", ADA), wire.Uploads)
-
-
-async def judged(author, host, data=b"code", **report):
-    await upload(author, "ada", ADA, "bot.py", data)
-    load = await host.expect("load")
-    await host.send("report", job=load["job"], bot=load["bots"][0], **report)
-
-    async def has_verdict():
-        return (now := await state(author)).versions[0].verdict != "waiting" and now
-
-    return await eventually(has_verdict)
-
-
-async def refusal(asking):
-    with pytest.raises(Refused) as caught:
-        await asking
-    assert not caught.value.fatal
-    return caught.value.code
 
 
 async def test_a_refused_version_leaves_the_last_playing_and_its_author_can_go_back():
@@ -183,3 +149,61 @@ async def test_uploads_follow_a_new_name_and_go_with_a_removed_player(location):
         await operator.ask("remove", "done", name="Grace")
         assert await refusal(state(author)) == "unknown_player"
         assert (await operator.ask("get_uploads", "uploads", name="Removed 1"))["versions"] == []
+
+
+async def test_a_closed_server_gives_no_space_to_a_name_that_it_would_not_register():
+    async with league() as (_, author, host):
+        await host.ask("set_registration", "done", open=False)
+
+        for token, code in ((ADA, "registration_closed"), ("", "bad_token")):
+            first = wire.Upload("ada", "bot.py", 2, 0, b"x", token)
+            assert await refusal(author.ask(first, wire.Received)) == code
+
+
+async def test_a_crowd_of_unfinished_uploads_pushes_out_nobody():
+    async with league() as (url, author, _), AsyncExitStack() as stack:
+        await author.ask(wire.Upload("ada", "bot.py", 2, 0, b"x", ADA), wire.Received)
+        for number in range(300):
+            other = await stack.enter_async_context(connected(url))
+            name = "ada" if number == 0 else f"crowd {number}"
+            first = wire.Upload(name, "bot.py", wire.MOST_BYTES, 0, b"x", token_of(f"{number}"))
+            await other.ask(first, wire.Received)
+
+        last = await author.ask(wire.Upload("ada", "bot.py", 2, 1, b"y", ADA), wire.Received)
+        assert last.version == 1
+
+
+async def test_an_author_has_one_upload_arriving_and_its_space_comes_back(monkeypatch):
+    monkeypatch.setattr(limits, "ARRIVING_BYTES_PER_ADDRESS", 6)
+    async with league() as (url, first, _), connected(url) as second:
+        for connection in (first, second):
+            await connection.ask(wire.Upload("ada", "bot.py", 9, 0, b"part", ADA), wire.Received)
+        rest = wire.Upload("ada", "bot.py", 9, 4, b"more", ADA)
+
+        assert await refusal(first.ask(rest, wire.Received)) == "bad_upload"
+        await second.ask(rest, wire.Received)
+        assert await refusal(upload(first, "bob", token_of("bob"), "bot.py", b"x")) == "limit"
+        assert await upload(first, "ada", ADA, "bot.py", b"x") == 1
+
+
+async def test_a_rest_outlasts_a_restart_and_a_new_name_and_ends_with_a_chosen_version(location):
+    async with league(location) as (url, author, host):
+        await judged(author, host)
+        person = await join(url, "person", kind="human")
+        for _ in range(3):
+            await person.send("challenge", opponent="ada")
+            load = await host.expect("load")
+            await host.send("report", job=load["job"], bot=load["bots"][0], problem="no")
+            await person.expect("error")
+
+        async def has_logged_all():
+            return len((await state(author)).games) == 3
+
+        await eventually(has_logged_all)
+        await host.ask("set_registration", "done", open=True)  # Writes are made in order.
+    async with league(location) as (url, author, host):
+        await host.ask("rename", "done", name="ada", to="Grace")
+        assert "did not load" in (await state(author)).resting
+        await author.ask(wire.UseUpload("ada", 1, ADA), wire.Uploads)
+    async with league(location) as (url, author, host):
+        assert (await state(author)).resting == ""

@@ -27,7 +27,7 @@ from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Refused
 from dropfour_protocol.errors import listed
-from dropfour_protocol.files import encoding_of, read_text, replacing
+from dropfour_protocol.files import encoding_of, make_private, read_text, replacing
 from dropfour_protocol.names import check_name
 
 _HEADINGS = ("name", "token")
@@ -47,11 +47,13 @@ def command() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @server_option
 def status(as_json: bool, url: str) -> None:
-    """Show how the server is doing. The exit status is 1 if it cannot save."""
+    """Show how the server is doing. The exit status is 1 if anything is wrong."""
     now = ask_as_operator(url, wire.GetStatus(), wire.Status)
     click.echo(msgspec.json.encode(now) if as_json else "\n".join(status_lines(now)))
     if now.trouble:
         raise DropfourError(one_line(now.trouble))
+    if now.problems:
+        raise SystemExit(1)
 
 
 @command.command()
@@ -89,6 +91,10 @@ def remove(name: str, yes: bool, url: str) -> None:
     confirm(f"Remove {name}, with its token and any uploads?", yes)
     ask_as_operator(url, wire.Remove(name), wire.Done)
     click.echo(f"{name} is removed. Backups taken before now still have it.")
+    if ask_as_operator(url, wire.GetStatus(), wire.Status).database.startswith("postgresql://"):
+        click.echo(
+            "So do PostgreSQL's own files for now; see 'Removing a player' in docs/server.md."
+        )
 
 
 @command.command()
@@ -217,6 +223,7 @@ def _token_file(path: Path | None) -> Iterator[IO[str]]:
         raise DropfourError(f"{path} is not a file of tokens; name a new file with --out")
     if earlier and encoding_of(path.read_bytes()) not in ("utf-8", "utf-8-sig"):
         raise DropfourError(f"{path} is no longer UTF-8; save it so, or name a new file with --out")
+    make_private(path)
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, PRIVATE)
     # The mark at the start is what makes Excel read accents.
     with os.fdopen(descriptor, "a", encoding="utf-8" if earlier else "utf-8-sig") as file:

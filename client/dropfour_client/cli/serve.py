@@ -15,7 +15,7 @@ from dropfour_bots.isolation.limits import ConfineOptions
 from dropfour_client.cli.league import hosting_options, league_options
 from dropfour_client.cli.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
-from dropfour_protocol.files import home
+from dropfour_protocol.files import FileError, home
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 from dropfour_protocol.rules import STANDARD, Rules
 
@@ -166,6 +166,7 @@ def command(
         origins=allow_origin,
         behind_proxy=behind_proxy,
         web_folder=_WEB_FOLDER,
+        log_folder=_log_folder(),
         public_url=public_url,
         backups=BackupPlan(backup_dir, backup_hours, backup_keep) if backup_dir else None,
         local_port=(house_bots or uploads or not no_analysis) and tls_cert is not None,
@@ -175,6 +176,15 @@ def command(
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
     run_until_stopped(_serve(settings, house_bots, hosting, analysis=not no_analysis))
+
+
+def _log_folder() -> Path | None:
+    """A server that is given its token and its database needs no data folder."""
+    from dropfour_client.local.processes import log_folder
+
+    with suppress(FileError, OSError):
+        return log_folder()
+    return None
 
 
 async def _serve(

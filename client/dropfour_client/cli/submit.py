@@ -12,7 +12,7 @@ from dropfour_client.display.uploads import describe_status
 from dropfour_client.display.words import one_line
 from dropfour_client.local.identity import explaining_token_refusals, token_for, user_name
 from dropfour_client.local.running import run
-from dropfour_client.local.uploading import as_one_file, upload
+from dropfour_client.local.uploading import as_one_file, follow_rename, upload
 from dropfour_protocol import DropfourError
 from dropfour_protocol import uploads as wire
 from dropfour_protocol.connection import Unreachable, connected
@@ -37,6 +37,7 @@ def command(path: Path, url: str, name: str | None) -> None:
     usual = nearest_name(f"{user_name()[:12]}-{on_disk(path).stem}")
     name = usual if name is None else check_name(name)
     file, data = as_one_file(path)
+    run(follow_rename(url, name))
     with explaining_token_refusals(name, url):
         if not run(_submit(url, name, token_for(url, name), file, data)):
             raise SystemExit(1)
@@ -77,6 +78,8 @@ async def _verdict(
                 log = await connection.ask(wire.GetLog(name, None, number, token), wire.BotLog)
                 return state, version, log.text
             if not (state.is_hosting or has_warned):
-                note("No hosting process is there yet. You can leave: it is tried when one comes")
+                note(
+                    "The server cannot run uploads just now. You can leave: it is tried once it can"
+                )
                 has_warned = True
             await asyncio.sleep(_ASK_SECONDS)

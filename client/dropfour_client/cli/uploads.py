@@ -11,6 +11,7 @@ from dropfour_client.display.uploads import describe_status, game_lines, version
 from dropfour_client.local.identity import given_token, operator_token_for, saved_token
 from dropfour_client.local.running import run
 from dropfour_client.local.uploading import download as download_from
+from dropfour_client.local.uploading import follow_rename
 from dropfour_protocol import DropfourError
 from dropfour_protocol import uploads as wire
 from dropfour_protocol.connection import Connection, Reply, connected
@@ -96,28 +97,31 @@ def withdraw(name: str, url: str) -> None:
 @server_option
 def download(name: str, version: int, out: Path | None, url: str) -> None:
     """Save a version's file as it was uploaded."""
+    token = _token(url, name)
 
     async def fetch() -> tuple[str, bytes]:
         async with _connected(url, name) as connection:
-            return await download_from(connection, name, version, _token(url, name))
+            return await download_from(connection, name, version, token)
 
     file, data = run(fetch())
     if out is None:
         out = Path(f"v{version}-{storable(Path(file).name)}")
         if out.exists():
             raise DropfourError(f"{printable(str(out))} exists; name another file with --out")
-    with replacing(out) as saved:
+    with replacing(out, private=True) as saved:
         saved.write(data)
     click.echo(f"Saved {printable(str(out))}.")
 
 
 def _token(url: str, name: str) -> str:
+    """The bot's token, or nothing if this machine does not have it."""
+    run(follow_rename(url, name))
     return given_token() or saved_token(url, name) or ""
 
 
 @asynccontextmanager
 async def _connected(url: str, name: str) -> AsyncIterator[Connection]:
-    has_own = bool(_token(url, name))
+    has_own = bool(given_token() or saved_token(url, name))
     hello = Hello(PROTOCOL, token=None if has_own else operator_token_for(url))
     async with connected(url, hello) as connection:
         if not (has_own or connection.welcome.operator):

@@ -22,7 +22,8 @@ def status_lines(status: Status) -> Iterator[str]:
         "Past seasons": "unknown" if status.trouble else ", ".join(status.seasons) or "none",
         "Events": "; ".join(events) or "none open or running",
     }
-    return (f"{label:13}{one_line(text)}" for label, text in facts.items())
+    lines = [*facts.items(), *(("PROBLEM", problem) for problem in status.problems)]
+    return (f"{label:13}{one_line(text)}" for label, text in lines)
 
 
 def player_lines(rows: Sequence[PlayerRow]) -> Iterator[str]:

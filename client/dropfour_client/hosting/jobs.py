@@ -23,7 +23,7 @@ COURSE = "course"  # Asked for like an upload's key.
 
 
 class Job(Struct, frozen=True):
-    """No bot is kept from another `run` of the hosting process, whose course may differ."""
+    """A worker keeps no bot from another `run`, which may have another course or other players."""
 
     run: str
     url: str

@@ -16,7 +16,7 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, Session, connected
 from dropfour_protocol.rules import STANDARD
 from dropfour_protocol.threads import in_thread
-from dropfour_protocol.uploads import Host, Hosted, Load, Lost, Report
+from dropfour_protocol.uploads import LONGEST_LOG, Forget, Host, Hosted, Load, Lost, Report
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +52,8 @@ class HostingService:
                     match event:
                         case Load():
                             tasks.create_task(self._do(event, outbox))
+                        case Forget():
+                            await self._forget()
                         case wire.Welcome(operator=False):
                             raise DropfourError(
                                 f"that is not the operator's token of {self._url}; "
@@ -59,6 +61,7 @@ class HostingService:
                             )
                         case wire.Welcome():
                             log.info("Hosting for %s", self._url)
+                            await self._forget()  # A player may have been removed meanwhile.
                             self._rules, outbox, last_trouble = event.rules, _Outbox(), ""
                             both = self._offer(standby), self._forward(outbox)
                             offering = list(map(tasks.create_task, both))
@@ -72,6 +75,12 @@ class HostingService:
                                 log.warning("Trying again: %s", last_trouble := cause)
         except* DropfourError as errors:
             raise errors.exceptions[0] from None
+
+    async def _forget(self) -> None:
+        """Drop every copy of every upload. A busy worker's go when its job ends."""
+        self._run = secrets.token_hex(8)
+        self._files.clear()
+        await in_thread(self._executor.close_idle)
 
     async def _offer(self, standby: bool) -> None:
         while True:
@@ -102,7 +111,9 @@ class HostingService:
         except DropfourError as error:
             log.warning("Lost the worker of %s: %s", " and ".join(b.name for b in load.bots), error)
             await asyncio.sleep(_PAUSE_AFTER_LOSS_SECONDS)
-            outbox.put_nowait(Lost(load.job))
+            outbox.put_nowait(Lost(load.job, str(error)[:LONGEST_LOG]))
+        if job.run != self._run:
+            await in_thread(self._executor.close_idle)
 
     async def _file(self, upload: Hosted) -> bytes:
         if (sent := self._files.pop(upload.key, None)) is None:

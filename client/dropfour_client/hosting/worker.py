@@ -22,7 +22,11 @@ from dropfour_client.lab.batch.worker_link import WorkerLink, run_worker
 from dropfour_client.lab.checkup import play_trial
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.safety import printable
-from dropfour_protocol.temporary import private_folder
+from dropfour_protocol.temporary import (
+    describe_temporary_failure,
+    private_folder,
+    temporary_trouble,
+)
 from dropfour_protocol.threads import in_thread
 from dropfour_protocol.uploads import LONGEST_LOG, Hosted, Report
 
@@ -68,6 +72,7 @@ class Worker:
                     remark = "; ".join(filter(None, [bot.remark, bot.bot.advice]))
                     news = report(None, None, "".join(printed), remark)
                 except Forfeit as forfeit:
+                    _require_room()
                     news = report(None, forfeit.fault, "".join(printed) + bot.take_printed())
         except CannotLoad as error:
             news = report(None, error.fault, error.printed)
@@ -121,11 +126,15 @@ async def _loaded(
 ) -> AsyncIterator[UploadedBot]:
     """Start the upload in a fresh copy of its files, or raise CannotLoad."""
     load = job.load
+    _require_room()
     with private_folder() as folder:
         try:
             contents = await in_thread(partial(inspect_upload, sent, course))
             unpack(await in_thread(partial(pack, contents.files)), folder)
+        except OSError as error:
+            raise DropfourError(describe_temporary_failure(error.strerror)) from error
         except DropfourError as error:
+            _require_room()
             raise CannotLoad(upload.name, Fault.of(error)) from error
         conditions = Conditions(load.move_ms, load.bank_ms, advised=load.trial, rules=job.rules)
         spec = replace(contents.spec, folder=folder)
@@ -135,8 +144,15 @@ async def _loaded(
             try:
                 await bot.load()
             except DropfourError as error:
+                _require_room()
                 raise CannotLoad(upload.name, Fault.of(error), bot.take_printed()) from error
             yield bot
+
+
+def _require_room() -> None:
+    """A bot that failed on a full disk is not to blame, so the job is given up and comes again."""
+    if trouble := temporary_trouble():
+        raise DropfourError(trouble)
 
 
 def _report(

@@ -10,7 +10,7 @@ from dropfour_bots.isolation.process import ChildProcess
 from dropfour_bots.spec import Spec
 from dropfour_client.local.identity import new_token
 from dropfour_protocol.connection import Connection, connected
-from dropfour_protocol.files import home
+from dropfour_protocol.files import home, make_private
 from dropfour_protocol.messages import PROTOCOL, Hello
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.safety import child_environment
@@ -53,10 +53,17 @@ class OwnServer:
         return connected(self.url, Hello(PROTOCOL, token=self.operator_token))
 
 
+def log_folder() -> Path:
+    """Only its owner can open it, since logs hold names and whatever bots print."""
+    folder = home() / "logs"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    make_private(folder)
+    return folder
+
+
 def log_path(name: str) -> Path:
     """A log in the user's data folder. One that has grown large starts afresh."""
-    path = home() / "logs" / f"{name}.log"
-    path.parent.mkdir(exist_ok=True)
+    path = log_folder() / f"{name}.log"
     if path.exists() and path.stat().st_size > _LARGEST_OLD_LOG:
         with suppress(PermissionError):  # Windows moves no file that another process has open.
             path.replace(path.with_suffix(".old.log"))

@@ -3,14 +3,17 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.dependencies import needs
 from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, locate, on_disk
+from dropfour_client.local.identity import given_token, names_at, save_token, saved_token
 from dropfour_protocol import uploads as wire
-from dropfour_protocol.connection import Connection
+from dropfour_protocol.connection import Connection, Refused, connected
+from dropfour_protocol.names import name_key
 
 
 def as_one_file(path: Path) -> tuple[str, bytes]:
@@ -27,6 +30,20 @@ def as_one_file(path: Path) -> tuple[str, bytes]:
         raise Unusable(f"{path} holds no files")
     _require_small(item.name, len(data := _zipped(files)))
     return f"{item.name or 'bot'}.zip", data
+
+
+async def follow_rename(url: str, name: str) -> None:
+    """If the operator gave this name to one of our bots, save that bot's token under it too."""
+    if given_token() or saved_token(url, name) or not (others := names_at(url)):
+        return
+    async with connected(url) as connection:
+        for other in others:
+            token = saved_token(url, other) or ""
+            with suppress(Refused):
+                bot = await connection.ask(wire.GetUploads(other, token), wire.Uploads)
+                if name_key(bot.name) == name_key(name):
+                    save_token(url, name, token)
+                    return
 
 
 async def upload(connection: Connection, name: str, token: str, file: str, data: bytes) -> int:

@@ -9,7 +9,7 @@ import { sentence } from "./words.js";
 
 /** @typedef {"get_standings" | "get_live_games" | "get_events"} Feed */
 
-/** What a `welcome` with no rules means. */
+/** The board until a `welcome` names the arena's. */
 export const STANDARD = { columns: 7, rows: 6, connect: 4 };
 
 const NOTICE_MS = 7000;
@@ -102,7 +102,7 @@ function takeIn(message, greeting) {
 }
 
 /** @param {Messages["welcome"]} welcome */
-function welcomed({ name, uploads = false, rules = STANDARD }) {
+function welcomed({ name, uploads, rules }) {
   Object.assign(state, { online: true, wasAdmitted: true, name, rules, takesUploads: uploads });
   if (signingIn && name) {
     const { token } = signingIn.account;

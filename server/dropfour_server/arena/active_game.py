@@ -22,6 +22,7 @@ class ActiveGame:
     terms: Terms
     players: tuple[Player, Player]
     saved_ply: int | None = None
+    saved_thinking_ms: float = 0.0
     deadline_ms: float = inf
     watchers: Set[Peer] = frozenset()
     # Players who have not been back since the server restarted. Their clocks wait.
@@ -85,9 +86,9 @@ class ActiveGame:
 
     def position(self, now_ms: float) -> Position:
         game = self.game
-        ticking = game.outcome is None and self.mover not in self.awaited
+        thinking_ms = self.thinking_ms(now_ms) if game.outcome is None else 0
         first, second = (
-            clock.left(now_ms - game.turn_began_ms if ticking and seat == game.board.to_move else 0)
+            clock.left(thinking_ms if seat == game.board.to_move else 0)
             for seat, clock in enumerate(game.clocks)
         )
         return Position(
@@ -101,8 +102,20 @@ class ActiveGame:
             line=() if game.outcome is None else game.board.winning_plies(),
         )
 
-    def saved(self) -> GameSnapshot:
-        return GameSnapshot(self.game.id, self.terms, self.game.board.moves, self.game.clocks)
+    def thinking_ms(self, now_ms: float) -> float:
+        """What the mover has spent on this move. After a restart, it stands until they are back."""
+        if self.mover in self.awaited:
+            return self.saved_thinking_ms
+        return now_ms - self.game.turn_began_ms
+
+    def save(self, now_ms: float) -> GameSnapshot:
+        game, clock = self.game, self.game.mover_clock
+        self.saved_ply = len(game.board.moves)
+        # The grace stays whole, since the turn will have to cross the network again.
+        self.saved_thinking_ms = min(self.thinking_ms(now_ms), clock.move_ms + clock.bank_ms)
+        return GameSnapshot(
+            game.id, self.terms, game.board.moves, game.clocks, self.saved_thinking_ms
+        )
 
     def record(self, ended_at: float) -> GameRecord:
         game = self.game

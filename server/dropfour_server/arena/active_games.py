@@ -23,6 +23,8 @@ RESTART_WAIT_MS = 30_000
 UNTIMED_ABSENCE_MS = 60_000
 # The hosting process resigns for a bot that is late. Silence this much longer is its own failure.
 HOST_SILENCE_MS = 10_000
+# The most of a move's time that a kill gives back. Less would mean more writes for slow games.
+UNSAVED_THINKING_MS = 1_000
 # With this share of the games waiting for a commit, it is not worth waiting for more.
 _COMMIT_SHARE = 7 / 8
 
@@ -56,6 +58,7 @@ class ActiveGames:
         game = referee.play(
             active.game, seat, move.ply, move.column, self._now_ms(), forgiving=forgiving
         )
+        active.saved_thinking_ms = 0
         self._advance(active, game)
 
     def resign(self, peer: Peer, resign: Resign) -> None:
@@ -76,7 +79,8 @@ class ActiveGames:
         game, now_ms = active.game, self._now_ms()
         if active.saved_ply is not None:
             active.saved_ply = -1  # The same number of moves may soon be other moves.
-        charged = replace(game, mover_clock=game.mover_clock.charge(now_ms - game.turn_began_ms))
+        charged = replace(game, mover_clock=game.mover_clock.charge(active.thinking_ms(now_ms)))
+        active.saved_thinking_ms = 0
         board = Board.after(game.board.moves[:ply], game.board.rules)
         self._advance(active, GameState.begin(game.id, board, charged.clocks, now_ms))
 
@@ -188,9 +192,8 @@ class ActiveGames:
     ) -> ActiveGame:
         board = Board.after(saved.moves, rules)
         game = GameState.begin(saved.game, board, saved.clocks, self._now_ms())
-        active = ActiveGame(
-            game, saved.terms, players, saved_ply=len(saved.moves), awaited=frozenset(players)
-        )
+        active = ActiveGame(game, saved.terms, players, awaited=frozenset(players))
+        active.saved_ply, active.saved_thinking_ms = len(saved.moves), saved.thinking_ms
         self.open(active)
         return active
 
@@ -205,7 +208,8 @@ class ActiveGames:
                 player.send(active.start(active.seat_of(player)))
                 if active.mover is player:
                     if player in active.awaited:
-                        active.game = replace(active.game, turn_began_ms=now_ms)
+                        began_ms = now_ms - active.saved_thinking_ms
+                        active.game = replace(active.game, turn_began_ms=began_ms)
                     self._ask_mover(active, now_ms)
             active.awaited -= {player}
             self._tell_who_is_away(active, active.watchers)
@@ -266,14 +270,14 @@ class ActiveGames:
         finished, self._finished = self._finished, []
         return finished
 
-    def take_changed(self) -> list[GameSnapshot]:
-        changed = []
-        for active in self.by_id.values():
-            ply = len(active.game.board.moves)
-            if ply != active.saved_ply and active.game.outcome is None:
-                active.saved_ply = ply
-                changed.append(active.saved())
-        return changed
+    def take_changed(self, *, exactly: bool = False) -> list[GameSnapshot]:
+        """The games with a move, or a move's time, to save. For a stop, `exactly` takes all."""
+        now_ms = self._now_ms()
+        return [
+            active.save(now_ms)
+            for active in self.by_id.values()
+            if active.game.outcome is None and (exactly or _is_unsaved(active, now_ms))
+        ]
 
     def announce(self, record: GameRecord) -> ActiveGame:
         """Tell everyone at a committed game how it ended, and forget it."""
@@ -291,3 +295,10 @@ class ActiveGames:
             if not player.sends_ready:
                 player.games.discard(record.game)
         return active
+
+
+def _is_unsaved(active: ActiveGame, now_ms: float) -> bool:
+    if len(active.game.board.moves) != active.saved_ply:
+        return True
+    has_thought = active.thinking_ms(now_ms) - active.saved_thinking_ms > UNSAVED_THINKING_MS
+    return has_thought and active.game.mover_clock.move_ms != inf

@@ -28,6 +28,7 @@ from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.arena.return_games import ReturnGames
 from dropfour_server.arena.scheduled_games import ScheduledGames
 from dropfour_server.arena.take_backs import TakeBacks
+from dropfour_server.arena.trials import Trials
 from dropfour_server.clock import Clock
 from dropfour_server.records import Account, FinishedGame, GameSnapshot
 from dropfour_server.referee import GameState
@@ -77,6 +78,7 @@ class Arena:
             self._start,
             now_ms,
         )
+        self.trials = Trials(self.hosted, self.hosting_jobs, now_ms)
         hosted = HostedLadder(self.hosted, self.hosting_jobs)
         self.matchmaker = Matchmaker(
             self.bookings, self._challenges, self._limits, hosted, seekers, now_ms, rng, rules
@@ -213,6 +215,7 @@ class Arena:
             with_time = self._limits.tick(now_ms) + self.active_games.aborts.tick(now_ms)
             self.events.tick(now_ms)
             self.hosted.tick(now_ms)
+            self.trials.start_due()
             self.hosting_jobs.tick(now_ms)
             # The ladder chooses first, or challenges could take every moment that it was offered.
             self.matchmaker.pair(now_ms)

@@ -31,6 +31,7 @@ class HostedBots:
         self.is_enabled = False
         self.clock = TimeControl(HOSTED_MOVE_MS, HOSTED_BANK_MS)
         self.is_banned: Callable[[str], bool] = lambda name: False
+        self.unsaved_rests: set[Player] = set()
         self._has_host = False
         self._on_change = on_change
         self._next_tick_ms = 0.0
@@ -78,7 +79,11 @@ class HostedBots:
             self.rest(player, "its worker keeps stopping while it is to move")
 
     def rest(self, player: Player, why: str) -> None:
-        self[player].resting, self[player].rests_until_ms = why, self._now_ms() + REST_MS
+        self.resume_rest(player, why, REST_MS)
+        self.unsaved_rests.add(player)
+
+    def resume_rest(self, player: Player, why: str, left_ms: float) -> None:
+        self[player].resting, self[player].rests_until_ms = why, self._now_ms() + left_ms
         self.update(player)
 
     def tick(self, now_ms: float) -> None:

@@ -1,6 +1,7 @@
 """Which uploads are tried now. Only a few trials may take long, so none holds up the rest."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from dropfour_protocol.uploads import Hosted, Load
@@ -8,7 +9,7 @@ from dropfour_server.arena.hosted import HostedBots
 from dropfour_server.arena.hosting_jobs import HostingJobs
 
 SHORT_SECONDS = 6
-MOST_ATTEMPTS = 3
+LONGEST_PAUSE_MS = 60_000
 
 
 @dataclass(eq=False, slots=True)
@@ -17,15 +18,18 @@ class Trial:
     address: str | None
     wants_time: bool = False
     is_short: bool = False
-    attempts: int = 0
+    trouble: str | None = None  # Why its worker last stopped.
+    pause_ms: float = 0.0
+    due_ms: float = 0.0
 
 
 class Trials:
     """A name has one at a time. Addresses take turns."""
 
-    def __init__(self, hosted: HostedBots, jobs: HostingJobs) -> None:
+    def __init__(self, hosted: HostedBots, jobs: HostingJobs, now_ms: Callable[[], float]) -> None:
         self._hosted = hosted
         self._jobs = jobs
+        self._now_ms = now_ms
         self._wanted: dict[str, Trial] = {}
         self._running: dict[int, Trial] = {}
         self._served: Counter[str | None] = Counter()
@@ -45,16 +49,26 @@ class Trials:
     def is_running(self, job: int) -> bool:
         return job in self._running
 
-    def finish(self, job: int, *, wants_time: bool = False, lost: bool = False) -> Hosted | None:
+    @property
+    def trouble(self) -> str | None:
+        """Why some upload could not be tried, for as long as it has no verdict."""
+        return next((trial.trouble for trial in self._wanted.values() if trial.trouble), None)
+
+    def finish(self, job: int, *, wants_time: bool = False) -> Hosted | None:
         """Return the upload, if this is its verdict."""
         trial = self._running.pop(job)
         trial.wants_time |= wants_time
-        trial.attempts += lost
-        is_over = not wants_time and (not lost or trial.attempts >= MOST_ATTEMPTS)
-        if is_verdict := is_over and self._wanted.get(trial.upload.name) is trial:
+        if is_verdict := not wants_time and self._wanted.get(trial.upload.name) is trial:
             del self._wanted[trial.upload.name]
         self.start_due()
         return trial.upload if is_verdict else None
+
+    def postpone(self, job: int, trouble: str) -> None:
+        """The trouble is ours, so the upload is tried again, after a pause that grows."""
+        trial = self._running.pop(job)
+        trial.trouble, trial.due_ms = trouble, self._now_ms() + trial.pause_ms
+        trial.pause_ms = min(2 * trial.pause_ms + 1000, LONGEST_PAUSE_MS)
+        self.start_due()
 
     def start_due(self) -> None:
         if not self._wanted:
@@ -71,7 +85,9 @@ class Trials:
         waiting = [
             trial
             for name, trial in self._wanted.items()
-            if name not in busy and not (is_short and trial.wants_time)
+            if name not in busy
+            and trial.due_ms <= self._now_ms()
+            and not (is_short and trial.wants_time)
         ]
         if not waiting or (host := self._jobs.host) is None:
             return False

@@ -107,9 +107,10 @@ class Gateway:
                 batch = _unpack(peer, frame)
         finally:
             peer.stop_answering()
-            self._services.log_out(peer)
-            if name:
+            # One that was sent away may have been removed, and its name masked in the log.
+            if name and not peer.has_left:
                 log.info("%s left", name)
+            self._services.log_out(peer)
 
     def _dispatch(self, peer: SocketPeer, batch: Sequence[object]) -> None:
         for fields in batch:

@@ -56,12 +56,10 @@ class Routes:
     async def _get(self, socket: ServerConnection, request: Request) -> Response:
         path, _, query = request.path.partition("?")
         match path:
-            case "/healthz" if self._database.trouble is None:
-                return socket.respond(HTTPStatus.OK, "ok\n")
-            case "/healthz" if self._database.damage is not None:
-                return socket.respond(HTTPStatus.SERVICE_UNAVAILABLE, _DAMAGED)
+            case "/healthz" if wrong := self._what_is_wrong():
+                return socket.respond(HTTPStatus.SERVICE_UNAVAILABLE, wrong)
             case "/healthz":
-                return socket.respond(HTTPStatus.SERVICE_UNAVAILABLE, "Storage is down.\n")
+                return socket.respond(HTTPStatus.OK, "ok\n")
             case "/metrics":
                 return _typed(socket, self._metrics.render(), CONTENT_TYPE_LATEST)
             case "/ladder.json":
@@ -82,6 +80,12 @@ class Routes:
                 return _file(socket, request, self._site.files[path], self._site)
             case _:
                 return socket.respond(HTTPStatus.NOT_FOUND, _SIGNPOST)
+
+    def _what_is_wrong(self) -> str:
+        lines = [f"{problem.headline}.\n" for problem in self._services.health.problems()]
+        if self._database.trouble is not None:
+            lines.insert(0, _DAMAGED if self._database.damage else "Storage is down.\n")
+        return "".join(lines)
 
 
 def _file(socket: ServerConnection, request: Request, file: File, site: Site) -> Response:

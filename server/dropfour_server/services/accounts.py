@@ -115,9 +115,8 @@ class Accounts:
         name = self.present_name(name, token)
         if name_key(name) in self._moving:
             raise Refusal("unavailable", f"the operator is changing {name}; try again shortly")
+        self._refuse_house_name(name, token)
         is_house = self.is_house(name)
-        if is_house and not self.is_operator(token):
-            raise Refusal("bad_token", f"the name {name} is kept for a house bot; choose another")
         account = self.find(name) or await self._register(name, hello.kind, token, address)
         if not is_house and not self.owns(token, account):
             raise Refusal(
@@ -128,6 +127,14 @@ class Accounts:
         if account.kind != hello.kind:
             raise Refusal("bad_name", f"{account.name} is a {account.kind}'s name; choose another")
         return account
+
+    def require_registrable(self, name: str, token: str, address: str | None) -> None:
+        """Raise what `admit` would for a new name, and register nothing."""
+        name, token = _checked(name, token)
+        self._refuse_house_name(name, token)
+        if not self.is_operator(token):
+            self._require_welcome_for_new_name(address)
+            self._refuse_lookalike(name, "bad_name")
 
     @_one_at_a_time
     async def set_registration(self, is_open: bool) -> None:
@@ -210,9 +217,9 @@ class Accounts:
         # Someone may have taken the name while we waited.
         if account := self.find(name):
             return account
-        if not self.is_operator(token):
-            self._require_welcome_for_new_name(address)
-            self._refuse_lookalike(name, "bad_name")
+        self.require_registrable(name, token, address)
+        if address is not None and not self.is_operator(token):
+            self._new_names[address] += 1
         token_hash = _HOUSE_HASH if name_key(name) in SPARRING_NAMES else _hash(token)
         await self._save(account := Account(name, kind, token_hash))
         log.info("Registered the %s %s", kind, name)
@@ -231,10 +238,12 @@ class Accounts:
             )
         if time.monotonic() - self._new_names_since > _HOUR:
             self._new_names, self._new_names_since = Counter(), time.monotonic()
-        if address is not None:
-            if self._new_names[address] >= limits.NEW_NAMES_PER_ADDRESS_HOUR:
-                raise Refusal("limit", "too many new names from your address; try in an hour")
-            self._new_names[address] += 1
+        if address is not None and self._new_names[address] >= limits.NEW_NAMES_PER_ADDRESS_HOUR:
+            raise Refusal("limit", "too many new names from your address; try in an hour")
+
+    def _refuse_house_name(self, name: str, token: str) -> None:
+        if self.is_house(name) and not self.is_operator(token):
+            raise Refusal("bad_token", f"the name {name} is kept for a house bot; choose another")
 
     def _refuse_lookalike(self, name: str, code: str, own: str = "") -> None:
         # Made on first use, which a match's or a tournament's own server is spared.

@@ -9,6 +9,7 @@ from typing import Any
 from dropfour_protocol import messages as wire
 from dropfour_server import limits
 from dropfour_server.arena import Arena, Peer
+from dropfour_server.health import Health
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal, keeping_connection
 from dropfour_server.services.accounts import Accounts
@@ -31,6 +32,7 @@ class Admin:
         events: Events,
         renaming: Renaming,
         seasons: Seasons,
+        health: Health,
     ) -> None:
         self._arena = arena
         self._accounts = accounts
@@ -39,6 +41,7 @@ class Admin:
         self._events = events
         self._renaming = renaming
         self._seasons = seasons
+        self._health = health
         self._started_at = time.time()
         self.handlers: dict[type[wire.ToServer], Callable[[Peer, Any], Awaitable[None]]] = {
             wire.GetStatus: self._get_status,
@@ -70,6 +73,7 @@ class Admin:
             running=len(self._arena.active_games.by_id),
             seasons=tuple(season.name for season in past),
             events=self._events.summaries(past=0),
+            problems=tuple(f"{one.headline}: {one.cause}" for one in self._health.problems()),
         )
         peer.send(status)
 

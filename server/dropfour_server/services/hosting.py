@@ -6,15 +6,16 @@ import secrets
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import IO, Any
 
 from dropfour_protocol import uploads as wire
 from dropfour_protocol.messages import ToServer
 from dropfour_protocol.safety import printable
 from dropfour_server.arena import Arena, Peer
-from dropfour_server.arena.trials import Trials
+from dropfour_server.arena.hosted import REST_MS
 from dropfour_server.clock import TimeControl
+from dropfour_server.mentions import Mentions
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.store import uploads
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _SAVE_SECONDS = 0.1
 _MOST_UNSAVED_LOGS = 1_000
+_LOSS_SHOWN_SECONDS = 60
 
 
 class Hosting:
@@ -32,12 +34,15 @@ class Hosting:
         self._arena = arena
         self._accounts = accounts
         self._database = database
-        self._trials = Trials(arena.hosted, arena.hosting_jobs)
+        self._trials = arena.trials
         self._changing = asyncio.Lock()
         self._host: Peer | None = None
         self._is_standby = False
         self._verdicts: deque[wire.Report] = deque()
         self._logs: deque[uploads.GameLog] = deque(maxlen=_MOST_UNSAVED_LOGS)
+        self._last_loss: tuple[float, str] | None = None
+        # Each with the first job that was ordered after the removal, and so cannot know the name.
+        self._erased: list[tuple[int, Mentions]] = []
         self.handlers: dict[type[ToServer], Callable[[Peer, Any], None]] = {
             wire.Host: self._take_host,
             wire.Report: self._report,
@@ -62,12 +67,29 @@ class Hosting:
                     await self._put_in_play((name, new_name).__contains__)
 
     async def _put_in_play(self, is_wanted: Callable[[str], bool]) -> None:
+        rests, hosted = await self._database.read(uploads.rests, time.time()), self._arena.hosted
         for upload in await self._database.read(uploads.playing):
             if is_wanted(upload.name):
-                self._arena.hosted.put(upload)
+                hosted.put(upload)
+                if upload.name in rests:
+                    why, seconds = rests[upload.name]
+                    hosted.resume_rest(self._arena.players.named(upload.name), why, 1000 * seconds)
         for upload in await self._database.read(uploads.waiting):
             if is_wanted(upload.name):
                 self._trials.add(upload, None)
+
+    def trouble(self) -> str | None:
+        """Why uploads are not being tried or played, if the hosting process has lost workers."""
+        at, cause = self._last_loss or (0, None)
+        is_recent = time.monotonic() - at < _LOSS_SHOWN_SECONDS
+        return self._trials.trouble or (cause if is_recent else None)
+
+    def erase(self, erased: Mentions) -> None:
+        """Have the workers drop a removed player's code, and mask its name in logs yet to come."""
+        self._erased.append((next(self._arena.hosting_jobs.numbers), erased))
+        self._logs = deque((_masked(one, erased) for one in self._logs), _MOST_UNSAVED_LOGS)
+        if self._host is not None:
+            self._host.answer(wire.Forget(), None)
 
     def require_enabled(self) -> None:
         if not self._arena.hosted.is_enabled:
@@ -107,16 +129,31 @@ class Hosting:
         """Save what the hosting process reports, in groups, and again if storage is down."""
         while self._arena.hosted.is_enabled:
             await asyncio.sleep(_SAVE_SECONDS)
-            logs, self._logs = self._logs, deque(maxlen=_MOST_UNSAVED_LOGS)
-            try:
+            with suppress(StorageError):
                 while self._verdicts:
                     await self._judge(self._verdicts[0])
                     self._verdicts.popleft()
-                if logs:
-                    await self._database.write(uploads.add_logs, logs)
-            except StorageError:
-                logs.extend(self._logs)
-                self._logs = logs
+                await self._save_logs()
+                await self._save_rests()
+
+    async def _save_logs(self) -> None:
+        logs, self._logs = self._logs, deque(maxlen=_MOST_UNSAVED_LOGS)
+        try:
+            if logs:
+                await self._database.write(uploads.add_logs, logs)
+        except StorageError:
+            logs.extend(self._logs)
+            self._logs = logs
+            raise
+
+    async def _save_rests(self) -> None:
+        hosted = self._arena.hosted
+        for player in [*hosted.unsaved_rests]:
+            async with self._changing:
+                if (bot := hosted[player]).upload and bot.resting:
+                    until = time.time() + REST_MS / 1000
+                    await self._database.write(uploads.rest, bot.upload, bot.resting, until)
+            hosted.unsaved_rests.discard(player)
 
     async def _judge(self, report: wire.Report) -> None:
         verdict: wire.Verdict = "refused" if report.problem else "accepted"
@@ -144,6 +181,7 @@ class Hosting:
 
     def _report(self, peer: Peer, report: wire.Report) -> None:
         self._require_host(peer)
+        self._last_loss = None
         if self._trials.is_running(report.job):
             if self._trials.finish(report.job, wants_time=report.wants_time):
                 self._verdicts.append(report)
@@ -151,18 +189,25 @@ class Hosting:
         if report.game is None:
             self._arena.hosting_jobs.fail_to_load(report.job, report.bot.name)
         game, problem = report.game or f"load-{secrets.token_hex(4)}", printable(report.problem)
-        self._logs.append(
-            uploads.GameLog(report.bot, game, time.time(), problem, printable(report.log))
-        )
+        entry = uploads.GameLog(report.bot, game, time.time(), problem, printable(report.log))
+        for first_job_after, erased in self._erased:
+            if report.job < first_job_after:
+                entry = _masked(entry, erased)
+        self._logs.append(entry)
 
     def _lost(self, peer: Peer, lost: wire.Lost) -> None:
         self._require_host(peer)
-        if not self._trials.is_running(lost.job):
+        cause = printable(lost.cause) or "a worker stopped"
+        if self._trials.is_running(lost.job):
+            self._trials.postpone(lost.job, cause)
+        else:
+            self._last_loss = time.monotonic(), cause
             self._arena.hosting_jobs.note_lost_worker(lost.job)
-        elif upload := self._trials.finish(lost.job, lost=True):
-            why = "the worker stopped in every attempt at its trial; tell the operator"
-            self._verdicts.append(wire.Report(lost.job, upload, problem=why))
 
     def _require_host(self, peer: Peer) -> None:
         if peer is not self._host:
             raise Refusal("not_operator", "only the hosting process may send that")
+
+
+def _masked(entry: uploads.GameLog, erased: Mentions) -> uploads.GameLog:
+    return entry._replace(problem=erased.masked(entry.problem), log=erased.masked(entry.log))

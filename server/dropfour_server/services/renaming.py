@@ -1,21 +1,28 @@
 """Giving a player another name, everywhere at once. A removed one gets a name that is nobody's."""
 
 import asyncio
+import logging
 import time
 from functools import partial
+from pathlib import Path
 
 import sqlalchemy as sa
 
+from dropfour_protocol.threads import in_thread
 from dropfour_server.arena import Arena
+from dropfour_server.mentions import Mentions
 from dropfour_server.rating_updater import RatingUpdater, forget_checkpoint
 from dropfour_server.records import Account
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.events import Events
 from dropfour_server.services.hosting import Hosting
-from dropfour_server.store import events, players, uploads
+from dropfour_server.store import erasing, events, games, players, uploads
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import StorageError
+from dropfour_server.upkeep import Eraser
+
+log = logging.getLogger(__name__)
 
 _COMMIT_SECONDS = 10
 
@@ -29,6 +36,7 @@ class Renaming:
         rating_updater: RatingUpdater,
         hosting: Hosting,
         events: Events,
+        log_folder: Path | None,
     ) -> None:
         self._arena = arena
         self._accounts = accounts
@@ -36,27 +44,44 @@ class Renaming:
         self._rating_updater = rating_updater
         self._hosting = hosting
         self._events = events
+        self._log_folder = log_folder
+        self.eraser = Eraser(database)
 
     async def rename(self, name: str, new_name: str) -> Account:
-        return await self._accounts.rename(name, new_name, partial(self._move, is_removal=False))
+        return await self._accounts.rename(name, new_name, self._move)
 
     async def remove(self, name: str) -> Account:
-        return await self._accounts.remove(name, partial(self._move, is_removal=True))
+        account = await self._accounts.remove(name, self._remove)
+        await asyncio.shield(self.eraser.erase_if_due())
+        if trouble := self.eraser.trouble:
+            raise Refusal(
+                "unavailable",
+                f"{name} is removed, but is still in the database's files: {trouble}. "
+                "The server tries again every minute, and `admin status` shows if it has failed",
+            )
+        return account
 
-    async def _move(self, old: Account, new: Account, *, is_removal: bool) -> None:
-        """Whatever could still write the old name is stopped first."""
+    async def _remove(self, old: Account, new: Account) -> None:
+        await self._move(old, new, erased := Mentions(old))
+        if self._log_folder is not None:
+            await in_thread(partial(_mask_logs, self._log_folder, erased))
+
+    async def _move(self, old: Account, new: Account, erased: Mentions | None = None) -> None:
+        """Whatever could still write the old name is stopped first. A removal gives `erased`."""
         live = self._arena.events
-        news = "removed from this server" if is_removal else f"renamed to {new.name}; connect again"
+        news = "removed from this server" if erased else f"renamed to {new.name}; connect again"
         try:
             async with self._hosting.setting_aside(old.name, new.name):
                 await self._release(old.name, Refusal("replaced", f"{old.name} has been {news}"))
+                if erased:
+                    self._hosting.erase(erased)
                 async with self._events.saving, self._rating_updater.rebuilding():
-                    await self._database.write(_rewrite, old.name, new, is_removal)
+                    await self._database.write(_rewrite, old.name, new, erased)
                     self._accounts.note_move(old, new)
                     self._rating_updater.void(self._accounts.voided())
                     self._arena.players.named(new.name).name = new.name
                     live.rename(old.name, new.name)
-                    if is_removal:
+                    if erased:
                         live.withdraw_everywhere(new.name)
         finally:
             live.suspended.discard(old.name)
@@ -69,9 +94,22 @@ class Renaming:
             await asyncio.sleep(0.02)
 
 
-def _rewrite(connection: sa.Connection, name: str, account: Account, is_removal: bool) -> None:
-    if is_removal:
+def _rewrite(
+    connection: sa.Connection, name: str, account: Account, erased: Mentions | None
+) -> None:
+    if erased:
         uploads.remove_all(connection, name)
+        uploads.mask_opponents_logs(connection, name, erased.masked)
+        games.number_versions(connection, name)
+        erasing.note_due(connection)
     players.move(connection, name, account)
     events.rename(connection, name, account.name)
     forget_checkpoint(connection)
+
+
+def _mask_logs(folder: Path, erased: Mentions) -> None:
+    for path in folder.glob("*.log"):
+        try:
+            erased.mask_file(path)
+        except OSError as error:
+            log.error("A removed player's name may still be in %s: %s", path, error.strerror)

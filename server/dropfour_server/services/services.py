@@ -3,12 +3,14 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Collection
+from pathlib import Path
 from typing import Any
 
 from dropfour_protocol import Board, Reason
 from dropfour_protocol import messages as wire
 from dropfour_server.arena import Arena
 from dropfour_server.arena.active_game import end_of
+from dropfour_server.health import Health
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
@@ -31,7 +33,12 @@ _UNTIMED = (None, None)
 
 class Services:
     def __init__(
-        self, arena: Arena, accounts: Accounts, database: Database, rating_updater: RatingUpdater
+        self,
+        arena: Arena,
+        accounts: Accounts,
+        database: Database,
+        rating_updater: RatingUpdater,
+        log_folder: Path | None,
     ) -> None:
         self._arena = arena
         self._accounts = accounts
@@ -45,9 +52,17 @@ class Services:
         self._uploads = Uploads(arena, accounts, database, self.hosting)
         self.events = Events(arena, accounts, database, self._feeds)
         self._seasons = Seasons(database, rating_updater, self._lobby)
-        renaming = Renaming(arena, accounts, database, rating_updater, self.hosting, self.events)
+        renaming = Renaming(
+            arena, accounts, database, rating_updater, self.hosting, self.events, log_folder
+        )
+        self._eraser = renaming.eraser
+        self.health = health = Health()
+        health.watch("Hosting is failing", self.hosting.trouble)
+        health.watch("There is no room for more uploads", self._uploads.space_trouble)
+        health.watch("The temporary folder is full", lambda: self._uploads.temporary_trouble)
+        health.watch("A removed player is not yet erased", lambda: self._eraser.trouble)
         admin = Admin(
-            arena, accounts, database, rating_updater, self.events, renaming, self._seasons
+            arena, accounts, database, rating_updater, self.events, renaming, self._seasons, health
         )
         self.handlers: dict[type[wire.ToServer], Callable[[ServicePeer, Any], Awaitable[None]]] = {
             wire.Watch: self._watch,
@@ -65,6 +80,8 @@ class Services:
         tasks.create_task(self._feeds.run())
         tasks.create_task(self.orders.run())
         tasks.create_task(self.hosting.run())
+        tasks.create_task(self._uploads.watch_space())
+        tasks.create_task(self._eraser.run())
         tasks.create_task(self.events.keep_saved())
 
     async def log_in(self, peer: ServicePeer, hello: wire.Hello) -> None:

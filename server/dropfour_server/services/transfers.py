@@ -1,9 +1,16 @@
-"""Uploads that are still arriving. Each is a nameless file, so a cut-off one leaves nothing."""
+"""Uploads that are still arriving. Each is a nameless file, so a cut-off one leaves nothing.
+
+An author has one at a time. It takes only the space of the bytes that have come, and nobody else's
+upload ever ends it.
+"""
 
 import tempfile
-from dataclasses import dataclass, field
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import IO
 
+from dropfour_protocol.names import name_key
 from dropfour_protocol.uploads import MOST_BYTES, Upload
 from dropfour_server import limits
 from dropfour_server.arena import Peer
@@ -11,43 +18,73 @@ from dropfour_server.refusal import Refusal
 
 _LONGEST_FILE_NAME = 100
 
+# A name's key and its token. Until the name is registered, two people may both be asking for it.
+_Author = tuple[str, str]
+
 
 @dataclass
 class _Transfer:
+    author: _Author
     of: tuple[str, str, int]
-    content: IO[bytes] = field(default_factory=tempfile.TemporaryFile)
+    content: IO[bytes]
+    received: int = 0
 
 
 class Transfers:
+    """Its methods raise OSError when the temporary folder takes no more."""
+
     def __init__(self) -> None:
-        self._open: dict[Peer, _Transfer] = {}  # The longest silent comes first.
+        self._open: dict[Peer, _Transfer] = {}
+        self._senders: dict[_Author, Peer] = {}
+        self._bytes_from: Counter[str | None] = Counter()
+
+    @property
+    def is_full(self) -> bool:
+        return self._bytes_from.total() >= limits.ARRIVING_BYTES
+
+    def begin(self, peer: Peer, name: str, first: Upload) -> None:
+        """Call this only for a name that may upload."""
+        self.drop(peer)
+        _check(first)
+        author = name_key(name), first.token
+        self.drop(self._senders.get(author, peer))
+        content = tempfile.TemporaryFile()  # noqa: SIM115
+        self._open[peer] = _Transfer(author, (first.name, first.file, first.size), content)
+        self._senders[author] = peer
 
     def add(self, peer: Peer, piece: Upload) -> IO[bytes] | None:
         """After the last piece, return the whole, for the caller to close."""
-        of = piece.name, piece.file, piece.size
-        if piece.offset == 0:
+        try:
+            transfer = self._expecting(peer, piece)
+            transfer.content.write(piece.data)
+            transfer.content.flush()
+        except (Refusal, OSError):
             self.drop(peer)
-            _check(piece)
-            if len(self._open) >= limits.UPLOADS_AT_ONCE:
-                self.drop(next(iter(self._open)))
-            self._open[peer] = _Transfer(of)
-        transfer, end = self._open.get(peer), piece.offset + len(piece.data)
-        if not transfer or (transfer.of, transfer.content.tell()) != (of, piece.offset):
-            self.drop(peer)
-            raise Refusal("bad_upload", "that piece does not follow the last; start again")
-        if not piece.offset < end <= piece.size:
-            self.drop(peer)
-            raise Refusal("bad_upload", "a piece must hold data, and end within the `size`")
-        transfer.content.write(piece.data)
-        del self._open[peer]
-        if end == piece.size:
-            return transfer.content
-        self._open[peer] = transfer
-        return None
+            raise
+        transfer.received += len(piece.data)
+        self._bytes_from[peer.address] += len(piece.data)
+        return self._take(peer) if transfer.received == piece.size else None
 
     def drop(self, peer: Peer) -> None:
-        if transfer := self._open.pop(peer, None):
-            transfer.content.close()
+        if peer in self._open:
+            with suppress(OSError):  # Closing tries again to write what did not fit.
+                self._take(peer).close()
+
+    def _expecting(self, peer: Peer, piece: Upload) -> _Transfer:
+        transfer, of = self._open.get(peer), (piece.name, piece.file, piece.size)
+        if not transfer or (transfer.of, transfer.received) != (of, piece.offset):
+            raise Refusal("bad_upload", "that piece does not follow the last; start again")
+        if not 0 < len(piece.data) <= piece.size - piece.offset:
+            raise Refusal("bad_upload", "a piece must hold data, and end within the `size`")
+        if self.is_full or self._bytes_from[peer.address] >= limits.ARRIVING_BYTES_PER_ADDRESS:
+            raise Refusal("limit", "too many uploads are arriving at once; try again shortly")
+        return transfer
+
+    def _take(self, peer: Peer) -> IO[bytes]:
+        transfer = self._open.pop(peer)
+        del self._senders[transfer.author]
+        self._bytes_from -= Counter({peer.address: transfer.received})
+        return transfer.content
 
 
 def _check(piece: Upload) -> None:

@@ -5,6 +5,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import IO, Any
 
 from msgspec.structs import replace
@@ -12,6 +13,8 @@ from msgspec.structs import replace
 from dropfour_protocol import uploads as wire
 from dropfour_protocol.messages import PROTOCOL, Hello, ToServer
 from dropfour_protocol.names import name_key
+from dropfour_protocol.temporary import describe_temporary_failure, temporary_trouble
+from dropfour_protocol.threads import in_thread
 from dropfour_server import limits
 from dropfour_server.arena import Arena, Peer
 from dropfour_server.refusal import Refusal, keeping_connection
@@ -20,10 +23,12 @@ from dropfour_server.services.hosting import Hosting
 from dropfour_server.services.transfers import Transfers
 from dropfour_server.store import games, uploads
 from dropfour_server.store.database import Database
+from dropfour_server.store.errors import StorageError
 
 log = logging.getLogger(__name__)
 
 _HOUR = 3600
+_SPACE_SECONDS = 10
 
 
 class Uploads:
@@ -35,6 +40,8 @@ class Uploads:
         self._database = database
         self._hosting = hosting
         self._changes: dict[str, list[float]] = defaultdict(list)
+        self._stored_bytes = 0
+        self.temporary_trouble: str | None = None
         self.transfers = Transfers()
         self.handlers: dict[type[ToServer], Callable[[Peer, Any], Awaitable[None]]] = {
             wire.Upload: self._upload,
@@ -44,20 +51,46 @@ class Uploads:
             wire.GetUpload: self._get_upload,
         }
 
+    async def watch_space(self) -> None:
+        """Keep both troubles up to date, so that the operator hears before an author does."""
+        while self._arena.hosted.is_enabled:
+            with suppress(StorageError):
+                self._stored_bytes = await self._database.read(uploads.stored_bytes)
+            self.temporary_trouble = await in_thread(temporary_trouble)
+            await asyncio.sleep(_SPACE_SECONDS)
+
+    def space_trouble(self) -> str | None:
+        if self._stored_bytes > limits.ALL_UPLOADS_BYTES:
+            limit = f"{limits.ALL_UPLOADS_BYTES >> 30} GB"
+            return f"they fill the limit of {limit}; `admin remove` frees a player's share"
+        return "too many are arriving at once" if self.transfers.is_full else None
+
     async def _upload(self, peer: Peer, piece: wire.Upload) -> None:
         self._hosting.require_enabled()
-        if piece.offset == 0:
-            # A new name is registered only with its whole upload.
-            if self._accounts.find(piece.name):
-                self._require_turn(await self._admit(peer, piece.name, piece.token))
-            if await self._database.read(uploads.stored_bytes) > limits.ALL_UPLOADS_BYTES:
-                raise Refusal(
-                    "limit", "this server has no room for more uploads; tell its operator"
-                )
-        version = None
-        if content := self.transfers.add(peer, piece):
-            version = await asyncio.shield(self._commit(peer, piece, content))
+        try:
+            if piece.offset == 0:
+                self.transfers.begin(peer, await self._uploader(peer, piece), piece)
+            content = self.transfers.add(peer, piece)
+        except OSError as error:
+            self.temporary_trouble = describe_temporary_failure(error.strerror)
+            log.error("An upload was turned away: %s", self.temporary_trouble)
+            why = f"the server's temporary folder cannot take your upload ({error.strerror})"
+            raise Refusal("unavailable", f"{why}; tell its operator") from error
+        version = await asyncio.shield(self._commit(peer, piece, content)) if content else None
         peer.send(wire.Received(piece.offset + len(piece.data), version))
+
+    async def _uploader(self, peer: Peer, first: wire.Upload) -> str:
+        """Refuse whoever may not upload, before they take any space."""
+        name = self._accounts.present_name(first.name, first.token)
+        if self._accounts.find(name):
+            self._require_turn(name := await self._admit(peer, name, first.token))
+        else:
+            with keeping_connection():  # It is registered only with its whole upload.
+                self._accounts.require_registrable(name, first.token, peer.address)
+        self._stored_bytes = await self._database.read(uploads.stored_bytes)
+        if self._stored_bytes > limits.ALL_UPLOADS_BYTES:
+            raise Refusal("limit", "this server has no room for more uploads; tell its operator")
+        return name
 
     async def _commit(self, peer: Peer, last: wire.Upload, content: IO[bytes]) -> int:
         with content:
@@ -107,7 +140,7 @@ class Uploads:
             tuple(versions),
             tuple(replace(one, record=records.get(one.game)) for one in logged),
             resting=hosted[self._arena.players.named(name)].resting,
-            is_hosting=self._arena.hosting_jobs.host is not None,
+            is_hosting=self._arena.hosting_jobs.host is not None and not self._hosting.trouble(),
             move_ms=hosted.clock.move_ms,
             bank_ms=hosted.clock.bank_ms,
         )

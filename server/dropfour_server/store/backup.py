@@ -1,6 +1,8 @@
 """A consistent copy of the database as a SQLite file, taken while games go on."""
 
+import errno
 import shutil
+import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +12,7 @@ from typing import IO
 import sqlalchemy as sa
 
 from dropfour_protocol.files import replacing
-from dropfour_protocol.temporary import private_folder
+from dropfour_protocol.temporary import describe_temporary_failure, private_folder
 from dropfour_server.store.database import migrate
 from dropfour_server.store.engines import Engines, sqlite_engine
 from dropfour_server.store.errors import StorageError
@@ -50,7 +52,16 @@ def _copy(engines: Engines) -> Iterator[IO[bytes]]:
             with path.open("rb") as file:
                 yield file
     except Exception as error:
-        raise StorageError(f"the backup failed ({getattr(error, 'orig', error)})") from error
+        cause = getattr(error, "orig", error)
+        if _is_lack_of_space(cause):
+            raise StorageError(f"the backup failed: {describe_temporary_failure(cause)}") from error
+        raise StorageError(f"the backup failed ({cause})") from error
+
+
+def _is_lack_of_space(error: BaseException) -> bool:
+    """In the temporary folder, that is. The backup's own folder raises a FileError."""
+    is_sqlite = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+    return is_sqlite or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
 
 
 def _copy_rows(source: sa.Connection, path: Path) -> None:

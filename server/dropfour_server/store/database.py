@@ -18,7 +18,7 @@ from alembic.script import ScriptDirectory
 
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.threads import in_thread
-from dropfour_server.store import notes
+from dropfour_server.store import erasing, notes
 from dropfour_server.store.damage import check_pages, is_damage, remember_damage
 from dropfour_server.store.engines import Engines, engines_for
 from dropfour_server.store.errors import Damaged, StorageError
@@ -93,6 +93,19 @@ class Database:
             return result
 
         return await asyncio.get_running_loop().run_in_executor(self._writer, write)
+
+    async def erase_deleted(self) -> None:
+        """Leave nothing of deleted rows in a SQLite database's files. Writes wait meanwhile."""
+
+        def erase() -> None:
+            self._refuse_if_damaged()
+            with self._noting_damage():
+                if self.engines.file is not None:
+                    erasing.erase(self.engines.writing)
+                with self.engines.writing.begin() as connection:
+                    erasing.note_done(connection)
+
+        await asyncio.get_running_loop().run_in_executor(self._writer, erase)
 
     async def check(self) -> None:
         """Read every page of a SQLite file, or raise Damaged. PostgreSQL looks after its own."""

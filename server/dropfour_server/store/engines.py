@@ -5,13 +5,14 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
-from dropfour_protocol.files import FileLock
+from dropfour_protocol.files import FileLock, make_private
 from dropfour_server.store.damage import check_before_opening
 from dropfour_server.store.errors import StorageError
 
@@ -84,10 +85,15 @@ def _sqlite(path: Path) -> Engines:
         is_checked = check_before_opening(path)
     except OSError as error:
         raise StorageError(f"cannot read {path}: {error.strerror}") from error
+    # It is private from its first byte, and SQLite gives the files beside it the same permissions.
+    with suppress(OSError):  # It exists, or else opening it will say what is wrong.
+        path.resolve().touch(mode=0o600, exist_ok=False)
     engine = sqlite_engine(str(path))
 
     def claim() -> Callable[[], None]:
         lock = FileLock(path, holder="another Dropfour server")
+        for ending in ("", "-wal", "-shm"):
+            make_private(Path(f"{path.resolve()}{ending}"))
         with engine.connect() as connection:
             connection.connection.cursor().execute("PRAGMA journal_mode = WAL")
         return lock.release

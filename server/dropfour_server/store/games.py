@@ -44,6 +44,16 @@ def save(
         connection.execute(_FORGET, {"ids": ids})
 
 
+def number_versions(connection: sa.Connection, name: str) -> None:
+    """Replace a player's versions by numbers. Their author wrote them, so they may name it."""
+    seats = (games.c.first, games.c.first_version), (games.c.second, games.c.second_version)
+    used = sa.union(*(sa.select(version).where(player == name) for player, version in seats))
+    numbers = {old: str(n) for n, old in enumerate(connection.scalars(used).all(), 1) if old}
+    for player, version in seats if numbers else ():
+        renumbered = sa.case(numbers, value=version, else_=version)
+        connection.execute(games.update().where(player == name).values({version: renumbered}))
+
+
 def load_running(connection: sa.Connection) -> list[GameSnapshot]:
     states = connection.scalars(sa.select(running_games.c.state))
     return [msgspec.convert(msgpack.unpackb(state), GameSnapshot) for state in states]

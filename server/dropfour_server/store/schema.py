@@ -78,6 +78,8 @@ uploads = sa.Table(
     sa.Column("plays", sa.Boolean, nullable=False),
     sa.Column("summary", sa.Text, nullable=False),
     sa.Column("log", sa.Text, nullable=False),
+    sa.Column("resting", sa.Text, nullable=False, server_default=""),  # Why it last rested.
+    sa.Column("rests_until", sa.Double, nullable=False, server_default="0"),
     sa.Index("uploads_by_name", "name", "version", unique=True),
 )
 
@@ -131,7 +133,7 @@ season_standings = sa.Table(
     sa.Column("standing", sa.LargeBinary, nullable=False),  # As msgpack, with no name.
 )
 
-# Single values: whether registration is open, any other rules, and the ladder's checkpoint.
+# Single values, such as whether registration is open, the rules and the ladder's checkpoint.
 notes = sa.Table(
     "notes",
     metadata,

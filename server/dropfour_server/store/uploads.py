@@ -1,7 +1,7 @@
 """Queries on uploaded bots, their files and their logs."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import IO, Any, NamedTuple
 
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from dropfour_protocol.uploads import PIECE_BYTES, Hosted, LoggedGame, UploadPiece, Verdict, Version
 from dropfour_server import limits
-from dropfour_server.store.schema import upload_logs, upload_pieces, uploads
+from dropfour_server.store.schema import games, upload_logs, upload_pieces, uploads
 
 _C = uploads.c
 
@@ -67,13 +67,38 @@ def use(connection: sa.Connection, name: str, version: int | None) -> Hosted | N
     if chosen or version is None:
         refuse_waiting(connection, name, "its author chose otherwise before its verdict")
         mine = uploads.update().where(_C.name == name)
-        connection.execute(mine.values(plays=_C.version == (version or 0)))
+        connection.execute(mine.values(plays=_C.version == (version or 0), rests_until=0))
     return chosen[0] if chosen else None
 
 
 def remove_all(connection: sa.Connection, name: str) -> None:
     """Their files and logs go with them."""
     connection.execute(uploads.delete().where(_C.name == name))
+
+
+def mask_opponents_logs(connection: sa.Connection, name: str, masked: Callable[[str], str]) -> None:
+    """A bot is told its opponent's name, and may have printed it in any later game too."""
+    g, c = games.c, upload_logs.c
+    opponents = sa.union(
+        sa.select(g.second).where(g.first == name), sa.select(g.first).where(g.second == name)
+    )
+    for opponent in connection.scalars(opponents).all():
+        for row in connection.execute(_logs(opponent, c.number, c.problem, c.log)).all():
+            problem, log = masked(row.problem), masked(row.log)
+            if (problem, log) != (row.problem, row.log):
+                change = upload_logs.update().where(c.number == row.number)
+                connection.execute(change.values(problem=problem, log=log))
+
+
+def rest(connection: sa.Connection, upload: Hosted, why: str, until: float) -> None:
+    change = uploads.update().where(_is(upload.name, upload.version))
+    connection.execute(change.values(resting=why, rests_until=until))
+
+
+def rests(connection: sa.Connection, now: float) -> dict[str, tuple[str, float]]:
+    """By name, why each resting bot rests, and the seconds that it has left."""
+    query = sa.select(_C.name, _C.resting, _C.rests_until).where(_C.plays, _C.rests_until > now)
+    return {name: (why, until - now) for name, why, until in connection.execute(query)}
 
 
 def playing(connection: sa.Connection) -> list[Hosted]:

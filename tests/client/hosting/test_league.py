@@ -1,6 +1,9 @@
 """A league as its users meet it, with real processes."""
 
 import asyncio
+import os
+from contextlib import suppress
+from pathlib import Path
 
 from dropfour_client.local.processes import server_process
 from tests.support import dropfour, eventually
@@ -64,3 +67,36 @@ async def test_an_author_uploads_reads_logs_is_challenged_and_withdraws(tmp_path
     assert {(g["reason"], g["rated"], g["players"][g["winner"]]) for g in games} == {
         ("crashed", True, "ada")
     }
+
+
+async def test_a_new_name_finds_its_token_and_a_removal_clears_the_workers(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    (tmp_path / "bot.py").write_text(f"# The secret plan.{TALKER}")
+
+    def copies():
+        found = []
+        for folder, _, names in os.walk(scratch):
+            for name in names:
+                with suppress(OSError):
+                    found += [name] * (b"secret plan" in Path(folder, name).read_bytes())
+        return found
+
+    options = ("--port=0", "--uploads", "--confine=auto")
+    async with server_process(*options, operator_token=OPERATOR) as server:
+
+        async def run(*arguments):
+            return await asyncio.to_thread(dropfour, *arguments, "--server", server.url)
+
+        operator = await join(server.url, token=OPERATOR)
+        await run("submit", tmp_path / "bot.py", "--name", "ada")
+        await operator.ask("rename", "done", name="ada", to="Grace")
+        assert "Version 1 of Grace is playing" in (await run("uploads", "show", "Grace")).stdout
+        person = await join(server.url, "person", kind="human")
+        await person.send("challenge", opponent="Grace", seat=1)
+        await person.expect("turn")
+        assert copies()
+
+        await operator.ask("remove", "done", name="Grace")
+
+        await eventually(lambda: not copies())

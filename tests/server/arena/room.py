@@ -82,7 +82,7 @@ class Room:
 
     def restarted(self):
         room = Room(seed=1)
-        room.arena.restore(active.saved() for active in self.arena.active_games.by_id.values())
+        room.arena.restore(self.arena.active_games.take_changed(exactly=True))
         return room
 
 

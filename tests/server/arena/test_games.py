@@ -127,6 +127,30 @@ def test_a_second_login_replaces_the_first_and_takes_over_with_the_time_left(roo
     ]
 
 
+def test_time_spent_on_a_move_stays_spent_through_restarts(room):
+    *_, game = start_game(room, move_ms=1000, bank_ms=5000)
+    room.wait(2500)
+
+    room = room.restarted()
+    room.wait(10_000)
+    room = room.restarted()
+    a = room.join("a")
+
+    assert (a.last(Turn).move_ms, a.last(Turn).bank_ms) == (0, 3500)
+    room.wait(3601)
+    assert room.stored[game].reason == "timeout"
+
+
+def test_a_long_thought_is_saved_each_second_for_a_kill(room):
+    start_game(room, move_ms=1000, bank_ms=5000)
+    saves = []
+    for _ in range(5):
+        saves += room.arena.active_games.take_changed()
+        room.wait(600)
+
+    assert [saved.thinking_ms for saved in saves] == [0, 1200, 2400]
+
+
 def test_after_a_restart_each_clock_waits_for_its_player(room):
     *_, game = start_game(room, move_ms=500)
     room.play(game, "44")

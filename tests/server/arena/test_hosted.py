@@ -7,7 +7,6 @@ import pytest
 from dropfour_protocol import messages as wire
 from dropfour_protocol.uploads import Hosted, Load
 from dropfour_server.arena.hosted import REST_MS
-from dropfour_server.arena.trials import Trials
 from dropfour_server.refusal import Refusal
 from tests.server.arena.room import Guest, Room
 
@@ -111,7 +110,7 @@ def test_a_restarted_server_calls_a_hosted_game_off():
     made = league("a", "b")
     made.log_in(made.loads()[0])
     again = league("a", "b").room
-    again.arena.restore(one.saved() for one in made.room.arena.active_games.by_id.values())
+    again.arena.restore(made.room.arena.active_games.take_changed(exactly=True))
     again.wait(50)
     assert [game.reason for game in again.stored.values()] == ["aborted"]
 
@@ -203,7 +202,7 @@ def test_a_connected_bot_cannot_swap_its_ladder_pair_for_a_challenge():
 
 def test_slow_trials_take_few_places_and_addresses_take_turns():
     made = league(cores=2)
-    trials = Trials(made.room.arena.hosted, made.room.arena.hosting_jobs)
+    trials = made.room.arena.trials
     for number in range(10):
         trials.add(Hosted(f"slow{number}", 1, ""), "10.0.0.1")
     trials.add(Hosted("honest", 1, ""), "10.0.0.2")
@@ -211,3 +210,15 @@ def test_slow_trials_take_few_places_and_addresses_take_turns():
     assert [load.seconds for load in loads] == [None, None, 6]
     assert trials.finish(loads[2].job, wants_time=True) is None
     assert [load.bots[0].name for load in made.loads()] == ["honest"]
+
+
+def test_a_trial_that_hosting_loses_is_never_given_up_and_waits_at_most_a_minute():
+    made = league(cores=2)
+    made.room.arena.trials.add(Hosted("sound", 1, ""), None)
+
+    for _ in range(10):
+        (load,) = made.loads()
+        made.room.arena.trials.postpone(load.job, "the disk is full")
+        made.room.wait(60_000)
+
+    assert made.room.arena.trials.trouble == "the disk is full"

@@ -19,6 +19,9 @@ class Executor(Protocol):
     def run(self, job: Job, fetch: Fetch) -> Iterator[Any]:
         """Called on a thread for each job. After WorkerLost, another attempt may do better."""
 
+    def close_idle(self) -> None:
+        """End the workers that have no job, and with them the bots that they keep loaded."""
+
     def close(self) -> None: ...
 
 
@@ -50,8 +53,11 @@ class ClusterExecutor:
         files = {digest: self._send(digest, fetch) for digest in job.digests}
         return iter(self._cluster.call(_work, self._kind, job, files, self._is_service))
 
-    def close(self) -> None:
+    def close_idle(self) -> None:
         self._cluster.tell_all(partial(_release, self._kind))
+
+    def close(self) -> None:
+        self.close_idle()
         self._cluster.close()
 
     def _send(self, digest: str, fetch: Fetch) -> Any:
