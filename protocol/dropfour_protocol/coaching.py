@@ -116,7 +116,7 @@ class TakeJobs(ToServer, tag="take_jobs"):
     pass
 
 
-class Job(ToPlayer, tag="job"):
+class AnalysisJob(ToPlayer, tag="job"):
     question: Question
 
 

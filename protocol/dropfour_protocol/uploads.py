@@ -149,7 +149,7 @@ class Load(ToPlayer, tag="load"):
     think_ms: int | None = None  # The most that the bots are advised to spend on a move.
 
 
-class Report(ToServer, tag="report"):
+class HostingReport(ToServer, tag="report"):
     """What a bot printed in a game or, with none, in its trial or in failing to load.
 
     `problem` says why it failed. With `wants_time`, the job's `seconds` ran out first.

@@ -1,3 +1,5 @@
+"""The time that games' clocks run on."""
+
 import time
 from collections.abc import Callable
 

@@ -1,3 +1,5 @@
+"""The error that turns a message down, and which of its codes end the connection."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 

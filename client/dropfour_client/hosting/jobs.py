@@ -16,13 +16,13 @@ from dropfour_bots.submissions.items import File, folder_of
 from dropfour_bots.submissions.submission import choosing_alike, one_submission
 from dropfour_client.lab.batch.pool import WorkerKind
 from dropfour_protocol import Rules
-from dropfour_protocol.uploads import Load, Report
+from dropfour_protocol.uploads import HostingReport, Load
 
-WORKER = WorkerKind(f"{__package__}.worker", Report)
+WORKER = WorkerKind(f"{__package__}.worker", HostingReport)
 COURSE = "course"  # Asked for like an upload's key.
 
 
-class Job(Struct, frozen=True):
+class HostingJob(Struct, frozen=True):
     """A worker keeps no bot from another `run`, which may have another course or other players."""
 
     run: str

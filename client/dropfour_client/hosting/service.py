@@ -8,7 +8,7 @@ from contextlib import aclosing
 
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.course import Course
-from dropfour_client.hosting.jobs import COURSE, Job, Sent
+from dropfour_client.hosting.jobs import COURSE, HostingJob, Sent
 from dropfour_client.lab.batch.executors import Executor
 from dropfour_client.local.uploading import download
 from dropfour_protocol import DropfourError
@@ -16,7 +16,7 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, Session, connected
 from dropfour_protocol.rules import STANDARD
 from dropfour_protocol.threads import in_thread
-from dropfour_protocol.uploads import LONGEST_LOG, Forget, Host, Hosted, Load, Lost, Report
+from dropfour_protocol.uploads import LONGEST_LOG, Forget, Host, Hosted, HostingReport, Load, Lost
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ _PAUSE_AFTER_LOSS_SECONDS = 1
 _KEPT_BYTES = 64 << 20
 
 # Each connection has its own, since a restarted server numbers its jobs afresh.
-_Outbox = asyncio.Queue[Report | Lost]
+_Outbox = asyncio.Queue[HostingReport | Lost]
 
 
 class HostingService:
@@ -94,7 +94,7 @@ class HostingService:
             await asyncio.sleep(0)
 
     async def _do(self, load: Load, outbox: _Outbox) -> None:
-        job = Job(self._run, self._url, self._rules, self._limits, load)
+        job = HostingJob(self._run, self._url, self._rules, self._limits, load)
         loop, uploads = asyncio.get_running_loop(), {bot.key: bot for bot in load.bots}
 
         def fetch(key: str) -> bytes:

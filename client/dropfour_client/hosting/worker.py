@@ -14,7 +14,7 @@ from dropfour_bots.isolation.confinement import is_enforced
 from dropfour_bots.isolation.limits import VARIABLES
 from dropfour_bots.submissions.bundles import pack, unpack
 from dropfour_client.display.words import one_line
-from dropfour_client.hosting.jobs import COURSE, Job, inspect_upload
+from dropfour_client.hosting.jobs import COURSE, HostingJob, inspect_upload
 from dropfour_client.hosting.uploaded_bot import UploadedBot
 from dropfour_client.lab.batch.cache import BotCache
 from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad
@@ -28,7 +28,7 @@ from dropfour_protocol.temporary import (
     temporary_trouble,
 )
 from dropfour_protocol.threads import in_thread
-from dropfour_protocol.uploads import LONGEST_LOG, Hosted, Report
+from dropfour_protocol.uploads import LONGEST_LOG, Hosted, HostingReport
 
 _CACHED_BOTS = 3
 _LONGEST_SECONDS = 90  # For a whole trial, or for reading and loading an upload.
@@ -39,7 +39,7 @@ _SETTINGS = dict.fromkeys(VARIABLES, "the operator")
 _TOO_LONG = Fault("cannot_load", f"it took more than {_LONGEST_SECONDS} s in all")
 
 
-class Worker:
+class HostingWorker:
     def __init__(self, link: WorkerLink) -> None:
         self._link = link
         self._cache = BotCache(_CACHED_BOTS)
@@ -48,7 +48,7 @@ class Worker:
 
     async def work(self) -> None:
         async with aclosing(self._cache):
-            while job := await self._link.next_job(Job):
+            while job := await self._link.next_job(HostingJob):
                 if job.run != self._run or self._printed > _PRINTED_TO_RELOAD:
                     await self._cache.aclose()
                     self._run, self._printed = job.run, 0
@@ -56,7 +56,7 @@ class Worker:
                 await (self._try(job) if job.load.trial else self._sit(job))
                 self._link.finish()
 
-    async def _try(self, job: Job) -> None:
+    async def _try(self, job: HostingJob) -> None:
         (upload,), seconds = job.load.bots, job.load.seconds
         report = partial(_report, job, upload)
         sent = await self._link.fetch(upload.key), await self._link.fetch(COURSE)
@@ -81,7 +81,7 @@ class Worker:
             news.wants_time = seconds is not None
         parent_link.send(news)
 
-    async def _sit(self, job: Job) -> None:
+    async def _sit(self, job: HostingJob) -> None:
         # Two names never share a process, though their files may be the same.
         uploads = {f"{upload.name} {upload.key}": upload for upload in job.load.bots}
         loop = asyncio.get_running_loop()
@@ -122,7 +122,7 @@ class Worker:
 
 @asynccontextmanager
 async def _loaded(
-    job: Job, upload: Hosted, sent: bytes, course: bytes
+    job: HostingJob, upload: Hosted, sent: bytes, course: bytes
 ) -> AsyncIterator[UploadedBot]:
     """Start the upload in a fresh copy of its files, or raise CannotLoad."""
     load = job.load
@@ -156,18 +156,23 @@ def _require_room() -> None:
 
 
 def _report(
-    job: Job, upload: Hosted, game: str | None, fault: Fault | None, printed: str, remark: str = ""
-) -> Report:
+    job: HostingJob,
+    upload: Hosted,
+    game: str | None,
+    fault: Fault | None,
+    printed: str,
+    remark: str = "",
+) -> HostingReport:
     problem = one_line(fault.headline(_SETTINGS))[:_LONGEST_LINE] if fault else ""
     log = printable(printed + (fault.detail if fault else "")).rstrip()
     if len(log) > LONGEST_LOG:
         half = LONGEST_LOG // 2 - 40
         log = f"{log[:half]}\n[{len(log) - 2 * half:,} characters are left out]\n{log[-half:]}"
-    return Report(job.load.job, upload, game, problem, one_line(remark)[:_LONGEST_LINE], log)
+    return HostingReport(job.load.job, upload, game, problem, one_line(remark)[:_LONGEST_LINE], log)
 
 
 async def _work(link: WorkerLink, rules: Rules) -> None:
-    await Worker(link).work()
+    await HostingWorker(link).work()
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ async def answer_questions(url: str, operator_token: str, on_welcome: Callable[[
                 log.info("Answering analysis for %s", url)
                 session.send(coaching.TakeJobs())
                 on_welcome()
-            elif isinstance(event, coaching.Job):
+            elif isinstance(event, coaching.AnalysisJob):
                 stop = Event()
                 limit = asyncio.get_running_loop().call_later(SECONDS_PER_QUESTION, stop.set)
                 reply = await in_thread(partial(answer, coach, event.question, stop))

@@ -11,24 +11,24 @@ from dropfour_protocol import Board, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_server import limits
-from dropfour_server.arena.active_game import ActiveGame
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.analysis_queue import AnalysisQueue
-from dropfour_server.arena.bookings import CHALLENGES, Booking, Bookings, Source
-from dropfour_server.arena.challenge_limits import ChallengeLimits
-from dropfour_server.arena.challenges import Challenges
-from dropfour_server.arena.hosted import HostedBots
-from dropfour_server.arena.hosted_ladder import HostedLadder
-from dropfour_server.arena.hosting_jobs import HostingJobs
-from dropfour_server.arena.invitations import Invitations
-from dropfour_server.arena.live_events import LiveEvents
-from dropfour_server.arena.matchmaker import Matchmaker
-from dropfour_server.arena.notices import Notices
+from dropfour_server.arena.analysis.analysis_queue import AnalysisQueue
+from dropfour_server.arena.games.active_game import ActiveGame
+from dropfour_server.arena.games.active_games import ActiveGames
+from dropfour_server.arena.games.bookings import CHALLENGES, Booking, Bookings, Source
+from dropfour_server.arena.games.challenge_limits import ChallengeLimits
+from dropfour_server.arena.games.return_games import ReturnGames
+from dropfour_server.arena.games.take_backs import TakeBacks
+from dropfour_server.arena.hosted.bots import HostedBots
+from dropfour_server.arena.hosted.jobs import HostingJobs
+from dropfour_server.arena.hosted.ladder import HostedLadder
+from dropfour_server.arena.hosted.trials import Trials
+from dropfour_server.arena.pairing.challenges import Challenges
+from dropfour_server.arena.pairing.invitations import Invitations
+from dropfour_server.arena.pairing.live_events import LiveEvents
+from dropfour_server.arena.pairing.matchmaker import Matchmaker
+from dropfour_server.arena.pairing.notices import Notices
+from dropfour_server.arena.pairing.scheduled_games import ScheduledGames
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
-from dropfour_server.arena.return_games import ReturnGames
-from dropfour_server.arena.scheduled_games import ScheduledGames
-from dropfour_server.arena.take_backs import TakeBacks
-from dropfour_server.arena.trials import Trials
 from dropfour_server.clock import Clock
 from dropfour_server.records import Account, FinishedGame, GameSnapshot
 from dropfour_server.referee import GameState

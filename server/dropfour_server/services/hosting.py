@@ -13,7 +13,7 @@ from dropfour_protocol import uploads as wire
 from dropfour_protocol.messages import ToServer
 from dropfour_protocol.safety import printable
 from dropfour_server.arena import Arena, Peer
-from dropfour_server.arena.hosted import REST_MS
+from dropfour_server.arena.hosted.bots import REST_MS
 from dropfour_server.clock import TimeControl
 from dropfour_server.mentions import Mentions
 from dropfour_server.refusal import Refusal
@@ -38,14 +38,14 @@ class Hosting:
         self._changing = asyncio.Lock()
         self._host: Peer | None = None
         self._is_standby = False
-        self._verdicts: deque[wire.Report] = deque()
+        self._verdicts: deque[wire.HostingReport] = deque()
         self._logs: deque[uploads.GameLog] = deque(maxlen=_MOST_UNSAVED_LOGS)
         self._last_loss: tuple[float, str] | None = None
         # Each with the first job that was ordered after the removal, and so cannot know the name.
         self._erased: list[tuple[int, Mentions]] = []
         self.handlers: dict[type[ToServer], Callable[[Peer, Any], None]] = {
             wire.Host: self._take_host,
-            wire.Report: self._report,
+            wire.HostingReport: self._report,
             wire.Lost: self._lost,
         }
 
@@ -155,7 +155,7 @@ class Hosting:
                     await self._database.write(uploads.rest, bot.upload, bot.resting, until)
             hosted.unsaved_rests.discard(player)
 
-    async def _judge(self, report: wire.Report) -> None:
+    async def _judge(self, report: wire.HostingReport) -> None:
         verdict: wire.Verdict = "refused" if report.problem else "accepted"
         summary, text = printable(report.problem or report.remark), printable(report.log)
         async with self._changing:
@@ -179,7 +179,7 @@ class Hosting:
             self._trials.forget_running()
         self._trials.start_due()
 
-    def _report(self, peer: Peer, report: wire.Report) -> None:
+    def _report(self, peer: Peer, report: wire.HostingReport) -> None:
         self._require_host(peer)
         self._last_loss = None
         if self._trials.is_running(report.job):

@@ -1,3 +1,5 @@
+"""A connection as the services see it, and a message that is sent to many."""
+
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
 from functools import cached_property

@@ -9,7 +9,7 @@ from typing import Any
 from dropfour_protocol import Board, Reason
 from dropfour_protocol import messages as wire
 from dropfour_server.arena import Arena
-from dropfour_server.arena.active_game import end_of
+from dropfour_server.arena.games.active_game import end_of
 from dropfour_server.health import Health
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal

@@ -1,3 +1,5 @@
+"""The errors of the store."""
+
 from dropfour_protocol import DropfourError
 
 

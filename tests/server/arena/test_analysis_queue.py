@@ -1,7 +1,15 @@
 import pytest
 
 from dropfour_protocol import parse_moves
-from dropfour_protocol.coaching import Analyse, Analysis, GetHint, Hint, Job, JobDone, TakeJobs
+from dropfour_protocol.coaching import (
+    Analyse,
+    Analysis,
+    AnalysisJob,
+    GetHint,
+    Hint,
+    JobDone,
+    TakeJobs,
+)
 from dropfour_protocol.messages import Challenge, Resign, Start
 from tests.server.arena.room import start_game
 from tests.server.arena.test_events import begin
@@ -53,7 +61,7 @@ def test_users_at_one_address_take_turns(room, analyst):
     for _ in range(3):
         analyst.says(JobDone(ANSWER))
 
-    assert [job.question.moves[0] for job in analyst.heard(Job)] == [0, 6, 1, 2]
+    assert [job.question.moves[0] for job in analyst.heard(AnalysisJob)] == [0, 6, 1, 2]
 
 
 def test_everyone_is_answered_when_the_process_dies(room, analyst):
@@ -78,11 +86,11 @@ def test_a_rated_game_is_closed_to_all_until_it_ends(room, analyst, asked):
     a.says(Analyse())
     a.says(GetHint(game))
     assert (friend.errors, a.errors) == (["in_play"] * 2, ["in_play", "not_allowed"])
-    assert not analyst.heard(Job)
+    assert not analyst.heard(AnalysisJob)
 
     a.says(Resign(game))
     friend.says(Analyse(moves(asked)))
-    assert analyst.heard(Job)
+    assert analyst.heard(AnalysisJob)
 
 
 def test_an_events_game_is_closed_although_it_is_unrated(room, analyst):

@@ -6,7 +6,7 @@ import pytest
 
 from dropfour_protocol import messages as wire
 from dropfour_protocol.uploads import Hosted, Load
-from dropfour_server.arena.hosted import REST_MS
+from dropfour_server.arena.hosted.bots import REST_MS
 from dropfour_server.refusal import Refusal
 from tests.server.arena.room import Guest, Room
 

@@ -9,7 +9,7 @@ from dropfour_protocol.messages import (
     Start,
     Turn,
 )
-from dropfour_server.arena.invitations import LIFETIME_MS
+from dropfour_server.arena.pairing.invitations import LIFETIME_MS
 
 
 @pytest.fixture

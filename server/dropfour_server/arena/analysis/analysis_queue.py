@@ -1,4 +1,4 @@
-"""Passes questions to the analysis processes, and their answers back. It never searches."""
+"""The queue of questions for the analysis processes. The server itself never searches."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from dropfour_protocol import Rules
 from dropfour_protocol import coaching as wire
 from dropfour_protocol.messages import Error
 from dropfour_server import limits
-from dropfour_server.arena import advice
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.fair_queue import FairQueue
+from dropfour_server.arena.analysis import advice
+from dropfour_server.arena.analysis.fair_queue import FairQueue
+from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.refusal import Refusal
 
@@ -114,4 +114,4 @@ class AnalysisQueue:
             while self._analysts[analyst] is None and self._waiting:
                 if not (asked := self._waiting.take()).peer.has_left:
                     self._analysts[analyst] = asked
-                    analyst.answer(wire.Job(asked.question), None)
+                    analyst.answer(wire.AnalysisJob(asked.question), None)

@@ -11,7 +11,7 @@ from dropfour_server.store.backup import save_backup
 from dropfour_server.store.database import open_database
 from dropfour_server.store.errors import Damaged, StorageError
 from dropfour_server.upkeep import BackupPlan
-from tests.server.test_store import NAMES, finished
+from tests.server.store.test_store import NAMES, finished
 from tests.support import eventually
 from tests.wire import http, join, knock, play_game, server_here, stored_games
 

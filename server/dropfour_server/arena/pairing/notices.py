@@ -1,14 +1,14 @@
-"""Tells those who wait for a game what they are waiting for."""
+"""The `waiting` notices, which tell a player why a seek or a challenge has no game yet."""
 
 from collections.abc import Iterator
 
 from dropfour_protocol.messages import Waiting
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.bookings import Bookings
-from dropfour_server.arena.challenge_limits import ChallengeLimits
-from dropfour_server.arena.matchmaker import Matchmaker
+from dropfour_server.arena.games.active_games import ActiveGames
+from dropfour_server.arena.games.bookings import Bookings
+from dropfour_server.arena.games.challenge_limits import ChallengeLimits
+from dropfour_server.arena.games.return_games import ReturnGames
+from dropfour_server.arena.pairing.matchmaker import Matchmaker
 from dropfour_server.arena.peers import Peer, Player
-from dropfour_server.arena.return_games import ReturnGames
 
 _INTERVAL_MS = 1_000
 _WORTH_TELLING_MS = 5_000

@@ -1,9 +1,9 @@
-"""What it costs to call games off: a wait for the next, which grows with each."""
+"""The penalty for aborting games: a wait before the next game, which grows with each abort."""
 
 from math import ceil
 
 from dropfour_protocol.messages import Waiting
-from dropfour_server.arena.active_game import ActiveGame
+from dropfour_server.arena.games.active_game import ActiveGame
 from dropfour_server.arena.peers import Player
 
 _REMEMBERED_MS = 3_600_000

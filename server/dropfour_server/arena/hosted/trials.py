@@ -1,19 +1,19 @@
-"""Which uploads are tried now. Only a few trials may take long, so none holds up the rest."""
+"""The queue of uploads that wait for a trial. Few may take long, so none holds up the rest."""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from dropfour_protocol.uploads import Hosted, Load
-from dropfour_server.arena.hosted import HostedBots
-from dropfour_server.arena.hosting_jobs import HostingJobs
+from dropfour_server.arena.hosted.bots import HostedBots
+from dropfour_server.arena.hosted.jobs import HostingJobs
 
 SHORT_SECONDS = 6
 LONGEST_PAUSE_MS = 60_000
 
 
 @dataclass(eq=False, slots=True)
-class Trial:
+class UploadTrial:
     upload: Hosted
     address: str | None
     wants_time: bool = False
@@ -30,12 +30,12 @@ class Trials:
         self._hosted = hosted
         self._jobs = jobs
         self._now_ms = now_ms
-        self._wanted: dict[str, Trial] = {}
-        self._running: dict[int, Trial] = {}
+        self._wanted: dict[str, UploadTrial] = {}
+        self._running: dict[int, UploadTrial] = {}
         self._served: Counter[str | None] = Counter()
 
     def add(self, upload: Hosted, address: str | None) -> None:
-        self._wanted[upload.name] = Trial(upload, address)
+        self._wanted[upload.name] = UploadTrial(upload, address)
         self.start_due()
 
     def cancel(self, name: str) -> None:

@@ -1,10 +1,10 @@
-"""What the matchmaker must know of hosted bots: they need room, and the newest go first."""
+"""The matchmaker's rules for hosted bots, which need room to load. New uploads go first."""
 
 from collections.abc import Iterable
 
-from dropfour_server.arena.bookings import Booking
-from dropfour_server.arena.hosted import HostedBots
-from dropfour_server.arena.hosting_jobs import HostingJobs
+from dropfour_server.arena.games.bookings import Booking
+from dropfour_server.arena.hosted.bots import HostedBots
+from dropfour_server.arena.hosted.jobs import HostingJobs
 from dropfour_server.arena.peers import Player
 from dropfour_server.ladder import matchmaking
 from dropfour_server.ladder.fit import Ratings

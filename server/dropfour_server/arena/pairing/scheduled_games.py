@@ -6,7 +6,7 @@ from dropfour_protocol import Board, IllegalMove, Rules, messages
 from dropfour_protocol.messages import GameRecord, Result
 from dropfour_protocol.names import BadName, check_name
 from dropfour_server import limits
-from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.games.bookings import Booking, Bookings, Source
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.clock import requested_control
 from dropfour_server.refusal import Refusal

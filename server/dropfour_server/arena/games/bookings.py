@@ -1,4 +1,4 @@
-"""Games that are agreed, and wait for a free slot on both sides."""
+"""Bookings: games that are agreed, and wait for a free slot on both sides."""
 
 import itertools
 from collections import Counter, deque

@@ -1,10 +1,10 @@
-"""What challenges may take from a bot that seeks. It takes every one, so it has agreed to none."""
+"""Limits on challenges to a bot that seeks, so that challengers cannot keep it off the ladder."""
 
 from collections.abc import Collection, Iterator
 from math import inf
 
-from dropfour_server.arena.active_game import ActiveGame
-from dropfour_server.arena.active_games import ActiveGames
+from dropfour_server.arena.games.active_game import ActiveGame
+from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.peers import Player
 from dropfour_server.clock import HUMAN_LADDER, TimeControl
 

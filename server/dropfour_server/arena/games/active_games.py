@@ -11,9 +11,9 @@ from dropfour_protocol.board import SEATS
 from dropfour_protocol.coaching import Abort
 from dropfour_protocol.messages import Away, GameRecord, Move, Resign, Unwatch
 from dropfour_server import limits, referee
-from dropfour_server.arena.aborts import Aborts, may_abort
-from dropfour_server.arena.active_game import ActiveGame, end_of
-from dropfour_server.arena.cores import Cores
+from dropfour_server.arena.games.aborts import Aborts, may_abort
+from dropfour_server.arena.games.active_game import ActiveGame, end_of
+from dropfour_server.arena.games.cores import Cores
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.records import FinishedGame, GameSnapshot
 from dropfour_server.referee import GameState

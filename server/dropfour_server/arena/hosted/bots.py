@@ -1,4 +1,4 @@
-"""Which players are hosted, and whether each may play."""
+"""The hosted bots: each player's upload in play, and whether it is resting or banned."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

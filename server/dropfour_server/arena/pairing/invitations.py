@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from dropfour_protocol import messages as wire
-from dropfour_server.arena.bookings import Booking, Bookings
-from dropfour_server.arena.challenges import Challenges, booking_for
+from dropfour_server.arena.games.bookings import Booking, Bookings
+from dropfour_server.arena.pairing.challenges import Challenges, booking_for
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.refusal import Refusal
 

@@ -11,9 +11,9 @@ from random import Random
 
 from dropfour_protocol import Board, Rules
 from dropfour_protocol import messages as wire
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.bookings import Booking, Bookings, Source
-from dropfour_server.arena.event_games import EventGames
+from dropfour_server.arena.games.active_games import ActiveGames
+from dropfour_server.arena.games.bookings import Booking, Bookings, Source
+from dropfour_server.arena.pairing.event_games import EventGames
 from dropfour_server.arena.peers import Player, PlayerIndex
 from dropfour_server.clock import TimeControl, requested_control
 from dropfour_server.events.competition import Meeting

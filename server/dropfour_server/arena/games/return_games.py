@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from dropfour_protocol import Board
-from dropfour_server.arena.active_game import ActiveGame
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.bookings import Booking, Source
-from dropfour_server.arena.challenge_limits import ABSENCE_MS
+from dropfour_server.arena.games.active_game import ActiveGame
+from dropfour_server.arena.games.active_games import ActiveGames
+from dropfour_server.arena.games.bookings import Booking, Source
+from dropfour_server.arena.games.challenge_limits import ABSENCE_MS
 from dropfour_server.arena.peers import Player
 
 READY_MS = 60_000  # How long a bot that is connected may take to free its slot.

@@ -1,9 +1,9 @@
-"""Who may be told about which position, while games are running."""
+"""The rules on who may have a position analysed, so that nobody is helped in a running game."""
 
 from collections.abc import Iterable
 
 from dropfour_protocol import Board, IllegalMove, Rules
-from dropfour_server.arena.active_games import ActiveGames
+from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.peers import Peer
 from dropfour_server.refusal import Refusal
 

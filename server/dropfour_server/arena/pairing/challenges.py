@@ -1,4 +1,4 @@
-"""Challenges. A bot takes every one; a human is asked first."""
+"""Challenges from one player to another. A bot takes every one, and a human is asked first."""
 
 from collections.abc import Callable
 
@@ -6,9 +6,9 @@ from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.messages import Accept, Challenge, Decline, Offer, Withdrawn
 from dropfour_server import limits
-from dropfour_server.arena import advice
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.bookings import Booking, Bookings, Source
+from dropfour_server.arena.analysis import advice
+from dropfour_server.arena.games.active_games import ActiveGames
+from dropfour_server.arena.games.bookings import Booking, Bookings, Source
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, requested_control
 from dropfour_server.refusal import Refusal, unknown_player

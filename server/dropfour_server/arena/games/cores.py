@@ -1,8 +1,8 @@
-"""Hosted bots think in turn, one to a core. A clock stands still until its bot has one."""
+"""The queue of hosted bots for the cores. A bot's clock stands still until it has one."""
 
 from collections.abc import Iterator
 
-from dropfour_server.arena.active_game import ActiveGame
+from dropfour_server.arena.games.active_game import ActiveGame
 
 
 class Cores:

@@ -15,13 +15,13 @@ from msgspec.structs import replace
 from dropfour_protocol import Reason
 from dropfour_protocol.messages import GameRecord
 from dropfour_protocol.uploads import Hosted, Load
-from dropfour_server.arena.active_game import ActiveGame
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.bookings import CHALLENGES, Booking, Bookings, Source
-from dropfour_server.arena.challenge_limits import ChallengeLimits
-from dropfour_server.arena.hosted import HostedBots
+from dropfour_server.arena.games.active_game import ActiveGame
+from dropfour_server.arena.games.active_games import ActiveGames
+from dropfour_server.arena.games.bookings import CHALLENGES, Booking, Bookings, Source
+from dropfour_server.arena.games.challenge_limits import ChallengeLimits
+from dropfour_server.arena.games.return_games import READY_MS, ReturnGames
+from dropfour_server.arena.hosted.bots import HostedBots
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
-from dropfour_server.arena.return_games import READY_MS, ReturnGames
 from dropfour_server.refusal import Refusal
 
 # Beyond one for each core: a bot that plays a person is idle most of the time.
@@ -39,7 +39,7 @@ _FAILURES: dict[str, str] = {
 
 
 @dataclass(eq=False, slots=True)
-class _Job:
+class _LoadingJob:
     number: int
     booking: Booking
     bots: dict[Player, Hosted]
@@ -75,9 +75,9 @@ class HostingJobs:
         self.cores = 1
         self.trials = 0  # They take cores too.
         self.numbers = itertools.count(1)
-        self._of: dict[Player, _Job] = {}
-        self._by_number: dict[int, _Job] = {}
-        self._cut_short: dict[int, _Job] = {}
+        self._of: dict[Player, _LoadingJob] = {}
+        self._by_number: dict[int, _LoadingJob] = {}
+        self._cut_short: dict[int, _LoadingJob] = {}
 
     def set_host(self, host: Peer | None, cores: int = 1) -> None:
         if host is not self.host:
@@ -123,7 +123,7 @@ class HostingJobs:
         asked = sum(one.booking.source in CHALLENGES for one in self._by_number.values())
         if not self._has_room() or (booking.source in CHALLENGES and asked >= SPARE_JOBS):
             return
-        job = _Job(next(self.numbers), booking, {}, self._now_ms(), self._now_ms())
+        job = _LoadingJob(next(self.numbers), booking, {}, self._now_ms(), self._now_ms())
         self._by_number[job.number] = job
         for player in absent:
             upload = self._hosted[player].upload
@@ -224,7 +224,7 @@ class HostingJobs:
     def _has_room(self) -> bool:
         return len(self._by_number) < 3 * self.cores + _MOST_WITH_CONNECTED + 2 * SPARE_JOBS
 
-    def _is_over(self, job: _Job, now_ms: float) -> bool:
+    def _is_over(self, job: _LoadingJob, now_ms: float) -> bool:
         if job.loaded_ms is None:
             return now_ms - job.began_ms > _LOADING_MS
         if any(bot.loaded_for for bot in job.bots):
@@ -235,7 +235,7 @@ class HostingJobs:
             return False
         return now_ms - job.played_ms > READY_MS or not any(bot.games for bot in job.bots)
 
-    def _cut(self, job: _Job) -> None:
+    def _cut(self, job: _LoadingJob) -> None:
         for bot in job.bots:
             self._return_games.cancel(bot)
             for active in self._active_games.running(bot):
@@ -244,7 +244,7 @@ class HostingJobs:
                 self._active_games.call_off(active)
         self._end(job)
 
-    def _end(self, job: _Job) -> None:
+    def _end(self, job: _LoadingJob) -> None:
         del self._by_number[job.number]
         if job.booking.source is Source.LADDER:
             self._bookings.withdraw(job.booking)

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from dropfour_protocol import Seat
 from dropfour_protocol.coaching import AnswerTakeBack, TakeBack, TakeBackNews
 from dropfour_server import limits
-from dropfour_server.arena.active_game import ActiveGame
-from dropfour_server.arena.active_games import ActiveGames
+from dropfour_server.arena.games.active_game import ActiveGame
+from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.peers import Peer
 from dropfour_server.refusal import Refusal
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dropfour_protocol.messages import Waiting
-from dropfour_server.arena.active_games import ActiveGames
-from dropfour_server.arena.bookings import Booking, Bookings
+from dropfour_server.arena.games.active_games import ActiveGames
+from dropfour_server.arena.games.bookings import Booking, Bookings
 from dropfour_server.arena.peers import Player
 
 # After a game that it had to finish, a bot may need a moment to be ready.

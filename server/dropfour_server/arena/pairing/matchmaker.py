@@ -8,11 +8,11 @@ from dropfour_protocol import Board, Rules
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Error, GameRecord, Seek
 from dropfour_protocol.names import SPARRING_NAMES
-from dropfour_server.arena.active_game import ActiveGame
-from dropfour_server.arena.bookings import Booking, Bookings, Source
-from dropfour_server.arena.challenge_limits import ChallengeLimits
-from dropfour_server.arena.challenges import Challenges, next_seats
-from dropfour_server.arena.hosted_ladder import HostedLadder
+from dropfour_server.arena.games.active_game import ActiveGame
+from dropfour_server.arena.games.bookings import Booking, Bookings, Source
+from dropfour_server.arena.games.challenge_limits import ChallengeLimits
+from dropfour_server.arena.hosted.ladder import HostedLadder
+from dropfour_server.arena.pairing.challenges import Challenges, next_seats
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.ladder import matchmaking
 from dropfour_server.ladder.fit import Ratings

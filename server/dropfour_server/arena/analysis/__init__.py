@@ -1,0 +1,1 @@
+"""Questions for the coach, and who may be told the answers."""

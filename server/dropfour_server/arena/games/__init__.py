@@ -1,0 +1,1 @@
+"""Booked and running games."""

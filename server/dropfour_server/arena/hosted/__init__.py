@@ -1,0 +1,1 @@
+"""Uploaded bots: which may play, loading them, and their trials."""

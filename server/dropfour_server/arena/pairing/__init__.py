@@ -1,0 +1,1 @@
+"""The ways into a game: the ladder, challenges, invitations, orders and events."""
