@@ -11,6 +11,7 @@ from typing import Any
 
 from dropfour_bots.adapters.kaggle_files import AgentFiles
 from dropfour_bots.bot import Bot, Game, Result, Turn
+from dropfour_bots.faults import legal_column
 from dropfour_bots.spec import SpecError
 from dropfour_bots.submissions.kinds import AGENT_NAMES
 from dropfour_protocol import Board
@@ -114,48 +115,67 @@ class KaggleBot(KaggleAgent):
         self._package = package
         self._files = AgentFiles(path.parent, package)
         self._code = self._files.relocated(code)
-        self._wanted = options.get("function")
         gc.freeze()  # The collections between games then pass over only the agent's own objects.
-        self._run_file()
+        self._choose_function(options.get("function"))
 
     def game_ended(self, result: Result) -> None:
         if self._has_played:
-            # Free the old namespace first, or a large agent would need its memory twice.
-            del self._agent
-            self._files.forget()
-            gc.collect()
-            self._run_file()
+            self._start_afresh()
 
-    def _run_file(self) -> None:
-        # As on Kaggle, `__name__` is not "__main__".
+    def _start_afresh(self) -> None:
+        # Free the old namespace first, or a large agent would need its memory twice.
+        del self._agent
+        self._files.forget()
+        gc.collect()
+        self._agent = self._run_file()[self._name]
+
+    def _run_file(self) -> dict[str, Any]:
+        """Its callables, by name. As on Kaggle, `__name__` is not "__main__"."""
         namespace: dict[str, Any] = {"__file__": str(self._path), "__package__": self._package}
         exec(self._code, namespace)
-        callables = [name for name, value in namespace.items() if callable(value)]
-        name = self._pick(callables, namespace)
-        self._agent = namespace[name]
         self._has_played = False
-        if name != (last := callables[-1]):
-            self.objections[f"Kaggle would call {last}, the last callable; put {name} last"] = None
-        self.remark = f"{self._path.name} plays with its function {name}"
-        if not self._wanted and len(callables) > 1:
-            differs = f", where Kaggle would take {last}" * (name != last)
-            self.remark += f"{differs}; add :function=NAME to choose another"
+        return {name: value for name, value in namespace.items() if callable(value)}
 
-    def _pick(self, callables: list[str], namespace: Mapping[str, Any]) -> str:
-        if not callables:
-            raise SpecError(f"{self._path.name} has no function; define agent(obs, config)")
-        if self._wanted is None:
-            named = [name for name in callables if name in AGENT_NAMES]
-            fitting = [name for name in callables if _could_play(namespace[name])]
-            return ([name for name in named if name in fitting] or named or fitting or callables)[
-                -1
-            ]
-        if self._wanted not in callables:
-            raise SpecError(
-                f"{self._path.name} has no function {self._wanted!r}; "
-                f"it has {', '.join(callables[-10:])}"
-            )
-        return self._wanted
+    def _choose_function(self, wanted: str | None) -> None:
+        """Kaggle's choice, the last callable, unless that gives no move and another may."""
+        callables, file = self._run_file(), self._path.name
+        if not (names := list(callables)):
+            raise SpecError(f"{file} has no function; define agent(obs, config)")
+        if wanted is not None and wanted not in names:
+            raise SpecError(f"{file} has no function {wanted!r}; it has {', '.join(names[-10:])}")
+        last, self._name = names[-1], wanted or _likeliest(callables)
+        # Kaggle never runs a notebook's cells, so their order says nothing.
+        is_open = not wanted and self._path.suffix.lower() != ".ipynb"
+        if is_open and callables[self._name] is not callables[last]:
+            self._name = last if self._gives_a_move(callables[last]) else self._name
+        is_last = callables[self._name] is callables[last]
+        self._agent = callables[self._name]
+        del callables
+        if self._has_played:
+            self._start_afresh()
+        self.remark = f"{file} plays with its function {self._name}"
+        if not is_last:
+            objection = f"Kaggle would call {last}, the last callable; put {self._name} last"
+            self.objections[objection] = None
+            self.remark += f", where Kaggle would take {last} and fail" * is_open
+        if not wanted and len(names) > 1:
+            self.remark += "; add :function=NAME to choose another"
+
+    def _gives_a_move(self, function: Any) -> bool:
+        """Only a call tells an agent from a helper. One with no arguments may train for hours."""
+        if _could_play(function) and _argument_counts(function)[1]:
+            self._agent = function
+            with suppress(Exception, SystemExit):
+                legal_column("", self._call(Board(), *self.clock), Board())
+                return True
+        return False
+
+
+def _likeliest(callables: Mapping[str, Any]) -> str:
+    """The last that could be an agent, with those that are named as agents ahead of the rest."""
+    named = [name for name in callables if name in AGENT_NAMES]
+    fitting = [name for name, value in callables.items() if _could_play(value)]
+    return ([name for name in named if name in fitting] or named or fitting or [*callables])[-1]
 
 
 def _could_play(candidate: object) -> bool:

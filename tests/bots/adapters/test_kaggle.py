@@ -45,7 +45,13 @@ def test_an_agent_gets_kaggles_observation_and_configuration(load, log):
         "def play(obs): return obs.mark\ndef helper(a, b, c): ...\nclass Node: ...",
         "def helper(x): ...\nclass A:\n def go(self, obs, config): return 1\nplay = A().go",
         "def helper(obs): return 5\ndef play(obs): return 1",
-        "def my_agent(obs): return 1\ndef helper(board): return 5",
+        "def my_agent(obs): return 1\ndef helper(board): return board[0]",
+        "def agent(obs): return 5\ndef better(obs, config): return 1",
+        "def agent(obs): return 5\ndef make(n): return lambda obs: n\nfinal = make(1)",
+        "def agent(obs): return 1\ndef legal(obs, config): return [5]",
+        "def agent(obs): return 1\ndef is_over(obs, config): return False",
+        "def agent(obs): return 1\ndef train(): return 5",
+        "def agent(obs): return 5\nN = []\ndef play(obs): N.append(0); return len(N)",
         "def agent(obs): return 1\ndef act(board, column, mark): return 5",
         "import copy\ndef act(obs): return copy.deepcopy(obs).mark\nif __name__ == '__main__': 1/0",
     ],
@@ -60,7 +66,7 @@ def test_the_choice_is_stated_and_can_be_overruled(load, log):
     assert ask(load(source, KAGGLE)) == 1
     assert ask(load(source, f"{KAGGLE}:function=other")) == 2
     assert log == [
-        "bot.py plays with its function act, where Kaggle would take Node; "
+        "bot.py plays with its function act, where Kaggle would take Node and fail; "
         "add :function=NAME to choose another",
         "bot.py plays with its function other",
     ]
