@@ -12,6 +12,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from msgspec.structs import replace
+
 from dropfour_bots.adapters.import_path import prepare_imports
 from dropfour_bots.adapters.kaggle import KaggleBot
 from dropfour_bots.bot import Bot, Turn
@@ -21,6 +23,12 @@ from dropfour_bots.spec import Spec, SpecError
 from dropfour_bots.submissions.items import File, on_disk
 from dropfour_bots.submissions.kinds import AGENT_NAMES
 from dropfour_bots.submissions.source import read_source
+
+_NO_KEYBOARD = "EOFError: EOF when reading a line"
+_UNGUARDED = (
+    "it asked for keyboard input as it was imported; "
+    'put the call that does so under `if __name__ == "__main__":`'
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,8 @@ class Source:
 
     def fault(self, kind: Kind, what_happened: str, error: BaseException) -> Fault:
         fault = Fault.raised(kind, f"{self.name} {what_happened}", error)
+        if kind == "cannot_load" and fault.summary.endswith(_NO_KEYBOARD):
+            return replace(fault, summary=f"{self.name} {what_happened}: {_UNGUARDED}")
         if self.is_adapter and fault.file == Path(self.path).name:
             return Fault.raised(
                 kind, f"the course's adapter, on {self.name}, {what_happened}", error

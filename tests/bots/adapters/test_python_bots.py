@@ -61,7 +61,7 @@ def test_a_function_gets_its_options(load):
         ("def choose(turn)\n", "bot.py", r"(?s)line 1\n +def choose\(turn\).*SyntaxError"),
         ("raise SystemExit(2)", "bot.py", "SystemExit: 2"),
         ("import os; print('bye'); os._exit(4)", "bot.py", "status 4\nIts last output:\nbye"),
-        ("input()", "bot.py", "EOFError"),
+        ("input()", "bot.py", "asked for keyboard input as it was imported; .* `if __name__ =="),
         ("x = 1", "bot.py", r"holds no bot; define choose\(turn\)"),
         ("def choose(turn, depth): return 0", "bot.py", "missing a required argument: 'depth'"),
         ("def choose(board, player): return 0", "bot.py", "one argument, which has turn.board"),
