@@ -16,6 +16,7 @@ from dropfour_bots.submissions.statements import (
     is_left_out,
     needed_by,
     read_statement,
+    without_reading_back,
 )
 from dropfour_protocol.files import decode_text
 
@@ -52,6 +53,7 @@ def notebook_source(name: str, data: bytes) -> str:
             statements += [read_statement(number, node) for node in wanted]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             faulty.append(cell)
+    statements = without_reading_back(statements)
     bots = {name for one in statements for name in bots_in(one)}
     definitions = [one.binds for one in statements if isinstance(one.node, DEFINITIONS)]
     kept, needed = needed_by(statements, bots or set().union(*definitions))

@@ -15,6 +15,7 @@ _EXPERIMENT = re.compile(
     re.IGNORECASE,
 )
 _SETUP = re.compile(r"(?P<owner>[\w.]+\.)?_?((init|build|load|setup|precompute|fill)\w*|eval)\(")
+_READS_BACK = re.compile(r"""\.py['"]|\b(get_last_callable|kaggle_environments)\b""")
 _EVERY_NAME = "*"
 _LONGEST_TABLE = 100_000
 
@@ -104,6 +105,23 @@ def bots_in(statement: Statement) -> set[str]:
         is_function = isinstance(node.value, (ast.Name, ast.Lambda))
         return statement.binds & (BOT_NAMES if is_function else {"choose"})
     return statement.binds & BOT_NAMES if isinstance(node, ast.FunctionDef) else set()
+
+
+def without_reading_back(statements: list[Statement]) -> list[Statement]:
+    """Less what puts something else in the name of the bot's function, such as its saved copy."""
+    defined = set().union(*(one.binds for one in statements if isinstance(one.node, DEFINITIONS)))
+    bots, kept = defined & BOT_NAMES, []
+    for one in statements:
+        if not one.binds & bots or bots_in(one) or isinstance(one.node, DEFINITIONS):
+            kept.append(one)
+        elif isinstance(node := one.node, ast.ImportFrom):
+            if names := [name for name in node.names if (name.asname or name.name) not in bots]:
+                kept.append(
+                    read_statement(one.cell, ast.ImportFrom(node.module, names, node.level))
+                )
+        elif one.uses & defined and not _READS_BACK.search(one.code):
+            kept.append(one)  # Such as `agent = cached(agent)`.
+    return kept
 
 
 def needed_by(statements: list[Statement], roots: set[str]) -> tuple[list[Statement], set[str]]:

@@ -36,6 +36,26 @@ def test_a_notebook_keeps_what_its_bot_needs_and_no_more(cells):
     assert namespace["choose"](None) == 3
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "from kaggle_environments import agent, utils\n"
+        "agent = agent.get_last_callable(utils.read_file('submission.py'))",
+        "from submission import agent",
+        "import submission\nagent = submission.agent",
+        "def load(path): return open(path)\nagent = load('submission.py')",
+    ],
+)
+def test_an_agent_that_is_saved_and_read_back_plays_as_it_was_written(ending):
+    wrapped = "def more(f): return lambda obs: f(obs) + 1\nagent = more(agent)"
+    data = notebook("def agent(obs): return 2", wrapped, ending).encode()
+    namespace = {}
+
+    exec(notebook_source("bot.ipynb", data), namespace)
+
+    assert namespace["agent"](None) == 3
+
+
 def test_a_syntax_error_in_the_bots_own_cell_is_the_cause():
     source = notebook_source("bot.ipynb", notebook("def f(): ...", "def choose(turn)").encode())
 
