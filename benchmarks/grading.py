@@ -24,6 +24,7 @@ from pathlib import Path
 from benchmarks import Row
 
 _STUDENTS = 200
+_LOOSE_FILES = 1_000
 _POINTS = 20
 _CHOOSE = "def choose(turn):\n    return turn.rng.choice(turn.board.open_columns)\n"
 _COMMAND = "-m dropfour_client tournament all.zip --roster=book.csv --gauntlet=random --seed=1"
@@ -44,6 +45,31 @@ def measure() -> Iterator[Row]:
         f"{reading / unzipping:.1f} times ({reading:.1f} s against {unzipping:.1f})",
     )
     yield Row("Grading it against `random`, with every grade checked", f"{grading:.0f} s")
+    yield _loose_files()
+
+
+def _loose_files() -> Row:
+    """The same bots, as a folder of loose files and as a Canvas download."""
+    bots = [f"{_code(n)}{_CHOOSE}".encode() for n in range(_LOOSE_FILES)]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "loose").mkdir()
+        for n, bot in enumerate(bots):
+            (folder / "loose" / f"n{n}student.py").write_bytes(bot)
+        download = {f"n{n}student_{1000 + n}_{50_000 + n}_bot.py": b for n, b in enumerate(bots)}
+        (folder / "canvas.zip").write_bytes(_zipped(download))
+        loose, canvas = (
+            _seconds(folder, f"-m dropfour_client tournament {name} --games=2 --dry-run")
+            for name in ("loose", "canvas.zip")
+        )
+    return Row(
+        f"Reading {_LOOSE_FILES:,} loose files, against a Canvas download of the same",
+        f"{loose / canvas:.1f} times ({loose:.1f} s against {canvas:.1f})",
+    )
+
+
+def _code(number: int) -> str:
+    return "".join(f"def f{i}(x):\n    return x * {number} + {i}\n\n" for i in range(100))
 
 
 def _seconds(folder: Path, arguments: str) -> float:
@@ -67,8 +93,7 @@ def _write_class(folder: Path) -> None:
     download: Files = {}
     for n in range(_STUDENTS):
         rows.append(f'"N{n}, Student",{1000 + n},A,')
-        code = "".join(f"def f{i}(x):\n    return x * {n} + {i}\n\n" for i in range(100))
-        ways = _broken(code) if _is_broken(n) else _working(code)
+        ways = _broken(_code(n)) if _is_broken(n) else _working(_code(n))
         files = ways[n // 5 % len(ways)]
         write_up = {"write up.pdf": random.Random(n).randbytes(200_000)} if files else {}
         for name, data in (files | write_up).items():

@@ -1,5 +1,6 @@
 """Which of one student's files is the bot."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import PurePath
@@ -7,7 +8,8 @@ from pathlib import PurePath
 from dropfour_bots.isolation.programs import LAUNCHER, is_program_anywhere
 from dropfour_bots.submissions import kinds
 from dropfour_bots.submissions.dependencies import imported_words
-from dropfour_bots.submissions.items import File, Unusable
+from dropfour_bots.submissions.items import File, Undecided, Unusable
+from dropfour_bots.submissions.repeats import first_name, latest
 from dropfour_bots.submissions.source import is_python, outline, text_of
 from dropfour_bots.submissions.starters import Starter, is_starter
 from dropfour_protocol.errors import listed
@@ -17,30 +19,63 @@ USUAL_NAMES = ("submission", "bot", "my_bot", "agent", "main", "run")
 Files = Mapping[str, File]
 
 _TEST = re.compile(r"(^|/)tests?[_./]")
-_SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|draft)(?![a-z])", re.IGNORECASE)
+# "Copy of" is how Colab and Drive name a student's own copy of what the course shared.
+_SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy(?! of )|draft)(?![a-z])", re.IGNORECASE)
 _CURES = {
     (".rar", ".7z", ".gz"): "is an archive, but not a zip; unpack it",
     (".c", ".cpp", ".java", ".js", ".rs", ".go"): f"is not Python; add {LAUNCHER}",
 }
 
 
-def choose_main(files: Files, wanted: str | None, starter: Starter) -> tuple[str, str]:
-    """The path of the bot, and a remark if there was a choice."""
-    named = [path for path, file in files.items() if file.name.lower() == (wanted or "").lower()]
-    paths = named or _candidates(files)
+def choose_main(
+    files: Files, wanted: str | None, starter: Starter, default: str | None = None
+) -> tuple[str, str]:
+    """The path of the bot, and a remark if there was a choice.
+
+    `wanted` is the value of --main, and `default` names the bot where that names none.
+    """
+    named = files_named(wanted, files)
+    lacking = f"it has no {wanted}" if wanted and not named else ""
+    # The folders around everything are called after the student, which must decide nothing.
+    top = os.path.commonprefix(list(files)).rpartition("/")[0]  # noqa: RUF071
+    whole = {path.removeprefix(f"{top}/"): path for path in files}
+    inner = {path: files[whole[path]] for path in whole}
+    named = [path for path in inner if whole[path] in named] or files_named(default, inner)
+    paths = named or _candidates(inner)
     if not paths:
         raise Unusable(why_no_bot(list(files.values())))
-    chosen, *rivals = _preferred(paths)
-    given = [] if len(files) == 1 else [p for p in paths if is_starter(files[p], starter)]
-    if {chosen, *rivals} & {*given} and (own := _own_work(files, paths, given, starter, named)):
-        chosen, *rivals = _preferred(own)
+    chosen, *rivals = (whole[path] for path in _best(inner, paths, starter, named))
     if rivals:
-        raise Unusable(
-            f"several files may be the bot ({listed([chosen, *rivals])}); "
-            "call one submission.py, or name it with --main"
-        )
-    others = [path for path in paths if path != chosen]
-    return chosen, f"{chosen} plays, and not {listed(others)}" if others else ""
+        several = f"several files may be the bot ({listed([chosen, *rivals])})"
+        if lacking:
+            raise Undecided(f"{lacking}, and {several}; call one {wanted}")
+        cure = "keep one" if named else "call one submission.py, or name it with --main"
+        raise Undecided(f"{several}; {cure}")
+    others = [whole[path] for path in paths if whole[path] != chosen]
+    remark = f"{chosen} plays{f', and not {listed(others)}' if others else ''}"
+    return chosen, f"{lacking}, so {remark}" if lacking else remark if others else ""
+
+
+def files_named(wanted: str | None, files: Files) -> list[str]:
+    """Those whose paths end in `wanted`, in any letter case, or did when first handed in."""
+    end = f"/{PurePath(wanted).as_posix()}".lower() if wanted else None
+    return [
+        path
+        for path in files
+        if end and any(f"/{name}".lower().endswith(end) for name in (path, first_name(path)))
+    ]
+
+
+def is_set_aside(path: str) -> bool:
+    return bool(_SET_ASIDE.search(path))
+
+
+def _best(files: Files, paths: list[str], starter: Starter, named: list[str]) -> list[str]:
+    best = _preferred(paths)
+    given = [] if len(files) == 1 else [p for p in paths if is_starter(files[p], starter)]
+    if {*best} & {*given} and (own := _own_work(files, paths, given, starter, named)):
+        return _preferred(own)
+    return best
 
 
 def plain_bots(files: Files) -> list[str]:
@@ -76,7 +111,7 @@ def _candidates(files: Files) -> list[str]:
     )
     # A bot that another one imports is a part of it, or its sparring partner if usually named.
     imported = _imported_by(files, found) - {"__init__"}
-    tops = [path for path in found if is_usual(path) or PurePath(path).stem not in imported]
+    tops = [path for path in found if is_usual(path) or _stem(path) not in imported]
     return tops or found
 
 
@@ -85,22 +120,22 @@ def _own_work(
 ) -> list[str]:
     """What may play in place of the starter's bots, which are `given`."""
     if named:
-        return [path for path in named if path not in given]
+        return [path for path in named if path not in given and not is_set_aside(path)]
     # A starter that imports the student's file is how that file plays.
     parts = _imported_by(files, given)
     own = {
         path: file
         for path, file in files.items()
-        if not (_TEST.search(path) or _SET_ASIDE.search(path) or is_starter(file, starter))
+        if not (_TEST.search(path) or is_set_aside(path) or is_starter(file, starter))
     }
-    if any(PurePath(path).stem in parts for path in _python(own)):
+    if any(_stem(path) in parts for path in _python(own)):
         return [path for path in paths if path in own]
     # A bot.py that has lost its `choose` must fail, and not score by the course's example.
     best = min(map(_preference, given))
     unfinished = [
         path
         for path in _python(own)
-        if is_usual(path) and PurePath(path).stem != "main" and _preference(path) < best
+        if is_usual(path) and _stem(path) != "main" and _preference(path) < best
     ]
     return _candidates(own) if plain_bots(own) else unfinished
 
@@ -115,14 +150,19 @@ def _imported_by(files: Files, paths: list[str]) -> set[str]:
 
 
 def is_usual(path: str) -> bool:
-    return PurePath(path).stem.lower() in USUAL_NAMES
+    return _stem(path).lower() in USUAL_NAMES
+
+
+def _stem(path: str) -> str:
+    return PurePath(first_name(path)).stem
 
 
 def _preferred(paths: list[str]) -> list[str]:
+    paths = latest([path for path in paths if not is_set_aside(path)] or paths)
     best = min(map(_preference, paths))
     return [path for path in paths if _preference(path) == best]
 
 
 def _preference(path: str) -> tuple[int, int]:
-    stem = PurePath(path).stem.lower()
+    stem = _stem(path).lower()
     return path.count("/"), USUAL_NAMES.index(stem) if is_usual(path) else len(USUAL_NAMES)

@@ -15,13 +15,14 @@ from pathlib import Path, PurePosixPath
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.archives import is_archive, opened
 from dropfour_bots.submissions.bundles import portable
-from dropfour_bots.submissions.choosing import plain_bots, why_no_bot
+from dropfour_bots.submissions.choosing import files_named, is_set_aside, plain_bots, why_no_bot
 from dropfour_bots.submissions.copies import contents_of
 from dropfour_bots.submissions.inspector import Contents, files_of, inspect_spec, unpacked
-from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, on_disk
-from dropfour_bots.submissions.kinds import defines_bot
+from dropfour_bots.submissions.items import File, Folder, Undecided, Unusable, files_in, on_disk
+from dropfour_bots.submissions.kinds import defines_bot, is_of_another_interface
+from dropfour_bots.submissions.repeats import first_name, latest, with_first_names
 from dropfour_bots.submissions.source import is_python, outline, read_source
-from dropfour_bots.submissions.starters import Starter, is_starter, marks
+from dropfour_bots.submissions.starters import is_starter, marks
 from dropfour_bots.submissions.submission import Submission, one_submission
 from dropfour_protocol import DropfourError
 from dropfour_protocol.errors import listed
@@ -70,7 +71,7 @@ class Course:
             return replace(by_itself(), files={**self.included, **by_itself().files})
         files = files_of(submission.whole) if submission.whole else by_itself().files
         is_program = not submission.whole and by_itself().spec.kind == "exec"
-        if is_program or not (contents := self._adapt(self.adapter, files, submission.starter)):
+        if is_program or not (contents := self._adapt(self.adapter, files, submission)):
             remarks = ["it plays without the adapter", by_itself().remark]
             contents = replace(by_itself(), remark="; ".join(filter(None, remarks)))
         return replace(contents, files={**self.included, **contents.files})
@@ -84,16 +85,30 @@ class Course:
                 "check its imports, and --include or install what students do not hand in"
             )
 
-    def _adapt(self, adapter: File, files: Files, starter: Starter) -> Contents | None:
+    def may_adapt(self, file: File) -> bool:
+        """Whether it could be a student's bot, in the interface that the adapter describes."""
+        return bool(self.adapter) and is_python(file) and not self._is_the_courses(file)
+
+    def _is_the_courses(self, file: File) -> bool:
+        return is_python(file) and marks([file]) <= self._marks
+
+    @cached_property
+    def _marks(self) -> set[bytes]:
+        return marks(filter(None, [self.adapter, *self.included.values()]))
+
+    def _adapt(self, adapter: File, files: Files, submission: Submission) -> Contents | None:
         """None for a bot in its own right, such as the teacher's opponent."""
-        courses = marks([adapter, *self.included.values()])
-        theirs = {p: f for p, f in files.items() if not (is_python(f) and marks([f]) <= courses)}
+        starter, main = submission.starter, submission.main
+        theirs = {path: file for path, file in files.items() if not self._is_the_courses(file)}
         own = [p for p, f in theirs.items() if is_python(f) and not is_starter(f, starter)]
         matches = self._matches(theirs)
-        if not matches and plain_bots(theirs):
+        around = [*files.values(), *self.included.values()]
+        bots = [] if matches else plain_bots(theirs)
+        if not all(is_of_another_interface(files[path], around) for path in bots):
             return None
         if not any(path in own for path, _ in matches):
-            matches = self._misnamed(files, own, matches) or matches
+            named = [path for path in files_named(main, files) if path in own]
+            matches = self._misnamed(files, latest(named or own), matches) or matches
         if matches:
             path, module = _best(files, matches, own)
         elif own and _IMPORTS_BY_ITSELF.search(read_source(adapter)):
@@ -111,11 +126,14 @@ class Course:
         laid |= {p.removeprefix(root): file for p, file in files.items() if p.startswith(root)}
         if not is_named:
             laid[module] = _as_module(files[path])
+        laid = with_first_names(laid, module)
         target = adapter.name
         while target.lower() in {name.lower() for name in (*laid, *self.included)}:
             target = f"course_{target}"
         spec = Spec("python", portable(target), adapted=files[path].name)
         remark = "" if is_named else f"{files[path].name} plays as {module}"
+        if main and not (remark or files_named(main, {path: files[path]})):
+            remark = f"the adapter imports {module}, so that plays and not {main}"
         return Contents(spec, {**laid, target: adapter}, remark)
 
     def _matches(self, files: Files) -> list[Match]:
@@ -128,7 +146,7 @@ class Course:
             (path, module)
             for path in own
             for module in self._modules
-            if PurePosixPath(path).stem.lower() == PurePosixPath(module).stem.lower()
+            if PurePosixPath(first_name(path)).stem.lower() == PurePosixPath(module).stem.lower()
         ]
         wanted = self._lacking or self._modules
         # Beside the starter's, a file takes its place only if it defines the same classes.
@@ -157,15 +175,18 @@ class Course:
 
 
 def _best(files: Files, matches: list[Match], own: list[str]) -> Match:
-    """The student's own work comes before the starter's, and then the least deep."""
+    """The student's own work comes before the starter's, then the current, then the least deep."""
+    paths = [path for path, _ in matches]
+    current = latest([path for path in paths if not is_set_aside(path)] or paths)
 
-    def order(match: Match) -> tuple[bool, int]:
-        return match[0] not in own, match[0].count("/") - match[1].count("/")
+    def order(match: Match) -> tuple[bool, bool, int]:
+        path, module = match
+        return path not in own, path not in current, path.count("/") - module.count("/")
 
     best = min(matches, key=order)
     rivals = [match[0] for match in matches if match[1] == best[1] and order(match) == order(best)]
     if len({files[path].read() for path in rivals}) > 1:
-        raise Unusable(f"several files may be {best[1]} ({listed(rivals)}); keep one")
+        raise Undecided(f"several files may be {best[1]} ({listed(rivals)}); keep one")
     return best
 
 

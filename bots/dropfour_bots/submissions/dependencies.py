@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -26,6 +26,27 @@ class Imports:
 
     modules: dict[PurePath, File]
     top: PurePath
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """The `words` in a script's imports, and the parts of paths that it has `quoted`."""
+
+    words: set[str]
+    quoted: set[str]
+
+    @property
+    def file_names(self) -> set[str]:
+        modules = {f"{word}.py" for word in self.words} | {f"{name}.js" for name in self.quoted}
+        return self.quoted | modules
+
+    def includes(self, item: Item) -> bool:
+        if item.name.removesuffix(".py") in self.words:
+            return True
+        if isinstance(item, File):
+            return not self.quoted.isdisjoint([item.name, item.name.removesuffix(".js")])
+        # A folder's name alone may be any word, such as a classmate's name.
+        return item.name in self.quoted and any(inner.name in self.quoted for inner in item.items)
 
 
 def imports(root: Folder, main: PurePath, *, project: PurePath | None = None) -> Imports:
@@ -78,20 +99,26 @@ def needs(root: Folder, main: PurePath) -> tuple[PurePath, dict[str, File]]:
     return top, {f"{package.name}/{name}": file for name, file in files.items()}
 
 
-def used_by(first: Item | None, folder: Item | None) -> list[Item]:
+def used_by(
+    first: Item | None, folder: Item | None, may_use: Callable[[Item], bool] = lambda _: True
+) -> list[Item]:
     """`first`, and what else in its `folder` it imports or names in quotes, directly or not."""
     assert first is not None
-    others = {item.name: item for item in folder.readable()} if isinstance(folder, Folder) else {}
-    others.pop(first.name, None)
-    needed = [first]
+    others = folder.by_name if isinstance(folder, Folder) else {}
+    needed, taken = [first], {first.name}
     for item in needed:
         for script in files_in([item]).values():
-            if script.suffix in _SCRIPTS:
-                text = text_of(script)
-                words, quoted = imported_words(text), set(_QUOTED.findall(text))
-                found = [name for name, other in others.items() if _is_used(other, words, quoted)]
-                needed += map(others.pop, found)
+            mentioned = mentions(script)
+            for name in sorted((mentioned.file_names | mentioned.words) - taken):
+                if name in others and mentioned.includes(others[name]) and may_use(others[name]):
+                    taken.add(name)
+                    needed.append(others[name])
     return needed
+
+
+def mentions(file: File) -> Mentions:
+    text = text_of(file) if file.suffix in _SCRIPTS else ""
+    return Mentions(imported_words(text), set(_QUOTED.findall(text)))
 
 
 def imported_words(text: str) -> set[str]:
@@ -101,16 +128,6 @@ def imported_words(text: str) -> set[str]:
     if any(re.match(r"from\s+\.", statement) for statement in statements):
         words.add("__init__")
     return words - sys.stdlib_module_names - {"from", "import"}
-
-
-def _is_used(item: Item, words: set[str], quoted: set[str]) -> bool:
-    name = item.name
-    if name.removesuffix(".py") in words:
-        return True
-    if isinstance(item, File):
-        return name in quoted or (name.endswith(".js") and name.removesuffix(".js") in quoted)
-    # A folder's name alone may be any word, such as a classmate's name.
-    return name in quoted and any(inner.name in quoted for inner in item.items)
 
 
 def _package_of(root: Folder, main: PurePath) -> PurePath:

@@ -43,7 +43,8 @@ def downloads_in(folder: Folder) -> dict[str, Download]:
 
 def handed_in(download: Download, source: str, say: Say) -> list[Submission]:
     count = len(download.hand_ins)
-    say(f"{source} is a {download.platform} download of {count:,} submission{'s' * (count != 1)}")
+    platform = f"{'an' if download.platform[0] in 'AEIOU' else 'a'} {download.platform}"
+    say(f"{source} is {platform} download of {count:,} submission{'s' * (count != 1)}")
     for reason in download.left_out:
         say(f"{source}/{reason}, and is left out")
     for item in download.strays:

@@ -27,6 +27,7 @@ from dropfour_bots.submissions.items import (
     locate,
     on_disk,
 )
+from dropfour_bots.submissions.repeats import with_first_names
 from dropfour_bots.submissions.source import is_python, outline, read_source, text_of
 from dropfour_bots.submissions.starters import Starter
 from dropfour_protocol.temporary import private_folder
@@ -70,7 +71,8 @@ def loose_file(root: Folder, path: PurePath) -> Contents:
 def one_entry(item: Item, main: str | None = None, starter: Starter = frozenset()) -> Contents:
     """A folder or an archive, all of which belongs to one bot. `main` is the value of --main."""
     files = files_of(item)
-    chosen, remark = choose_main(files, main or _kaggles_main(item, files), starter)
+    chosen, remark = choose_main(files, main, starter, _kaggles_main(item, files))
+    files = with_first_names(files, chosen)
     # Under its own name, by which a package may import itself.
     files = {f"{item.stem or 'bot'}/{name}": file for name, file in files.items()}
     root, path = folder_of("", files), PurePath(item.stem or "bot", chosen)

@@ -27,6 +27,10 @@ class Unusable(DropfourError):
     """A submission cannot be an entrant. The text is for its row of the results."""
 
 
+class Undecided(Unusable):
+    """Several of a submission's files may be its bot, and only a person can say which."""
+
+
 @dataclass(frozen=True)
 class File:
     name: str
@@ -81,30 +85,56 @@ class Folder:
             return self.items
         return []
 
+    def enclosing(self) -> "Folder":
+        """The same, as a class's: each folder in it is `enclosed`."""
+        return Folder(self.name, lambda: map(enclosed, self.items))
+
     def find(self, path: PurePath) -> "File | Folder | None":
         if self.location:
-            return on_disk(self.location / path) if os.path.lexists(self.location / path) else None
+            if path not in self._found and os.path.lexists(self.location / path):
+                self._found[path] = on_disk(self.location / path)
+            return self._found.get(path)
         item: File | Folder | None = self
         for part in path.parts:
-            item = item._by_name.get(part) if isinstance(item, Folder) else None
+            item = item.by_name.get(part) if isinstance(item, Folder) else None
         return item
 
     @cached_property
-    def _by_name(self) -> dict[str, "File | Folder"]:
-        return {item.name: item for item in self.items}
+    def by_name(self) -> dict[str, "File | Folder"]:
+        return {item.name: item for item in self.readable()}
+
+    @cached_property
+    def _found(self) -> dict[PurePath, "File | Folder"]:
+        """Kept so that a folder which is found many times is listed once."""
+        return {}
 
 
 Item = File | Folder
 
 
-def on_disk(path: Path) -> Item:
+def on_disk(path: Path, within: Path | None = None) -> Item:
+    """A link that leads out of the folder `within` is left out of every listing."""
+
+    def is_wanted(inner: Path) -> bool:
+        is_outside = within and not Path(os.path.realpath(inner)).is_relative_to(within)
+        return not (is_outside or is_foreign(inner))
+
     name = Path(os.path.abspath(path)).name  # noqa: PTH100
     if os.path.isdir(path):  # noqa: PTH112
-        return Folder(name, lambda: [on_disk(p) for p in path.iterdir() if not is_foreign(p)], path)
+        return Folder(
+            name, lambda: [on_disk(p, within) for p in path.iterdir() if is_wanted(p)], path
+        )
     # Opening a pipe would wait for ever.
     if os.path.isfile(path):  # noqa: PTH113
         return File(name, path.stat().st_size, lambda: path.open("rb"))
     return File(name, 0, _refuse)
+
+
+def enclosed(item: Item) -> Item:
+    """A student's folder without the links that lead out of it, as one to a rival's bot would."""
+    if isinstance(item, Folder) and item.location:
+        return on_disk(item.location, Path(os.path.realpath(item.location)))
+    return item
 
 
 def locate(path: Path) -> tuple[Folder, PurePath]:

@@ -1,6 +1,7 @@
 """Telling our own bots, Kaggle's agents and programs apart."""
 
 import re
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from dropfour_bots.isolation.programs import is_program
@@ -61,12 +62,32 @@ def defines_bot(item: Item) -> bool:
     if not is_python(item):
         return False
     file = outline(item)
+    return _has_bot_function(file) or _has_bot_class(file)
+
+
+def is_of_another_interface(file: File, around: Iterable[File]) -> bool:
+    """Whether it only extends a class called `...Bot`, which nothing `around` it takes from us."""
+    own = outline(file)
+    if _has_bot_function(own) or not _has_bot_class(own):
+        return False
+    others = map(outline, filter(is_python, around))
+    return not any("dropfour" in other.code and _has_bot_class(other) for other in others)
+
+
+def ends_with_agent(file: File) -> bool:
+    """Whether its last function takes an observation, as the one that Kaggle calls does."""
+    last = [[], *outline(file).parameters.values()][-1] if is_python(file) else []
+    return len(last) in (1, 2) and bool(_OBSERVATION.fullmatch(last[0]))
+
+
+def _has_bot_function(file: Outline) -> bool:
     # Scripts often call something `agent`, so that name counts only at the margin.
-    return (
-        "choose" in file.names
-        or any(base.endswith("Bot") for bases in file.bases.values() for base in bases)
-        or bool(file.names.intersection(AGENT_NAMES) and _NAMED_AGENT.search(file.code))
-    )
+    is_agent = file.names.intersection(AGENT_NAMES) and _NAMED_AGENT.search(file.code)
+    return "choose" in file.names or bool(is_agent)
+
+
+def _has_bot_class(file: Outline) -> bool:
+    return any(base.endswith("Bot") for bases in file.bases.values() for base in bases)
 
 
 def _is_ours(file: Outline) -> bool:

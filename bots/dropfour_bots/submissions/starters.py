@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterable, Set
 
 from dropfour_bots.submissions.items import File
@@ -23,11 +22,6 @@ def marks(files: Iterable[File]) -> set[bytes]:
     texts = (f"{file.name.lower()}\n{text_of(file)}" for file in files if is_python(file))
     lines = ("\n".join(filter(None, map(str.rstrip, text.split("\n")))) for text in texts)
     return {hashlib.sha256(text.encode(errors="replace")).digest() for text in lines}
-
-
-def shared_by_several(students: Iterable[Iterable[File]]) -> set[bytes]:
-    counts = Counter(mark for files in students for mark in marks(files))
-    return {mark for mark, count in counts.items() if count > 1}
 
 
 def is_starter(file: File, starter: Starter) -> bool:

@@ -1,7 +1,7 @@
 """Something handed in, which may be opened as one entry."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +9,7 @@ from functools import partial
 from dropfour_bots.submissions.inspector import Contents, files_of, one_entry
 from dropfour_bots.submissions.items import File, Item, Unusable
 from dropfour_bots.submissions.platforms.download import Person
-from dropfour_bots.submissions.starters import Starter, marks, shared_by_several
+from dropfour_bots.submissions.starters import Starter
 
 Say = Callable[[str], None]
 
@@ -30,6 +30,7 @@ class Submission:
     people: tuple[Person, ...] = ()
     platform: str = ""
     notes: tuple[str, ...] = ()
+    main: str | None = None
     starter: Starter = frozenset()
 
 
@@ -47,21 +48,12 @@ def one_submission(
     )
 
 
-def choosing_alike(
-    submissions: list[Submission], main: str | None, given: Iterable[File]
-) -> list[Submission]:
-    """The same, but choosing their bots by `main`, and knowing the course's starter files.
-
-    Those are the `given` ones, and whatever several students have in common.
-    """
-    students = (readable_files(one.whole).values() for one in submissions if one.whole)
-    starter = marks(given) | shared_by_several(students)
-    return [
-        replace(one, open=partial(one_entry, one.whole, main, starter), starter=starter)
-        if one.whole
-        else one
-        for one in submissions
-    ]
+def choosing_by(submission: Submission, main: str | None, starter: Starter) -> Submission:
+    """The same, but choosing its bot by `main`, and knowing the course's starter files."""
+    if not submission.whole:
+        return submission
+    opening = partial(one_entry, submission.whole, main, starter)
+    return replace(submission, open=opening, main=main, starter=starter)
 
 
 def readable_files(item: Item) -> dict[str, File]:

@@ -13,7 +13,8 @@ from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.inspector import Contents, loose_file
 from dropfour_bots.submissions.items import File, folder_of
-from dropfour_bots.submissions.submission import choosing_alike, one_submission
+from dropfour_bots.submissions.starters import marks
+from dropfour_bots.submissions.submission import choosing_by, one_submission
 from dropfour_client.lab.batch.pool import WorkerKind
 from dropfour_protocol import Rules
 from dropfour_protocol.uploads import HostingReport, Load
@@ -60,7 +61,7 @@ def inspect_upload(upload: bytes, course: bytes) -> Contents:
     submission = one_submission(file, file.name, None if is_archive(file) else alone)
     # `submit` sends a file with those that it needs as FILE.zip.
     main = file.stem if file.stem.lower().endswith((".py", ".ipynb")) else None
-    return given.lay_into(choosing_alike([submission], main, given.included.values())[0])
+    return given.lay_into(choosing_by(submission, main, marks(given.included.values())))
 
 
 def _files(encoded: bytes) -> tuple[File | None, Mapping[str, File]]:

@@ -122,6 +122,7 @@ class TournamentRun:
             course=self.course,
             starter=self.grading.starter,
             is_one_submission=bool(self.grading.gradescope),
+            is_graded=bool(self.grading.roster or self.grading.points or self.grading.groups),
             say=say,
         )
         grader = Grader(found, self.grading, self.folder)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
+from dropfour_bots.submissions.platforms.attempts import counting_attempt
 from dropfour_bots.submissions.platforms.download import (
     Download,
     HandIn,
@@ -86,8 +87,9 @@ def _assignment(owners: dict[str, dict[str, _Attempt]]) -> str:
 
 
 def _hand_in(owner: str, assignment: str, attempts: dict[str, _Attempt]) -> HandIn:
-    time = max(attempts)
-    latest = attempts[time]
+    times = sorted(attempts)
+    place, notes = counting_attempt([attempts[time].under_own_names() for time in times])
+    time, latest = times[place], attempts[times[place]]
     name, login = max(attempt.student(owner) for attempt in attempts.values())
     login = login or owner.removeprefix(assignment)
     return HandIn(
@@ -96,6 +98,6 @@ def _hand_in(owner: str, assignment: str, attempts: dict[str, _Attempt]) -> Hand
         source=f"{owner}_attempt_{time}",
         people=(Person(name or login, {"login": login}),),
         files=gathered(latest.under_own_names()),
-        notes=(f"the latest of {len(attempts)} attempts",) if len(attempts) > 1 else (),
+        notes=notes,
         problem="" if latest.files else "the latest attempt has no file",
     )

@@ -12,13 +12,13 @@ from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
 from dropfour_bots.submissions.kinds import defines_bot
 from dropfour_bots.submissions.platforms.download import LATE, Download, HandIn, Person, gathered
+from dropfour_bots.submissions.repeats import first_name
 from dropfour_bots.submissions.source import is_python, text_of
 
 _TEST_STUDENT = "studenttest"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+)_(?P<rest>.+)", re.DOTALL)
 _NUMBER = re.compile(r"(?P<late>(?:^|_)(?i:LATE))?_(?P<user>\d{1,20})(?=_(?P<rest>.+))", re.DOTALL)
 _REST = re.compile(r"(?P<file>\d{1,20})_(?P<original>.+)|(?P<entry>text|link)\.html", re.DOTALL)
-_REPEAT = re.compile(r"(?<=.)-[1-9]\d?(?=(\.\w+)*$)")
 _ENTRIES = {"text": "a text entry", "link": "a link"}
 # Files are numbered as they are uploaded, so those of one assignment are of a size.
 _FILE_ID_SPREAD = 3
@@ -89,7 +89,7 @@ def _are_from_canvas(uploads: list[_Upload]) -> bool:
     if len(names) == 1 and names != {""}:
         # In hw_4_1001_ann.py and hw_4_1002_bob.py, the start is not a student's name.
         pairs = zip(uploads, originals, strict=True)
-        bots = {(one.user, _REPEAT.sub("", item.name)) for one, item in pairs if defines_bot(item)}
+        bots = {(one.user, first_name(item.name)) for one, item in pairs if defines_bot(item)}
         if len(bots) > len(users):
             return False
     return (
@@ -122,10 +122,10 @@ def _hand_in(uploads: list[_Upload]) -> HandIn:
 
 
 def _under_own_names(uploads: list[_Upload]) -> list[Item]:
-    """Canvas adds -1 or -2 to a name that the student has used before. The latest upload wins."""
+    """Canvas adds a number or a UUID to a name that was used before. The latest upload wins."""
     items = [replace(upload.item, name=upload.original) for upload in uploads]
     code = "\n".join(text_of(item) for item in items if isinstance(item, File) and _is_code(item))
-    plain = [_REPEAT.sub("", item.name, count=1) for item in items]
+    plain = [first_name(item.name) for item in items]
     counts = Counter(plain)
     named: dict[str, Item] = {}
     for item, name in zip(items, plain, strict=True):

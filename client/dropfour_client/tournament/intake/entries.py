@@ -8,17 +8,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace as amended
+
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
-from dropfour_bots.submissions.classes import submissions_in
+from dropfour_bots.submissions.classes import Finder
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.downloads import download_among
 from dropfour_bots.submissions.inspector import files_of, loose_file
-from dropfour_bots.submissions.items import File, Unusable, locate, on_disk
-from dropfour_bots.submissions.submission import Submission, choosing_alike, one_submission
+from dropfour_bots.submissions.items import File, Undecided, Unusable, locate, on_disk
+from dropfour_bots.submissions.likeness import borrowings, files_in_play, fingerprint
+from dropfour_bots.submissions.starters import Starter, marks
+from dropfour_bots.submissions.submission import Submission, choosing_by, one_submission
 from dropfour_client.display.words import one_line
+from dropfour_client.tournament.intake.doubts import doubt_about
 from dropfour_client.tournament.intake.found import Found, in_order
-from dropfour_client.tournament.intake.notes import Notes
+from dropfour_client.tournament.intake.shared_files import SharedFiles
 from dropfour_client.tournament.intake.specs import from_spec
 from dropfour_client.tournament.model import Entry, TournamentError
 from dropfour_protocol.rules import STANDARD, Rules
@@ -35,6 +40,7 @@ def find_entries(
     starter: Sequence[Path] = (),
     course: Course | None = None,
     is_one_submission: bool = False,
+    is_graded: bool = False,
     rules: Rules = STANDARD,
     say: Callable[[str], None],
 ) -> list[Found]:
@@ -43,27 +49,30 @@ def find_entries(
     def tell(news: str) -> None:
         say(one_line(news))
 
-    def find(texts: Sequence[str], *, is_alone: bool) -> list[Submission]:
+    def find(texts: Sequence[str], finder: Finder, *, is_alone: bool) -> list[Submission]:
         download = download_among(list(filter(os.path.exists, texts)), tell)
         found = download or []
         for text in texts:
             if not os.path.exists(text):  # noqa: PTH110
                 found.append(from_spec(text, rules))
             elif download is None:
-                found += submissions_in(text, main=main, is_alone=is_alone, say=tell)
+                found += finder.submissions_in(text, is_alone=is_alone)
         return found
 
-    opponents = choosing_alike(find(gauntlet, is_alone=False), main, ())
-    opponents = [replace(one, people=()) for one in opponents]
+    course = course or Course()
+    opponents = find(gauntlet, Finder(main, course, are_rivals=False, say=tell), is_alone=False)
+    starters = SharedFiles(opponents).starter
+    opponents = [replace(choosing_by(one, main, starters), people=()) for one in opponents]
     taken = {submission.path for submission in opponents} - {""}
     if is_one_submission:
         field = [_whole(text) for text in arguments]
     else:
-        field = find(arguments, is_alone=sum(map(os.path.exists, arguments)) == 1)
+        finder = Finder(main, course, are_rivals=is_graded, say=tell)
+        field = find(arguments, finder, is_alone=sum(map(os.path.exists, arguments)) == 1)
     field = [one for one in field if one.path not in taken]
-    course = course or Course()
-    given = [*_starter_files(starter), *course.included.values()]
-    everyone = [*opponents, *choosing_alike(field, main, given)]
+    shared = SharedFiles(field)
+    starters = shared.starter | marks([*_starter_files(starter), *course.included.values()])
+    everyone = [*opponents, *(choosing_by(one, main, starters) for one in field)]
     if len(everyone) > MOST_ENTRANTS:
         raise TournamentError(
             f"there are {len(everyone):,} entrants, and the limit is {MOST_ENTRANTS:,}; "
@@ -75,19 +84,14 @@ def find_entries(
             f"a tournament needs two entrants, and there is {found}; "
             "give a folder or zip of bots, or several SPECs"
         )
-    named, notes = dict(zip(_names(everyone), everyone, strict=True)), Notes()
-    entries = [
-        _entry(name, submission, course, bundles, notes, in_gauntlet=number < len(opponents))
-        for number, (name, submission) in enumerate(named.items())
+    named = enumerate(zip(_names(everyone), everyone, strict=True))
+    opened = [
+        _opened(name, one, course, bundles, shared.doubtful(one), in_gauntlet=n < len(opponents))
+        for n, (name, one) in named
     ]
-    if not (is_one_submission or any(entry.adapted for entry in entries)):
-        course.refuse_unused_adapter([entry.problem for entry in entries if entry.problem])
-    return in_order(
-        Found(
-            entry, one.people, one.platform, (*one.notes, *notes.of(name)), notes.fingerprints[name]
-        )
-        for entry, (name, one) in zip(entries, named.items(), strict=True)
-    )
+    if not (is_one_submission or any(one.entry.adapted for one in opened)):
+        course.refuse_unused_adapter([one.entry.problem for one in opened if one.entry.problem])
+    return in_order(opened)
 
 
 def numbered(names: Iterable[str]) -> list[str]:
@@ -117,34 +121,38 @@ def _starter_files(paths: Sequence[Path]) -> list[File]:
     return files
 
 
-def _entry(
+def _opened(
     name: str,
     submission: Submission,
     course: Course,
     bundles: BundleStore,
-    notes: Notes,
+    doubtful: Starter,
     *,
     in_gauntlet: bool,
-) -> Entry:
-    source = one_line(submission.source)
+) -> Found:
+    entry = Entry(name, one_line(submission.source), in_gauntlet=in_gauntlet)
+    found = Found(entry, submission.people, submission.platform, submission.notes)
     try:
         contents = course.lay_into(submission)
-        spec = contents.spec
-        digest = bundles.add(contents.files, str(spec))
-        notes.add(name, submission, contents)
+        digest = bundles.add(contents.files, str(contents.spec))
+        files = files_in_play(contents) if submission.people else []
+        found = replace(found, fingerprint=fingerprint(files))
+        doubt = one_line(doubt_about(submission, contents, course, doubtful))
     except Unusable as error:
-        return Entry(name, source, problem=one_line(str(error)), in_gauntlet=in_gauntlet)
-    return Entry(
-        name,
-        source,
-        kind=spec.kind,
-        target=spec.target,
-        options=dict(spec.options),
+        problem = one_line(str(error))
+        doubt = problem if isinstance(error, Undecided) else ""
+        return replace(found, entry=amended(entry, problem=problem), doubt=doubt)
+    entry = amended(
+        entry,
+        kind=contents.spec.kind,
+        target=contents.spec.target,
+        options=dict(contents.spec.options),
         digest=digest,
         remark=one_line(contents.remark),
-        adapted=one_line(spec.adapted),
-        in_gauntlet=in_gauntlet,
+        adapted=one_line(contents.spec.adapted),
     )
+    found = found.noting(*(f"it imports {what}" for what in borrowings(files)))
+    return replace(found.noting(doubt) if doubt else found, entry=entry, doubt=doubt)
 
 
 def _names(submissions: list[Submission]) -> list[str]:

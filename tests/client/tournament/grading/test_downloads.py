@@ -299,14 +299,6 @@ def test_entries_with_identical_files_are_noted(read):
     }
 
 
-def test_a_loose_file_that_uses_a_rivals_entry_is_noted_and_the_rival_still_plays(read):
-    thief = "from bob import choose\nopen('cy.zip')"
-    found = read({"ann.py": thief, "bob.py": RANDOM, "cy.zip": zipped({"bot.py": bot(3)})})
-
-    assert found["ann"].notes == ("it uses the entry of bob, cy",)
-    assert plays(found) == {"ann": "ann.py", "bob": "bob.py", "cy": "bot.py"}
-
-
 @pytest.mark.parametrize(
     ("files", "main", "expected"),
     [

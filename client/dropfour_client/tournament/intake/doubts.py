@@ -1,0 +1,42 @@
+"""Finds the entries in which only the teacher can tell which file should play."""
+
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from dropfour_bots.submissions.course import Course
+from dropfour_bots.submissions.inspector import Contents
+from dropfour_bots.submissions.items import Unusable
+from dropfour_bots.submissions.likeness import files_in_play, fingerprint
+from dropfour_bots.submissions.repeats import first_name
+from dropfour_bots.submissions.starters import Starter
+from dropfour_bots.submissions.submission import Submission, choosing_by
+
+
+def doubt_about(one: Submission, contents: Contents, course: Course, shared: Starter) -> str:
+    """What must be decided, if anything. `shared` are its files that may be starters."""
+    if shared and _would_differ(one, contents, course, shared):
+        return (
+            "one other student has the file that plays; give it to --starter if it is the "
+            "course's, or name it with --main if it is theirs"
+        )
+    return _unused_repeat(contents) if one.whole else ""
+
+
+def _would_differ(one: Submission, contents: Contents, course: Course, shared: Starter) -> bool:
+    """Whether other code would play if the `shared` files were starters."""
+    with suppress(Unusable):
+        other = course.lay_into(choosing_by(one, one.main, one.starter | shared))
+        return fingerprint(files_in_play(other)) != fingerprint(files_in_play(contents))
+    return True
+
+
+def _unused_repeat(contents: Contents) -> str:
+    """Beside bot.py, bot-1.py may be an earlier draft or a later upload."""
+    files, spec = contents.files, contents.spec
+    plays = spec.adapted or PurePosixPath(spec.target).name
+    for path, file in files.items():
+        first = files.get(first_name(path))
+        is_repeat = file.name != plays and first and first.name == plays == first_name(file.name)
+        if is_repeat and first and first.read() != file.read():
+            return f"{file.name} may be later than {plays}; remove one of them"
+    return ""
