@@ -27,7 +27,7 @@ _STUDENTS = 200
 _LOOSE_FILES = 1_000
 _POINTS = 20
 _CHOOSE = "def choose(turn):\n    return turn.rng.choice(turn.board.open_columns)\n"
-_COMMAND = "-m dropfour_client tournament all.zip --roster=book.csv --gauntlet=random --seed=1"
+_COMMAND = "-m dropfour_client tournament all.zip --roster=book.csv --gauntlet=random --games=2"
 
 Files = dict[str, bytes]
 
@@ -38,7 +38,7 @@ def measure() -> Iterator[Row]:
         _write_class(folder)
         unzipping = _seconds(folder, "-m zipfile --extract all.zip unzipped")
         reading = _seconds(folder, f"{_COMMAND} --dry-run")
-        grading = _seconds(folder, f"{_COMMAND} --move-ms=1000")
+        grading = _seconds(folder, f"{_COMMAND} --move-ms=1000 --aliases=off")
         _check(folder / "all-results")
     yield Row(
         f"Reading a Canvas download of {_STUDENTS} students, against unzipping it",
@@ -150,8 +150,12 @@ def _check(results: Path) -> None:
             half_points[name] += 1 if game["winner"] is None else 2 * (game["winner"] == seat)
             finished[name] += game["reason"] in ("four", "full")
     rows = list(csv.reader((results / "grades.csv").read_text().splitlines()))[2:]
-    for n, row in zip(range(_STUDENTS), rows, strict=True):
+    grades = {int(row[1]) - 1000: float(row[3]) for row in rows}
+    for n in range(_STUDENTS):
         name = f"n{n}student"
-        right = 0 if _is_broken(n) else _POINTS * half_points[name] / 4
-        if float(row[3]) != right or not (_is_broken(n) or finished[name] == 2):
-            raise RuntimeError(f"{name} has {row[3]} from {finished[name]} whole games")
+        if _is_broken(n):  # It gets 0, or is left to the teacher.
+            is_right = grades.get(n, 0) == 0
+        else:
+            is_right = finished[name] == 2 and grades.get(n) == _POINTS * half_points[name] / 4
+        if not is_right:
+            raise RuntimeError(f"{name} has {grades.get(n)} from {finished[name]} whole games")

@@ -18,7 +18,7 @@ BLACKBOARD_ASSIGNMENT = re.compile(
     r"(?P<title>.*) \[[^]:]*: (?P<points>[\d.,]+)[^]]*] *\|(?P<id>\d+)"
 )
 BRIGHTSPACE_ASSIGNMENT = re.compile(
-    r"(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<points>[\d.,]+)[^>]*>)?"
+    r"(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<points>[\d.,]+)[^>]*>)?", re.IGNORECASE
 )
 BRIGHTSPACE_LAST = "endoflineindicator"
 BRACKETED = re.compile(r"(.+)[(（](\D+)[)）]")

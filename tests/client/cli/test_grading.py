@@ -84,7 +84,7 @@ def test_with_no_flag_only_certain_grades_are_written_and_the_report_names_nobod
     assert (results / "grades.csv").read_text() == to_canvas("20.00", "0.00")
     left = (results / "ungraded.txt").read_text()
     assert left in done.stderr
-    assert [line.split(",")[0] for line in left.splitlines() if line[0] == " "] == [
+    assert [line.split(",")[0] for line in left.splitlines() if line[:1] == " "] == [
         "  Three",
         "  Four",
         "  Five",

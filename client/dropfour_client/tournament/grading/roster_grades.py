@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from dropfour_bots.submissions.platforms.download import LATE
 from dropfour_client.display.words import counted, one_line
-from dropfour_client.formats.class_list import Student
+from dropfour_client.formats.class_list import ClassList, RosterError, Student
 from dropfour_client.tournament.grading.grade_column import GradeColumn
 from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.grading.owners import find_owners
@@ -30,6 +30,8 @@ class RosterGrades:
         self, found: Sequence[Found], column: GradeColumn, options: GradingOptions
     ) -> None:
         self._column, self._options = column, options
+        if options.missing == "zero":
+            _require_statuses(column.roster)
         self._owners = owners = find_owners(found, column.roster)
         self._sections = {student.section for student in owners.entry_of}
         absent = [student for student in column.roster.students if student not in owners.entry_of]
@@ -82,6 +84,8 @@ class RosterGrades:
             for student in self._column.roster.students
             if (score := self._score(student, scores)) is not None
             if not self._doubt(student, scores, doubts)
+            # Writing the same grade again could only undo a change made since the export.
+            if self._options.overwrite or not self._column.existing(student)
         }
         return upload_file(self._column, grades)
 
@@ -140,3 +144,11 @@ class RosterGrades:
         source = one_line(f"{self._column.roster.sheet.path}, line {student.row.line}")
         problem = IN_DOUBT if student in self._partners else NOTHING
         return Found(Entry(name, source, problem=problem))
+
+
+def _require_statuses(roster: ClassList) -> None:
+    if roster.layout == "moodle" and not any(student.status for student in roster.students):
+        raise RosterError(
+            f"--missing zero cannot tell from {roster.sheet.path} who has an extension; "
+            "head its column of statuses Status"
+        )

@@ -62,5 +62,5 @@ def listing(left: Sequence[tuple[str, Doubt]]) -> Iterator[str]:
     for decision in Decision:
         if cases := [(who, doubt.detail) for who, doubt in left if doubt.decision is decision]:
             cause, cure = decision.value
-            yield f"{cause} ({len(cases):,}). {cure}"
+            yield from ("", f"{cause} ({len(cases):,}).", cure)
             yield from (f"  {one_line(': '.join(filter(None, case)))}" for case in cases)

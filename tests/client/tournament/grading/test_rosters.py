@@ -91,8 +91,8 @@ def test_a_decimal_comma_gains_quotes(grade):
 @pytest.mark.parametrize(
     ("flags", "grades"),
     [
-        ({}, [None, None, None, "0.00", None]),
-        ({"missing": "zero"}, [None, None, None, "0.00", "0.00"]),
+        ({}, [None] * 5),
+        ({"missing": "zero"}, [None, None, None, None, "0.00"]),
         ({"overwrite": True}, [None, "10.00", None, "0.00", None]),
         ({"overwrite": True, "missing": "zero"}, [None, "10.00", "0.00", "0.00", "0.00"]),
     ],
@@ -103,7 +103,7 @@ def test_a_grade_entered_by_hand_and_a_missing_one_each_need_their_flag(grade, f
     filled = grade(files, gradebook("EX", "3.00", "15.00", "0", ""), {"twostudent": 0.5}, **flags)
 
     assert filled == to_canvas(*grades)
-    assert len(grade.left) == grades.count(None)
+    assert "Four, Student" not in grade.left
     assert grade.left["One, Student"] == "EXCUSED"
     assert ("it holds 3.00, and this run gives 10.00" in grade.said) != ("overwrite" in flags)
 
@@ -198,6 +198,7 @@ def test_brightspaces_export_is_filled(grade):
         (ONE, "ID,Name\n", {}, "has 0 students"),
         ({"anon_x7Kq2_50001_bot.py": bot(1)}, gradebook(""), {}, "turn anonymous marking off"),
         (MOODLE, worksheet("", "").replace("200", "300"), {}, "same course and assignment"),
+        (MOODLE, worksheet("").replace("Status", "Olek"), {"missing": "zero"}, "an extension"),
         (MOODLE, worksheet("").replace("20.00", "fail pass"), {}, "which is no number"),
         (MOODLE, worksheet("").replace("Student One", "Other"), {}, "this assignment's own"),
         ({"1001.py": bot(1), "Student One.py": bot(2)}, gradebook(""), {}, "has two submissions"),
