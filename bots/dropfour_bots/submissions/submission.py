@@ -1,17 +1,28 @@
 """Something handed in, which may be opened as one entry."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dropfour_bots.submissions.inspector import Contents, files_of, one_entry
 from dropfour_bots.submissions.items import File, Item, Unusable
-from dropfour_bots.submissions.platforms.download import Person
 from dropfour_bots.submissions.starters import Starter
 
 Say = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone who handed in. `name` may be a group's, and is empty where marking is anonymous.
+
+    `ids` are by kind: `canvas` and `moodle` for those platforms' own numbers, `student`, `email`,
+    `login`, `repository`, and `file` for what a student called their file.
+    """
+
+    name: str
+    ids: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

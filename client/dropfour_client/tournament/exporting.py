@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dropfour_bots.faults import Fault
-from dropfour_bots.submissions.platforms.download import Person
+from dropfour_bots.submissions.submission import Person
 from dropfour_client.display.events import describe_terms
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted, describe_rules

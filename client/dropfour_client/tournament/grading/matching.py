@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from dropfour_bots.submissions.platforms.download import Person
+from dropfour_bots.submissions.submission import Person
 from dropfour_client.formats.class_list import ClassList, Student
 from dropfour_client.tournament.model import TournamentError
 from dropfour_protocol.errors import listed

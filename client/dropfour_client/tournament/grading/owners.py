@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from dropfour_bots.submissions.platforms.download import Person
+from dropfour_bots.submissions.submission import Person
 from dropfour_client.formats.class_list import ClassList, Student
 from dropfour_client.tournament.grading.matching import Matcher, is_alike, is_named_after
 from dropfour_client.tournament.intake.found import Found

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from dropfour_bots.submissions.platforms.download import LATE
 from dropfour_client.display.words import counted, one_line
 from dropfour_client.formats.class_list import ClassList, RosterError, Student
 from dropfour_client.tournament.grading.grade_column import GradeColumn
@@ -12,6 +11,7 @@ from dropfour_client.tournament.grading.ungraded import Decision, Doubt
 from dropfour_client.tournament.grading.upload import upload_file
 from dropfour_client.tournament.intake.entries import numbered
 from dropfour_client.tournament.intake.found import Found
+from dropfour_client.tournament.intake.platforms.download import LATE
 from dropfour_client.tournament.model import Entry
 
 # Journals hold these two, and take another wording for an edited entry.

@@ -12,19 +12,19 @@ from msgspec.structs import replace as amended
 
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
-from dropfour_bots.submissions.classes import Finder
 from dropfour_bots.submissions.course import Course
-from dropfour_bots.submissions.downloads import download_among
 from dropfour_bots.submissions.inspector import files_of, loose_file
 from dropfour_bots.submissions.items import File, Undecided, Unusable, locate, on_disk
-from dropfour_bots.submissions.likeness import borrowings, files_in_play, fingerprint
 from dropfour_bots.submissions.starters import Starter, marks
 from dropfour_bots.submissions.submission import Submission, choosing_by, one_submission
 from dropfour_client.display.words import one_line
-from dropfour_client.tournament.intake.doubts import doubt_about
+from dropfour_client.tournament.intake.class_folder import Finder
+from dropfour_client.tournament.intake.downloads import download_among
 from dropfour_client.tournament.intake.found import Found, in_order
+from dropfour_client.tournament.intake.likeness import borrowings, files_in_play, fingerprint
 from dropfour_client.tournament.intake.shared_files import SharedFiles
 from dropfour_client.tournament.intake.specs import from_spec
+from dropfour_client.tournament.intake.undecided import doubt_about
 from dropfour_client.tournament.model import Entry, TournamentError
 from dropfour_protocol.rules import STANDARD, Rules
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from dropfour_bots.submissions.platforms.download import Person
+from dropfour_bots.submissions.submission import Person
 from dropfour_client.tournament.model import Entry
 from dropfour_protocol.errors import listed
 

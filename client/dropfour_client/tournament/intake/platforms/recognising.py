@@ -1,8 +1,8 @@
-"""Which platform a folder was downloaded from."""
+"""Tells which platform a folder was downloaded from, by trying each reader in turn."""
 
 from dropfour_bots.submissions.items import Folder
 from dropfour_bots.submissions.kinds import is_paperwork
-from dropfour_bots.submissions.platforms import (
+from dropfour_client.tournament.intake.platforms import (
     autolab,
     blackboard,
     brightspace,
@@ -12,7 +12,7 @@ from dropfour_bots.submissions.platforms import (
     moodle,
     teams,
 )
-from dropfour_bots.submissions.platforms.download import Download
+from dropfour_client.tournament.intake.platforms.download import Download
 
 # Canvas's names are the least distinctive, and could be found inside the others'.
 _PLATFORMS = (gradescope, moodle, blackboard, brightspace, autolab, github, teams, canvas)

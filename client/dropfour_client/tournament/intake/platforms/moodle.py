@@ -1,4 +1,4 @@
-"""Moodle: `NAME_ID_assignsubmission_PLUGIN`, as a folder or as the start of each file's name."""
+"""Reads Moodle's download: folders or files whose names start `NAME_ID_assignsubmission_`."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from dropfour_bots.submissions.items import Folder, Item
-from dropfour_bots.submissions.platforms.download import Download, HandIn, Person, gathered
+from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.platforms.download import Download, HandIn, gathered
 
 # Students who are in no group hand in together, with no number.
 _NAME = re.compile(

@@ -1,4 +1,4 @@
-"""The submissions in a path: a class's folder or archive, one student's, or one file."""
+"""Finds the submissions in a path, which may be a whole class's, one student's or one file."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ from dropfour_bots.submissions.archives import is_archive, is_container, is_tar,
 from dropfour_bots.submissions.choosing import is_usual
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.dependencies import used_by
-from dropfour_bots.submissions.downloads import downloads_in, handed_in
 from dropfour_bots.submissions.inspector import loose_file
 from dropfour_bots.submissions.items import (
     DEEPEST,
@@ -24,9 +23,10 @@ from dropfour_bots.submissions.items import (
     on_disk,
 )
 from dropfour_bots.submissions.kinds import defines_bot, is_paperwork
-from dropfour_bots.submissions.loose_files import LooseFiles, is_an_entry
-from dropfour_bots.submissions.platforms.recognising import recognise
 from dropfour_bots.submissions.submission import Say, Submission, one_submission
+from dropfour_client.tournament.intake.downloads import downloads_in, handed_in
+from dropfour_client.tournament.intake.loose_files import LooseFiles, is_an_entry
+from dropfour_client.tournament.intake.platforms.recognising import recognise
 
 _OTHER_ARCHIVE = re.compile(r".*\.(tar(\.\w+)?|tgz|tbz2?|txz|7z|rar)", re.IGNORECASE)
 

@@ -1,4 +1,4 @@
-"""Blackboard: `ASSIGNMENT_USERNAME_attempt_TIME_ORIGINAL`, and a receipt for each attempt."""
+"""Reads Blackboard's download: `ASSIGNMENT_USERNAME_attempt_TIME_ORIGINAL`, with receipts."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,11 +8,11 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
-from dropfour_bots.submissions.platforms.attempts import counting_attempt
-from dropfour_bots.submissions.platforms.download import (
+from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.platforms.attempts import counting_attempt
+from dropfour_client.tournament.intake.platforms.download import (
     Download,
     HandIn,
-    Person,
     gathered,
     shared_start,
 )

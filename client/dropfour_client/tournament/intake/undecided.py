@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.inspector import Contents
 from dropfour_bots.submissions.items import Unusable
-from dropfour_bots.submissions.likeness import files_in_play, fingerprint
 from dropfour_bots.submissions.repeats import first_name
 from dropfour_bots.submissions.starters import Starter
 from dropfour_bots.submissions.submission import Submission, choosing_by
+from dropfour_client.tournament.intake.likeness import files_in_play, fingerprint
 
 
 def doubt_about(one: Submission, contents: Contents, course: Course, shared: Starter) -> str:

@@ -1,4 +1,4 @@
-"""What a grader should know of an entry's code: whose work it calls on, and whose it equals."""
+"""Checks of an entry's code for the grader: whether it imports our bots, or equals another's."""
 
 import hashlib
 import re

@@ -1,24 +1,13 @@
-"""What every platform's reader gives back."""
+"""A download and its hand-ins, in the one form that every platform's reader returns."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from dropfour_bots.submissions.items import Folder, Item
+from dropfour_bots.submissions.submission import Person
 
 LATE = "handed in late"
-
-
-@dataclass(frozen=True)
-class Person:
-    """`name` may be a group's, and is empty where marking is anonymous.
-
-    `ids` are by kind: `canvas` and `moodle` for those platforms' own numbers, `student`, `email`,
-    `login`, `repository`, and `file` for what a student called their file.
-    """
-
-    name: str
-    ids: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

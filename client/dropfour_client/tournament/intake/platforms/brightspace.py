@@ -8,8 +8,9 @@ from collections import defaultdict
 from dataclasses import replace
 
 from dropfour_bots.submissions.items import Folder, Item
-from dropfour_bots.submissions.platforms.attempts import counting_attempt
-from dropfour_bots.submissions.platforms.download import Download, HandIn, Person, gathered
+from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.platforms.attempts import counting_attempt
+from dropfour_client.tournament.intake.platforms.download import Download, HandIn, gathered
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = re.compile(

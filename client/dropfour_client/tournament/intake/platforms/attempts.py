@@ -1,4 +1,4 @@
-"""Which attempt counts, on a platform that keeps every one of a student's."""
+"""Picks the attempt that counts, on a platform that keeps all of a student's attempts."""
 
 from collections.abc import Sequence
 

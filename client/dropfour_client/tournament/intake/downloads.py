@@ -1,4 +1,4 @@
-"""A course platform's download, as submissions."""
+"""Turns a course platform's download into submissions, and says what it leaves out."""
 
 import os
 from collections.abc import Sequence
@@ -8,10 +8,10 @@ from pathlib import Path
 from dropfour_bots.submissions.archives import is_container, opened
 from dropfour_bots.submissions.inspector import Contents, one_entry
 from dropfour_bots.submissions.items import Folder, Unusable, on_disk
-from dropfour_bots.submissions.platforms.download import Download
-from dropfour_bots.submissions.platforms.recognising import recognise
 from dropfour_bots.submissions.source import is_python
 from dropfour_bots.submissions.submission import Say, Submission
+from dropfour_client.tournament.intake.platforms.download import Download
+from dropfour_client.tournament.intake.platforms.recognising import recognise
 
 
 def download_among(arguments: Sequence[str], say: Say) -> list[Submission] | None:

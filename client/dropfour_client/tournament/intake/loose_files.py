@@ -1,4 +1,4 @@
-"""The loose files of a class's folder: which are helpers, and which of those each bot may use."""
+"""Sorts the loose files of a class's folder into bots and helpers, and says who may use which."""
 
 from collections import defaultdict
 from contextlib import suppress

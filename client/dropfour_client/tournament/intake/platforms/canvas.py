@@ -1,4 +1,4 @@
-"""Canvas: one flat folder of `NAME[_LATE]_USERID_FILEID_ORIGINAL`."""
+"""Reads Canvas's download: one flat folder of `NAME[_LATE]_USERID_FILEID_ORIGINAL`."""
 
 import re
 import unicodedata
@@ -11,9 +11,10 @@ from statistics import median
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
 from dropfour_bots.submissions.kinds import defines_bot
-from dropfour_bots.submissions.platforms.download import LATE, Download, HandIn, Person, gathered
 from dropfour_bots.submissions.repeats import first_name
 from dropfour_bots.submissions.source import is_python, text_of
+from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.platforms.download import LATE, Download, HandIn, gathered
 
 _TEST_STUDENT = "studenttest"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+)_(?P<rest>.+)", re.DOTALL)

@@ -1,10 +1,11 @@
-"""GitHub Classroom: `SLUG-submissions/SLUG-LOGIN/`, each a clone with the starter's files."""
+"""Reads GitHub Classroom's download: `SLUG-submissions/SLUG-LOGIN/`, each a student's clone."""
 
 import re
 from contextlib import suppress
 
 from dropfour_bots.submissions.items import Folder
-from dropfour_bots.submissions.platforms.download import Download, HandIn, Person, shared_start
+from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.platforms.download import Download, HandIn, shared_start
 
 _DOWNLOAD = re.compile(r"(.+-)submissions\b.*")
 

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from dropfour_bots.submissions.items import Folder, Item, Unusable
-from dropfour_bots.submissions.platforms.attempts import counting_attempt, has_work
-from dropfour_bots.submissions.platforms.download import Download, HandIn, Person, gathered
+from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.platforms.attempts import counting_attempt, has_work
+from dropfour_client.tournament.intake.platforms.download import Download, HandIn, gathered
 from dropfour_protocol.errors import listed
 
 _SUBMITTED = "Submitted files"

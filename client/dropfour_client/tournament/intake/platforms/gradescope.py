@@ -1,4 +1,4 @@
-"""Gradescope: a folder for each submission, and one file that says whose they are."""
+"""Reads Gradescope's export: a folder for each submission, and a file that says whose it is."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Struct, field
 
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
-from dropfour_bots.submissions.platforms.download import Download, HandIn, Person, gathered
+from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.platforms.download import Download, HandIn, gathered
 from dropfour_protocol.files import decode_text
 
 _METADATA = "submission_metadata.yml"

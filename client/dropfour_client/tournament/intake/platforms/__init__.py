@@ -1,0 +1,1 @@
+"""Readers of course platforms' downloads. Each has a `read(folder) -> Download | None`."""
