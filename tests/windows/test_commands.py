@@ -83,6 +83,8 @@ def test_a_tournament_saves_on_ctrl_c_and_resumes():
         for name in ("con", "Zoë 二"):
             archive.writestr(f"{name}/bot.py", slow)
     command = ("tournament", "class.zip", "--games", "6", "--parallel", "1", *CLOCK, *SEED)
+    refused = dropfour(*command, "--confine", "require")
+    assert "confinement needs Linux; --confine off would run them" in refused.stderr
     command += ("--confine", "off")
     with running(*command) as process:
         wait_for(lambda: journal_has_games("class-results") or process.poll())

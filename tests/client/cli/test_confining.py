@@ -6,10 +6,12 @@ import sys
 from contextlib import ExitStack
 from functools import partial
 
+import click
 import pytest
 
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import ConfineOptions, Limits
+from dropfour_client.cli.confining import confine_arguments, confine_options
 from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.wording import enforced
 from tests.bots.isolation.systems import dropfour_on
@@ -192,6 +194,16 @@ def test_an_old_kernel_is_told_from_a_container():
 
     assert "says that it is 5.4.0-generic" in why(OSError(errno.ENOSYS, ""), "5.4.0-generic")
     assert "a container or" in why(OSError(errno.EPERM, ""), "6.8.0")
+
+
+def test_the_hosting_child_is_given_the_same_options():
+    asked = ConfineOptions("auto", (os.path.realpath("course"),), allow_solver=True)
+    given = []
+    child = click.command()(confine_options("require")(lambda confining: given.append(confining)))
+
+    child.main(confine_arguments(asked), standalone_mode=False)
+
+    assert given == [asked]
 
 
 def test_the_report_claims_no_more_than_every_game_had():

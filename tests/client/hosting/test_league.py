@@ -44,6 +44,8 @@ async def test_an_author_uploads_reads_logs_is_challenged_and_withdraws(tmp_path
         assert refused.returncode == 1
         assert "ZeroDivisionError: division by zero (line 2" in refused.stdout
         assert "Version 1 of ada is playing" in refused.stdout
+        borrower = await submit("borrower", "from dropfour_bots import Solver\n" + TALKER)
+        assert (borrower.returncode, "--allow-solver" in borrower.stdout) == (1, True)
 
         async def is_resting():
             return (
