@@ -45,7 +45,7 @@ OnGame = Callable[[Played], None]
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
 @rules_option
-@openings_option
+@openings_option()
 @click.option(
     "--parallel",
     type=click.IntRange(min=1),
@@ -78,7 +78,7 @@ def command(
     bank_ms: int | None,
     like_kaggle: bool,
     rules: Rules,
-    openings: str,
+    openings: str | None,
     parallel: int | None,
     cluster: str | None,
     seed: int | None,

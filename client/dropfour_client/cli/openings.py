@@ -1,18 +1,26 @@
 """The `--openings` option."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
-from click.core import ParameterSource
 
 from dropfour_client.lab.openings import DEFAULT_OPENINGS, OPENINGS_HELP, Openings, parse_openings
 from dropfour_protocol import Rules
 
-openings_option = click.option(
-    "--openings", metavar="KIND", default=DEFAULT_OPENINGS, show_default=True, help=OPENINGS_HELP
-)
+
+def openings_option(default: str = DEFAULT_OPENINGS) -> Callable[..., Any]:
+    """Its value is None unless it is given."""
+    return click.option("--openings", metavar="KIND", help=f"{OPENINGS_HELP}  [default: {default}]")
 
 
-def read_openings(text: str, rules: Rules, *, like_kaggle: bool = False) -> Openings:
+def given_openings(text: str | None, rules: Rules, *, like_kaggle: bool = False) -> Openings | None:
     """What was given wins over Kaggle's empty board."""
-    source = click.get_current_context().get_parameter_source("openings")
-    is_empty = like_kaggle and source is ParameterSource.DEFAULT
-    return parse_openings("empty" if is_empty else text, rules)
+    if text is None:
+        return parse_openings("empty", rules) if like_kaggle else None
+    return parse_openings(text, rules)
+
+
+def read_openings(text: str | None, rules: Rules, *, like_kaggle: bool = False) -> Openings:
+    given = given_openings(text, rules, like_kaggle=like_kaggle)
+    return given or parse_openings(DEFAULT_OPENINGS, rules)

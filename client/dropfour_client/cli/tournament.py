@@ -16,7 +16,7 @@ from dropfour_client.cli.confining import tournament_confine_options
 from dropfour_client.cli.course import course_options, given_course
 from dropfour_client.cli.formats import check_format, format_options
 from dropfour_client.cli.grading import grading_options
-from dropfour_client.cli.openings import openings_option, read_openings
+from dropfour_client.cli.openings import given_openings, openings_option
 from dropfour_client.cli.rules import rules_option
 from dropfour_client.cli.workers import cluster_option
 from dropfour_client.display.progress import note
@@ -39,15 +39,14 @@ _MOST_GAMES_A_PAIRING = 10_000
     "--games",
     type=click.IntRange(2, _MOST_GAMES_A_PAIRING),
     metavar="N",
-    default=2,
-    show_default=True,
-    help="Games in each pairing: two from each opening.",
+    help="Games in each pairing: two from each opening.  "
+    "[default: 2; if graded, enough to give each entry 200]",
 )
 @course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
 @rules_option
-@openings_option
+@openings_option("random:4; if graded, balanced:6")
 @seed_option
 @click.option(
     "--tie-break",
@@ -97,7 +96,7 @@ def command(
     bank_ms: int | None,
     like_kaggle: bool,
     rules: Rules,
-    openings: str,
+    openings: str | None,
     start_seconds: int | None,
     memory_mb: int | None,
     dry_run: bool,
@@ -127,13 +126,13 @@ def command(
         entrants=entrants,
         move_ms=move_ms,
         bank_ms=bank_ms,
-        openings=read_openings(openings, rules, like_kaggle=like_kaggle),
+        openings=given_openings(openings, rules, like_kaggle=like_kaggle),
         rules=rules,
         limits=limits,
         course=given_course(),
         **rest,
     )
-    if tournament.games % 2:
+    if tournament.games and tournament.games % 2:
         raise click.UsageError(
             f"--games must be even, so that both bots get each seat; try {tournament.games + 1}"
         )

@@ -23,6 +23,7 @@ from dropfour_client.lab.batch.remote import Batches, require_no_learning
 from dropfour_client.lab.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match import Match
 from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
+from dropfour_client.lab.openings import DEFAULT_OPENINGS
 from dropfour_client.lab.repeating import new_seed, player_environment
 from dropfour_client.lab.tally import Played
 from dropfour_client.lab.tuning import report, saved
@@ -61,7 +62,7 @@ _FEWEST_TEST_GAMES = 100
 @course_options
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @rules_option
-@openings_option
+@openings_option()
 @seed_option
 @parallel_option
 @cluster_option
@@ -77,7 +78,7 @@ def command(
     move_ms: int | None,
     bank_ms: int | None,
     rules: Rules,
-    openings: str,
+    openings: str | None,
     seed: int | None,
     parallel: int | None,
     cluster: str | None,
@@ -93,6 +94,7 @@ def command(
     require_no_learning([spec], "tune")
     ranges = read_ranges(spec, vary)
     move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS)
+    openings = openings or DEFAULT_OPENINGS
     starts = read_openings(openings, rules)
     settings = [spec, bot_version(spec), *vary, games, move_ms, bank_ms, rules, openings, seed]
     path = saved.path_for(list(map(str, settings)))

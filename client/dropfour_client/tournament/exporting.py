@@ -1,7 +1,7 @@
 """A server's event, written as a tournament's results."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from dropfour_client.display.events import describe_terms
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted, describe_rules
 from dropfour_client.tournament import outputs
+from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.grading.grader import Grader
 from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.intake.found import Found
 from dropfour_client.tournament.journal import open_journal
 from dropfour_client.tournament.model import (
+    UNPLAYED,
     Check,
     Entry,
     Plan,
@@ -24,7 +26,7 @@ from dropfour_client.tournament.model import (
     TournamentSettings,
 )
 from dropfour_client.tournament.publishing import publish
-from dropfour_client.tournament.standings import tabulate
+from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_protocol import Rules
 from dropfour_protocol.messages import Event, EventRound
 from dropfour_server.events.competition import Competition, Meeting
@@ -65,7 +67,12 @@ def export_event(
     }
     competition, games = _replayed(event, rounds)
     checks = {entry.name: Check(entry.name) for entry in plan.entries}
-    results = tabulate(plan, checks, games, tie_break=True, competition=competition, broken=absent)
+    if grader.is_graded and terms.format == "round-robin":
+        results = _for_grades(plan, checks, games, absent)
+    else:
+        results = tabulate(
+            plan, checks, games, tie_break=True, competition=competition, broken=absent
+        )
     for row in results.rows:
         row.log = ""
         if row.status == "retired":
@@ -80,6 +87,27 @@ def export_event(
         if grading.roster:
             note("\n".join(grader.roster_remarks()))
         publish(grader, replace(results, live_terms=said), games, terms.title)
+
+
+def _for_grades(
+    plan: Plan, checks: Mapping[str, Check], games: list[PlayedGame], absent: Mapping[str, Fault]
+) -> TournamentResults:
+    """Whoever missed a game has all their games voided, so that it gives nobody a point."""
+    missed = Counter(
+        name
+        for game in games
+        for seat, name in enumerate(game.players)
+        if game.reason == UNPLAYED and game.winner != seat
+    )
+    stories = {name: f"it missed {counted(count, 'game')}" for name, count in missed.items()}
+    void = {
+        name: Fault("cannot_load", f"{story}, so all are void") for name, story in stories.items()
+    }
+    broken = find_broken(checks, games) | void | dict(absent)
+    results = tabulate(plan, checks, games, tie_break=True, broken=broken)
+    return replace(
+        results, doubts={n: f"{story}; grade it by hand" for n, story in stories.items()}
+    )
 
 
 def _replayed(event: Event, rounds: Sequence[EventRound]) -> tuple[Competition, list[PlayedGame]]:

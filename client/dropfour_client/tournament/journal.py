@@ -51,11 +51,13 @@ class Journal:
         return _Games(self)
 
     def keep_copy(self) -> None:
-        with suppress(FileNotFoundError):
-            shutil.copyfile(self._path, self._path.with_suffix(".old.jsonl"))
+        if self._path.exists():
+            copy = replacing(self._path.with_suffix(".old.jsonl"), private=True)
+            with copy as new, self._path.open("rb") as file:
+                shutil.copyfileobj(file, new)
 
     def rewrite(self, plan: Plan, records: Iterable[Check | PlayedGame] = ()) -> None:
-        with replacing(self._path) as file:
+        with replacing(self._path, private=True) as file:
             file.write(msgspec.json.encode(plan) + b"\n")
             file.writelines(msgspec.json.encode(record) + b"\n" for record in records)
 
@@ -102,6 +104,9 @@ def open_journal(folder: Path) -> Iterator[Journal]:
                 f"another tournament is running in {folder}; stop it, or give another --out"
             ) from None
         try:
+            # It holds grades and students' logs. Some file systems have no permissions to set.
+            with suppress(PermissionError):
+                folder.chmod(0o700)
             yield Journal(folder)
         finally:
             lock.release()

@@ -1,9 +1,11 @@
 """A log for each entrant, written for its author."""
 
+import os
 import textwrap
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Set
+from functools import partial
 from pathlib import Path
 
 from dropfour_bots.faults import Fault
@@ -42,7 +44,7 @@ class Logs:
     ) -> None:
         self._rules = rules
         self._paths = {name: folder / log for name, log in log_names(entries).items()}
-        (folder / _FOLDER).mkdir(exist_ok=True)
+        (folder / _FOLDER).mkdir(0o700, exist_ok=True)
         for stale in set((folder / _FOLDER).glob("*.log")) - {self._paths[name] for name in kept}:
             stale.unlink()
 
@@ -70,7 +72,7 @@ class Logs:
             self._write(name, heading, played.printed[seat], fault)
 
     def _write(self, name: str, heading: str, printed: str, fault: Fault | None = None) -> None:
-        with self._paths[name].open("ab") as file:
+        with open(self._paths[name], "ab", opener=partial(os.open, mode=0o600)) as file:
             room = (LOG_MB << 20) - file.tell()
             if room > 0:
                 details = printed + (fault.describe(FLAGS) if fault else "")

@@ -22,8 +22,9 @@ class TournamentError(DropfourError):
 class Entry(Struct, frozen=True):
     """A row of the results. `kind`, `target` and `options` are its SPEC, seen from its own folder.
 
-    `digest` stands for all that it plays with. A `problem` was found without running it. Where
-    the target is the course's adapter, `adapted` names the student's file.
+    `digest` stands for all that it plays with, and `work` for the same less the name of its file. A
+    `problem` was found without running it. Where the target is the course's adapter, `adapted`
+    names the student's file.
     """
 
     name: str
@@ -36,10 +37,11 @@ class Entry(Struct, frozen=True):
     problem: str = ""
     in_gauntlet: bool = False
     adapted: str = ""
+    work: str = ""
 
     @property
     def adapter(self) -> str:
-        """As a fault's `file` names it."""
+        """The adapter's file name, without its folder, as it appears in a fault."""
         return self.target.rpartition("/")[2]
 
 
@@ -56,6 +58,10 @@ class TournamentSettings(Struct, frozen=True):
     rules: Rules = STANDARD
     format: Format = "round-robin"
     swiss_rounds: int = 0  # Or the usual number.
+    is_graded: bool = False
+    allow_solver: bool = True
+    # A journal of release 1.0 or 1.1 drew each pairing's openings and dice from its names.
+    draws_by_name: bool = True
 
 
 class Plan(Struct, frozen=True, tag="plan"):

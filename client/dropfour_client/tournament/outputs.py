@@ -97,7 +97,8 @@ def print_table(standings: TournamentResults) -> None:
     console = Console()
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
-    numbers = ("Points", "Score", "W-L-D", "Rating")
+    is_graded = standings.plan.settings.is_graded
+    numbers = ("Points", "Score", "W-L-D", "95% interval" if is_graded else "Rating")
     tie_breaks = standings.tie_breaks
     ties = [Column("Tie-break", no_wrap=True)] if tie_breaks else []
     room = console.width - _FIGURES_WIDTH - max(map(len, tie_breaks.values()), default=0)
@@ -112,14 +113,15 @@ def print_table(standings: TournamentResults) -> None:
     )
     for row in standings.rows:
         figures = f"{row.points:g}", row.score_text, f"{row.wins}-{row.losses}-{row.draws}"
+        last = row.interval_text if is_graded else row.rating_text
         status = "" if row.status == "ok" else row.status
         tie = [tie_breaks.get(row.name, "")] if tie_breaks else []
-        cells = str(row.rank or "-"), row.name, *figures, row.rating_text, *tie, status
+        cells = str(row.rank or "-"), row.name, *figures, last, *tie, status
         table.add_row(*map(Text, cells))
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
-    if any(row.at_least is not None for row in standings.rows):
+    if not is_graded and any(row.at_least is not None for row in standings.rows):
         print("", _BOUND_LEGEND, sep="\n")
     if tie_breaks:
         print("", textwrap.fill(standings.tie_break_legend, console.width), sep="\n")
@@ -136,7 +138,7 @@ def _crosstable(standings: TournamentResults) -> Iterator[list[object]]:
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    with replacing(path) as file:
+    with replacing(path, private=True) as file:
         # Without the byte-order mark, Excel misreads accents.
         text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
         write_rows(text, rows)

@@ -23,6 +23,7 @@ _RULES = {
     "openings": "--openings",
     "seed": "--seed",
     "memory_mb": "--memory-mb",
+    "allow_solver": "--allow-solver",
 }
 
 
@@ -31,6 +32,11 @@ def carried_over(
 ) -> tuple[Iterator[Check | PlayedGame], set[str]]:
     """The records that still hold, and whose they are; or raise, saying what has changed."""
     before, now = old.settings, new.settings
+    if before.is_graded != now.is_graded:
+        raise TournamentError(
+            f"{journal.folder} holds a tournament that was {'not ' * now.is_graded}graded, and "
+            "graded games are played on stricter terms; add --restart, or give another --out"
+        )
     if rules := [
         f"{flag} was {getattr(before, name)} and is now {getattr(now, name)}"
         for name, flag in _RULES.items()

@@ -7,7 +7,7 @@ from random import Random
 from dropfour_bots.faults import Fault
 from dropfour_client.lab.openings import Openings
 from dropfour_client.tournament.failures import find_broken
-from dropfour_client.tournament.model import Check, Plan, PlayedGame
+from dropfour_client.tournament.model import Check, Entry, Plan, PlayedGame, TournamentSettings
 from dropfour_client.tournament.timetable import Timetable
 from dropfour_server.events.competition import Competition, Meeting
 
@@ -24,10 +24,7 @@ class RoundsTimetable(Timetable):
     def __init__(self, plan: Plan, openings: Openings, checks: Mapping[str, Check]) -> None:
         super().__init__(plan, openings)
         self._checks = checks
-        self._lots = {
-            entry.name: Random(ascii((plan.settings.seed, entry.name, entry.digest))).random()
-            for entry in plan.entries
-        }
+        self._lots = {entry.name: _lot(plan.settings, entry) for entry in plan.entries}
         self._played: dict[_Key, PlayedGame] = {}
         self._batches = self._play_through()
         self._batch: list[_Key] = []
@@ -92,3 +89,8 @@ class RoundsTimetable(Timetable):
             names = self.competition.names(meeting)
             openings_used[frozenset(names)] += game % 2 == 0
             yield meeting.seated(names, game), openings_used[frozenset(names)]
+
+
+def _lot(settings: TournamentSettings, entry: Entry) -> float:
+    drawn_from = (entry.name, entry.digest) if settings.draws_by_name else (entry.work,)
+    return Random(ascii((settings.seed, *drawn_from))).random()

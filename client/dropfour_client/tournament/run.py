@@ -17,15 +17,16 @@ from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted
 from dropfour_client.lab.batch.executors import ClusterExecutor, Executor, LocalExecutor
 from dropfour_client.lab.cluster import Cluster
-from dropfour_client.lab.openings import Openings
+from dropfour_client.lab.openings import DEFAULT_OPENINGS, Openings, parse_openings
 from dropfour_client.lab.repeating import new_seed
 from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.confining import confined_limits
-from dropfour_client.tournament.failures import require_sound_adapter
+from dropfour_client.tournament.failures import find_broken, require_sound_adapter
 from dropfour_client.tournament.grading.grader import Grader
 from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.intake.entries import find_entries
 from dropfour_client.tournament.journal import Journal, open_journal
+from dropfour_client.tournament.length import GradescopeBudget, rounds_for_grades
 from dropfour_client.tournament.model import Entry, Plan, TournamentError, TournamentSettings
 from dropfour_client.tournament.publishing import publish
 from dropfour_client.tournament.resuming import carried_over, describe_changes
@@ -39,21 +40,22 @@ from dropfour_server.events.competition import Competition
 from dropfour_server.events.pairings import count_pairings
 
 MOST_GAMES = 2_000_000
+GRADING_SEED = 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentRun:
-    """The fields are the command's arguments and options."""
+    """The fields are the command's arguments and options. Those that are None were not given."""
 
     entrants: tuple[str, ...]
     gauntlet: tuple[str, ...]
     main: str | None
     course: Course | None
-    games: int
+    games: int | None
     move_ms: int
     bank_ms: int
     rules: Rules
-    openings: Openings
+    openings: Openings | None
     seed: int | None
     limits: Limits
     confining: ConfineOptions
@@ -97,16 +99,15 @@ class TournamentRun:
         return "\n".join([*lines, *grader.preview()])
 
     def run(self) -> TournamentResults:
+        budget = GradescopeBudget() if self.grading.gradescope else None
         with TemporaryFile() as store:
             bundles = BundleStore(store)
             grader = self._read(bundles, note)
-            entries, limits = grader.entries, self._confined(grader)
+            limits = self._confined(grader)
             with open_journal(self.folder) as journal:
                 note("\n".join(grader.preview()))
-                scheduler = self._take_up(entries, limits, journal, bundles)
-                if scheduler.games_left or len(scheduler.checks) < len(entries):
-                    outputs.remove_outputs(journal.folder)
-                    self._play(scheduler, limits)
+                scheduler = self._take_up(grader, limits, journal, bundles)
+                self._play(scheduler, limits, journal, budget)
                 require_sound_adapter(scheduler.plan, scheduler.checks, journal.games())
                 standings, games = scheduler.results(tie_break=self.tie_break)
                 return publish(grader, standings, games, self.title)
@@ -129,6 +130,9 @@ class TournamentRun:
         self._require_few_enough_games(grader.entries)
         return grader
 
+    def _is_graded(self, grader: Grader) -> bool:
+        return grader.is_graded and self.format == "round-robin"
+
     def _confined(self, grader: Grader) -> Limits:
         paths = [Path(text) for text in self.entrants if os.path.exists(text)]  # noqa: PTH110
         grades = [self.grading.roster, self.grading.gradescope]
@@ -136,7 +140,7 @@ class TournamentRun:
             self.limits,
             self.confining,
             is_class=any(path.is_dir() or is_archive(on_disk(path)) for path in paths),
-            is_graded=grader.is_graded,
+            is_graded=self._is_graded(grader),
             on_gradescope=bool(self.grading.gradescope),
             on_cluster=self.cluster is not None,
             private=[*paths, self.folder, *filter(None, grades)],
@@ -146,54 +150,86 @@ class TournamentRun:
     def _require_few_enough_games(self, entries: tuple[Entry, ...]) -> None:
         gauntlet = {entry.name for entry in entries if entry.in_gauntlet}
         names = [entry.name for entry in entries]
-        whole = Competition(self.format, names, self.games, self.rounds or 0)
-        games = self.games * (count_pairings(names, gauntlet) if gauntlet else whole.pairings)
+        whole = Competition(self.format, names, self.games or 2, self.rounds or 0)
+        games = whole.games * (count_pairings(names, gauntlet) if gauntlet else whole.pairings)
         if games > MOST_GAMES:
             raise TournamentError(
                 f"that would be {games:,} games, and the limit is {MOST_GAMES:,}; lower --games"
             )
 
     def _take_up(
-        self, entries: tuple[Entry, ...], limits: Limits, journal: Journal, bundles: BundleStore
+        self, grader: Grader, limits: Limits, journal: Journal, bundles: BundleStore
     ) -> Scheduler:
         old = None if self.restart else journal.plan()
-        usual_seed = old.settings.seed if old else new_seed()
+        draws_by_name = old is not None and old.settings.draws_by_name
+        # An earlier release's journal is finished on the terms that it began with.
+        is_graded = self._is_graded(grader) and not draws_by_name
+        usual_openings = "balanced" if is_graded and self.rules.is_standard else DEFAULT_OPENINGS
+        openings = self.openings or parse_openings(usual_openings, self.rules)
+        usual_seed = old.settings.seed if old else GRADING_SEED if is_graded else new_seed()
+        usual_rounds = 1
+        if is_graded:
+            least = 1 if self.grading.gradescope else rounds_for_grades(grader.entries)
+            usual_rounds = max(least, old.settings.rounds if old else 1)
         settings = TournamentSettings(
-            rounds=self.games // 2,
+            rounds=self.games // 2 if self.games else usual_rounds,
             move_ms=self.move_ms,
             bank_ms=self.bank_ms,
             rules=self.rules,
             format=self.format,
             swiss_rounds=self.rounds or 0,
-            openings=_describe(self.openings),
+            openings=_describe(openings),
             seed=usual_seed if self.seed is None else self.seed,
-            start_seconds=self.limits.start_seconds,
-            memory_mb=self.limits.memory_mb,
+            start_seconds=limits.start_seconds,
+            memory_mb=limits.memory_mb,
+            is_graded=is_graded,
+            allow_solver=limits.allow_solver or draws_by_name,
+            draws_by_name=draws_by_name,
         )
-        plan = Plan(settings, entries)
+        plan = Plan(settings, grader.entries)
         records, kept = carried_over(journal, old, plan, update=self.update) if old else ((), set())
         if self.update or self.restart:
             journal.keep_copy()
         note(wording.rules(plan))
         if old and (changes := describe_changes(old, plan)):
             note(f"Updating ({changes})")
-        scheduler = Scheduler(plan, self.openings, limits, journal, records, kept, bundles.read)
+        scheduler = Scheduler(plan, openings, limits, journal, records, kept, bundles.read)
         if old:
             done = counted(scheduler.played, "game")
             note(f"Resuming with {done} from {journal.folder}; --restart would start again")
+        if draws_by_name and self._is_graded(grader):
+            note(wording.EARLIER_RELEASE)
         return scheduler
 
-    def _play(self, scheduler: Scheduler, limits: Limits) -> None:
+    def _play(
+        self,
+        scheduler: Scheduler,
+        limits: Limits,
+        journal: Journal,
+        budget: GradescopeBudget | None,
+    ) -> None:
+        def lengthen() -> bool:
+            """Make up for the games that broken entries have voided, and say if any are left."""
+            plan = scheduler.plan
+            is_mid_stage = budget and scheduler.games_left
+            if plan.settings.is_graded and self.games is None and not is_mid_stage:
+                broken = find_broken(scheduler.checks, journal.games())
+                rounds = rounds_for_grades(plan.entries, broken)
+                most = budget.affordable(plan.settings.rounds) if budget else rounds
+                scheduler.lengthen(min(rounds, most))
+            return scheduler.games_left > 0
+
+        is_checked = len(scheduler.checks) == len(scheduler.plan.entries)
+        if is_checked and not lengthen():
+            return
+        outputs.remove_outputs(journal.folder)
         try:
             with closing(self._executor(limits)) as executor:
-                if scheduler.games_left:
-                    note(
-                        wording.first_estimate(
-                            scheduler.games_left, scheduler.plan.settings, executor.workers()
-                        )
-                    )
+                if games := scheduler.games_left:
+                    note(wording.first_estimate(games, scheduler.plan.settings, executor.workers()))
                 scheduler.check(executor)
-                scheduler.play(executor)
+                while lengthen():
+                    scheduler.play(executor)
         except KeyboardInterrupt:
             done = counted(scheduler.played, "game")
             note(f"Stopped with {done} saved; the same command resumes")

@@ -5,10 +5,13 @@ import secrets
 import sys
 from collections.abc import Iterable, Iterator, Set
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
+
+from msgspec.structs import replace
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.registry import BUILT_IN
 from dropfour_client.display.progress import note, progress
 from dropfour_client.lab.batch.executors import Executor
 from dropfour_client.lab.batch.pool import Fetch
@@ -33,6 +36,8 @@ from dropfour_client.tournament.workers.messages import (
 
 # Load times this close are noise, and must not decide the order of play.
 _LOAD_STEP_MS = 500
+# A bot that loads more slowly stays loaded, or it could hold up the whole class.
+_QUICK_LOAD_MS = 3000
 
 
 class Scheduler:
@@ -48,20 +53,32 @@ class Scheduler:
         kept: Set[str],
         fetch: Fetch,
     ) -> None:
-        self.plan = plan
-        self.checks: dict[str, Check] = {}
-        self.strikes = Strikes()
-        self.played = 0
         self._entries = {entry.name: entry for entry in plan.entries}
-        is_round_robin = plan.settings.format == "round-robin"
-        self._rounds = None if is_round_robin else RoundsTimetable(plan, openings, self.checks)
-        self._timetable = self._rounds or Timetable(plan, openings)
+        self._openings = openings
         self._journal = journal
         self._limits = limits
         self._fetch = fetch
         self._run = secrets.token_hex(8)
-        journal.rewrite(plan, filter(self._accept, records))
+        self._take_up(plan, records)
         self._logs = Logs(journal.folder, plan.entries, plan.settings.rules, kept=kept)
+
+    def lengthen(self, rounds: int) -> None:
+        """Give every pairing at least this many rounds."""
+        if rounds > self.plan.settings.rounds:
+            settings = replace(self.plan.settings, rounds=rounds)
+            self._take_up(replace(self.plan, settings=settings), self._journal.records())
+
+    def _take_up(self, plan: Plan, records: Iterable[Check | PlayedGame]) -> None:
+        self.plan = plan
+        self.checks: dict[str, Check] = {}
+        self.strikes = Strikes()
+        self.played = 0
+        is_round_robin = plan.settings.format == "round-robin"
+        self._rounds = (
+            None if is_round_robin else RoundsTimetable(plan, self._openings, self.checks)
+        )
+        self._timetable = self._rounds or Timetable(plan, self._openings)
+        self._journal.rewrite(plan, filter(self._accept, records))
 
     @property
     def games_left(self) -> int:
@@ -130,18 +147,18 @@ class Scheduler:
     def _jobs(self, names: list[str], left: int, executor: Executor) -> Iterator[Job]:
         for _, waiting in itertools.groupby(self._timetable.waiting(names), key=itemgetter(0)):
             games = (self._timetable.fixture(players, round) for _, players, round in waiting)
-            # Jobs shrink towards the end, so that no worker is left with a long one.
-            while fixtures := list(
-                itertools.islice(
-                    games, 2 * min(max(left // (4 * executor.workers()), 1), CACHED_BOTS)
-                )
-            ):
+            sittings = (list(some) for _, some in itertools.groupby(games, attrgetter("sitting")))
+            for fixtures in sittings:
+                # Jobs shrink towards the end, so that no worker is left with a long one.
+                size = 2 * min(left // (4 * executor.workers()), CACHED_BOTS)
+                while len(fixtures) < size and (more := next(sittings, None)):
+                    fixtures += more
                 left -= len(fixtures)
                 yield self._job((name for one in fixtures for name in one.players), fixtures)
 
     def _job(self, names: Iterable[str], fixtures: list[Fixture]) -> Job:
         entries = {name: self._entries[name] for name in names}
-        cold = [name for name in entries if name in self.checks and not self.checks[name].warms_up]
+        checks = [self.checks[name] for name in entries if name in self.checks]
         return Job(
             self._run,
             self.plan.settings,
@@ -149,8 +166,14 @@ class Scheduler:
             entries,
             fixtures,
             self.strikes.of(entries),
-            cold,
+            cold=[check.name for check in checks if not check.warms_up],
+            fresh=[check.name for check in checks if self._starts_afresh(check)],
         )
+
+    def _starts_afresh(self, check: Check) -> bool:
+        """A built-in bot remembers nothing."""
+        is_outside = self._entries[check.name].kind not in BUILT_IN
+        return self.plan.settings.is_graded and is_outside and check.load_ms <= _QUICK_LOAD_MS
 
     def _rest_of(self, job: Job) -> Job | None:
         if not job.fixtures:

@@ -1,13 +1,15 @@
 """From the games to the table: points decide the order, and the ladder's fit gives ratings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from msgspec import Struct
 
 from dropfour_bots.faults import Fault
 from dropfour_client.display.words import describe_estimate, describe_forfeits
+from dropfour_client.lab.statistics import share
 from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import UNPLAYED, Check, Plan, PlayedGame, Strikes
@@ -47,11 +49,17 @@ class Row(Struct, kw_only=True):
     source: str
     log: str
     note: str = ""
+    score_low: float | None = None
+    score_high: float | None = None
 
     @property
     def score_text(self) -> str:
         """From the points, since `score` is rounded already."""
         return f"{self.points / (self.games or 1):.1%}"
+
+    @property
+    def interval_text(self) -> str:
+        return "" if self.score_low is None else f"{self.score_low:.0%} to {self.score_high:.0%}"
 
     @property
     def rating_text(self) -> str:
@@ -83,6 +91,19 @@ class TournamentResults:
     def games(self) -> int:
         return self.endings.total()
 
+    @property
+    def scores(self) -> dict[str, float]:
+        """The share of full marks that each entry has earned.
+
+        Identical entries get the mean of their scores. These differ only by luck, as they do for
+        a bot that thinks until its time is up.
+        """
+        records = self.table.records
+        scores = {name: record.score for name, record in records.items()}
+        for names in identical(self.plan, self.table):
+            scores |= dict.fromkeys(names, fmean(records[name].score for name in names))
+        return scores
+
     def counted(self, games: Iterable[PlayedGame]) -> Iterator[PlayedGame]:
         """A broken entry's games are void."""
         broken = {row.name for row in self.rows if row.status == "broken"}
@@ -107,6 +128,7 @@ def tabulate(
     in_adapter: dict[str, str] = {}
     strikes, ledger, seen = Strikes(), Ledger(), set[int]()
     confined = 0
+    repeats: Counter[str] = Counter()
     for game in games:
         strikes.add(game)
         if not broken.keys().isdisjoint(game.players):
@@ -123,6 +145,7 @@ def tabulate(
             first, second = (Entrant(name, "", fades=False) for name in game.players)
             mark = hash((game.players, game.moves))
             ledger.add(RatedGame(first, second, game.winner, repeat=mark in seen))
+            repeats.update(game.players * (mark in seen))
             # With one round, no two games have the same players in the same seats.
             if plan.settings.rounds > 1 or competition:
                 seen.add(mark)
@@ -131,12 +154,18 @@ def tabulate(
     if competition:
         table.records |= competition.table().records
     ratings, logs = fit(ledger, anchor="", guarded=False).players, log_names(plan.entries)
+    pooled = {
+        name: f"its grade is the mean score of {len(names)} identical entries"
+        for names in (identical(plan, table) if plan.settings.is_graded else ())
+        if len({table.records[name].score for name in names}) > 1
+        for name in names
+    }
     rows = []
     for entry in plan.entries:
         name, tally = entry.name, forfeits[entry.name]
         row = Row(name=name, status="ok", runs_as=entry.kind, source=entry.source, log=logs[name])
-        _fill(row, table.records[name], tally.total())
-        remarks = [entry.remark, checks[name].advice, byes.get(name)]
+        _fill(row, table.records[name], tally.total(), repeats[name])
+        remarks = [entry.remark, checks[name].advice, byes.get(name), pooled.get(name)]
         row.note = "; ".join(
             filter(None, [describe_forfeits(tally), in_adapter.get(name), *remarks])
         )
@@ -165,6 +194,15 @@ def tabulate(
     return TournamentResults(plan, rows, table, endings, tie_breaks, confined, competition)
 
 
+def identical(plan: Plan, table: Crosstable) -> list[list[str]]:
+    """The groups of entries that played with the same work."""
+    groups = defaultdict(list)
+    for entry in plan.entries:
+        if entry.work and not entry.in_gauntlet and table.records[entry.name].games:
+            groups[entry.work].append(entry.name)
+    return [names for names in groups.values() if len(names) > 1]
+
+
 def _byes(competition: Competition) -> dict[str, str]:
     """Those that scored."""
     if competition.format != "swiss":
@@ -177,10 +215,14 @@ def _byes(competition: Competition) -> dict[str, str]:
     }
 
 
-def _fill(row: Row, record: Record, forfeits: int) -> None:
+def _fill(row: Row, record: Record, forfeits: int, repeats: int) -> None:
+    """A repeated game counts in the score, and adds no certainty."""
     row.wins, row.losses, row.draws = record.wins, record.losses, record.draws
     row.games, row.forfeits = record.games, forfeits
     row.points, row.score = record.points, round(record.score, 4)
+    if record.games:
+        _, low, high = share(record.points, record.games, distinct=record.games - repeats)
+        row.score_low, row.score_high = round(low, 4), round(high, 4)
 
 
 def _figures(place: Place) -> str:

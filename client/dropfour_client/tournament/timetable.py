@@ -1,35 +1,25 @@
 """Who plays whom, from which opening, and in what order."""
 
-import zlib
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from random import Random
 
-from dropfour_client.lab.openings import Opening, Openings
+from dropfour_client.lab.openings import Openings
+from dropfour_client.tournament.draws import Draws, DrawsByName
 from dropfour_client.tournament.model import Plan, PlayedGame
 from dropfour_client.tournament.workers.messages import CACHED_BOTS, Fixture
 from dropfour_server.events.pairings import count_pairings, meet
 
-# Pairings start at this many places in the seed's stream of openings, or anywhere in a file.
-_STARTS = 256
-_SEED_BITS = 48
-
 
 class Timetable:
-    """A plan's games, and which are done. It costs a byte a game, and holds none of them.
-
-    A game's opening and seed follow from its players' names, whoever else has entered.
-    """
+    """A plan's games, and which are done. It costs a byte a game, and holds none of them."""
 
     def __init__(self, plan: Plan, openings: Openings) -> None:
         self._settings = plan.settings
-        self._openings = openings
+        self._draws = (DrawsByName if plan.settings.draws_by_name else Draws)(plan, openings)
+        self._work = {entry.name: entry.work for entry in plan.entries}
         self._numbers = {entry.name: number for number, entry in enumerate(plan.entries)}
         self._gauntlet = {entry.name for entry in plan.entries if entry.in_gauntlet}
         self._done: dict[str, bytearray] = {}
         self._marked = 0
-        self._stream = openings.stream(plan.settings.seed)
-        self._streamed: list[Opening] = []
 
     @property
     def stage(self) -> str:
@@ -64,23 +54,17 @@ class Timetable:
         """
         for newcomer, block in self._loads(names):
             for other in block:
+                # A bot may remember its games, so names must not decide even which seat is first.
+                one, two = sorted((other, newcomer), key=self._work.__getitem__)
+                pair = (other, newcomer) if self._gauntlet else (one, two)
                 for round in range(1, self._settings.rounds + 1):
-                    for players in ((other, newcomer), (newcomer, other)):
+                    for players in (pair, pair[::-1]):
                         if not self.is_done(players, round):
                             yield newcomer, players, round
 
     def fixture(self, players: tuple[str, str], round: int) -> Fixture:
-        seed = self._settings.seed
-        start = zlib.crc32(ascii((seed, sorted(players))).encode())
-        dice = Random(ascii((seed, players, round))).getrandbits(_SEED_BITS)
-        return Fixture(players, round, self._opening(start, round), dice)
-
-    def _opening(self, start: int, round: int) -> Opening:
-        if lines := self._openings.lines:
-            return lines[(start + round - 1) % len(lines)]
-        index = start % _STARTS + round - 1
-        self._streamed += islice(self._stream, max(0, index + 1 - len(self._streamed)))
-        return self._streamed[index]
+        draws = self._draws
+        return Fixture(players, round, draws.opening(players, round), draws.dice(players, round))
 
     def _loads(self, names: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
         kept = [name for name in names if name in self._gauntlet] if self._gauntlet else names

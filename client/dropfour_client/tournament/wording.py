@@ -10,6 +10,10 @@ from dropfour_client.tournament.model import STRIKES_TO_RETIRE, Plan, Tournament
 
 RESUMES = "the games so far are kept, and the same command resumes"
 RETIREMENT = f"it lost {STRIKES_TO_RETIRE} games in a row without a move, and forfeits the rest"
+EARLIER_RELEASE = (
+    "An earlier release began these games, and drew their openings from the students' names. "
+    "For grades that rest on the same openings for everyone, add --restart"
+)
 
 FLAGS = VARIABLES | {"start_seconds": "--start-seconds", "memory_mb": "--memory-mb"}
 

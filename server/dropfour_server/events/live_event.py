@@ -24,7 +24,7 @@ class Entrant(Struct, array_like=True):
 
 
 class LiveEvent(Struct):
-    """`entrants` go with the competition's names. The `secret` decides lots and openings."""
+    """`entrants` go with the competition's names. The `secret` decides lots, openings and dice."""
 
     number: int
     terms: wire.EventTerms
@@ -140,9 +140,21 @@ class LiveEvent(Struct):
         game, usual = len(meeting.points), self.terms.games
         if self.has_person(meeting) or (usual % 2 and game == usual - 1):
             return ()
+        return random_opening(self._draw("opening", meeting), rules)
+
+    def seed(self, meeting: Meeting) -> int:
+        """The dice of the meeting's next game."""
+        return self._draw("dice", meeting).getrandbits(63)
+
+    def _draw(self, what: str, meeting: Meeting) -> Random:
+        """It is the same for every pairing of a round, and for both games of a pair.
+
+        In a round robin it is the same in every round too, since entrants meet in different orders.
+        """
+        game, usual = len(meeting.points), self.terms.games
         pair = game // 2 if game < usual else usual + (game - usual) // 2
-        key = self.secret, len(self.competition.rounds), meeting.seeds, pair
-        return random_opening(Random(ascii(key)), rules)
+        round = 0 if self.terms.format == "round-robin" else len(self.competition.rounds)
+        return Random(ascii((what, self.secret, round, pair)))
 
     # Showing
 

@@ -81,12 +81,17 @@ def test_a_bot_that_fails_only_its_untimed_move_still_plays(load, log, fault, ho
         "numpy.random.default_rng().integers(1 << 30)",
         "kept.integers(1 << 30)",
         "at_import + random.randrange(9999)",
+        "own.random()",
+        "random.Random().random()",
+        "random.seed() or random.random()",
+        "numpy.random.RandomState().randint(1 << 30)",
+        "numpy.random.Generator(numpy.random.PCG64()).random()",
     ],
 )
 def test_random_numbers_follow_the_seed_whatever_was_played_before(load, log, draw):
     source = f"""
         import numpy, random
-        kept = numpy.random.default_rng()
+        kept, own = numpy.random.default_rng(), random.Random()
         at_import = random.random() + numpy.random.random()
         def choose(turn):
             print({draw})

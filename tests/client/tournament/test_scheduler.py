@@ -25,7 +25,9 @@ from dropfour_client.tournament.timetable import Timetable
 from dropfour_client.tournament.workers.messages import CACHED_BOTS, Checked, GameReport
 from dropfour_protocol import DropfourError
 
-SETTINGS = TournamentSettings(1, 100, "random", seed=1, start_seconds=60, memory_mb=100)
+SETTINGS = TournamentSettings(
+    1, 100, "random", seed=1, start_seconds=60, memory_mb=100, draws_by_name=False
+)
 
 
 def plan_of(names, gauntlet="", **settings):
@@ -218,11 +220,38 @@ def test_time_left_allows_for_the_slow_games_coming_first(monkeypatch):
     assert [describe_duration(s) for s in (0, 600, 7260)] == ["1 s", "10 min", "2 h 1 min"]
 
 
-def test_openings_come_from_the_whole_of_a_long_file():
-    lines = tuple(product(range(7), repeat=4))
-    names = [f"bot {number}" for number in range(40)]
-    timetable = Timetable(plan_of(names), Openings("file", lines=lines))
+def test_openings_come_from_anywhere_in_a_long_file():
+    openings = Openings("file", lines=tuple(product(range(7), repeat=4)))
 
-    used = {timetable.fixture(pair, 1).opening for pair in permutations(names, 2)}
+    firsts = [Timetable(plan_of("ab", seed=n), openings).fixture(("a", "b"), 1) for n in range(40)]
 
-    assert {opening[0] for opening in used} == set(range(7))
+    assert {fixture.opening[0] for fixture in firsts} == set(range(7))
+
+
+@pytest.mark.parametrize("gauntlet", ["", "XY"])
+def test_every_entrant_gets_the_same_openings_and_dice_in_a_round(tmp_path, gauntlet):
+    fixtures = play(tmp_path, plan_of("abcXY", gauntlet, rounds=3)).fixtures
+
+    def draws(name):
+        games = [one for one in fixtures if name in one.players]
+        return {(one.round, one.players.index(name), one.opening, one.seed) for one in games}
+
+    assert draws("a") == draws("b") == draws("c")
+    assert len(draws("a")) == 6
+
+
+def test_a_gauntlets_bot_never_has_dice_that_the_entry_has_seen(tmp_path):
+    one, other = play(tmp_path, plan_of("aX", "X")).fixtures
+
+    assert one.opening == other.opening
+    assert one.seed != other.seed
+
+
+def test_a_graded_entry_starts_each_sitting_afresh_unless_it_loads_slowly(tmp_path):
+    plan = plan_of("abX", "X", rounds=25, is_graded=True)
+
+    jobs = play(tmp_path, plan, Executor(slow="b")).jobs
+
+    assert {name for job in jobs for name in job.fresh} == {"a", "X"}
+    sittings = [one for job in jobs for one in {fixture.sitting for fixture in job.fixtures}]
+    assert len(sittings) == len(set(sittings)) == 6

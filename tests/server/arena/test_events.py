@@ -1,6 +1,7 @@
 """Live events, on an arena with no sockets and a clock that the test turns."""
 
 import time
+from collections import Counter
 
 import msgspec
 import pytest
@@ -207,3 +208,15 @@ def test_an_old_save_and_the_stored_games_give_the_same_event():
 
     assert after.by_number[1] == event
     assert rows(event)["a"] == (1, 2, "in")
+
+
+def test_every_pairing_of_a_round_robin_gets_the_same_openings_and_dice(room):
+    for name in "abcd":
+        room.join(name)
+    event, draws = begin(room, "abcd", "round-robin", games=4), Counter()
+
+    while event.state == "running":
+        draws.update((active.game.board.moves, active.terms.seed) for active in running(room))
+        play_round(room)
+
+    assert list(draws.values()) == [12, 12]

@@ -1,6 +1,6 @@
 """The few bots that stay loaded while a large field takes turns."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 
 import psutil
@@ -29,6 +29,10 @@ class BotCache:
             # The latest to play come last.
             self._loaded[name] = self._loaded.pop(name)
         return [self._loaded[name][0] for name in names]
+
+    async def forget(self, names: Iterable[str]) -> None:
+        for name in self._loaded.keys() & names:
+            await self._loaded.pop(name)[1].aclose()
 
     async def aclose(self) -> None:
         while self._loaded:

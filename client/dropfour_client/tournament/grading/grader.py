@@ -88,7 +88,7 @@ class Grader:
             return
         if not results.games:
             return
-        scores = {name: record.score for name, record in results.table.records.items()}
+        scores = results.scores
         doubts = after_play(results, games) | before_play(self.found)
         if self._roster:
             with replacing(self.folder / outputs.GRADES) as file:

@@ -21,7 +21,12 @@ from dropfour_client.display.words import one_line
 from dropfour_client.tournament.intake.class_folder import Finder
 from dropfour_client.tournament.intake.downloads import download_among
 from dropfour_client.tournament.intake.found import Found, in_order
-from dropfour_client.tournament.intake.likeness import borrowings, files_in_play, fingerprint
+from dropfour_client.tournament.intake.likeness import (
+    borrowings,
+    files_in_play,
+    fingerprint,
+    work_digest,
+)
 from dropfour_client.tournament.intake.shared_files import SharedFiles
 from dropfour_client.tournament.intake.specs import from_spec
 from dropfour_client.tournament.intake.undecided import doubt_about
@@ -135,6 +140,7 @@ def _opened(
     try:
         contents = course.lay_into(submission)
         digest = bundles.add(contents.files, str(contents.spec))
+        work = work_digest(contents)
         files = files_in_play(contents) if submission.people else []
         found = replace(found, fingerprint=fingerprint(files))
         doubt = one_line(doubt_about(submission, contents, course, doubtful))
@@ -148,6 +154,7 @@ def _opened(
         target=contents.spec.target,
         options=dict(contents.spec.options),
         digest=digest,
+        work=work,
         remark=one_line(contents.remark),
         adapted=one_line(contents.spec.adapted),
     )

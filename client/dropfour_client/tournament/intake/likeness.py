@@ -32,6 +32,19 @@ def files_in_play(contents: Contents) -> list[File]:
     return [file for file in contents.files.values() if file.suffix not in _DOCUMENTS]
 
 
+def work_digest(contents: Contents) -> str:
+    """The same for entries that must play alike: they differ only in the name of the bot's file."""
+    spec = contents.spec
+    files = sorted(
+        (path * (spec.target.removeprefix("./") != path), hashlib.sha256(file.read()).digest())
+        for path, file in contents.files.items()
+        if file.suffix not in _DOCUMENTS
+    )
+    target = "" if files and not files[0][0] else spec.target
+    facts = ascii((spec.kind, target, sorted(spec.options.items()), files))
+    return hashlib.sha256(facts.encode()).hexdigest()[:16]
+
+
 def fingerprint(files: list[File]) -> frozenset[bytes]:
     """The same for the same contents, whatever the files' names and line ends."""
     contents = (file.read().replace(b"\r\n", b"\n").strip() for file in files)

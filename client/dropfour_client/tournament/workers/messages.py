@@ -10,6 +10,7 @@ from dropfour_protocol import Rules
 
 # A worker keeps this many bots loaded, and one more that plays them all.
 CACHED_BOTS = 8
+_ROUNDS_A_SITTING = 10
 
 
 class Fixture(Struct, frozen=True, gc=False):
@@ -20,11 +21,17 @@ class Fixture(Struct, frozen=True, gc=False):
     opening: tuple[int, ...]
     seed: int
 
+    @property
+    def sitting(self) -> tuple[frozenset[str], int]:
+        """The same for the games that a pair of freshly loaded bots play one after another."""
+        return frozenset(self.players), (self.round - 1) // _ROUNDS_A_SITTING
+
 
 class Job(Struct, frozen=True, tag=True):
     """Play the fixtures or, with none, check the entries. No bot is kept from another `run`.
 
-    The `cold` get no untimed move: their check showed that it is of no use to them.
+    The `cold` get no untimed move: their check showed that it is of no use to them. The `fresh` are
+    loaded again for each sitting, so that what they remember of other games changes no grade.
     """
 
     run: str
@@ -34,6 +41,7 @@ class Job(Struct, frozen=True, tag=True):
     fixtures: list[Fixture]
     strikes: Strikes
     cold: list[str]
+    fresh: list[str]
 
     @property
     def rules(self) -> Rules:

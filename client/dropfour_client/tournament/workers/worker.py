@@ -1,6 +1,7 @@
 """A worker's own process, which checks entries and plays games on a server of its own."""
 
 import dataclasses
+import hashlib
 import itertools
 import threading
 import time
@@ -53,7 +54,10 @@ class Worker:
                 confined = is_enforced(job.limits)
                 for name in () if job.fixtures else job.entries:
                     parent_link.send(await self._check(job, name))
+                sitting = None
                 for fixture in job.fixtures:
+                    if sitting != (sitting := fixture.sitting):
+                        await self._cache.forget(job.fresh)
                     played = await self._play(job, fixture)
                     job.strikes.add(played.game)
                     parent_link.send(replace(played, game=replace(played.game, confined=confined)))
@@ -77,7 +81,7 @@ class Worker:
             conditions = Conditions(
                 settings.move_ms,
                 settings.bank_ms,
-                str(settings.seed),
+                str(settings.seed) if settings.draws_by_name else _hidden(settings.seed),
                 warms_up=name not in job.cold,
                 advised=not job.fixtures,
                 rules=settings.rules,
@@ -153,6 +157,11 @@ def _with_trial(check: Check, loaded: LoadedBot) -> Check:
         fault = _brief(forfeit.fault)
     used_ms = round(min((time.monotonic() - began) * 1000, move_ms), 1)
     return replace(check, move_ms=used_ms, trial=fault, warms_up=bot.warms_up, advice=bot.advice)
+
+
+def _hidden(seed: int) -> str:
+    """From the seed itself, a bot could work out every opening and its opponent's dice."""
+    return hashlib.sha256(b"%d" % seed).hexdigest()
 
 
 def _brief(fault: Fault) -> Fault:

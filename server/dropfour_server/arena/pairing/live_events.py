@@ -169,6 +169,7 @@ class LiveEvents:
             control=TimeControl(event.terms.move_ms, event.terms.bank_ms),
             opening=Board.after(event.opening(meeting, self._rules), self._rules),
             game=game_id,
+            seed=event.seed(meeting),
             event=event.number,
         )
 
