@@ -68,7 +68,7 @@ def export_event(
     competition, games = _replayed(event, rounds)
     checks = {entry.name: Check(entry.name) for entry in plan.entries}
     if grader.is_graded and terms.format == "round-robin":
-        results = _for_grades(plan, checks, games, absent)
+        results = _for_grades(plan, checks, games, absent, grading)
     else:
         results = tabulate(
             plan, checks, games, tie_break=True, competition=competition, broken=absent
@@ -90,7 +90,11 @@ def export_event(
 
 
 def _for_grades(
-    plan: Plan, checks: Mapping[str, Check], games: list[PlayedGame], absent: Mapping[str, Fault]
+    plan: Plan,
+    checks: Mapping[str, Check],
+    games: list[PlayedGame],
+    absent: Mapping[str, Fault],
+    grading: GradingOptions,
 ) -> TournamentResults:
     """Whoever missed a game has all their games voided, so that it gives nobody a point."""
     missed = Counter(
@@ -99,15 +103,18 @@ def _for_grades(
         for seat, name in enumerate(game.players)
         if game.reason == UNPLAYED and game.winner != seat
     )
-    stories = {name: f"it missed {counted(count, 'game')}" for name, count in missed.items()}
     void = {
-        name: Fault("cannot_load", f"{story}, so all are void") for name, story in stories.items()
+        name: Fault("cannot_load", f"it missed {counted(count, 'game')}, so all its games are void")
+        for name, count in missed.items()
     }
     broken = find_broken(checks, games) | void | dict(absent)
-    results = tabulate(plan, checks, games, tie_break=True, broken=broken)
-    return replace(
-        results, doubts={n: f"{story}; grade it by hand" for n, story in stories.items()}
-    )
+    played = {name for game in games if game.reason != UNPLAYED for name in game.players}
+    doubts = dict.fromkeys(missed.keys() & played, "It missed some of its games; grade it by hand")
+    if grading.missing == "leave":
+        doubts |= dict.fromkeys(
+            missed.keys() - played, "It never played; --missing zero gives it 0"
+        )
+    return replace(tabulate(plan, checks, games, tie_break=True, broken=broken), doubts=doubts)
 
 
 def _replayed(event: Event, rounds: Sequence[EventRound]) -> tuple[Competition, list[PlayedGame]]:

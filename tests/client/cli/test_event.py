@@ -16,6 +16,7 @@ Student,ID,SIS Login ID,Section,Connect 4 (123)
 "Lovelace, Ada",1,alovelace,A,
 "Bitdiddle, Ben",2,bb7,A,
 "Absent, Abe",3,abe,A,
+"Fect, Cy",4,cy,A,
 """
 
 
@@ -31,34 +32,43 @@ async def run(*arguments, **options):
     return await asyncio.to_thread(dropfour, *arguments, **options)
 
 
-async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gets_nothing(url, tmp_path):
+async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gives_nothing(url, tmp_path):
     (roster := tmp_path / "canvas.csv").write_text(CANVAS)
-    ada, ben = await join(url, "alovelace"), await join(url, "Ben Bitdiddle")
+    ada, cy = await join(url, "alovelace"), await join(url, "cy")
+    ben = await join(url, "Ben Bitdiddle")
     save_token(url, "alovelace", token_of("alovelace"))
     export = "event", "show", 1, "--out", tmp_path / "out", "--roster", roster
 
-    assert (await run("event", "create", "Lab 3", "--wait-seconds=0")).stdout == "1\n"
+    created = await run("event", "create", "Lab 3", "--wait-seconds=0", "--pause-seconds=0")
+    assert created.stdout == "1\n"
     assert "alovelace is in" in (await run("event", "join", 1, "--name=alovelace")).stdout
-    await ben.ask("join_event", "event", event=1)
+    for entrant in (ben, cy):
+        await entrant.ask("join_event", "event", event=1)
     await ben.socket.close()
     assert "event 1 is open, so has no results" in (await run(*export)).stderr
     await run("event", "start", 1)
+    for loser in (ada, cy):
+        game, _ = await asyncio.gather(ada.expect("start"), cy.expect("start"))
+        await loser.send("resign", game=game["game"])
 
     async def is_over():
         return (await ada.ask("get_event", "event", event=1))["summary"]["winners"]
 
+    def grades():
+        rows = csv.reader((tmp_path / "out/grades.csv").read_text().splitlines()[2:])
+        return {row[1]: row[-1] for row in rows}
+
     await eventually(is_over)
     shown = await run(*export)
 
-    assert "Won by alovelace" in shown.stdout and "(by forfeit)" in shown.stdout
+    assert grades() == {"1": "10.00", "4": "10.00"}
     assert "give --groups first.\n  Absent, Abe" in shown.stderr
-    assert "Absent" not in (tmp_path / "out/grades.csv").read_text()
+    assert "Bitdiddle, Ben: It never played" in shown.stderr
     report = (tmp_path / "out/report.html").read_text()
     assert not [word for word in ("lovelace", "Bitdiddle", "Absent", "Lab 3") if word in report]
 
     await run(*export, "--missing=zero")
-    grades = csv.reader((tmp_path / "out/grades.csv").read_text().splitlines()[2:])
-    assert [row[-1] for row in grades] == ["20.00", "0.00", "0.00"]
+    assert grades() == {"1": "10.00", "2": "0.00", "3": "0.00", "4": "10.00"}
 
 
 @pytest.mark.parametrize(
