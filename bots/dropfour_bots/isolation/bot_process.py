@@ -207,7 +207,7 @@ def _order(command: list[str] | None, folder: Path, limits: Limits, held: ExitSt
             plan = confinement.plan(
                 limits, command[0] if command else None, folder, temporary, shared
             )
-        elif limits.as_other_user:
+        else:
             account = confinement.account(limits, folder, temporary)
     return Order(
         command=command,

@@ -1,7 +1,5 @@
 """What a confined bot may see, and whether this system can hold it to that."""
 
-import glob
-import importlib.util
 import os
 import re
 import shlex
@@ -9,7 +7,7 @@ import shutil
 import site
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +15,12 @@ from dropfour_bots.isolation import withheld
 from dropfour_bots.isolation.cores import own_core
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.news import Account, Confinement, Denied
+from dropfour_bots.isolation.readable import (
+    installed_paths,
+    readable_paths,
+    real_paths,
+    withheld_paths,
+)
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import home
 
@@ -25,30 +29,7 @@ if sys.platform == "linux":
 
 ENFORCED = "confined by Landlock and seccomp: own files and processes only, no network"
 
-# Not all of /usr, since containers keep their work in /usr/src.
-_SYSTEM = [
-    *(
-        f"{top}/{name}"
-        for top in ("", "/usr", "/usr/local")
-        for name in ("bin", "sbin", "lib*", "share", "include")
-    ),
-    *(
-        f"/etc/{name}"
-        for name in ("ld.so.*", "localtime", "timezone", "locale.alias", "os-release")
-    ),
-    *(f"/etc/{name}" for name in ("ssl/openssl.cnf", "crypto-policies", "mime.types", "fonts")),
-    *(f"/etc/{name}" for name in ("python3*", "java*", "perl", "mono", "R")),
-    *(f"/proc/{name}" for name in ("cpuinfo", "meminfo", "stat", "loadavg", "uptime")),
-    *("/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage", "/nix/store"),
-]
 _DEVICES = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"]
-_OUR_PACKAGES = (
-    "dropfour",
-    "dropfour_bots",
-    "dropfour_client",
-    "dropfour_protocol",
-    "dropfour_server",
-)
 _HARMLESS_VARIABLE = re.compile(
     r"PATH|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|JAVA_HOME|\w+_NUM_THREADS"
     r"|PYTHON(HASHSEED|HOME|PATH|UNBUFFERED|UTF8)"
@@ -113,7 +94,7 @@ def promise(limits: Limits, private: Iterable[Path] = ()) -> str:
 def require_hidden(limits: Limits, private: Iterable[Path] = ()) -> None:
     """Refuse to call it confinement if these, the tokens or the bots' copies could be read."""
     for path in [*private, home(), Path(tempfile.gettempdir())]:
-        for folder in [*_installed(), *limits.allow_read]:
+        for folder in [*installed_paths(), *limits.allow_read]:
             if path.resolve().is_relative_to(folder):
                 cure = "narrow --allow-read" if folder in limits.allow_read else "move it"
                 raise CannotConfine(f"{path} is within {folder}, which bots may read; {cure}")
@@ -137,13 +118,13 @@ def plan(
     # One in the folder is the bot's to replace with a link, and needs no rule.
     is_outside = program and ("/" not in program or program.startswith("/"))
     installed = shutil.which(program) if program and is_outside else None
-    readable, listable = _readable(limits.allow_read, limits.allow_solver)
+    readable, listable = readable_paths(limits.allow_read, limits.allow_solver)
     return Confinement(
         landlock=_landlock_version(),
         listable=listable,
-        readable=[*readable, *_real([installed] if installed else [])],
-        withheld=[] if limits.allow_solver else _withheld(),
-        writable=_real([folder, temporary]),
+        readable=[*readable, *real_paths([installed] if installed else [])],
+        withheld=[] if limits.allow_solver else withheld_paths(),
+        writable=real_paths([folder, temporary]),
         devices=_DEVICES,
         shared=str(shared),
         processes=limits.processes,
@@ -158,115 +139,22 @@ def needs_other_user() -> bool:
 
 
 def shut_out_other_users(limits: Limits, private: Iterable[Path]) -> str:
-    """Hide these paths, their neighbours and all that we write from now on. Says what that gives.
-
-    Raises CannotConfine.
-    """
-    assert sys.platform == "linux"
-    failure = f"cannot confine bots, since {obstacle()}, nor run them as another user"
-    temporary = Path(tempfile.gettempdir()).resolve()
-    readable = [Path(path) for path in [*_installed(), *limits.allow_read]]
-    needed = [temporary, Path("/dev/shm"), *readable]
-    for path in [temporary / "bot", Path(sys.executable).resolve(), *_our_packages()]:
-        if closed := other_user.closed_folder_above(path):
-            raise CannotConfine(
-                f"{failure}, who needs {path.parent} but cannot enter {closed}; "
-                "move it out of there, or give --confine off"
-            )
-    os.umask(0o077)
-    try:
-        for path in map(Path.resolve, [*private, home()]):
-            if path.parent.is_dir() and not any(map(path.is_relative_to, readable)):
-                other_user.shut(other_user.surroundings(path, needed), other_user.EVERY_BOT)
-        if not limits.allow_solver:
-            other_user.shut(map(Path, _withheld()), other_user.WITHOUT_SOLVER)
-    except OSError as error:
+    """Get ready to run bots as other users, and say so. Raises CannotConfine."""
+    if sys.platform == "linux" and (why_not := other_user.shut_out(limits, private)):
         raise CannotConfine(
-            f"{failure}, who cannot be shut out of {error.filename} ({error.strerror}); "
+            f"cannot confine bots, since {obstacle()}, nor run them as another user, {why_not}; "
             "--confine off would run them as root"
-        ) from error
+        )
     return f"run as users of their own, since {obstacle()}"
 
 
-def account(limits: Limits, folder: Path, temporary: Path) -> Account:
-    assert sys.platform == "linux"
-    return other_user.account_for(
-        folder, temporary, allow_solver=limits.allow_solver, processes=limits.processes
-    )
-
-
-@cache
-def _readable(allow_read: tuple[str, ...], allow_solver: bool) -> tuple[list[str], list[str]]:
-    """What a bot may read, and the folders that it may only list.
-
-    Landlock cannot make an exception to a rule. So a folder that holds something withheld may only
-    be listed, and each other thing in it gets a rule of its own.
-    """
-    hidden = set() if allow_solver else set(map(Path, _withheld()))
-    above = {folder for path in hidden for folder in path.parents}
-    listable = _real(package.parent for package in _our_packages())
-
-    def parts(path: Path) -> Iterator[str]:
-        if path in above:
-            listable.append(str(path))
-            for inner in path.glob("*"):
-                if not inner.is_symlink():  # A rule on a link would open what it leads to.
-                    yield from parts(inner)
-        elif path not in hidden:
-            yield str(path)
-
-    tops = [Path(path) for path in [*_installed(), *allow_read]]
-    readable = [part for top in tops if hidden.isdisjoint(top.parents) for part in parts(top)]
-    return list(dict.fromkeys(readable)), list(dict.fromkeys(listable))
-
-
-@cache
-def _withheld() -> list[str]:
-    """The solver's files in this Python, and in any other that a bot could read."""
-    folders = [
-        *(package.parent for package in _our_packages()),
-        *map(Path, filter(os.path.isdir, _installed())),
-        *(folder for top in _installed() for folder in Path(top).glob("python3*/*-packages")),
-    ]
-    paths = (path for folder in dict.fromkeys(folders) for path in withheld.paths_in(folder))
-    return list(dict.fromkeys(map(os.path.realpath, paths)))
+def account(limits: Limits, folder: Path, temporary: Path) -> Account | None:
+    if sys.platform == "linux" and limits.as_other_user:
+        return other_user.account_for(limits, folder, temporary)
+    return None
 
 
 def _landlock_version() -> int:
     if sys.platform == "linux":
         return landlock.version()
     return 0
-
-
-@cache
-def _installed() -> list[str]:
-    """System libraries and Python. Of a checkout, or a folder that is a venv, only the code."""
-    prefixes = (sys.prefix, sys.base_prefix)
-    return _real(
-        [
-            *(path for pattern in _SYSTEM for path in glob.glob(pattern)),  # noqa: PTH207
-            *(
-                Path(top, name)
-                for top in prefixes
-                for name in ("bin", "lib", "lib64", "pyvenv.cfg")
-            ),
-            *site.getsitepackages(),
-            *([site.getusersitepackages()] if site.ENABLE_USER_SITE else []),
-            sys.executable,
-            *_our_packages(),
-        ]
-    )
-
-
-@cache
-def _our_packages() -> list[Path]:
-    specs = map(importlib.util.find_spec, _OUR_PACKAGES)
-    return [
-        Path(spec.origin).parent
-        for spec in specs
-        if spec and spec.submodule_search_locations and spec.origin
-    ]
-
-
-def _real(paths: Iterable[str | Path]) -> list[str]:
-    return list(dict.fromkeys(map(os.path.realpath, filter(os.path.exists, paths))))

@@ -10,6 +10,7 @@ import pytest
 import dropfour_bots
 from dropfour_bots.faults import LoadError
 from dropfour_bots.isolation import confinement
+from dropfour_bots.isolation.readable import withheld_paths
 from dropfour_bots.isolation.withheld import DENIAL
 from tests.bots.outside import ask, forfeit, write
 
@@ -22,7 +23,7 @@ PLAYS = "\ndef choose(turn):\n    return 3\n"
 
 def test_no_file_of_theirs_is_left_off_the_list():
     """A new module that plays, or leans on one that does, must be withheld too."""
-    hidden = [Path(path) for path in confinement._withheld()]
+    hidden = [Path(path) for path in withheld_paths()]
     sources = [path for path in OURS.rglob("*.py") if not any(map(path.is_relative_to, hidden))]
 
     assert [path.name for path in sources if "numba import" in path.read_text()] == []

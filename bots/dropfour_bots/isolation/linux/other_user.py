@@ -17,11 +17,14 @@ from pathlib import Path
 
 assert sys.platform == "linux"
 
+from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.linux.seccomp import forbid_new_privileges
 from dropfour_bots.isolation.linux.system_calls import call
 from dropfour_bots.isolation.news import Account
 from dropfour_bots.isolation.no_sandbox import NoSandbox
 from dropfour_bots.isolation.process_tree import die_with_parent
+from dropfour_bots.isolation.readable import installed_paths, our_packages, withheld_paths
+from dropfour_protocol.files import home
 
 # Containers have the ids up to 65,535, and ordinary accounts start at 1,000.
 EVERY_BOT, WITHOUT_SOLVER = 20_000, 20_001
@@ -29,15 +32,15 @@ _USERS = range(20_002, 60_000)
 _PR_SET_DUMPABLE = 4
 
 
-def account_for(copy: Path, temporary: Path, *, allow_solver: bool, processes: int) -> Account:
+def account_for(limits: Limits, copy: Path, temporary: Path) -> Account:
     """Hand a bot's two folders to its user. The copy's path is random, and so is the user."""
     user = _USERS[zlib.crc32(os.fsencode(copy)) % len(_USERS)]
     for folder in (copy, temporary):
         # Only once, since the bot could link a file of ours into a folder that it has had.
         if folder.stat().st_uid != user:
             _hand_over(folder, user)
-    groups = [EVERY_BOT] if allow_solver else [EVERY_BOT, WITHOUT_SOLVER]
-    return Account(user=user, groups=groups, processes=processes)
+    groups = [EVERY_BOT] if limits.allow_solver else [EVERY_BOT, WITHOUT_SOLVER]
+    return Account(user=user, groups=groups, processes=limits.processes)
 
 
 def _hand_over(folder: Path, user: int) -> None:
@@ -49,12 +52,28 @@ def _hand_over(folder: Path, user: int) -> None:
             above.chmod(above.stat().st_mode | stat.S_IXOTH)
 
 
-def closed_folder_above(path: Path) -> Path | None:
-    """One that other users cannot pass through."""
-    return next((one for one in path.parents if not one.stat().st_mode & stat.S_IXOTH), None)
+def shut_out(limits: Limits, private: Iterable[Path]) -> str:
+    """Hide these paths, their neighbours and all that we write from now on; or say why not."""
+    temporary = Path(tempfile.gettempdir()).resolve()
+    for path in [temporary / "bot", Path(sys.executable).resolve(), *our_packages()]:
+        for folder in path.parents:
+            if not folder.stat().st_mode & stat.S_IXOTH:
+                return f"who needs {path.parent} but cannot enter {folder}; move it out of there"
+    readable = [Path(path) for path in [*installed_paths(), *limits.allow_read]]
+    needed = [temporary, Path("/dev/shm"), *readable]
+    os.umask(0o077)
+    try:
+        for path in map(Path.resolve, [*private, home()]):
+            if path.parent.is_dir() and not any(map(path.is_relative_to, readable)):
+                _shut(_surroundings(path, needed), EVERY_BOT)
+        if not limits.allow_solver:
+            _shut(map(Path, withheld_paths()), WITHOUT_SOLVER)
+    except OSError as error:
+        return f"who cannot be shut out of {error.filename} ({error.strerror})"
+    return ""
 
 
-def surroundings(private: Path, needed: list[Path]) -> list[Path]:
+def _surroundings(private: Path, needed: list[Path]) -> list[Path]:
     """What to shut to hide a file and its neighbours, though bots still reach what is `needed`."""
 
     def is_spare(path: Path) -> bool:
@@ -67,7 +86,7 @@ def surroundings(private: Path, needed: list[Path]) -> list[Path]:
     return list(filter(is_spare, [private] if is_the_systems else folder.iterdir()))
 
 
-def shut(paths: Iterable[Path], group: int) -> None:
+def _shut(paths: Iterable[Path], group: int) -> None:
     """Until this process ends. Links, devices and missing files are passed over. Raises OSError."""
     for path in paths:
         if not path.is_symlink() and (path.is_dir() or path.is_file()):
