@@ -24,7 +24,11 @@ def private_folder() -> Iterator[Path]:
     """Removed afterwards, whatever outside code has made in it."""
     _remove_abandoned(tempfile.gettempdir())
     folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve() / _INNER
-    lock = FileLock(folder, holder="Dropfour")
+    try:
+        lock = FileLock(folder, holder="Dropfour")
+    except (OSError, FileError):  # As on a full disk. No later run would know it for abandoned.
+        shutil.rmtree(folder.parent, ignore_errors=True)
+        raise
     try:
         folder.mkdir(mode=0o700)
         yield folder
