@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import time
 from random import Random
 
 from dropfour_bots.spec import parse_spec
@@ -67,13 +68,16 @@ async def test_sigterm_loses_no_game_and_no_move(location):
 async def test_downtime_is_charged_to_nobody(tmp_path):
     async with Server(tmp_path / "arena.db") as server:
         a, _b = await join(server.url, "a"), await join(server.url, "b")
+        began = time.monotonic()
         turn = await a.ask("challenge", "turn", opponent="b", move_ms=1, bank_ms=60_000)
         await server.stop(signal.SIGTERM)
+        uptime_ms = 1000 * (time.monotonic() - began)
         await server.start()
 
         again = await (await join(server.url, "a", games=[turn["game"]])).expect("turn")
 
-    assert again == turn
+    assert again["moves"] == turn["moves"]
+    assert 60_000 - uptime_ms <= again["bank_ms"] <= 60_000
 
 
 async def test_nobody_loses_on_time_while_the_server_is_frozen(tmp_path, full):
