@@ -63,6 +63,12 @@ export class Connection {
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
   }
 
+  /** Hang up, with no retry. */
+  stop() {
+    this.#close();
+    clearTimeout(this.#timer);
+  }
+
   /** Return the message's request id. While disconnected it is dropped. @param {ToServer} message */
   send(message) {
     return this.#isWelcome ? this.#write(message) : 0;

@@ -4,7 +4,8 @@
 /** @import {Account} from "./storage.js" */
 import { Connection } from "./connection.js";
 import { Game } from "./game.js";
-import { keep, keyOf, recall, spareToken } from "./storage.js";
+import { amendAddress } from "./shared/address.js";
+import { forgetEverything, isOutdated, keep, keyOf, recall, spareToken } from "./storage.js";
 import { sentence } from "./words.js";
 
 /** @typedef {"get_standings" | "get_live_games" | "get_events"} Feed */
@@ -74,7 +75,14 @@ export const server = new Connection({
   },
 });
 
-addEventListener("storage", ({ key }) => key === keyOf("account") && reconnect());
+addEventListener("storage", ({ key }) => {
+  if (key === null || isOutdated()) startAfresh();
+  else if (key === keyOf("account")) reconnect();
+});
+// A page that was kept for Back, or a frozen tab, may have missed that event.
+for (const type of ["pageshow", "visibilitychange"]) {
+  addEventListener(type, () => isOutdated() && startAfresh());
+}
 
 /** @param {ToPlayer} message @param {boolean} greeting */
 function takeIn(message, greeting) {
@@ -157,7 +165,12 @@ function started(start, isResumed) {
 export function signIn(name, token = "") {
   const own = recall("account");
   const isOwn = own?.name.toLowerCase() === name.trim().toLowerCase();
-  const account = { name, token: token.trim() || (own && isOwn ? own.token : spareToken()) };
+  if (own && !isOwn) {
+    // Or the newcomer would have the other's bots, and the other's token would be lost.
+    const message = `this browser is still ${own.name}'s; sign out first, on the account page`;
+    return Promise.reject({ message });
+  }
+  const account = { name, token: token.trim() || own?.token || spareToken() };
   return new Promise((resolve, reject) => {
     signingIn = { account, settle: (refusal) => (refusal ? reject(refusal) : resolve(null)) };
     server.open();
@@ -165,8 +178,16 @@ export function signIn(name, token = "") {
 }
 
 export function signOut() {
-  keep("account", undefined);
-  reconnect();
+  forgetEverything();
+  startAfresh();
+}
+
+/** Only a new page is sure to hold nothing of the last person's. */
+function startAfresh() {
+  server.stop();
+  document.body.remove();
+  amendAddress("#/");
+  location.reload();
 }
 
 export function reconnect() {

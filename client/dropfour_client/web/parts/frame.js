@@ -7,6 +7,7 @@ import { h } from "../shared/view.js";
 import * as arena from "../state.js";
 import { keep, recall } from "../storage.js";
 import { describeSeat, describeTerms } from "../words.js";
+import { hasBelongings } from "./belongings.js";
 import { button } from "./widgets.js";
 
 const { state } = arena;
@@ -36,7 +37,12 @@ export function header(routes) {
     {},
     brand(),
     h("nav", { "aria-label": "Screens" }, links),
-    h("a.you", to("account"), icon("person"), h("bdi", {}, state.name ?? "Sign in")),
+    h(
+      "a.you",
+      to("account"),
+      icon("person"),
+      h("bdi", {}, state.name ?? (hasBelongings() ? "You" : "Sign in")),
+    ),
   );
 }
 

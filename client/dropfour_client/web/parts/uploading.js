@@ -2,6 +2,7 @@
 
 import { server } from "../state.js";
 import { keep, newToken, recall } from "../storage.js";
+import { download } from "./widgets.js";
 
 const PIECE_BYTES = 128 * 1024;
 
@@ -53,11 +54,7 @@ export async function saveFile(name, version) {
     const bytes = Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0));
     parts.push(bytes);
     offset += bytes.length;
-    if (offset >= size) {
-      const href = URL.createObjectURL(new Blob(parts));
-      Object.assign(document.createElement("a"), { href, download: file }).click();
-      return URL.revokeObjectURL(href);
-    }
+    if (offset >= size) return download(file, parts);
   }
 }
 

@@ -55,6 +55,13 @@ export function copy(text, what) {
   notify(isCopied ? `${what} is copied.` : `${what} could not be copied. Select it by hand.`);
 }
 
+/** @param {string} name The file's. @param {BlobPart[]} parts */
+export function download(name, parts) {
+  const href = URL.createObjectURL(new Blob(parts));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
 /**
  * One of a few options, as joined buttons.
  * @param {string} legend @param {string[]} options @param {string} chosen

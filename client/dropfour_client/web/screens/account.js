@@ -1,15 +1,12 @@
-// The user's name and token, and how to take them elsewhere.
+// The user's name and token, how to take them elsewhere, and signing out.
 
-import { confirmThat } from "../parts/dialog.js";
+import { belongings, hasBelongings, restoreCard, signOutButton } from "../parts/belongings.js";
 import { NameForm } from "../parts/name-form.js";
 import { button, card, copy, joinUrl, note } from "../parts/widgets.js";
 import { addressOf } from "../shared/address.js";
 import { h } from "../shared/view.js";
-import { changed, signOut, state } from "../state.js";
+import { changed, state } from "../state.js";
 import { recall } from "../storage.js";
-
-const WARNING =
-  "This browser forgets the token. Without a copy of it, you cannot have the name back.";
 
 /** @returns {import("../routes.js").Screen} */
 export function account() {
@@ -32,7 +29,7 @@ export function account() {
         "div.actions",
         {},
         h("a.button", { href: addressOf(["player", name]) }, "Your games"),
-        button("Sign out", () => confirmThat("Sign out?", WARNING, "Sign out", signOut)),
+        signOutButton(),
       ),
     ),
     card(
@@ -55,18 +52,20 @@ export function account() {
     ),
   ];
 
-  const signedOut = () =>
+  const signedOut = () => [
+    hasBelongings() && card("In this browser", signOutButton(), belongings()),
     h(
       "section.card",
       {},
       h("h1", {}, "Sign in"),
       note("A name is enough. If you have one already, or were given one, add its token."),
       form.view("Continue", () => location.assign("#/")),
-    );
+    ),
+  ];
 
   function view() {
     const own = state.name && recall("account");
-    return h("div.stack.narrow", { key: !own }, own ? signedIn(own) : signedOut());
+    return h("div.stack.narrow", { key: !own }, own ? signedIn(own) : signedOut(), restoreCard());
   }
 
   return { title: () => "Account", view };

@@ -1,6 +1,7 @@
 // Uploading a bot, and looking after it: `#/upload` for a new one, and `#/upload/NAME`.
 
 /** @import {Messages} from "../wire" */
+import { looksSaved, openSaved, signOutButton } from "../parts/belongings.js";
 import { games, versions } from "../parts/bot-history.js";
 import { confirmThat } from "../parts/dialog.js";
 import { VERBATIM } from "../parts/name-form.js";
@@ -19,13 +20,16 @@ const TOKENS = "Your operator may have given you one. In a terminal, `dropfour t
 let dropped = null;
 let take = (/** @type {File} */ _file) => {};
 
-// A file that is dropped anywhere comes here, and does not replace the page.
-addEventListener("dragover", (event) => state.takesUploads && event.preventDefault());
+// A file that is dropped anywhere comes here, and does not replace the page. A saved account is
+// opened, and never uploaded as a bot.
+addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   const files = event.dataTransfer?.files;
-  if (!state.takesUploads || !files?.length) return;
+  if (!files?.length) return;
   event.preventDefault();
-  if (files.length > 1 || event.dataTransfer?.items[0]?.webkitGetAsEntry()?.isDirectory) {
+  if (looksSaved(files[0])) openSaved(files[0]);
+  else if (!state.takesUploads) notify("This server takes no uploads.");
+  else if (files.length > 1 || event.dataTransfer?.items[0]?.webkitGetAsEntry()?.isDirectory) {
     notify("Drop one file. For a folder or several files, zip them first.");
   } else if (currentAddress().path[0] === "upload") take(files[0]);
   else {
@@ -165,7 +169,7 @@ export function upload({ path: [, opened = ""] }) {
           h("button.primary.large", {}, file ? "Upload" : "Open"),
         ),
       ),
-      links.length > 0 && card("Your bots", null, h("ul.rows", {}, links)),
+      links.length > 0 && card("Your bots", signOutButton(), h("ul.rows", {}, links)),
     );
   }
 
@@ -192,6 +196,7 @@ export function upload({ path: [, opened = ""] }) {
           h("a.button", { href: addressOf(["player", own.name]) }, "Rating"),
           button("Copy token", () => copy(savedToken(opened) ?? "", "The token")),
           own.playing !== null && button("Withdraw", withdraw),
+          signOutButton(),
         ),
       ),
       versions(own, use),
