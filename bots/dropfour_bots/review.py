@@ -1,15 +1,18 @@
 """What each move of a game was worth."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from dropfour_protocol import Board, Seat
 from dropfour_protocol.board import CELLS
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
+
+T = TypeVar("T")
 
 
 def result_of(score: int) -> int:
@@ -54,9 +57,13 @@ class MoveReview:
         return [column for column, score in self._open_scores.items() if score == self.best_score]
 
     @property
+    def keeps(self) -> bool:
+        """The move kept the result: it gave up neither a win nor a draw."""
+        return result_of(self.score) == result_of(self.best_score)
+
+    @property
     def is_blunder(self) -> bool:
-        """The move changed the result: it gave up a win, or a draw."""
-        return not self.is_given and result_of(self.score) < result_of(self.best_score)
+        return not (self.is_given or self.keeps)
 
     @property
     def could_blunder(self) -> bool:
@@ -114,10 +121,11 @@ def review_move(
 
 
 def review_game(moves: Iterable[int], solver: "Solver", *, stop: Event | None = None) -> Review:
+    return Review(judge_each(moves, partial(review_move, solver=solver, stop=stop)))
+
+
+def judge_each(moves: Iterable[int], judge: Callable[[Board, int], T]) -> tuple[T, ...]:
+    """Judge a game's moves, last first, so that each search finds later positions in the table."""
     played = Board.after(moves).moves
-    # From the end, so that each search finds the later positions in the table.
-    backwards = [
-        review_move(Board.after(played[:ply]), played[ply], solver, stop=stop)
-        for ply in reversed(range(len(played)))
-    ]
-    return Review(tuple(reversed(backwards)))
+    plies = reversed(range(len(played)))
+    return tuple(judge(Board.after(played[:ply]), played[ply]) for ply in plies)[::-1]

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from dropfour_bots.review import moves_to_end
-from dropfour_protocol import Board
+from dropfour_bots.review import MoveReview, moves_to_end
 from dropfour_protocol.coaching import Cause
 
 
@@ -12,23 +11,40 @@ def describe_score(score: int, ply: int) -> str:
     return f"{'W' if score > 0 else 'L'}{moves_to_end(score, ply)}" if score else "draw"
 
 
-def describe_value(board: Board, scores: Sequence[int | None]) -> str:
+def result_word(score: int) -> str:
+    """What a solver's score means for the mover."""
+    return "win" if score > 0 else "loss" if score < 0 else "draw"
+
+
+def describe_value(scores: Sequence[int | None], ply: int) -> str:
     best = max(score for score in scores if score is not None)
     columns = _listed([column for column, score in enumerate(scores) if score == best], "or")
-    return f"Best is {columns}, which {_leads_to(best, board)}."
+    return f"Best is {columns}, which {_leads_to(best, ply)}."
 
 
-def describe_move(board: Board, column: int, score: int, best: int, cause: Cause | None) -> str:
-    move = f"Column {column + 1}"
+def describe_move(move: MoveReview, cause: Cause | None) -> str:
+    """What the move leads to, or why it fails."""
+    start = f"Column {move.column + 1}"
     if cause is not None:
-        return f"{move} {_describe_cause(cause)}."
-    if score == 0 and best > 0:
-        return f"{move} only draws, where there was a win."
-    return f"{move} {_leads_to(score, board)}{' against best play' if score < 0 else ''}."
+        return f"{start} {_describe_cause(cause)}."
+    if move.score == 0 and not move.keeps:
+        return f"{start} only draws, where there was a win."
+    return f"{start} {_leads_to(move.score, move.ply)}{' against best play' * (move.score < 0)}."
 
 
-def _leads_to(score: int, board: Board) -> str:
-    moves = moves_to_end(score, len(board.moves))
+def describe_cost(move: MoveReview) -> str:
+    """How the move compares with the best one, as in `win to loss; best was 3 or 6`."""
+    before, after = result_word(move.best_score), result_word(move.score)
+    if move.is_given:
+        return "given"
+    if move.score == move.best_score:
+        return f"a best move, and a {after}"
+    change = f"still a {after}" if move.keeps else f"{before} to {after}"
+    return f"{change}; best was {_listed(move.best_columns, 'or')}"
+
+
+def _leads_to(score: int, ply: int) -> str:
+    moves = moves_to_end(score, ply)
     if score > 0:
         return "wins at once" if moves == 1 else f"wins in {moves}"
     return f"loses in {moves}" if score else "draws"

@@ -5,7 +5,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from dropfour_bots.analysis import causes, sentences
-from dropfour_bots.review import result_of
+from dropfour_bots.review import MoveReview, judge_each
 from dropfour_protocol import Board
 from dropfour_protocol.coaching import Analysis, Verdict
 
@@ -31,44 +31,38 @@ class Values:
     def _solve(self, board: Board) -> Scores:
         return tuple(self._solver.scores(board, stop=self.stop))
 
+    def review(self, board: Board, column: int) -> MoveReview:
+        return MoveReview(len(board.moves), board.to_move, column, self.scores(board))
+
     def best_score(self, board: Board) -> int:
         return max(score for score in self.scores(board) if score is not None)
 
     def keeping_columns(self, board: Board) -> list[int]:
         """Those that keep the result: the best first, and among equals the most central."""
-        scores, result = self.scores(board), result_of(self.best_score(board))
-        ranked = [
-            (-score, board.rules.centre_first.index(column), column)
-            for column, score in enumerate(scores)
-            if score is not None and result_of(score) == result
-        ]
-        return [column for *_, column in sorted(ranked)]
+        moves = [self.review(board, column) for column in _centre_first(board)]
+        return [move.column for move in sorted(moves, key=lambda move: -move.score) if move.keeps]
 
     def best_line(self, board: Board) -> tuple[int, ...]:
         """To the end of the game. The winner hurries, and the loser holds out."""
         start, score = len(board.moves), self.best_score(board)
         while not board.outcome():
-            columns = sorted(board.open_columns, key=board.rules.centre_first.index)
+            columns = _centre_first(board)
             best = next(c for c in columns if self._solver.reaches(board, c, score, stop=self.stop))
             board, score = board.drop(best), -score
         return board.moves[start:]
 
     def verdict(self, board: Board, column: int) -> Verdict:
-        score, best = self.scores(board)[column], self.best_score(board)
-        assert score is not None
-        keeps = result_of(score) == result_of(best)
-        missed = causes.missed_win(board) if best > 0 and not keeps else None
-        loss = causes.cause_of_loss(board, column) if score < 0 else None
+        """A move's review, with its cause, as a client is told it."""
+        move = self.review(board, column)
+        missed = causes.missed_win(board) if move.best_score > 0 and not move.keeps else None
+        loss = causes.cause_of_loss(board, column) if move.score < 0 else None
         cause = missed if missed and not missed.line else loss or missed
-        label = sentences.describe_score(score, len(board.moves))
-        text = sentences.describe_move(board, column, score, best, cause)
-        return Verdict(score, label, keeps, text, cause)
+        label = sentences.describe_score(move.score, move.ply)
+        return Verdict(move.score, label, move.keeps, sentences.describe_move(move, cause), cause)
 
     def analyse(self, board: Board, *, review: bool = False) -> Analysis:
         moves = board.moves
-        # From the end, so that each search finds the later positions in the solver's table.
-        plies = reversed(range(len(moves) if review else 0))
-        played = tuple(self.verdict(Board.after(moves[:ply]), moves[ply]) for ply in plies)[::-1]
+        played = judge_each(moves, self.verdict) if review else ()
         if outcome := board.outcome():
             text = "The board is full." if outcome.winner is None else "Four in a row."
             return Analysis(moves, (), (), text, played, board.winning_plies())
@@ -77,5 +71,9 @@ class Values:
             None if score is None else self.verdict(board, column)
             for column, score in enumerate(scores)
         )
-        text = sentences.describe_value(board, scores)
+        text = sentences.describe_value(scores, len(moves))
         return Analysis(moves, columns, self.best_line(board), text, played)
+
+
+def _centre_first(board: Board) -> list[int]:
+    return sorted(board.open_columns, key=board.rules.centre_first.index)

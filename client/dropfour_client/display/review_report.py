@@ -1,8 +1,8 @@
 """A game's review, for people and for programs."""
 
-from dropfour_bots.analysis.sentences import describe_score
+from dropfour_bots.analysis.sentences import describe_cost, describe_score
 from dropfour_bots.review import MoveReview, Review
-from dropfour_client.display.words import MARKS, describe_accuracy, either, one_line, result_word
+from dropfour_client.display.words import MARKS, describe_accuracy, one_line
 from dropfour_client.formats.saved_games import SavedGame
 from dropfour_protocol import Board, Seat, draw_board
 from dropfour_protocol.board import COLUMNS, SEATS
@@ -29,29 +29,23 @@ def describe_review(game: SavedGame, review: Review) -> str:
             "",
             "W3 wins and L3 loses in 3 moves, for the mover. [ ] marks the move played.",
             f"Move   {columns}".rstrip(),
-            *(_describe_move(move, review) for move in review.moves),
+            *(_row(move, review) for move in review.moves),
             "",
             *(_describe_side(game, review, seat) for seat in SEATS),
         ]
     )
 
 
-def _describe_move(move: MoveReview, review: Review) -> str:
+def _row(move: MoveReview, review: Review) -> str:
     cells = ["-" if score is None else describe_score(score, move.ply) for score in move.scores]
     row = "".join(
         f"[{cell}]".rjust(6) if column == move.column else f"{cell:>5} "
         for column, cell in enumerate(cells)
     )
-    return f"{_number(move):>3} {MARKS[move.seat]}  {row}  {_verdict(move, review)}".rstrip()
-
-
-def _verdict(move: MoveReview, review: Review) -> str:
-    best = f"best was {either(move.best_columns, between=' or ')}"
-    if move.is_given:
-        return "given"
-    if move.is_blunder:
-        return f"{result_word(move.best_score)} to {result_word(move.score)}; {best}"
-    return f"gave away most; {best}" if move == review.costliest else ""
+    cost = describe_cost(move) if move.is_given or move.is_blunder else ""
+    if move == review.costliest:
+        cost = f"gave away most: {describe_cost(move)}"
+    return f"{_number(move):>3} {MARKS[move.seat]}  {row}  {cost}".rstrip()
 
 
 def _describe_side(game: SavedGame, review: Review, seat: Seat) -> str:

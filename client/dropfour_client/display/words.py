@@ -46,11 +46,6 @@ def one_line(text: str) -> str:
     return printable(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
-def result_word(score: int) -> str:
-    """What a solver's score means for the mover."""
-    return "win" if score > 0 else "loss" if score < 0 else "draw"
-
-
 def result_verb(seat: int, winner: int | None, reason: str) -> str:
     """What the player in `seat` did."""
     if winner is None:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from dropfour_bots.analysis.sentences import result_word
 from dropfour_client.display.words import (
     describe_ending,
     describe_record,
     describe_rules,
     describe_time_control,
     either,
-    result_word,
 )
 from dropfour_client.lab.blunders import Blunder, Blunders
 from dropfour_client.lab.match import Match

@@ -7,7 +7,7 @@ from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from dropfour_bots.review import Review, review_game
+from dropfour_bots.review import Review
 from dropfour_client.local.processes import compile_solver
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.coaching import Analyse, Analysis, GetPuzzle, PlayPuzzle, Puzzle
@@ -41,7 +41,7 @@ async def column_scores(board: Board) -> list[int | None]:
 
 
 async def review(moves: tuple[int, ...]) -> Review:
-    return await _on_thread(lambda stop: review_game(moves, _solver(), stop=stop))
+    return await _on_thread(lambda stop: _coach().review(moves, stop))
 
 
 async def analyse(board: Board) -> Analysis:

@@ -3,15 +3,13 @@
 import math
 from pathlib import Path
 
-from dropfour_bots.review import MoveReview, Review
+from dropfour_bots.review import Review
 from dropfour_client.display.words import (
     MARKS,
     describe_ending,
     describe_loss,
     describe_rating,
-    either,
     one_line,
-    result_word,
 )
 from dropfour_client.tui.model.game import GameView
 from dropfour_protocol import Rules
@@ -90,38 +88,7 @@ def describe_offer(offer: wire.Offer) -> str:
     return ", ".join(terms)
 
 
-def describe_hint(scores: list[int | None]) -> str:
-    best = max(score for score in scores if score is not None)
-    columns = either([column for column, score in enumerate(scores) if score == best])
-    return f"Best is {columns}: {_result(best)} with perfect play."
-
-
-def describe_move(move: MoveReview) -> str:
-    played, best = move.score, move.best_score
-    start = f"{MARKS[move.seat]} plays {move.column + 1}"
-    instead = f"Best was {either(move.best_columns)}."
-    if move.is_given:
-        return f"{start}, as the opening was given."
-    if move.is_blunder:
-        return f"{start}, and turns {_result(best)} into {_result(played)}. {instead}"
-    if played == best:
-        return f"{start}, a best move. It is {_result(played)}."
-    return f"{start}, still {_result(played)}. {instead}"
-
-
-def describe_costliest(move: MoveReview) -> str:
-    mark = MARKS[move.seat]
-    return f"{_lost(mark)} It plays {move.column + 1}; best was {either(move.best_columns)}."
-
-
-def describe_no_blunders(review: Review) -> str:
+def describe_lost_side(review: Review) -> str:
+    """Empty unless a side was lost throughout, and so could make no mistake."""
     lost = [MARKS[seat] for seat in SEATS if review.was_always_lost(seat)]
-    return _lost(lost[0]) if lost else "No move changed the result."
-
-
-def _lost(mark: str) -> str:
-    return f"{mark} was lost from the start against best play."
-
-
-def _result(score: int) -> str:
-    return f"a {result_word(score)}"
+    return f"{lost[0]} was lost from the start against best play." if lost else ""

@@ -8,8 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from dropfour_bots.analysis.sentences import describe_cost, result_word
 from dropfour_bots.review import MoveReview, Review
-from dropfour_client.display.words import describe_accuracy, one_line, result_word
+from dropfour_client.display.words import MARKS, describe_accuracy, one_line
 from dropfour_client.formats.saved_games import SavedGame
 from dropfour_client.tui.model import analyst, wording
 from dropfour_client.tui.model.game import GameView
@@ -115,9 +116,9 @@ class AnalysisScreen(BoardScreen):
             verdict = analysis.columns[coming.column]
             why = verdict.text if verdict and verdict.cause else ""
             if coming.is_blunder:
-                self.news.show("A mistake", wording.describe_move(coming), why, tone="$error")
+                self.news.show("A mistake", _played(coming), why, tone="$error")
             else:
-                cost = wording.describe_costliest(coming)
+                cost = f"{wording.describe_lost_side(self.review)} {_played(coming)}"
                 self.news.show("This gave away most", cost, why, tone="$error")
             return verdict
         elif self._attempt:
@@ -127,12 +128,12 @@ class AnalysisScreen(BoardScreen):
             # A game that was lost already can still end on an oversight.
             verdict = analysis.columns[coming.column] if coming.score < coming.best_score else None
             why = verdict.text if verdict and verdict.cause else ""
-            self.news.show(turn, wording.describe_move(coming), why)
+            self.news.show(turn, _played(coming), why)
             return verdict
         elif game.end and study.line == study.played:
             is_clean = not any(move.is_blunder for move in self.review.moves)
-            note = wording.describe_no_blunders(self.review) if is_clean else ""
-            self.news.show(*wording.describe_result(game, game.end), note)
+            note = wording.describe_lost_side(self.review) or "No move changed the result."
+            self.news.show(*wording.describe_result(game, game.end), note if is_clean else "")
         elif last and not last.keeps and study.ply > game.opening:
             self.news.show("That was a mistake", last.text, tone="$error")
             return last
@@ -249,6 +250,11 @@ class AnalysisScreen(BoardScreen):
         self._analysis = await analyst.analyse(self.study.board)
         self.refresh_bindings()
         self.redraw()
+
+
+def _played(move: MoveReview) -> str:
+    cost = ", as the opening was given" if move.is_given else f": {describe_cost(move)}"
+    return f"{MARKS[move.seat]} plays {move.column + 1}{cost}."
 
 
 def _result_in(analysis: Analysis) -> str:

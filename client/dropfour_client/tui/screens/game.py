@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
 
+from dropfour_bots.analysis.sentences import describe_value
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model import analyst, wording
 from dropfour_client.tui.model.account import load_preferences
@@ -150,7 +151,8 @@ class GameScreen(BoardScreen):
         elif self.game.board.open_columns:
             advice = ""
             if hinted:
-                advice = wording.describe_hint(self._hint) if self._hint else analyst.waiting_note()
+                ply = len(self.game.board.moves)
+                advice = describe_value(self._hint, ply) if self._hint else analyst.waiting_note()
             ours = self.game.board.to_move in self.game.seats
             if hinted and self._hint and self.link.faces_a_person(self.game):
                 advice = f"{'You both see it' if ours else 'They took a hint'}. {advice}"

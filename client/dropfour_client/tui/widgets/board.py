@@ -15,8 +15,8 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dropfour_bots.analysis.sentences import describe_score
-from dropfour_client.display.words import MARKS, result_word
+from dropfour_bots.analysis.sentences import describe_score, result_word
+from dropfour_client.display.words import MARKS
 from dropfour_client.tui.widgets.discs import tile, tile_width
 from dropfour_protocol import Board, Rules
 
