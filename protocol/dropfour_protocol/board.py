@@ -144,6 +144,8 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
         return f"Board.after({list(self.moves)}{rules})"
 
     def _discs(self, seat: int) -> int:
+        if seat not in (0, 1):
+            raise ValueError(f"a seat is 0 or 1, not {seat!r}; for Kaggle's mark, use mark - 1")
         return self.mover_discs if seat == self.to_move else self.mover_discs ^ self.all_discs
 
     def _owner(self, cell: int) -> Seat | None:

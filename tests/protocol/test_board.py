@@ -99,3 +99,9 @@ def test_a_board_cannot_be_changed():
     with pytest.raises(AttributeError):
         board.moves = (3,)
     assert (board.moves, board.to_move) == ((), Seat.FIRST)
+
+
+@pytest.mark.parametrize("seat", [2, -1, "X", None])
+def test_only_a_seat_has_winning_columns(seat):
+    with pytest.raises(ValueError, match="a seat is 0 or 1"):
+        Board().winning_columns(seat)
