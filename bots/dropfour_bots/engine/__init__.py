@@ -11,7 +11,10 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from typing import Any
 
+from dropfour_bots.engine.numba_import import import_numba
 from dropfour_protocol.rules import STANDARD, Rules
+
+import_numba()
 
 RULES = STANDARD
 

@@ -84,3 +84,15 @@ def test_a_folder_that_another_user_could_fill_is_not_used(tmp_path, monkeypatch
             tmp_path.chmod(0o777)
 
     assert users_own_folder("dropfour-kernels") == ""
+
+
+def test_numbas_settings_file_in_the_working_folder_is_never_read(tmp_path):
+    (tmp_path / ".numba_config.yaml").write_text("disable_jit: [not even YAML")
+    code = (
+        "import dropfour_bots.engine; from numba import config; "
+        "config.reload_config(); print(config.DISABLE_JIT)"
+    )
+
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+
+    assert (done.stdout.strip(), done.stderr) == (b"0", b"")
