@@ -100,7 +100,8 @@ def carry_token(name: str, old_url: str, url: str) -> None:
     token, before = saved_token(old_url, name), saved_token(url, name)
     if before not in (None, token):
         path = _token_path(url, name)
-        _write(path.with_name(f"{path.name}.replaced"), before or "")
+        replaced = path.with_name(f"{path.name}.replaced")
+        _write(replaced, "\n".join(filter(None, [_read(replaced), before])))
     save_token(url, name, token or "")
 
 

@@ -2,7 +2,13 @@ import asyncio
 
 import pytest
 
-from dropfour_client.local.identity import addresses_knowing, names_at, save_token, saved_token
+from dropfour_client.local.identity import (
+    addresses_knowing,
+    carry_token,
+    names_at,
+    save_token,
+    saved_token,
+)
 from tests.support import dropfour
 from tests.wire import join, server_here, token_of
 
@@ -34,3 +40,14 @@ async def test_a_token_follows_a_moved_server_only_when_its_owner_says(home):
     assert dropfour(*cure[1:]).returncode == 0
     assert saved_token(url, "ada") == saved_token(OLD, "ada") == token_of("ada")
     assert [path.read_text().strip() for path in home.glob("tokens/*.replaced")] == [stranger]
+
+
+def test_no_token_is_lost_when_two_are_carried_to_one_address(home):
+    for port in (1, 2, 3):
+        save_token(f"ws://arena:{port}", "ada", token_of(port))
+
+    carry_token("ada", "ws://arena:2", "ws://arena:1")
+    carry_token("ada", "ws://arena:3", "ws://arena:1")
+
+    (replaced,) = home.glob("tokens/*.replaced")
+    assert replaced.read_text().split() == [token_of(1), token_of(2)]
