@@ -21,6 +21,12 @@ def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run fault and soak tests at full length")
 
 
+def pytest_terminal_summary(terminalreporter, config):
+    """Skips with one reason get one line, since pytest joins those that also share a place."""
+    for report in terminalreporter.stats.get("skipped", []):
+        report.longrepr = (str(config.rootpath / "tests"), None, report.longrepr[2])
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test has a data folder of its own, and none of the user's settings."""
