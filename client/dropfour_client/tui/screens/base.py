@@ -11,11 +11,11 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.widgets.bars import OfferBar, TopBar
+from dropfour_client.tui.widgets.keys import Keys
 from dropfour_protocol import DropfourError
 
 TIGHTEST = Size(68, 20)
@@ -112,7 +112,7 @@ class LinkedScreen(BaseScreen):
         yield TopBar()
         yield from self.compose_body()
         yield OfferBar()
-        yield Footer()
+        yield Keys()
         yield TooSmall()
 
     def on_mount(self) -> None:

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Footer, Input, Label, OptionList
+from textual.widgets import Input, Label, OptionList
 
 from dropfour_client.display.words import one_line
 from dropfour_client.local.identity import addresses_knowing, saved_token, user_name
@@ -19,6 +19,7 @@ from dropfour_client.tui.screens.base import HostScreen, TooSmall
 from dropfour_client.tui.screens.dialogs import Dialog
 from dropfour_client.tui.screens.lobby import LobbyScreen
 from dropfour_client.tui.widgets.bars import LOGO, Choice
+from dropfour_client.tui.widgets.keys import Keys
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, server_url
@@ -91,7 +92,7 @@ class LoginScreen(HostScreen):
             yield Input(self._given or user_name(), id="name", max_length=64)
             yield Input(placeholder="Paste the token", password=True, id="token", max_length=256)
             yield Label(classes="problem")
-        yield Footer()
+        yield Keys()
         yield TooSmall()
 
     async def on_mount(self) -> None:

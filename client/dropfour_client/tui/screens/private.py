@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Footer, Label, LoadingIndicator
+from textual.widgets import Label, LoadingIndicator
 
 from dropfour_bots.spec import Spec
 from dropfour_client.display.words import one_line
@@ -16,6 +16,7 @@ from dropfour_client.tui.model.private import Clock, private_game
 from dropfour_client.tui.screens.base import HostScreen, TooSmall
 from dropfour_client.tui.screens.game import open_games
 from dropfour_client.tui.widgets.bars import LOGO
+from dropfour_client.tui.widgets.keys import Keys
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.rules import STANDARD, Rules
@@ -45,7 +46,7 @@ class PrivateScreen(HostScreen):
             if self._opponent and self._opponent.is_built_in and not self._opponent.is_instant:
                 yield Label("A bot's first start compiles it.", classes="note")
             yield LoadingIndicator()
-        yield Footer()
+        yield Keys()
         yield TooSmall()
 
     async def on_mount(self) -> None:

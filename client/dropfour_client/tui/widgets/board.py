@@ -129,11 +129,13 @@ class BoardView(Widget):
         return max(0, self.size.width - self._width) // 2
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        lines = self._draw() if self._room_for_a_tile > 0 else self._draw_too_small()
-        self._lines = [Strip([])] * ((self.size.height - len(lines) + 1) // 2) + lines
+        self._lines = []  # They are drawn only if Textual asks for one that it has not kept.
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
+        if not self._lines:
+            lines = self._draw() if self._room_for_a_tile > 0 else self._draw_too_small()
+            self._lines = [Strip([])] * ((self.size.height - len(lines) + 1) // 2) + lines
         line = self._lines[y] if y < len(self._lines) else Strip([])
         margin = Segment(" " * self._left, self.rich_style)
         return Strip([margin, *line]).adjust_cell_length(self.size.width, self.rich_style)
