@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 import pytest_asyncio
 
@@ -13,6 +15,15 @@ async def server(tmp_path_factory):
         async with private_server() as running:
             patch.undo()
             yield running
+
+
+@pytest.fixture(autouse=True)
+def few_collections():
+    """Textual makes so many objects that the collector would take a fifth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture(autouse=True)

@@ -4,9 +4,12 @@ import asyncio
 import itertools
 import re
 from contextlib import asynccontextmanager
+from functools import partial
 
 from dropfour_client.tui.app import DropfourApp
 from dropfour_client.tui.model.account import ServerAccess
+from dropfour_client.tui.screens.base import HostScreen
+from dropfour_client.tui.screens.game import open_games
 from dropfour_client.tui.screens.login import LoginScreen
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import connected
@@ -23,6 +26,8 @@ def fresh(name):
 class User:
     def __init__(self, pilot, name):
         self.pilot, self.app, self.name = pilot, pilot.app, name
+        self._redrawn = asyncio.Event()
+        self.app.post_display_hook = self._redrawn.set
 
     @property
     def screen(self):
@@ -41,8 +46,12 @@ class User:
             await self.pilot.pause(0)
 
     async def sees(self, *texts):
+        """Reading the screen is slow, so it is read again only once it has been redrawn."""
         try:
-            await eventually(lambda: (shown := self.text) and all(t in shown for t in texts))
+            async with asyncio.timeout(PATIENCE):
+                while not all(map(self.text.__contains__, texts)):
+                    self._redrawn.clear()
+                    await self._redrawn.wait()
         except TimeoutError:
             raise AssertionError(f"{texts} never appeared in:\n{self.text}") from None
 
@@ -112,9 +121,33 @@ async def start_game(user, other, **terms):
 
 
 @asynccontextmanager
-async def in_game(url, *, size=(80, 24), **terms):
-    async with in_lobby(url, size=size) as user, rival(url) as other:
+async def in_game_from_lobby(url, **terms):
+    async with in_lobby(url) as user, rival(url) as other:
         await start_game(user, other, **terms)
+        yield user, other
+
+
+class _NoLobby(HostScreen):
+    def __init__(self, link):
+        super().__init__()
+        self._link = link
+
+    async def on_mount(self):
+        self._link.listeners.append(partial(open_games, self, self._link))
+        await self.host(self._link.run())
+
+
+@asynccontextmanager
+async def in_game(url, *, size=(80, 24), **terms):
+    """With a blank screen below it, since the way through the lobby takes longer than a game."""
+    link = await ServerAccess(url).link(name := fresh("ada"))
+    async with opened(_NoLobby(link), name=name, size=size) as user, rival(url) as other:
+        await eventually(lambda: link.online)
+        link.follow_arena()
+        other.send(wire.Challenge(name, seat=1, **terms))
+        await eventually(lambda: link.offers)
+        link.answer(other.name, accept=True)
+        await user.sees("Your move")
         yield user, other
 
 

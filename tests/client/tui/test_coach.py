@@ -9,7 +9,7 @@ from dropfour_client.tui.model.study import Study
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_protocol import coaching, parse_moves
 from dropfour_protocol import messages as wire
-from tests.client.tui.driving import in_game, in_lobby, opened, play_out, rival
+from tests.client.tui.driving import in_game, in_game_from_lobby, in_lobby, opened, play_out, rival
 from tests.support import eventually
 
 
@@ -26,7 +26,7 @@ def test_a_study_follows_the_game_until_another_move_is_played():
 
 
 async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(server):
-    async with in_game(server.url, rated=False) as (user, other):
+    async with in_game_from_lobby(server.url, rated=False) as (user, other):
         await play_out(user, other, "12121272")  # Only column 1 wins, where 7 is played.
         await user.sees("wins", "Review")
         await user.press("v")

@@ -7,7 +7,16 @@ from dropfour_client.local.processes import server_process
 from dropfour_client.tui.model.account import Preferences, ServerAccess, load_preferences
 from dropfour_client.tui.screens.login import LoginScreen
 from dropfour_protocol import messages as wire
-from tests.client.tui.driving import TOKEN, fresh, in_game, in_lobby, opened, play_out, rival
+from tests.client.tui.driving import (
+    TOKEN,
+    fresh,
+    in_game,
+    in_game_from_lobby,
+    in_lobby,
+    opened,
+    play_out,
+    rival,
+)
 from tests.support import eventually
 
 
@@ -65,7 +74,7 @@ async def test_the_local_arena_knows_its_user_on_another_port(server):
 
 
 async def test_a_second_login_is_explained_and_the_game_can_be_taken_back(server):
-    async with in_game(server.url) as (user, other):
+    async with in_game_from_lobby(server.url) as (user, other):
         await play_out(user, other, "45")
         await user.sees("[O]")
         async with rival(server.url, name=user.name, token=saved_token(server.url, user.name)):
