@@ -31,7 +31,7 @@ async def launched():
     async with async_playwright() as playwright:
         # A name that is not localhost gets what a classroom gets: no secure context.
         names = "--host-resolver-rules=MAP *.test 127.0.0.1"
-        flags = [names, "--no-proxy-server"]
+        flags = [names, "--no-proxy-server", "--disable-gpu"]
         yield await playwright.chromium.launch(executable_path=program, args=flags)
 
 
@@ -42,6 +42,23 @@ class Devices:
         self._browser = browser
         self._contexts = []
         self._faults = []
+        self._lent = []
+        self._idle = []
+
+    async def borrow(self, size=LAPTOP):
+        """A blank page that later tests get too, since a new one takes longer than most tests.
+
+        Its storage is as it was left. To change its clock or add a script, `open` one instead.
+        """
+        fitting = [pair for pair in self._idle if pair[1] == (size == PHONE)]
+        if fitting:
+            self._idle.remove(pair := fitting[0])
+            await pair[0].set_viewport_size({"width": size[0], "height": size[1]})
+        else:
+            pair = (await self.open("about:blank", size), size == PHONE)
+            self._contexts.remove(pair[0].context)
+        self._lent.append(pair)
+        return pair[0]
 
     async def open(self, url, size=LAPTOP, **options):
         context = await self._browser.new_context(
@@ -57,9 +74,18 @@ class Devices:
         return page
 
     async def close(self):
-        for context in self._contexts:
-            await context.close()
-        assert self._faults == []
+        """End a test. The devices then serve the next one."""
+        while self._contexts:
+            await self._contexts.pop().close()
+        while self._lent:
+            page, has_touch = self._lent.pop()
+            for tab in set(page.context.pages) - {page}:
+                await tab.close()
+            await page.goto("about:blank")
+            await page.emulate_media(color_scheme="light")
+            self._idle.append((page, has_touch))
+        faults, self._faults = self._faults, []
+        assert faults == []
 
     def _note(self, message):
         if "Content Security Policy" in message.text:

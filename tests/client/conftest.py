@@ -1,17 +1,15 @@
 import pytest_asyncio
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser():
-    from tests.browser import launched  # Checks of an installed wheel have no Playwright.
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def shared_devices():
+    from tests.browser import Devices, launched  # Checks of an installed wheel have no Playwright.
 
     async with launched() as browser:
-        yield browser
+        yield Devices(browser)
 
 
-@pytest_asyncio.fixture(loop_scope="module")
-async def devices(browser):
-    from tests.browser import Devices
-
-    yield (devices := Devices(browser))
-    await devices.close()
+@pytest_asyncio.fixture(loop_scope="session")
+async def devices(shared_devices):
+    yield shared_devices
+    await shared_devices.close()

@@ -14,7 +14,7 @@ from tests.browser import LAPTOP, PHONE, board_shows, button, check_looks
 from tests.client.tournament.results import FOUR, HOSTILE, game, standings_of
 from tests.client.tournament.test_rounds import plan_of, results_of
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 CRASH = Fault("crashed", "bot.py crashed: IndexError: <b>", "secret()", "bot.py", 12, "414")
 

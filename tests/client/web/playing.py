@@ -3,6 +3,7 @@
 import json
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import urljoin
 
 from playwright.async_api import expect
 
@@ -18,12 +19,20 @@ def page_url(url, address=""):
     return f"{url.replace('ws', 'http', 1)}/{address}"
 
 
-async def returning(devices, url, name, address="", size=LAPTOP, **options):
+async def visiting(devices, link, size=LAPTOP, *, kept=None, page=None):
+    """A browser whose storage holds only what is `kept`. It is borrowed, unless one is given."""
+    page = page or await devices.borrow(size)
+    await page.goto(urljoin(link, "icon.svg"))
+    fill = "(kept) => { localStorage.clear(); Object.assign(localStorage, kept); }"
+    await page.evaluate(fill, kept or {})
+    await page.goto(link)
+    return page
+
+
+async def returning(devices, url, name, address="", size=LAPTOP, page=None):
     """A browser that has the name's token already, and is online."""
-    account = json.dumps({"name": name, "token": token_of(name)})
-    kept = [{"name": "dropfour / account", "value": account}]
-    storage = {"origins": [{"origin": page_url(url).rstrip("/"), "localStorage": kept}]}
-    page = await devices.open(page_url(url, address), size, storage_state=storage, **options)
+    kept = {"dropfour / account": json.dumps({"name": name, "token": token_of(name)})}
+    page = await visiting(devices, page_url(url, address), size, kept=kept, page=page)
     await online(page)
     return page
 

@@ -11,10 +11,10 @@ from tests.browser import PHONE, board_shows, button, check_looks
 from tests.client.web.playing import challenged_by, drop, page_url, reply, returning, says
 from tests.wire import OPERATOR, join
 
-pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.usefixtures("analyst")]
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.usefixtures("analyst")]
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def analyst(url):
     ready = asyncio.Event()
     task = asyncio.create_task(answer_questions(url, OPERATOR, ready.set))

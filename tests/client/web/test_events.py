@@ -6,10 +6,10 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser import PHONE, PROJECTOR, button, check_looks
-from tests.client.web.playing import online, page_url, says
+from tests.client.web.playing import online, page_url, says, visiting
 from tests.wire import OPERATOR, join, token_of
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 TITLE, LONGEST = "<b>Friday</b> cup", "W" * 32
 
@@ -31,8 +31,8 @@ async def resign(bot):
 async def test_a_newcomer_joins_and_wins_a_knockout_that_the_projector_shows(devices, url):
     operator, _ = await announced(url, "knockout")
     bot = await join(url, LONGEST)
-    projector = await devices.open(page_url(url, "#/projector"), PROJECTOR)
-    page = await devices.open(page_url(url, "#/events"), PHONE)
+    projector = await visiting(devices, page_url(url, "#/projector"), PROJECTOR)
+    page = await visiting(devices, page_url(url, "#/events"), PHONE)
     await online(page)
     await page.get_by_text(TITLE).click()
     await button(page, "Join").click()
@@ -63,7 +63,7 @@ async def test_a_newcomer_joins_and_wins_a_knockout_that_the_projector_shows(dev
 
 async def test_a_swiss_table_is_live(devices, url):
     operator, (loser, _) = await announced(url, "swiss", "loser", LONGEST)
-    page = await devices.open(page_url(url, "#/event/1"), PHONE)
+    page = await visiting(devices, page_url(url, "#/event/1"), PHONE)
     await operator.ask("start_event", "event", event=1)
     await expect(page.locator(".meeting.playing")).to_be_visible()
     await resign(loser)
@@ -77,7 +77,7 @@ async def test_a_swiss_table_is_live(devices, url):
 async def test_an_author_enters_and_withdraws_a_bot_that_this_browser_knows(devices, url):
     await announced(url, "round-robin")
     await join(url, "mine")
-    page = await devices.open(page_url(url, "#/event/1"))
+    page = await visiting(devices, page_url(url, "#/event/1"))
     known = json.dumps([{"name": "mine", "token": token_of("mine")}])
     await page.evaluate("(known) => localStorage.setItem('dropfour / bots', known)", known)
     await page.reload()

@@ -20,12 +20,13 @@ from tests.client.web.playing import (
     returning,
     says,
     seconds_on,
+    visiting,
 )
 from tests.faults.rig import Link, Server
 from tests.support import DROPFOUR
 from tests.wire import join
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_two_taps_on_a_phone_start_a_game_and_its_link_replays_it(devices, url):
@@ -52,7 +53,7 @@ async def test_two_taps_on_a_phone_start_a_game_and_its_link_replays_it(devices,
     await says(page, "You winFour in a rowYour first rating is")
     await expect(page.locator(".winning")).to_have_count(4)
     await button(page, "Move 3: Red, column 4").tap()
-    friend = await devices.open(page.url)
+    friend = await visiting(devices, page.url)
     await board_shows(friend, "414")
     await friend.keyboard.press("ArrowRight")
     await friend.reload()
@@ -136,7 +137,7 @@ async def test_a_game_outlasts_a_reload_and_a_restart_with_its_clock(devices, tm
 async def test_a_move_shows_at_once_and_a_dead_socket_is_noticed(devices, url):
     rival = await join(url, "rival", kind="human")
     async with Link(int(url.rpartition(":")[2])) as link:
-        page = await returning(devices, link.url, "Zoë")
+        page = await returning(devices, link.url, "Zoë", page=await devices.open("about:blank"))
         await page.clock.install()
         await challenged_by(rival, page, "Zoë")
         await expect(page.locator(".near .clock")).to_be_visible()
@@ -163,7 +164,7 @@ async def test_an_invitation_survives_its_hosts_absence_and_then_shows_its_game(
     await check_looks(host)
     await host.goto("about:blank")
 
-    guest = await devices.open(link, PHONE)
+    guest = await visiting(devices, link, PHONE)
     await expect(guest.locator("main")).to_contain_text("Unrated · 3 min · you move first")
     await button(guest, "Play").tap()
     await expect(guest.locator("main")).to_contain_text("as soon as Zoë is here")

@@ -10,22 +10,22 @@ from playwright.async_api import expect
 from dropfour_client.local.analysis import answer_questions
 from dropfour_server.clock import TimeControl
 from tests.browser import board_shows
-from tests.client.web.playing import arena, page_url
+from tests.client.web.playing import arena, page_url, visiting
 from tests.support import ROOT
 from tests.wire import OPERATOR
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 RELEASED = ROOT / "tests/released/1.1"
 
 
 async def test_it_keeps_its_account_theme_bot_and_puzzle(devices, tmp_path):
     database = shutil.copy(RELEASED / "arena.db", tmp_path)
-    kept = json.loads((RELEASED / "local-storage.json").read_text())
+    items = json.loads((RELEASED / "local-storage.json").read_text())
 
     async with arena(database=database, hosted_clock=TimeControl(100, 10_000)) as url:
-        storage = {"origins": [{"origin": page_url(url).rstrip("/"), "localStorage": kept}]}
-        page = await devices.open(page_url(url, "#/account"), storage_state=storage)
+        kept = {item["name"]: item["value"] for item in items}
+        page = await visiting(devices, page_url(url, "#/account"), kept=kept)
         await expect(page.get_by_role("heading", level=1)).to_have_text("Cy")
         await expect(page.locator("html")).to_have_css("color-scheme", "dark")
 

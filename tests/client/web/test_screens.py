@@ -8,12 +8,12 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser import PHONE, PROJECTOR, board_shows, button, check_looks, need
-from tests.client.web.playing import arena, challenged_by, drop, page_url, returning, says
+from tests.client.web.playing import arena, challenged_by, drop, page_url, returning, says, visiting
 from tests.faults.rig import free_port
 from tests.support import ROOT, eventually
 from tests.wire import OPERATOR, join, knock, play_game, token_of
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 LONGEST = "W" * 32
 
@@ -59,7 +59,7 @@ async def test_the_first_load_is_under_100_kb(devices, url):
 
 
 async def test_the_standings_are_live_and_their_filters_have_addresses(devices, url):
-    page = await devices.open(page_url(url, "#/standings"))
+    page = await visiting(devices, page_url(url, "#/standings"))
     names = page.locator("tbody .name")
     person, _ = await with_history(url)
     await expect(page.locator("tbody .range")).to_have_count(2)
@@ -103,7 +103,7 @@ async def test_an_issued_token_gets_in_and_each_refusal_is_a_sentence(devices, u
     operator = await join(url, token=OPERATOR)
     await operator.ask("set_token", "done", name="Student One", token=token_of(1), kind="human")
     await operator.ask("set_registration", "done", open=False)
-    page = await devices.open(page_url(url, "#/account"), PHONE)
+    page = await visiting(devices, page_url(url, "#/account"), PHONE)
 
     for name, token, sentence in [
         ("<b>bold</b>", "", "A name cannot hold '<'"),

@@ -7,11 +7,11 @@ from playwright.async_api import expect
 
 from dropfour_server.clock import TimeControl
 from tests.browser import PHONE, button, check_looks
-from tests.client.web.playing import arena, online, page_url, returning
+from tests.client.web.playing import arena, online, page_url, returning, visiting
 from tests.support import eventually
 from tests.wire import join, token_of
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 HOSTED = TimeControl(100, 10_000)
 PROGRESS = '{"format":1,"points":7}'
@@ -100,7 +100,7 @@ async def test_every_tab_forgets_everything_and_the_saved_file_brings_it_back(de
 
 async def test_an_author_with_no_name_signs_out_and_a_page_that_slept_starts_afresh(devices):
     async with arena(hosted_clock=HOSTED) as url:
-        page = await devices.open(page_url(url, "#/upload"))
+        page = await visiting(devices, page_url(url, "#/upload"))
         await upload(page, url, "secret")
         await expect(page.locator(".you")).to_have_text("You")
         # Like a page that is kept for Back, it is told nothing.

@@ -7,10 +7,10 @@ from playwright.async_api import expect
 
 from dropfour_server.clock import TimeControl
 from tests.browser import PHONE, PROJECTOR, button, check_looks
-from tests.client.web.playing import arena, page_url, returning
+from tests.client.web.playing import arena, page_url, returning, visiting
 from tests.wire import OPERATOR, join
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 CODE = "# é\n" * 60_000
 DROP = """(code) => {
@@ -66,7 +66,7 @@ async def test_an_author_drops_a_file_reads_logs_goes_back_and_withdraws(devices
         await button(page.locator("dialog"), "Withdraw").click()
         await expect(status).to_contain_text("No version is playing")
 
-        stranger = await devices.open(page_url(url, "#/upload/Zoë-my_bot"))
+        stranger = await visiting(devices, page_url(url, "#/upload/Zoë-my_bot"))
         await stranger.get_by_label("Its token").fill("not-the-token-of-that-bot")
         await button(stranger, "Open").click()
         await expect(stranger.get_by_role("alert")).to_contain_text("not the token of Zoë-my_bot")
