@@ -8,7 +8,7 @@ from pathlib import PurePath
 from dropfour_bots.isolation.programs import LAUNCHER, is_program_anywhere
 from dropfour_bots.submissions import kinds
 from dropfour_bots.submissions.dependencies import imported_words
-from dropfour_bots.submissions.items import File, Undecided, Unusable
+from dropfour_bots.submissions.items import File, Unusable
 from dropfour_bots.submissions.repeats import first_name, latest
 from dropfour_bots.submissions.source import is_python, outline, text_of
 from dropfour_bots.submissions.starters import Starter, is_starter
@@ -48,9 +48,9 @@ def choose_main(
     if rivals:
         several = f"several files may be the bot ({listed([chosen, *rivals])})"
         if lacking:
-            raise Undecided(f"{lacking}, and {several}; call one {wanted}")
+            raise Unusable(f"{lacking}, and {several}; call one {wanted}")
         cure = "keep one" if named else "call one submission.py, or name it with --main"
-        raise Undecided(f"{several}; {cure}")
+        raise Unusable(f"{several}; {cure}")
     others = [whole[path] for path in paths if whole[path] != chosen]
     remark = f"{chosen} plays{f', and not {listed(others)}' if others else ''}"
     return chosen, f"{lacking}, so {remark}" if lacking else remark if others else ""

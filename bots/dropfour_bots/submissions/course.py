@@ -18,7 +18,7 @@ from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.choosing import files_named, is_set_aside, plain_bots, why_no_bot
 from dropfour_bots.submissions.copies import contents_of
 from dropfour_bots.submissions.inspector import Contents, files_of, inspect_spec, unpacked
-from dropfour_bots.submissions.items import File, Folder, Undecided, Unusable, files_in, on_disk
+from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, on_disk
 from dropfour_bots.submissions.kinds import defines_bot, is_of_another_interface
 from dropfour_bots.submissions.repeats import first_name, latest, with_first_names
 from dropfour_bots.submissions.source import is_python, outline, read_source
@@ -186,7 +186,7 @@ def _best(files: Files, matches: list[Match], own: list[str]) -> Match:
     best = min(matches, key=order)
     rivals = [match[0] for match in matches if match[1] == best[1] and order(match) == order(best)]
     if len({files[path].read() for path in rivals}) > 1:
-        raise Undecided(f"several files may be {best[1]} ({listed(rivals)}); keep one")
+        raise Unusable(f"several files may be {best[1]} ({listed(rivals)}); keep one")
     return best
 
 

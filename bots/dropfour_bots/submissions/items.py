@@ -27,10 +27,6 @@ class Unusable(DropfourError):
     """A submission cannot be an entrant. The text is for its row of the results."""
 
 
-class Undecided(Unusable):
-    """Several of a submission's files may be its bot, and only a person can say which."""
-
-
 @dataclass(frozen=True)
 class File:
     name: str

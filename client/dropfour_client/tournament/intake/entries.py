@@ -14,7 +14,7 @@ from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.inspector import files_of, loose_file
-from dropfour_bots.submissions.items import File, Undecided, Unusable, locate, on_disk
+from dropfour_bots.submissions.items import File, Unusable, locate, on_disk
 from dropfour_bots.submissions.starters import Starter, marks
 from dropfour_bots.submissions.submission import Submission, choosing_by, one_submission
 from dropfour_client.display.words import one_line
@@ -89,10 +89,16 @@ def find_entries(
             f"a tournament needs two entrants, and there is {found}; "
             "give a folder or zip of bots, or several SPECs"
         )
-    named = enumerate(zip(_names(everyone), everyone, strict=True))
     opened = [
-        _opened(name, one, course, bundles, shared.doubtful(one), in_gauntlet=n < len(opponents))
-        for n, (name, one) in named
+        _opened(
+            Entry(name, one_line(one.source), in_gauntlet=number < len(opponents)),
+            one,
+            course,
+            bundles,
+            shared.doubtful(one),
+            is_graded=is_graded or bool(one.platform),
+        )
+        for number, (name, one) in enumerate(zip(_names(everyone), everyone, strict=True))
     ]
     if not (is_one_submission or any(one.entry.adapted for one in opened)):
         course.refuse_unused_adapter([one.entry.problem for one in opened if one.entry.problem])
@@ -127,27 +133,28 @@ def _starter_files(paths: Sequence[Path]) -> list[File]:
 
 
 def _opened(
-    name: str,
+    entry: Entry,
     submission: Submission,
     course: Course,
     bundles: BundleStore,
     doubtful: Starter,
     *,
-    in_gauntlet: bool,
+    is_graded: bool,
 ) -> Found:
-    entry = Entry(name, one_line(submission.source), in_gauntlet=in_gauntlet)
+    """The entry with its bot, or with its problem. No grade may rest on a doubtful choice."""
     found = Found(entry, submission.people, submission.platform, submission.notes)
     try:
         contents = course.lay_into(submission)
-        digest = bundles.add(contents.files, str(contents.spec))
-        work = work_digest(contents)
         files = files_in_play(contents) if submission.people else []
         found = replace(found, fingerprint=fingerprint(files))
-        doubt = one_line(doubt_about(submission, contents, course, doubtful))
+        if submission.people and (doubt := doubt_about(submission, contents, course, doubtful)):
+            if is_graded:
+                raise Unusable(doubt)
+            found = found.noting(one_line(doubt))
+        digest = bundles.add(contents.files, str(contents.spec))
+        work = work_digest(contents)
     except Unusable as error:
-        problem = one_line(str(error))
-        doubt = problem if isinstance(error, Undecided) else ""
-        return replace(found, entry=amended(entry, problem=problem), doubt=doubt)
+        return replace(found, entry=amended(entry, problem=one_line(str(error))))
     entry = amended(
         entry,
         kind=contents.spec.kind,
@@ -158,8 +165,7 @@ def _opened(
         remark=one_line(contents.remark),
         adapted=one_line(contents.spec.adapted),
     )
-    found = found.noting(*(f"it imports {what}" for what in borrowings(files)))
-    return replace(found.noting(doubt) if doubt else found, entry=entry, doubt=doubt)
+    return replace(found, entry=entry).noting(*(f"it imports {what}" for what in borrowings(files)))
 
 
 def _names(submissions: list[Submission]) -> list[str]:

@@ -11,17 +11,13 @@ from dropfour_protocol.errors import listed
 
 @dataclass(frozen=True)
 class Found:
-    """A SPEC or an opponent has no `people`. Identical work has one `fingerprint`.
-
-    A `doubt` says what the teacher must decide before it is certain that the right file plays.
-    """
+    """A SPEC or an opponent has no `people`. Identical work has one `fingerprint`."""
 
     entry: Entry
     people: tuple[Person, ...] = ()
     platform: str = ""
     notes: tuple[str, ...] = ()
     fingerprint: frozenset[bytes] = frozenset()
-    doubt: str = ""
 
     @property
     def plays(self) -> str:

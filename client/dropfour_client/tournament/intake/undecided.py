@@ -16,10 +16,14 @@ def doubt_about(one: Submission, contents: Contents, course: Course, shared: Sta
     """What must be decided, if anything. `shared` are its files that may be starters."""
     if shared and _would_differ(one, contents, course, shared):
         return (
-            "one other student has the file that plays; give it to --starter if it is the "
-            "course's, or name it with --main if it is theirs"
+            f"one other student has the same {_plays(contents)}; give it to --starter if it is "
+            "the course's, or name it with --main if it is theirs"
         )
     return _unused_repeat(contents) if one.whole else ""
+
+
+def _plays(contents: Contents) -> str:
+    return contents.spec.adapted or PurePosixPath(contents.spec.target).name
 
 
 def _would_differ(one: Submission, contents: Contents, course: Course, shared: Starter) -> bool:
@@ -32,8 +36,7 @@ def _would_differ(one: Submission, contents: Contents, course: Course, shared: S
 
 def _unused_repeat(contents: Contents) -> str:
     """Beside bot.py, bot-1.py may be an earlier draft or a later upload."""
-    files, spec = contents.files, contents.spec
-    plays = spec.adapted or PurePosixPath(spec.target).name
+    files, plays = contents.files, _plays(contents)
     for path, file in files.items():
         first = files.get(first_name(path))
         is_repeat = file.name != plays and first and first.name == plays == first_name(file.name)

@@ -10,6 +10,7 @@ from tests.client.tournament.grading.downloads import HELPED, HELPER, attempt, b
 
 UUID = "0a1b2c3d-4e5f-6a7b-8c9d-0e1f2a3b4c5d"
 OLD, NEW = bot("old"), bot("new")
+NAMES = ["Ann Lee", "Bob Moss"]
 
 
 def in_folders(**students):
@@ -45,7 +46,7 @@ def test_helpers_that_were_handed_in_again_are_found(read, start):
 def test_the_latest_of_a_students_files_plays(read, files, main):
     found = read(in_folders(ann=files, bob={"bot.py": RANDOM}), main=main)
 
-    assert (code_of(read, found["ann"]), found["ann"].doubt) == (NEW, "")
+    assert (code_of(read, found["ann"]), found["ann"].notes) == (NEW, ())
 
 
 def test_a_file_that_main_does_not_name_never_plays_in_silence(read):
@@ -59,14 +60,15 @@ def test_a_file_that_main_does_not_name_never_plays_in_silence(read):
 
     assert found["ann"].entry.remark == "it has no bot.py, so mine.py plays"
     assert found["bob"].entry.problem.endswith("may be the bot (a.py, b.py); call one bot.py")
-    assert found["bob"].doubt == found["bob"].entry.problem
     assert found["cy"].entry.target == "main.py"
 
 
 def test_a_repeat_beside_the_first_is_for_the_teacher_to_decide(read):
-    found = read(in_folders(ann={"bot.py": OLD, "bot-1.py": NEW}, bob={"bot.py": RANDOM}))
+    files = in_folders(ann={"bot.py": OLD, "bot-1.py": NEW}, bob={"bot.py": RANDOM})
+    doubt = "bot-1.py may be later than bot.py; remove one of them"
 
-    assert found["ann"].doubt == "bot-1.py may be later than bot.py; remove one of them"
+    assert read(files)["ann"].notes == (doubt,)
+    assert read(files, is_graded=True)["ann"].entry.problem == doubt
 
 
 @pytest.mark.parametrize(
@@ -98,9 +100,6 @@ def test_the_latest_attempt_plays_and_is_matched_to_its_student(read, grade, nam
     assert [row.rpartition(",")[2] for row in filled.splitlines()[1:]] == ["100.00", "50.00"]
 
 
-NAMES = ["Ann Lee", "Bob Moss"]
-
-
 def test_a_later_write_up_on_blackboard_leaves_the_bot_in_play(read):
     found = read(
         attempt("ann", 9, {"bot.py": NEW}, "Ann") | attempt("ann", 10, {"a.pdf": ""}, "Ann")
@@ -129,16 +128,16 @@ def test_copying_a_rivals_bot_does_not_make_it_a_starter(read, tmp_path):
     )
     write(tmp_path, {"given/bot.py": NEW})
 
-    found = read(files)
+    ann, bob, _ = read(files, is_graded=True).values()
 
-    assert {name: bool(one.doubt) for name, one in found.items()} == {"ann": 1, "bob": 0, "cy": 0}
-    assert found["ann"].entry.target == "bot.py"
+    assert ann.entry.problem.startswith("one other student has the same bot.py")
+    assert bob.entry.target == read(files)["ann"].entry.target == "bot.py"
     for options, target in [
         ({"main": "bot.py"}, "bot"),
         ({"starter": [Path("given")]}, "baseline"),
     ]:
-        ann = read(files, **options)["ann"]
-        assert (ann.entry.target, ann.doubt) == (f"{target}.py", "")
+        ann = read(files, is_graded=True, **options)["ann"]
+        assert ann.entry.target == f"{target}.py"
 
 
 @pytest.mark.parametrize(
@@ -155,4 +154,4 @@ def test_a_starter_that_three_students_kept_gives_way_whatever_the_student_is_ca
     found = read(in_folders(ann=own, dee={"bot.py": OLD}, **others))
 
     assert "# new" in code_of(read, found["ann"])
-    assert not any(one.doubt for one in found.values())
+    assert not any(one.notes for one in found.values())
