@@ -25,5 +25,9 @@ def write_rows(file: IO[str], rows: Iterable[Iterable[object]], delimiter: str =
         ]
         text = "".join(cell for cell in cells if isinstance(cell, str))
         may_split = any(mark in text for mark in ";\t\r" if mark != delimiter)
-        quoting = csv.QUOTE_NONNUMERIC if may_split else csv.QUOTE_MINIMAL
-        csv.writer(file, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerow(cells)
+        csv.writer(
+            file,
+            delimiter=delimiter,
+            lineterminator="\n",
+            quoting=csv.QUOTE_NONNUMERIC if may_split else csv.QUOTE_MINIMAL,
+        ).writerow(cells)

@@ -77,7 +77,8 @@ def test_with_no_flag_only_certain_grades_are_written_and_the_report_names_nobod
         "book.csv": gradebook(*[""] * 5),
     }
     write(tmp_path, files)
-    command, results = ["tournament", "class", *PATIENT], tmp_path / "class-results"
+    command = ["tournament", "class", "--openings=empty", *PATIENT]
+    results = tmp_path / "class-results"
 
     done = dropfour(*command, "--roster=book.csv", cwd=tmp_path)
 
