@@ -19,7 +19,7 @@ from dropfour_bots.engine.ntuple.learning import learn_from_game
 from dropfour_bots.engine.ntuple.method import REVIEWED, THILL, Method
 from dropfour_bots.engine.ntuple.network import Network
 from dropfour_bots.solver import Solver
-from dropfour_client.lab.defender import (
+from dropfour_client.lab.training.defender import (
     GAMES_BETWEEN_TESTS,
     TEST_GAMES,
     Opponent,

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 import dropfour_client
-from dropfour_client.tournament.report.linking import linked
+from dropfour_client.display.linking import linked
 from dropfour_protocol import Board
 
 _SHARED = Path(dropfour_client.__file__).parent / "web" / "shared"

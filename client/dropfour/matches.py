@@ -13,15 +13,15 @@ from dropfour_bots.bot import Bot
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note, progress
-from dropfour_client.lab.batch.direct import loaded, play_games
-from dropfour_client.lab.forfeits import Forfeits, log_paths
-from dropfour_client.lab.match import Match
-from dropfour_client.lab.match_plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
-from dropfour_client.lab.match_report import headline
-from dropfour_client.lab.openings import DEFAULT_OPENINGS, parse_openings
-from dropfour_client.lab.repeating import new_seed
-from dropfour_client.lab.sprt import Sprt
-from dropfour_client.lab.tally import MatchTally, Played
+from dropfour_client.games.direct import loaded, play_games
+from dropfour_client.games.openings import DEFAULT_OPENINGS, parse_openings
+from dropfour_client.lab.match.forfeits import Forfeits, log_paths
+from dropfour_client.lab.match.match import Match
+from dropfour_client.lab.match.plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
+from dropfour_client.lab.match.report import headline
+from dropfour_client.lab.match.sprt import Sprt
+from dropfour_client.lab.match.tally import MatchTally, Played
+from dropfour_client.local.repeating import new_seed
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.rules import STANDARD

@@ -6,9 +6,9 @@ from html import escape
 from typing import Any, Self
 
 from dropfour_client.display.words import describe_ending
-from dropfour_client.lab import match_report
-from dropfour_client.lab.match import Match
-from dropfour_client.lab.tally import Played
+from dropfour_client.lab.match import report as match_report
+from dropfour_client.lab.match.match import Match
+from dropfour_client.lab.match.tally import Played
 from dropfour_protocol import Board, Rules, draw_board
 
 

@@ -11,7 +11,7 @@ import pytest
 import dropfour_bots
 import dropfour_protocol
 from dropfour_bots.spec import parse_spec
-from dropfour_client.lab.checkup import check_up
+from dropfour_client.lab.check.checkup import check_up
 from tests.bots.outside import LONG_CLOCK_MS, write
 from tests.support import ROOT, dropfour
 

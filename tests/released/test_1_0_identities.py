@@ -8,7 +8,7 @@ import pytest
 
 from dropfour_bots.spec import parse_spec
 from dropfour_bots.submissions.versions import bot_version
-from dropfour_client.lab.openings import parse_openings
+from dropfour_client.games.openings import parse_openings
 from dropfour_protocol import format_moves
 from tests.client.tournament.classes import outcomes, write
 from tests.released.class_of_1_0 import COMMAND, FILES

@@ -18,8 +18,8 @@ from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.observations import Observation, observe
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
-from dropfour_client.lab.batch.direct import loaded
-from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
+from dropfour_client.games.direct import loaded
+from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
 from dropfour_protocol import Board, Outcome, Reason, Rules, Seat, draw_board
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.rules import STANDARD

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import parent_link
-from dropfour_client.cli.rules import rules_are_given, rules_option
+from dropfour_client.cli.options.rules import rules_are_given, rules_option
 from dropfour_client.local.encoding import use_utf8
 from dropfour_client.local.system import prepare_streams
 from dropfour_protocol import DropfourError, Rules

@@ -9,8 +9,8 @@ import click
 import msgspec
 from msgspec.structs import astuple
 
-from dropfour_client.cli.common import one_format, server_option
-from dropfour_client.cli.operator import (
+from dropfour_client.cli.options.common import one_format, server_option
+from dropfour_client.cli.options.operator import (
     as_operator,
     ask_as_operator,
     confirm,

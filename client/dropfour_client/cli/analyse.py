@@ -1,6 +1,6 @@
 import click
 
-from dropfour_client.cli.common import server_option
+from dropfour_client.cli.options.common import server_option
 from dropfour_client.cli.review import find_games
 from dropfour_client.formats.saved_games import SavedGame
 from dropfour_client.local.running import run

@@ -13,8 +13,8 @@ from dropfour_bots.loading import load_bot
 from dropfour_bots.runner import OtherRules, Runner
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.versions import bot_version
-from dropfour_client.cli.common import SPEC, SPEC_HELP, server_option
-from dropfour_client.cli.confining import confinable
+from dropfour_client.cli.options.common import SPEC, SPEC_HELP, server_option
+from dropfour_client.cli.options.confining import confinable
 from dropfour_client.display.words import describe_ending, result_verb
 from dropfour_client.local.identity import default_bot_name, explaining_token_refusals, token_for
 from dropfour_client.local.running import run, run_until_stopped

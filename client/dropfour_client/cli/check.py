@@ -5,17 +5,17 @@ import click
 
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.clock import (
+from dropfour_client.cli.options.clock import (
     clock_options,
     like_kaggle_option,
     practice_clock,
 )
-from dropfour_client.cli.common import SPEC, SPEC_HELP
-from dropfour_client.cli.confining import confinable
-from dropfour_client.cli.course import course_options
-from dropfour_client.cli.rules import rules_option
-from dropfour_client.lab.checkup import STEPS, check_up
-from dropfour_client.lab.repeating import player_environment
+from dropfour_client.cli.options.common import SPEC, SPEC_HELP
+from dropfour_client.cli.options.confining import confinable
+from dropfour_client.cli.options.course import course_options
+from dropfour_client.cli.options.rules import rules_option
+from dropfour_client.lab.check.checkup import STEPS, check_up
+from dropfour_client.local.repeating import player_environment
 from dropfour_protocol import Rules
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable

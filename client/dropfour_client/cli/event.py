@@ -8,11 +8,11 @@ from typing import Any
 import click
 import msgspec
 
-from dropfour_client.cli.clock import clock_options, read_clock
-from dropfour_client.cli.common import server_option
-from dropfour_client.cli.formats import check_format, format_options
-from dropfour_client.cli.grading import export_options
-from dropfour_client.cli.operator import ask_as_operator, confirm, server_group, yes_option
+from dropfour_client.cli.options.clock import clock_options, read_clock
+from dropfour_client.cli.options.common import server_option
+from dropfour_client.cli.options.formats import check_format, format_options
+from dropfour_client.cli.options.grading import export_options
+from dropfour_client.cli.options.operator import ask_as_operator, confirm, server_group, yes_option
 from dropfour_client.display import events as words
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted, one_line

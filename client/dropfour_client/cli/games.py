@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import click
 import msgspec
 
-from dropfour_client.cli.common import one_format, server_option
+from dropfour_client.cli.options.common import one_format, server_option
 from dropfour_client.display.words import describe_ending
 from dropfour_client.formats.spreadsheet import write_rows
 from dropfour_client.local.running import run

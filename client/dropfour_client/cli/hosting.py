@@ -7,18 +7,18 @@ import click
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.limits import ConfineOptions
 from dropfour_bots.submissions.course import Course
-from dropfour_client.cli.common import server_option
-from dropfour_client.cli.confining import confine_options
-from dropfour_client.cli.course import course_options, given_course
-from dropfour_client.cli.workers import cluster_option, parallel_option
+from dropfour_client.cli.options.common import server_option
+from dropfour_client.cli.options.confining import confine_options
+from dropfour_client.cli.options.course import course_options, given_course
+from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note
 from dropfour_client.hosting.jobs import WORKER
 from dropfour_client.hosting.limits import describe_confinement, upload_limits
 from dropfour_client.hosting.service import HostingService
-from dropfour_client.lab.batch.executors import ClusterExecutor, Executor, LocalExecutor
-from dropfour_client.lab.cluster import Cluster
 from dropfour_client.local.identity import require_operator_token
 from dropfour_client.local.running import run_until_stopped
+from dropfour_client.workers.cluster import Cluster
+from dropfour_client.workers.executors import ClusterExecutor, Executor, LocalExecutor
 
 
 @click.command()

@@ -3,7 +3,7 @@ from functools import cache
 import click
 
 from dropfour_bots.isolation import parent_link
-from dropfour_client.cli.common import server_option
+from dropfour_client.cli.options.common import server_option
 from dropfour_client.local.identity import given_token, require_operator_token
 from dropfour_client.local.running import run_until_stopped
 from dropfour_client.local.system import lower_priority

@@ -6,7 +6,7 @@ import msgspec
 from rich.console import Console
 from rich.live import Live
 
-from dropfour_client.cli.common import one_format, server_option
+from dropfour_client.cli.options.common import one_format, server_option
 from dropfour_client.display.standings import fetch_standings, follow_standings, standings_table
 from dropfour_client.formats.spreadsheet import write_rows
 from dropfour_client.local.running import run, run_until_stopped

@@ -9,23 +9,23 @@ import click
 
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock
-from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
-from dropfour_client.cli.confining import confinable
-from dropfour_client.cli.course import course_options
-from dropfour_client.cli.openings import openings_option, read_openings
-from dropfour_client.cli.rules import rules_option
-from dropfour_client.cli.workers import cluster_option, open_workers
+from dropfour_client.cli.options.clock import clock_options, like_kaggle_option, read_clock
+from dropfour_client.cli.options.common import SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.options.confining import confinable
+from dropfour_client.cli.options.course import course_options
+from dropfour_client.cli.options.openings import openings_option, read_openings
+from dropfour_client.cli.options.rules import rules_option
+from dropfour_client.cli.options.workers import cluster_option, open_workers
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
-from dropfour_client.lab import match_report
-from dropfour_client.lab.batch.remote import Batches, require_no_learning
-from dropfour_client.lab.forfeits import Forfeits, log_paths
-from dropfour_client.lab.match import Match
-from dropfour_client.lab.match_plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
-from dropfour_client.lab.repeating import new_seed, player_environment
-from dropfour_client.lab.sprt import Sprt
-from dropfour_client.lab.tally import Played
+from dropfour_client.lab.match import report as match_report
+from dropfour_client.lab.match.batches import Batches, require_no_learning
+from dropfour_client.lab.match.forfeits import Forfeits, log_paths
+from dropfour_client.lab.match.match import Match
+from dropfour_client.lab.match.plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
+from dropfour_client.lab.match.sprt import Sprt
+from dropfour_client.lab.match.tally import Played
+from dropfour_client.local.repeating import new_seed, player_environment
 from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, Rules
 

@@ -6,9 +6,9 @@ from click.core import ParameterSource
 from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.inspector import inspect_spec
-from dropfour_client.cli.clock import clock_options, read_clock
-from dropfour_client.cli.common import SPEC_HELP, server_option
-from dropfour_client.cli.rules import rules_are_given, rules_option
+from dropfour_client.cli.options.clock import clock_options, read_clock
+from dropfour_client.cli.options.common import SPEC_HELP, server_option
+from dropfour_client.cli.options.rules import rules_are_given, rules_option
 from dropfour_client.local.identity import explaining_token_refusals
 from dropfour_client.local.running import run
 from dropfour_client.tui.model.account import ServerAccess, usual_name

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from dropfour_bots.review import review_game
-from dropfour_client.cli.common import server_option
+from dropfour_client.cli.options.common import server_option
 from dropfour_client.display.review_report import describe_review, review_as_json
 from dropfour_client.formats.positions import read_file, read_position
 from dropfour_client.formats.saved_games import SavedGame

@@ -12,8 +12,8 @@ from click.core import ParameterSource
 
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.limits import ConfineOptions
-from dropfour_client.cli.league import hosting_options, league_options
-from dropfour_client.cli.rules import RULES, RULES_HELP
+from dropfour_client.cli.options.league import hosting_options, league_options
+from dropfour_client.cli.options.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import FileError, home
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from dropfour_bots.submissions.items import on_disk
-from dropfour_client.cli.common import server_option
+from dropfour_client.cli.options.common import server_option
 from dropfour_client.display.progress import note
 from dropfour_client.display.uploads import describe_status
 from dropfour_client.display.words import one_line

@@ -10,22 +10,22 @@ from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
-from dropfour_client.cli.clock import (
+from dropfour_client.cli.options.clock import (
     clock_options,
     practice_clock,
 )
-from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
-from dropfour_client.cli.confining import confinable
-from dropfour_client.cli.course import course_options
-from dropfour_client.cli.rules import rules_are_given, rules_option
+from dropfour_client.cli.options.common import SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.options.confining import confinable
+from dropfour_client.cli.options.course import course_options
+from dropfour_client.cli.options.rules import rules_are_given, rules_option
 from dropfour_client.formats.positions import read_position
-from dropfour_client.lab.practice import (
+from dropfour_client.games.practice import (
     load_for_practice,
     require_in_time,
     start_game,
     timed_decision,
 )
-from dropfour_client.lab.repeating import new_seed, player_environment
+from dropfour_client.local.repeating import new_seed, player_environment
 from dropfour_protocol import DropfourError, Rules, draw_board
 from dropfour_protocol.messages import LADDER_MOVE_MS
 from dropfour_protocol.safety import printable

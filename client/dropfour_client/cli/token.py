@@ -1,6 +1,6 @@
 import click
 
-from dropfour_client.cli.common import server_option
+from dropfour_client.cli.options.common import server_option
 from dropfour_client.display.words import one_line
 from dropfour_client.local.identity import addresses_knowing, carry_token, names_at, saved_token
 from dropfour_protocol import DropfourError

@@ -10,17 +10,17 @@ from dropfour_bots.isolation.limits import (
     VARIABLES,
     Limits,
 )
-from dropfour_client.cli.clock import clock_options, like_kaggle_option, read_clock
-from dropfour_client.cli.common import SPEC_HELP, seed_option
-from dropfour_client.cli.confining import tournament_confine_options
-from dropfour_client.cli.course import course_options, given_course
-from dropfour_client.cli.formats import check_format, format_options
-from dropfour_client.cli.grading import grading_options
-from dropfour_client.cli.openings import given_openings, openings_option
-from dropfour_client.cli.rules import rules_option
-from dropfour_client.cli.workers import cluster_option
+from dropfour_client.cli.options.clock import clock_options, like_kaggle_option, read_clock
+from dropfour_client.cli.options.common import SPEC_HELP, seed_option
+from dropfour_client.cli.options.confining import tournament_confine_options
+from dropfour_client.cli.options.course import course_options, given_course
+from dropfour_client.cli.options.formats import check_format, format_options
+from dropfour_client.cli.options.grading import grading_options
+from dropfour_client.cli.options.openings import given_openings, openings_option
+from dropfour_client.cli.options.rules import rules_option
+from dropfour_client.cli.options.workers import cluster_option
 from dropfour_client.display.progress import note
-from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS
+from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
 from dropfour_protocol import DropfourError, Rules
 
 _MOST_GAMES_A_PAIRING = 10_000

@@ -6,16 +6,16 @@ import click
 
 from dropfour_bots.registry import BUILT_IN, require_playable
 from dropfour_bots.spec import Spec
-from dropfour_client.cli.clock import clock_options, read_clock
-from dropfour_client.cli.common import SPEC, SPEC_HELP, seed_option
-from dropfour_client.cli.rules import rules_option
+from dropfour_client.cli.options.clock import clock_options, read_clock
+from dropfour_client.cli.options.common import SPEC, SPEC_HELP, seed_option
+from dropfour_client.cli.options.rules import rules_option
 from dropfour_client.display.progress import note, progress
-from dropfour_client.lab import training_report
-from dropfour_client.lab.forfeits import Forfeits, log_paths
-from dropfour_client.lab.match_plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
-from dropfour_client.lab.repeating import new_seed, player_environment
-from dropfour_client.lab.tally import Played
-from dropfour_client.lab.training import Training
+from dropfour_client.lab.match.forfeits import Forfeits, log_paths
+from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
+from dropfour_client.lab.match.tally import Played
+from dropfour_client.lab.training import report as training_report
+from dropfour_client.lab.training.training import Training
+from dropfour_client.local.repeating import new_seed, player_environment
 from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, Rules
 
@@ -72,7 +72,7 @@ def command(
 
 
 def train_ntuple(spec: Spec, *, games: int, seed: int | None, as_json: bool) -> None:
-    from dropfour_client.lab.self_play import resumed
+    from dropfour_client.lab.training.self_play import resumed
 
     with resumed(spec, seed) as self_play:
         network = self_play.network

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from dropfour_bots.isolation.programs import storable
-from dropfour_client.cli.common import server_option
-from dropfour_client.cli.operator import server_group
+from dropfour_client.cli.options.common import server_option
+from dropfour_client.cli.options.operator import server_group
 from dropfour_client.display.uploads import describe_status, game_lines, version_lines
 from dropfour_client.local.identity import given_token, operator_token_for, saved_token
 from dropfour_client.local.running import run

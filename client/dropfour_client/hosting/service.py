@@ -9,8 +9,8 @@ from contextlib import aclosing
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.course import Course
 from dropfour_client.hosting.jobs import COURSE, HostingJob, Sent
-from dropfour_client.lab.batch.executors import Executor
 from dropfour_client.local.uploading import download
+from dropfour_client.workers.executors import Executor
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, Session, connected

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dropfour_bots.bot import Game, Result, Turn
 from dropfour_bots.faults import Fault
 from dropfour_bots.runner import Runner
-from dropfour_client.lab.batch.loaded import LoadedOutsideBot
+from dropfour_client.games.loaded import LoadedOutsideBot
 from dropfour_protocol import Reason
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, Unreachable

@@ -14,12 +14,12 @@ from dropfour_bots.isolation.confinement import is_enforced
 from dropfour_bots.isolation.limits import VARIABLES
 from dropfour_bots.submissions.bundles import pack, unpack
 from dropfour_client.display.words import one_line
+from dropfour_client.games.cache import BotCache
+from dropfour_client.games.loaded import BotLaunch, CannotLoad
 from dropfour_client.hosting.jobs import COURSE, HostingJob, inspect_upload
 from dropfour_client.hosting.uploaded_bot import UploadedBot
-from dropfour_client.lab.batch.cache import BotCache
-from dropfour_client.lab.batch.loaded import BotLaunch, CannotLoad
-from dropfour_client.lab.batch.worker_link import WorkerLink, run_worker
-from dropfour_client.lab.checkup import play_trial
+from dropfour_client.lab.check.checkup import play_trial
+from dropfour_client.workers.worker_link import WorkerLink, run_worker
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.safety import printable
 from dropfour_protocol.temporary import (

@@ -4,7 +4,7 @@ import zlib
 from itertools import islice
 from random import Random
 
-from dropfour_client.lab.openings import Opening, Openings
+from dropfour_client.games.openings import Opening, Openings
 from dropfour_client.tournament.model import Plan
 
 _SEED_BITS = 48

@@ -13,7 +13,7 @@ from dropfour_bots.isolation.programs import storable
 from dropfour_client.display.words import describe_ending
 from dropfour_client.tournament.model import UNPLAYED, Entry
 from dropfour_client.tournament.wording import FLAGS
-from dropfour_client.tournament.workers.messages import Checked, GameReport
+from dropfour_client.tournament.worker.messages import Checked, GameReport
 from dropfour_protocol import Rules, format_moves
 from dropfour_protocol.names import name_key, nearest_name
 from dropfour_protocol.safety import printable

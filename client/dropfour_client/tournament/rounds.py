@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from random import Random
 
 from dropfour_bots.faults import Fault
-from dropfour_client.lab.openings import Openings
+from dropfour_client.games.openings import Openings
 from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.model import Check, Entry, Plan, PlayedGame, TournamentSettings
 from dropfour_client.tournament.timetable import Timetable

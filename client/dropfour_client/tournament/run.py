@@ -15,10 +15,8 @@ from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.items import Folder, on_disk
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted
-from dropfour_client.lab.batch.executors import ClusterExecutor, Executor, LocalExecutor
-from dropfour_client.lab.cluster import Cluster
-from dropfour_client.lab.openings import DEFAULT_OPENINGS, Openings, parse_openings
-from dropfour_client.lab.repeating import new_seed
+from dropfour_client.games.openings import DEFAULT_OPENINGS, Openings, parse_openings
+from dropfour_client.local.repeating import new_seed
 from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.failures import find_broken, require_sound_adapter
@@ -32,7 +30,9 @@ from dropfour_client.tournament.publishing import publish
 from dropfour_client.tournament.resuming import carried_over, describe_changes
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.standings import TournamentResults
-from dropfour_client.tournament.workers.messages import WORKER
+from dropfour_client.tournament.worker.messages import WORKER
+from dropfour_client.workers.cluster import Cluster
+from dropfour_client.workers.executors import ClusterExecutor, Executor, LocalExecutor
 from dropfour_protocol import Rules
 from dropfour_protocol.messages import Format
 from dropfour_protocol.safety import printable

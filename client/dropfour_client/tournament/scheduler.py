@@ -13,10 +13,7 @@ from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.registry import BUILT_IN
 from dropfour_client.display.progress import note, progress
-from dropfour_client.lab.batch.executors import Executor
-from dropfour_client.lab.batch.pool import Fetch
-from dropfour_client.lab.jobs import JobFailed, run_jobs
-from dropfour_client.lab.openings import Openings
+from dropfour_client.games.openings import Openings
 from dropfour_client.tournament import wording
 from dropfour_client.tournament.forecast import Forecast
 from dropfour_client.tournament.journal import Journal
@@ -25,7 +22,7 @@ from dropfour_client.tournament.model import Check, Plan, PlayedGame, Strikes, T
 from dropfour_client.tournament.rounds import RoundsTimetable
 from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_client.tournament.timetable import Timetable
-from dropfour_client.tournament.workers.messages import (
+from dropfour_client.tournament.worker.messages import (
     CACHED_BOTS,
     Checked,
     Fixture,
@@ -33,6 +30,9 @@ from dropfour_client.tournament.workers.messages import (
     Job,
     News,
 )
+from dropfour_client.workers.executors import Executor
+from dropfour_client.workers.jobs import JobFailed, run_jobs
+from dropfour_client.workers.pool import Fetch
 
 # Load times this close are noise, and must not decide the order of play.
 _LOAD_STEP_MS = 500

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from dropfour_bots.faults import Fault
 from dropfour_client.display.words import describe_estimate, describe_forfeits
-from dropfour_client.lab.statistics import share
+from dropfour_client.games.statistics import share
 from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.logs import log_names
 from dropfour_client.tournament.model import UNPLAYED, Check, Plan, PlayedGame, Strikes

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from dropfour_client.lab.openings import Openings
+from dropfour_client.games.openings import Openings
 from dropfour_client.tournament.draws import Draws, DrawsByName
 from dropfour_client.tournament.model import Plan, PlayedGame
-from dropfour_client.tournament.workers.messages import CACHED_BOTS, Fixture
+from dropfour_client.tournament.worker.messages import CACHED_BOTS, Fixture
 from dropfour_server.events.pairings import count_pairings, meet
 
 

@@ -10,7 +10,7 @@ from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
 from dropfour_client.cli import new, think
-from dropfour_client.lab.checkup import check_up
+from dropfour_client.lab.check.checkup import check_up
 from dropfour_protocol import DropfourError
 from tests.bots import outside
 from tests.bots.outside import LONG_CLOCK_MS, returning, write

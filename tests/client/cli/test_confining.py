@@ -11,7 +11,7 @@ import pytest
 
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import ConfineOptions, Limits
-from dropfour_client.cli.confining import confine_arguments, confine_options
+from dropfour_client.cli.options.confining import confine_arguments, confine_options
 from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.wording import enforced
 from tests.bots.isolation.systems import dropfour_on

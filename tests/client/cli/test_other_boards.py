@@ -16,7 +16,7 @@ from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
 from dropfour_client import cli
-from dropfour_client.lab.check_positions import check_positions
+from dropfour_client.games.check_positions import check_positions
 from dropfour_client.local.house import House
 from dropfour_protocol import Board, DropfourError, Rules
 from tests.bots.outside import write

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from dropfour_bots.adapters.python_file import FunctionBot
 from dropfour_bots.spec import SpecError, parse_spec
 from dropfour_client.cli import tune
-from dropfour_client.lab.batch import direct
-from dropfour_client.lab.statistics import score_at
+from dropfour_client.games import direct
+from dropfour_client.games.statistics import score_at
 from dropfour_client.lab.tuning import saved
 from dropfour_client.lab.tuning.ranges import read_ranges
 from dropfour_client.lab.tuning.spsa import Spsa

@@ -4,12 +4,12 @@ import pytest
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.limits import Limits
-from dropfour_client.lab.openings import Openings
+from dropfour_client.games.openings import Openings
 from dropfour_client.tournament.journal import JOURNAL, open_journal
 from dropfour_client.tournament.model import Check, PlayedGame
 from dropfour_client.tournament.resuming import carried_over
 from dropfour_client.tournament.scheduler import Scheduler
-from dropfour_client.tournament.workers.messages import Checked, GameReport
+from dropfour_client.tournament.worker.messages import Checked, GameReport
 from dropfour_protocol import DropfourError
 from tests.client.tournament.test_scheduler import plan_of
 

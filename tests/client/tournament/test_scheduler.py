@@ -7,8 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from dropfour_bots.isolation.limits import Limits
-from dropfour_client.lab.jobs import WorkerLost
-from dropfour_client.lab.openings import Openings
+from dropfour_client.games.openings import Openings
 from dropfour_client.tournament.forecast import Forecast, describe_duration
 from dropfour_client.tournament.journal import JOURNAL, open_journal
 from dropfour_client.tournament.model import (
@@ -22,7 +21,8 @@ from dropfour_client.tournament.model import (
 from dropfour_client.tournament.resuming import carried_over
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.timetable import Timetable
-from dropfour_client.tournament.workers.messages import CACHED_BOTS, Checked, GameReport
+from dropfour_client.tournament.worker.messages import CACHED_BOTS, Checked, GameReport
+from dropfour_client.workers.jobs import WorkerLost
 from dropfour_protocol import DropfourError
 
 SETTINGS = TournamentSettings(

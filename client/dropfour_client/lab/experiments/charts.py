@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
+from dropfour_client.games.statistics import Share
 from dropfour_client.lab.experiments.findings import TrialSummary
 from dropfour_client.lab.experiments.plan import YARDSTICK
-from dropfour_client.lab.statistics import Share
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 760, 330, 730, 70, 26
 _OURS, _OTHER, _INK, _GRID = "#1f6fb5", "#c8501e", "#222222", "#dddddd"

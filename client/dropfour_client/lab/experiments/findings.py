@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from dropfour_client.games.statistics import Share, share
 from dropfour_client.lab.experiments.plan import FIRST_PLAYER, Trial
 from dropfour_client.lab.experiments.running import TrialResult
-from dropfour_client.lab.statistics import Share, share
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dropfour_client.games.statistics import Share
 from dropfour_client.lab.experiments.findings import TrialSummary
 from dropfour_client.lab.experiments.plan import MINIMAX, YARDSTICK
-from dropfour_client.lab.statistics import Share
 
 
 def as_text(findings: Sequence[TrialSummary]) -> str:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.spec import parse_spec
-from dropfour_client.lab.batch.driver import Driver, private_driver
+from dropfour_client.games.driver import Driver, private_driver
 from dropfour_client.lab.experiments.plan import Course, Trial
 from dropfour_client.lab.experiments.threats import threats
-from dropfour_client.lab.match_plan import MatchPlan
-from dropfour_client.lab.tally import A, MatchTally, Played
+from dropfour_client.lab.match.plan import MatchPlan
+from dropfour_client.lab.match.tally import A, MatchTally, Played
 from dropfour_protocol import DropfourError
 from dropfour_protocol.temporary import private_folder
 

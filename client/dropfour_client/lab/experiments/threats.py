@@ -1,6 +1,6 @@
 """The fault that the Monte Carlo write-up blames: not blocking an immediate win."""
 
-from dropfour_client.lab.tally import Played
+from dropfour_client.lab.match.tally import Played
 from dropfour_protocol import Board
 
 

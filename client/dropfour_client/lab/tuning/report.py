@@ -4,8 +4,8 @@ import shlex
 from typing import Any
 
 from dropfour_client.display.words import counted, describe_rules, describe_time_control, one_line
-from dropfour_client.lab import match_report
-from dropfour_client.lab.match import Match
+from dropfour_client.lab.match import report as match_report
+from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.tuning.tuner import TRIAL_GAMES, Tuner, Values
 
 

@@ -6,11 +6,11 @@ from itertools import islice
 from random import Random
 
 from dropfour_bots.spec import Spec
-from dropfour_client.lab.batch.remote import Batch, Batches, Options
-from dropfour_client.lab.match import Match
-from dropfour_client.lab.match_plan import MatchPlan
-from dropfour_client.lab.openings import Openings
-from dropfour_client.lab.tally import Played
+from dropfour_client.games.openings import Openings
+from dropfour_client.lab.match.batches import Batch, Batches, Options
+from dropfour_client.lab.match.match import Match
+from dropfour_client.lab.match.plan import MatchPlan
+from dropfour_client.lab.match.tally import Played
 from dropfour_client.lab.tuning.ranges import Range
 from dropfour_client.lab.tuning.spsa import Places, Spsa
 

@@ -11,9 +11,9 @@ from typing import IO
 import msgspec
 from msgspec.structs import replace
 
+from dropfour_client.display.linking import linked
 from dropfour_client.display.words import counted, describe_ending, describe_loss
 from dropfour_client.tournament.model import UNPLAYED, PlayedGame
-from dropfour_client.tournament.report.linking import linked
 from dropfour_client.tournament.report.table import podium, table_rows
 from dropfour_client.tournament.standings import TournamentResults
 from dropfour_client.tournament.wording import enforced, gist, rules

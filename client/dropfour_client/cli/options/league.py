@@ -1,0 +1,63 @@
+"""The options of `serve` that are about uploads."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from dropfour_bots.isolation.limits import ConfineOptions
+from dropfour_client.cli.options.confining import confine_arguments, confine_options
+from dropfour_client.cli.options.course import course_arguments, course_options, given_course
+from dropfour_protocol.messages import MAX_CLOCK_MS
+from dropfour_protocol.uploads import HOSTED_BANK_MS, HOSTED_MOVE_MS
+
+_FOR_HOSTING = ("adapter", "include", "confine", "allow_read", "allow_solver")
+_FOR_UPLOADS = ("no_hosting", "hosted_move_ms", "hosted_bank_ms", *_FOR_HOSTING)
+
+
+def league_options(option: Callable[..., Any]) -> Callable[[Any], Any]:
+    clock = {"type": click.IntRange(0, MAX_CLOCK_MS), "metavar": "MS"}
+    options = [
+        option("--uploads", is_flag=True, help="Accept bots, and run them in another process."),
+        option("--no-hosting", is_flag=True, help="Leave running them to `dropfour hosting`."),
+        option(
+            "--hosted-move-ms", default=HOSTED_MOVE_MS, help="An upload's time a move.", **clock
+        ),
+        option("--hosted-bank-ms", default=HOSTED_BANK_MS, help="Its reserve for a game.", **clock),
+        course_options,
+        confine_options("require"),
+    ]
+
+    def decorate(command: Any) -> Any:
+        for one in reversed(options):
+            command = one(command)
+        return command
+
+    return decorate
+
+
+def hosting_options(
+    database: str, confining: ConfineOptions, *, uploads: bool, no_hosting: bool
+) -> list[str] | None:
+    """Those of the hosting process, if there is to be one. What would stop it stops us now."""
+    if not uploads:
+        _refuse_any(_FOR_UPLOADS, "it is for uploads; add --uploads")
+        return None
+    if no_hosting:
+        _refuse_any(_FOR_HOSTING, "with --no-hosting, give it to `dropfour hosting`")
+        return None
+    from dropfour_client.display.progress import note
+    from dropfour_client.hosting.limits import describe_confinement, upload_limits
+
+    given_course()
+    private = [] if "://" in database else [Path(database)]
+    note(describe_confinement(upload_limits(confining), private))
+    return [*course_arguments(), *confine_arguments(confining)]
+
+
+def _refuse_any(names: tuple[str, ...], why: str) -> None:
+    for name in names:
+        if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name.replace('_', '-')} would do nothing: {why}")

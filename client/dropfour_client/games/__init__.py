@@ -1,0 +1,1 @@
+"""Loads bots, and plays games between them with no server."""

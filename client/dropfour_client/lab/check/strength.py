@@ -1,0 +1,69 @@
+"""Strength with no opponent: how often a bot's move keeps the result that best play would get."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from dropfour_bots.review import MoveReview
+from dropfour_client.games.statistics import share
+from dropfour_client.lab.match.blunders import Blunders
+from dropfour_client.lab.match.report import describe_blunder
+from dropfour_protocol import Board, parse_moves
+
+STAGES = {"opening": range(6, 16), "middle game": range(16, 26), "endgame": range(26, 36)}
+
+# From `dropfour dataset --positions 600 --plies 6..35 --seed 1`, so that a check needs no solver.
+_FILE = "strength.csv"
+_WORST = 3
+
+Scores = tuple[int | None, ...]
+
+
+def strength_positions() -> Iterator[tuple[Board, Scores]]:
+    """Those where some move spoils the result. The stages take turns, so any start is a sample."""
+    _, *rows = csv.reader((files(__package__) / _FILE).read_text(encoding="ascii").splitlines())
+    by_stage: dict[str, list[tuple[Board, Scores]]] = {stage: [] for stage in STAGES}
+    for moves, *cells in rows:
+        board, scores = parse_moves(moves), tuple(int(cell) if cell else None for cell in cells)
+        if _review(board, scores, board.open_columns[0]).could_blunder:
+            by_stage[_stage(board)].append((board, scores))
+    for one_of_each in zip(*by_stage.values(), strict=False):
+        yield from one_of_each
+
+
+@dataclass
+class Strength:
+    by_stage: dict[str, list[bool]] = field(default_factory=lambda: {name: [] for name in STAGES})
+    blunders: Blunders = field(default_factory=lambda: Blunders(side=0))
+
+    def add(self, board: Board, scores: Scores, column: int) -> None:
+        review = _review(board, scores, column)
+        self.by_stage[_stage(board)].append(not review.is_blunder)
+        self.blunders.add_move(board.moves, review)
+
+    def describe(self) -> str:
+        moves = self.blunders.moves
+        kept = share(moves - self.blunders.count, moves)
+        stages = (
+            f"{name} {sum(marks) / len(marks):.0%}"
+            for name, marks in self.by_stage.items()
+            if marks
+        )
+        worst = list(map(describe_blunder, self.blunders.to_study()[:_WORST]))
+        return "\n".join(
+            [
+                f"{kept.value:.0%} of {moves} moves keep the exact result "
+                f"(95%: {kept.low:.0%} to {kept.high:.0%})",
+                f"By stage: {', '.join(stages)}{'. To study (columns 1-7):' if worst else ''}",
+                *worst,
+            ]
+        )
+
+
+def _review(board: Board, scores: Scores, column: int) -> MoveReview:
+    return MoveReview(len(board.moves), board.to_move, column, scores)
+
+
+def _stage(board: Board) -> str:
+    return next(name for name, plies in STAGES.items() if len(board.moves) in plies)

@@ -1,0 +1,1 @@
+"""Matches, which find out which of two bots is stronger."""

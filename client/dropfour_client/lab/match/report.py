@@ -1,0 +1,218 @@
+"""A match in words, and as JSON."""
+
+from typing import Any
+
+from dropfour_bots.analysis.sentences import result_word
+from dropfour_client.display.words import (
+    describe_ending,
+    describe_record,
+    describe_rules,
+    describe_time_control,
+    either,
+)
+from dropfour_client.games.statistics import LARGEST_ELO, EloEstimate
+from dropfour_client.lab.match.blunders import Blunder, Blunders
+from dropfour_client.lab.match.match import Match
+from dropfour_client.lab.match.plan import MatchPlan
+from dropfour_client.lab.match.sprt import Sprt
+from dropfour_client.lab.match.tally import SIDES, A, MatchTally
+from dropfour_protocol import format_moves
+
+_LABEL_WIDTH = 15
+
+
+def introduction(match: Match) -> str:
+    plan = match.plan
+    a, b = plan.titles
+    clock = describe_time_control(plan.move_ms, plan.bank_ms)
+    text = (
+        f"{a} against {b}: {describe_rules(plan.rules)}{clock}, {match.openings}, seed {plan.seed}"
+    )
+    return "\n".join(filter(None, [text, _parallel_note(plan)]))
+
+
+def headline(match: Match) -> str:
+    """How things stand, short enough for a progress bar."""
+    tally, estimate = match.tally, match.tally.estimate()
+    text = f"+{tally.wins} -{tally.losses} ={tally.draws}"
+    if tally.games > 1:
+        text += f"  Elo {_signed(estimate.elo)} ± {estimate.half_width:.0f}"
+    return f"{text}  LLR {_log_ratio(tally, match.sprt):.2f}" if match.sprt else text
+
+
+def as_text(match: Match) -> str:
+    tally, titles, estimate = match.tally, match.plan.titles, match.tally.estimate()
+    if not tally.games:
+        return "No game was finished."
+    endings = tally.endings.most_common()
+    rows = {
+        "Games": f"{tally.games:,}, {tally.distinct_games:,} distinct"
+        + (" (interrupted)" if match.stopped == "interrupted" else ""),
+        "Result": f"{describe_record(tally.wins, tally.losses, tally.draws)} "
+        f"by {titles[A]}: {tally.points / tally.games:.1%} of the points",
+        "Pairs": ", ".join(
+            f"{n / 2:g}-{2 - n / 2:g}: {tally.pairs[n]:,}" for n in range(4, -1, -1)
+        ),
+        "Elo": _describe_elo(estimate),
+        "Superiority": f"{_likelihood(estimate.superiority)} likely that {titles[A]} is stronger",
+        "SPRT": _describe_sprt(match, match.sprt) if match.sprt else "",
+        "First player": f"won {tally.first_player_wins:,}",
+        "Endings": ", ".join(
+            f"{describe_ending(reason, match.plan.rules)} {n:,}" for reason, n in endings
+        ),
+        "Forfeits": ", ".join(f"{titles[s]} {n:,}" for s, n in enumerate(tally.forfeits) if n),
+        "Time a move": ", ".join(f"{titles[s]} {tally.ms_per_move(s):,.2f} ms" for s in SIDES),
+    }
+    table = "\n".join(f"{label:{_LABEL_WIDTH}}{text}" for label, text in rows.items() if text)
+    reviews = [_describe_blunders(titles[each.side], each) for each in match.blunders]
+    return "\n\n".join([table, *reviews, verdict(match)])
+
+
+def as_json(match: Match) -> dict[str, Any]:
+    tally, estimate = match.tally, match.tally.estimate()
+    result: dict[str, Any] = {
+        "games": tally.games,
+        "wins": tally.wins,
+        "losses": tally.losses,
+        "draws": tally.draws,
+        "first_player_wins": tally.first_player_wins,
+        "distinct_games": tally.distinct_games,
+        "endings": dict(tally.endings.most_common()),
+        "elo": round(estimate.elo, 2),
+        "elo_interval": round(estimate.half_width, 2),
+        "los": round(estimate.superiority, 4),
+        "pairs": tally.pairs,
+        "forfeits": tally.forfeits,
+        "ms_per_move": [round(tally.ms_per_move(side), 3) for side in SIDES],
+        "seed": match.plan.seed,
+        "stopped": match.stopped,
+        "verdict": verdict(match),
+    }
+    if match.sprt:
+        result["sprt"] = {
+            "accepted": match.accepted,
+            "llr": round(_log_ratio(tally, match.sprt), 3),
+            "bounds": [round(bound, 3) for bound in match.sprt.bounds],
+        }
+    if match.blunders:
+        result["review"] = [_blunders_as_json(each) for each in match.blunders]
+    return result
+
+
+def verdict(match: Match) -> str:
+    """One sentence: what the games show, and anything that should shake one's trust in it."""
+    tally, titles = match.tally, match.plan.titles
+    if tally.games < 2:
+        return "It takes at least a pair of games to compare two bots."
+    doubts = [
+        f"{titles[side]} forfeited {count:,} of {tally.games:,} games"
+        for side, count in enumerate(tally.forfeits)
+        if count
+    ]
+    if tally.repeats_dominate or match.stopped == "repeats":
+        doubts.append(
+            f"only {tally.distinct_games:,} of the {tally.games:,} games were distinct, "
+            "and repeats are no evidence, so vary the --openings"
+        )
+    if match.sprt:
+        finding = _tested_finding(match, match.sprt)
+    else:
+        finding = _measured_finding(*titles, tally.estimate())
+    return "; ".join([finding, *doubts]) + "."
+
+
+def _measured_finding(a: str, b: str, estimate: EloEstimate) -> str:
+    if estimate.low <= 0 <= estimate.high:
+        return f"These games do not show whether {a} or {b} is stronger"
+    stronger, weaker = (a, b) if estimate.low > 0 else (b, a)
+    least, most = sorted([abs(estimate.low), abs(estimate.high)])
+    margin = f"at least {least:.0f}" if most == LARGEST_ELO else f"{least:.0f} to {most:.0f}"
+    return f"{stronger} is stronger than {weaker}, by {margin} Elo"
+
+
+def _tested_finding(match: Match, sprt: Sprt) -> str:
+    """Accepting one hypothesis shows no more than that the other is wrong."""
+    a, b = match.plan.titles
+    if match.accepted == "H1":
+        lead = f"more than {sprt.elo0:g} Elo stronger" if sprt.elo0 else "stronger"
+        lead = f"less than {-sprt.elo0:g} Elo weaker" if sprt.elo0 < 0 else lead
+        return f"{a} passes the test: it is {lead} than {b}"
+    if match.accepted == "H0":
+        weaker = sprt.elo1 <= 0 or match.tally.estimate().high < 0
+        lead = "weaker" if weaker else f"not {sprt.elo1:g} Elo stronger"
+        return f"{a} fails the test: it is {lead} than {b}"
+    return f"The test of {a} against {b} stopped before it had an answer"
+
+
+def _parallel_note(plan: MatchPlan) -> str:
+    at_once = plan.slots * plan.process_pairs
+    if at_once >= min(plan.parallel, plan.games // 2):
+        return ""
+    if plan.slots > 1:
+        cause = "more would wait for each other on the clock"
+    elif plan.has_memory:
+        cause = "a learner has one memory, and its opponent thinks about one game at a time"
+    else:
+        cause = "a bot that thinks needs a core to itself"
+    return f"Playing {at_once} at a time, not {plan.parallel}: {cause}."
+
+
+def _describe_elo(estimate: EloEstimate) -> str:
+    if estimate.half_width == LARGEST_ELO:
+        return "unknown"
+    if estimate.high == LARGEST_ELO:
+        return f"at least {_signed(estimate.low)} (95%)"
+    if estimate.low == -LARGEST_ELO:
+        return f"at most {_signed(estimate.high)} (95%)"
+    bounds = f"{_signed(estimate.low)} to {_signed(estimate.high)}"
+    return f"{_signed(estimate.elo)} ± {estimate.half_width:.0f} (95%: {bounds})"
+
+
+def _describe_sprt(match: Match, sprt: Sprt) -> str:
+    lower, upper = sprt.bounds
+    return (
+        f"{f'{match.accepted} accepted' if match.accepted else 'undecided'}: "
+        f"LLR {_log_ratio(match.tally, sprt):.2f}; bounds {lower:.2f} for H0 ({sprt.elo0:g} Elo) "
+        f"and {upper:.2f} for H1 ({sprt.elo1:g} Elo)"
+    )
+
+
+def _describe_blunders(title: str, blunders: Blunders) -> str:
+    heading = (
+        f"{title} changed the result with {blunders.count:,} of {blunders.moves:,} moves, "
+        f"a blunder rate of {blunders.rate:.1%}."
+    )
+    lines = [describe_blunder(blunder) for blunder in blunders.to_study()]
+    return "\n".join([f"{heading} To study (columns 1-7):" if lines else heading, *lines])
+
+
+def describe_blunder(blunder: Blunder) -> str:
+    move = blunder.review
+    right = either(move.best_columns, between=" or ")
+    before, after = result_word(move.best_score), result_word(move.score)
+    position = format_moves(blunder.moves) or "-"
+    return f"  {position}: played {move.column + 1}, a {after}; {right} was a {before}"
+
+
+def _blunders_as_json(blunders: Blunders) -> dict[str, Any]:
+    return {
+        "moves_judged": blunders.moves,
+        "blunders": blunders.count,
+        "blunder_rate": round(blunders.rate, 4),
+        "positions": [
+            {"moves": b.moves, "column": b.review.column, "best_columns": b.review.best_columns}
+            for b in blunders.to_study()
+        ],
+    }
+
+
+def _log_ratio(tally: MatchTally, sprt: Sprt) -> float:
+    return sprt.log_ratio(tally.pairs, weight=tally.weight)
+
+
+def _likelihood(value: float) -> str:
+    return "over 99.9%" if value > 0.999 else "under 0.1%" if value < 0.001 else f"{value:.1%}"
+
+
+def _signed(elo: float) -> str:
+    return f"{round(elo):+}"

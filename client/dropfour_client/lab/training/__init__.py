@@ -1,0 +1,1 @@
+"""Training the bots that learn, and making data sets to train on."""

@@ -1,0 +1,111 @@
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from dropfour_bots import Solver
+from dropfour_bots.observations import observe
+from dropfour_bots.spec import parse_spec
+from dropfour_client.cli import dataset
+from dropfour_client.lab.check import strength
+from dropfour_client.lab.check.checkup import check_up
+from dropfour_client.lab.training.dataset import distinct_positions
+from dropfour_protocol import Board, DropfourError, format_moves, parse_moves
+
+
+def picture(moves):
+    grid = [[-1 if cell is None else cell for cell in row] for row in Board.after(moves).grid]
+    return str(min(grid, [row[::-1] for row in grid]))
+
+
+def write(path, *options):
+    arguments = ["--positions=40", "--plies=28..41", "--seed=3", f"--out={path}", *options]
+    return CliRunner().invoke(dataset.command, arguments)
+
+
+def test_every_early_position_is_found_once_and_no_more_are_promised():
+    # There are 1, 4, 25, 121 and 568 positions of 0 to 4 plies, mirror images counted once.
+    found = list(distinct_positions(719, range(5), seed=1))
+
+    assert len(set(map(picture, found))) == 719
+    with pytest.raises(DropfourError, match="only 719 distinct positions"):
+        distinct_positions(720, range(5), seed=1)
+
+
+def test_both_formats_hold_the_same_exact_scores(tmp_path):
+    write(tmp_path / "a.CSV", "--parallel=1"), write(tmp_path / "b.npz")
+
+    heading, *rows = csv.reader((tmp_path / "a.CSV").read_text().splitlines())
+    arrays, solver = np.load(tmp_path / "b.npz"), Solver()
+    assert (heading[:2], len(rows)) == (["moves", "column_1"], 40)
+    assert {len(row[0]) for row in rows} == set(range(28, 42))
+    for index, (moves, *cells) in enumerate(rows):
+        scores = solver.scores(board := parse_moves(moves))
+        assert cells == ["" if score is None else str(score) for score in scores]
+        assert arrays["moves"][index] == moves
+        assert arrays["scores"][index].tolist() == [-128 if s is None else s for s in scores]
+        for name, array in observe(board).items():
+            assert np.array_equal(arrays[name][index], array)
+
+
+@pytest.mark.parametrize(("kept", "lines"), [(3, 4), (0, 1)])
+def test_ctrl_c_writes_what_was_scored_or_else_keeps_the_old_file(
+    tmp_path, monkeypatch, kept, lines
+):
+    def interrupted(positions, workers):
+        yield from [((3,), (0,) * 7)] * kept
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(dataset, "scored", interrupted)
+    (out := tmp_path / "a.csv").write_text("old\n")
+
+    assert write(out).exit_code == 1
+    assert len(out.read_text().splitlines()) == lines
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--plies=9..3", "rising"),
+        ("--plies=8..42", "from 0 to 41"),
+        ("--out=a.txt", ".csv or .npz"),
+    ],
+)
+def test_a_bad_option_is_named(tmp_path, option, cause):
+    assert cause in write(tmp_path / "a.csv", option).output
+
+
+def test_the_strength_positions_are_those_of_their_command():
+    rows = Path(strength.__file__).with_name("strength.csv").read_text().splitlines()[1:]
+    positions, solver = list(strength.strength_positions()), Solver()
+
+    drawn = map(format_moves, distinct_positions(600, range(6, 36), seed=1))
+    assert [row.partition(",")[0] for row in rows] == list(drawn)
+    assert len(positions) == 342
+    assert all(solver.scores(board) == list(scores) for board, scores in positions[::20])
+
+
+def test_strength_is_the_share_of_moves_that_keep_the_result():
+    measured = strength.Strength()
+    for board, scores in strength.strength_positions():
+        pick = min if len(board.moves) < 16 else max
+        measured.add(board, scores, pick(board.open_columns, key=scores.__getitem__))
+
+    summary, stages, *worst = measured.describe().splitlines()
+    assert summary.startswith("67% of 342 moves")
+    assert stages == "By stage: opening 0%, middle game 100%, endgame 100%. To study (columns 1-7):"
+    assert len(worst) == 3
+
+
+def test_a_bot_that_fails_only_on_a_short_think_is_only_warned(tmp_path):
+    (bot := tmp_path / "bot.py").write_text(
+        "def choose(turn): return turn.board.open_columns[0] if turn.time_ms > 50 else None"
+    )
+
+    *_, short = check_up(parse_spec(str(bot)), move_ms=60_000, bank_ms=0)
+    *_, thorough = check_up(parse_spec(str(bot)), move_ms=60_000, bank_ms=0, thorough=True)
+
+    assert (short.verdict, thorough.verdict) == ("warn", "ok")
+    assert "of 342 moves" in thorough.detail
