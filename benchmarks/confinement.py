@@ -5,9 +5,10 @@ pair of times, and the medians of their differences and ratios are reported. A s
 time of the runner, the monitor and the bot. A move is the wall-clock time that the runner waits.
 """
 
+import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -17,7 +18,6 @@ import psutil
 from benchmarks import Row
 from dropfour_bots import Bot
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.isolation.cores import on_one_core
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
@@ -51,7 +51,7 @@ _counted: set[int] = set()
 
 
 def measure() -> Iterator[Row]:
-    with FORK_SERVER.in_use(), private_folder() as folder, on_one_core():
+    with FORK_SERVER.in_use(), private_folder() as folder, _on_one_core():
         spec = Spec("python", "bot.py", folder=folder)
         for title, (source, turns) in _STARTS.items():
             spec.file.write_text(source)
@@ -63,6 +63,17 @@ def measure() -> Iterator[Row]:
             pairs = [pair for _ in range(_PROCESSES) for pair in _time_moves(spec, turns)]
             share = median(confined / free for free, confined in pairs) - 1
             yield Row(f"Confinement, added to a move {title}", f"{share:+.1%}{_of(pairs)}")
+
+
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    """Processes that only take turns would otherwise lose a third of their speed to waking."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {psutil.Process().cpu_num()})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def _of(pairs: list[tuple[float, float]]) -> str:

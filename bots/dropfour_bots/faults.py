@@ -30,7 +30,8 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     """`summary` is one line with none of the author's code, which only `detail` may quote.
 
     `file` and `line` are where it was raised, `position` is a move string, and `limit` names the
-    field of Limits that was passed.
+    field of Limits that was passed. A late move took `needed_ms`, if it was waited for, and `cure`
+    names the flag that would give it more.
     """
 
     kind: Kind
@@ -40,6 +41,8 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     line: int = 0
     position: str | None = None
     limit: str = ""
+    needed_ms: int = 0
+    cure: str = ""
 
     @classmethod
     def of(cls, error: Exception) -> "Fault":
@@ -78,7 +81,8 @@ class Fault(Struct, frozen=True, omit_defaults=True):
             f"position {self.position or 'empty'}" if self.position is not None else "",
         ]
         where = ", ".join(filter(None, places))
-        return f"{self.summary}{limit}{f' ({where})' if where else ''}"
+        cure = f"; {self.cure}" if self.cure else ""
+        return f"{self.summary}{limit}{f' ({where})' if where else ''}{cure}"
 
     def describe(self, settings: Mapping[str, str] = VARIABLES) -> str:
         return "\n".join(filter(None, [self.headline(settings), self.detail]))

@@ -1,7 +1,7 @@
 """`dropfour match`, in the caller's process."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +9,10 @@ from dropfour.results import MatchResult, Replay
 from dropfour.sides import Side, read_rules, read_side, whole_number
 from dropfour_bots.adapters.callers import CallersBot
 from dropfour_bots.adapters.seeding import generators_kept
-from dropfour_bots.bot import Bot
-from dropfour_bots.isolation.limits import Limits
+from dropfour_bots.adapters.timed import BotInThread
+from dropfour_bots.isolation import usage
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note, progress
-from dropfour_client.games.direct import loaded, play_games
 from dropfour_client.games.openings import DEFAULT_OPENINGS, parse_openings
 from dropfour_client.lab.match.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match.match import Match
@@ -25,7 +24,6 @@ from dropfour_client.local.repeating import new_seed
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.rules import STANDARD
-from dropfour_protocol.temporary import private_folder
 
 
 def match(
@@ -116,28 +114,21 @@ def _play(running: Match, sides: Sequence[Spec | CallersBot], played: list[Playe
     plan = running.plan
     assert plan.logs
     forfeits, total = Forfeits(plan.logs, note), None if running.sprt else plan.games
-    with _bots(plan, sides) as bots, progress("games", total, lambda: headline(running)) as meter:
+    given = [_timed(side) if isinstance(side, CallersBot) else None for side in sides]
+    with (
+        generators_kept() if any(given) else nullcontext(),
+        progress("games", total, lambda: headline(running)) as meter,
+    ):
 
         def on_game(game: Played) -> None:
             played.append(game)
             forfeits.add(game)
             meter.advance()
 
-        running.follow(play_games(bots, running.orders(), plan.rules), on_game)
+        running.play(on_game, given=given, in_thread=True)
 
 
-@contextmanager
-def _bots(plan: MatchPlan, sides: Sequence[Spec | CallersBot]) -> Iterator[list[Bot]]:
-    assert plan.logs
-    with ExitStack() as stack:
-        if any(isinstance(side, CallersBot) for side in sides):
-            stack.enter_context(generators_kept())
-        specs = plan.lent_specs(stack.enter_context(private_folder()))
-        yield [
-            side
-            if isinstance(side, CallersBot)
-            else stack.enter_context(
-                loaded(spec, plan.conditions(), Limits.from_environment(), log)
-            )
-            for side, spec, log in zip(sides, specs, plan.logs, strict=True)
-        ]
+def _timed(side: CallersBot) -> BotInThread:
+    bot = BotInThread(side.name, lambda: side, usage.of_this_thread, is_cold=True)
+    bot.start()
+    return bot

@@ -9,6 +9,7 @@ class Conditions:
     """What a bot is got ready for: its games' clock and `rules`, and a `seed` for its loading.
 
     One that `warms_up` makes an untimed move first. If it is `advised`, that may take a few more.
+    Its first late move is waited for up to `patience_ms`, to learn how long it needs.
     """
 
     move_ms: int = LADDER_MOVE_MS
@@ -17,3 +18,4 @@ class Conditions:
     warms_up: bool = True
     advised: bool = True
     rules: Rules = STANDARD
+    patience_ms: int = 0

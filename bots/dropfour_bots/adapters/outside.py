@@ -2,7 +2,6 @@
 
 import re
 import threading
-import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,7 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.bot import Bot, Result, Turn
+from dropfour_bots.adapters.timed import TimedBot
+from dropfour_bots.bot import Result, Turn
 from dropfour_bots.faults import Fault, Forfeit, Kind, LoadError
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
 from dropfour_bots.isolation.confinement import is_enforced
@@ -19,33 +19,22 @@ from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.output import Output
 from dropfour_bots.isolation.spare_copy import spare_copy
 from dropfour_bots.spec import Spec
-from dropfour_protocol.messages import GRACE_MS
 
-# The server rules on time. We wait a little longer than it does, and then take the process back.
+# The referee rules on time. We wait a little longer than it does, and then take the process back.
 _OVERRUN_MS = 250
-_STEP_SECONDS = 0.05
+HINT_SECONDS = 3
 
 
-def await_answer(child: BotProcess, deadline: float) -> bytes:
-    """Count the wait in steps, so that a machine which freezes costs the bot only one."""
-    left = deadline - time.monotonic()
-    while left > _STEP_SECONDS:
-        with suppress(TimeoutError):
-            return child.receive(time.monotonic() + _STEP_SECONDS)
-        left -= _STEP_SECONDS
-    return child.receive(time.monotonic() + left)
+class OutsideBot(TimedBot):
+    """`choose` returns a legal column or raises Forfeit. Waits are by the process's stopwatch.
 
-
-class OutsideBot(Bot):
-    """Call `start` first. `choose` returns a legal column or raises Forfeit.
-
-    `close` may come from another thread, and cuts short whatever the bot is doing. Once it has
-    started, `advice` is for its author, and one that `needs_steps` should hear of each game early,
-    since `game_started` then takes time.
+    `close` may come from another thread, and cuts short whatever the bot is doing. `say` tells the
+    user of a long wait, which otherwise goes only to the log.
     """
 
-    advice = ""
-    needs_steps = False
+    say: Callable[[str], None] | None = None
+
+    load_ms = 0.0
 
     _answer: re.Pattern[bytes]
     _command: list[str] | None = None
@@ -61,7 +50,8 @@ class OutsideBot(Bot):
         assert spec.folder or not limits.as_other_user, "the user is given the working folder"
         self._conditions = conditions
         self.warms_up = conditions.warms_up
-        self._name = name
+        self.name = name
+        self._patience_ms = conditions.patience_ms
         self._spec = spec
         self._limits = limits
         self._output = Output(name, log, copied_to=spec.folder)
@@ -73,11 +63,11 @@ class OutsideBot(Bot):
         self._restore_files: Callable[[], None] | None = None
 
     @abstractmethod
-    def _load(self, child: BotProcess, deadline: float) -> None:
+    def _load(self, child: BotProcess, seconds: float) -> None:
         """Wait until the bot can play, or raise LoadError. It may `_give_up_warming`."""
 
     @abstractmethod
-    def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
+    def _ask(self, child: BotProcess, turn: Turn, seconds: float) -> int:
         """Return a legal column, or raise Forfeit."""
 
     @abstractmethod
@@ -93,7 +83,6 @@ class OutsideBot(Bot):
         """The detail for a bot that has not answered."""
 
     def start(self) -> None:
-        """Raises LoadError. Either way, the caller closes the bot."""
         with self._awake():
             if not self._closed:
                 self._held.enter_context(FORK_SERVER.in_use())
@@ -102,12 +91,11 @@ class OutsideBot(Bot):
     def choose(self, turn: Turn) -> int:
         allowed_ms = turn.move_ms + turn.bank_ms
         with self._awake():
-            began = time.monotonic()
-            deadline = began + (allowed_ms + _OVERRUN_MS) / 1000
+            self.used_ms = self.real_ms = 0.0
             if (child := self._child) is None:
                 raise Forfeit(replace(self._why_down, kind="crashed"))
             try:
-                column = self._ask(child, turn, deadline)
+                return self._timed(child, turn, allowed_ms)
             except TimeoutError:
                 fault = self._overrun(child, "timeout", f"gave no answer in {allowed_ms:,} ms")
             except Ended as ending:
@@ -115,13 +103,6 @@ class OutsideBot(Bot):
             except KeyboardInterrupt:
                 self._stop()
                 raise
-            else:
-                # A batch's referee says only that it was late; `check` and `think` say by how much.
-                used_ms = (time.monotonic() - began) * 1000
-                if self._limits.shares_cores and used_ms > allowed_ms + GRACE_MS:
-                    late = f"{self._name} took {used_ms:,.0f} ms of its {allowed_ms:,}"
-                    self._output.note(Fault("timeout", late).at(turn.board).headline())
-                return column
             self._why_down = fault.at(turn.board)
             raise Forfeit(self._why_down)
 
@@ -133,7 +114,7 @@ class OutsideBot(Bot):
             except Ended as ending:
                 self._stop()
                 if not self._closed:
-                    self._output.note(f"{self._name} {ending} after its last move")
+                    self._output.note(f"{self.name} {ending} after its last move")
             self._output.next_game()
             if self._child is None and not self._closed:
                 try:
@@ -156,7 +137,7 @@ class OutsideBot(Bot):
                     self._dismiss(self._child)
         finally:
             self._stop()
-            self._why_down = Fault("crashed", f"{self._name} has been closed")
+            self._why_down = Fault("crashed", f"{self.name} has been closed")
             self._held.close()
             self._busy.release()
 
@@ -172,6 +153,19 @@ class OutsideBot(Bot):
                 if self._child and self._limits.shares_cores:
                     self._child.pause()
 
+    def _timed(self, child: BotProcess, turn: Turn, allowed_ms: int) -> int:
+        stopwatch = child.stopwatch
+        stopwatch.start()
+        try:
+            return self._ask(child, turn, (allowed_ms + _OVERRUN_MS + self._patience_ms) / 1000)
+        finally:
+            self.used_ms, self.real_ms = stopwatch.look(), stopwatch.real_ms
+            if self.used_ms > allowed_ms + _OVERRUN_MS:
+                self._patience_ms = 0
+
+    def _announce(self, text: str) -> None:
+        (self.say or self._output.note)(self._output.tidy(text))
+
     def _start(self) -> None:
         self._launch()
         if self._child is None and not self._closed:
@@ -180,10 +174,10 @@ class OutsideBot(Bot):
     def _give_up_warming(self, cause: TimeoutError | Ended) -> None:
         """It did start, so this is a fault in its play, and is for its games to show."""
         self._stop()
-        self.warms_up = False
+        self.warms_up, self._patience_ms = False, 0
         if not self._closed:
             how = str(cause) or "never answered"
-            self._output.note(f"Asked for a trial move, {self._name} {how}")
+            self._output.note(f"Asked for a trial move, {self.name} {how}")
         self._output.next_game()
 
     def _launch(self) -> None:
@@ -199,9 +193,11 @@ class OutsideBot(Bot):
                 limits=self._limits,
             )
         except OSError as error:
-            raise LoadError(Fault("cannot_load", f"cannot start {self._name}: {error}")) from error
+            raise LoadError(Fault("cannot_load", f"cannot start {self.name}: {error}")) from error
         try:
-            self._load(child, time.monotonic() + seconds)
+            child.stopwatch.start()
+            self._load(child, seconds)
+            self.load_ms += child.stopwatch.look()
         except TimeoutError:
             fault = self._overrun(child, "cannot_load", f"was not ready in {seconds:g} s")
             raise LoadError(replace(fault, limit="start_seconds")) from None
@@ -218,7 +214,7 @@ class OutsideBot(Bot):
 
     def _overrun(self, child: BotProcess, kind: Kind, what_happened: str) -> Fault:
         """Stop a bot that has not answered."""
-        fault = Fault(kind, f"{self._name} {what_happened}", self._why_late(child))
+        fault = Fault(kind, f"{self.name} {what_happened}", self._why_late(child))
         self._stop()
         return self._tidy(fault)
 
@@ -231,7 +227,7 @@ class OutsideBot(Bot):
         when = " failed to start: it" if kind == "cannot_load" else ""
         words = self._output.last_words()
         detail = f"Its last output:\n{words}" if words else ""
-        return self._tidy(Fault(kind, f"{self._name}{when} {ending}", detail, limit=ending.limit))
+        return self._tidy(Fault(kind, f"{self.name}{when} {ending}", detail, limit=ending.limit))
 
     def _tidy(self, fault: Fault) -> Fault:
         tidy = self._output.tidy

@@ -4,10 +4,11 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.adapters.outside import OutsideBot, await_answer
+from dropfour_bots.adapters.outside import HINT_SECONDS, OutsideBot
 from dropfour_bots.bot import Result, Turn
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
@@ -20,7 +21,6 @@ from dropfour_protocol import Board
 _ANSWER = rb"^[ \t]*(move[ \t]+(?:[-+.\d]+|none|null|nil|nan|undefined|true|false%s))[ \t\r]*\n"
 _TRIAL_MS = 20
 _GLANCE_SECONDS = 0.05
-_HINT_SECONDS = 3
 _EXIT_SECONDS = 1
 _SETTLE_SECONDS = 0.1
 _FLUSH_HINT = "A program must print a whole line `move N`, and flush its output"
@@ -28,6 +28,8 @@ _FLUSH_HINT = "A program must print a whole line `move N`, and flush its output"
 
 class ProgramBot(OutsideBot):
     """A program has no way to say that it is ready, so we ask it for a trial move."""
+
+    watches_clock = True  # We cannot see whether it does.
 
     def __init__(
         self, spec: Spec, log: Callable[[str], None], limits: Limits, conditions: Conditions
@@ -41,21 +43,22 @@ class ProgramBot(OutsideBot):
         self._answer = re.compile(_ANSWER % letters, re.IGNORECASE | re.MULTILINE)
         super().__init__(spec.label, spec, log, limits, conditions)
 
-    def _load(self, child: BotProcess, deadline: float) -> None:
-        began = time.monotonic()
+    def _load(self, child: BotProcess, seconds: float) -> None:
         if not self.warms_up:
-            self._answers_by(child, min(began + 2 * self._start_seconds, deadline))
+            with suppress(TimeoutError):
+                child.receive_within(min(2 * self._start_seconds, seconds))
             return
         child.send(_question(Board(rules=self._conditions.rules), _TRIAL_MS))
-        hinted, left = False, deadline - began
+        hinted = False
         try:
             while not self._answers_by(child, time.monotonic() + _GLANCE_SECONDS):
+                waited = child.stopwatch.look() / 1000
                 if not child.has_read_everything():
-                    self._start_seconds = time.monotonic() - began
-                elif not hinted and time.monotonic() - began > self._start_seconds + _HINT_SECONDS:
+                    self._start_seconds = waited
+                elif not hinted and waited > self._start_seconds + HINT_SECONDS:
                     hinted = True
-                    self._output.note(f"Waiting for a trial move from {self._name}. {_FLUSH_HINT}")
-                if (left := left - _GLANCE_SECONDS) <= 0:
+                    self._announce(f"Waiting for a trial move from {self.name}. {_FLUSH_HINT}")
+                if waited >= seconds:
                     raise TimeoutError
         except (TimeoutError, Ended) as fault:
             if not child.has_read_everything():
@@ -63,16 +66,16 @@ class ProgramBot(OutsideBot):
             self._start_seconds += _GLANCE_SECONDS
             self._give_up_warming(fault)
 
-    def _ask(self, child: BotProcess, turn: Turn, deadline: float) -> int:
+    def _ask(self, child: BotProcess, turn: Turn, seconds: float) -> int:
         child.log_unasked()
         child.send(_question(turn.board, max(int(turn.time_ms), 1)))
-        said = await_answer(child, deadline).decode()
+        said = child.receive_within(seconds).decode()
         answer = said.split()[1].lower()
         if self._columns.get(answer) in turn.board.open_columns:
             return self._columns[answer]
         why = f"a program's columns are {turn.board.rules.column_span}"
         why = "that column is full" if answer in self._columns else why
-        summary = f"{self._name} answered {said[:40]!r}, but {why}"
+        summary = f"{self.name} answered {said[:40]!r}, but {why}"
         raise Forfeit(self._tidy(Fault("illegal", summary).at(turn.board)))
 
     def _conclude(self, child: BotProcess, result: Result) -> bool:

@@ -46,6 +46,8 @@ class Source:
 
     @classmethod
     def read(cls, spec: Spec) -> "Source":
+        if spec.is_built_in:
+            return cls(spec.kind, "", "", dict(spec.options), None, "", spec.kind, False)
         path = Path(os.path.abspath(spec.file))  # noqa: PTH100
         if not os.path.lexists(path):
             raise SpecError(f"there is no file {path}; check the name, or see `dropfour new`")

@@ -7,31 +7,41 @@ import os
 import sys
 import traceback
 from contextlib import suppress
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import msgspec
 
+from dropfour_bots.adapters.clock_watch import ClockWatch
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.adapters.kaggle import KaggleBot
 from dropfour_bots.adapters.python_file import Source, build_bot
 from dropfour_bots.adapters.seeding import RandomSeeder
 from dropfour_bots.adapters.warm_up import Findings, warm_up
 from dropfour_bots.bot import Game, Result, Turn
+from dropfour_bots.built_in import build_built_in
 from dropfour_bots.faults import Fault, Forfeit, authors_frames, legal_column, shortened
 from dropfour_bots.isolation.stack_request import on_request_for_stack
 from dropfour_bots.isolation.withheld import refuse_imports
+from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.spec import Spec
 from dropfour_protocol import Board, DropfourError, Rules
 from dropfour_protocol.board import SEATS
 
 
 class Reply(msgspec.Struct, omit_defaults=True):
-    """`text` is a remark on loading, Kaggle's objections, or the stack of a bot that is late."""
+    """`text` is a remark on loading, Kaggle's objections, or the line that a `stack` is at.
+
+    `watched` says whether the bot thought by the wall clock.
+    """
 
     column: int = -1
     work: int | None = None
     learns: bool = False
+    watched: bool = False
     text: str = ""
+    stack: str | None = None
     fault: Fault | None = None
     findings: Findings | None = None
 
@@ -49,8 +59,12 @@ class _Worker:
         self._source = source = Source(**fields)
         self._load_seed = seed
         self._seed_loading()
+        self._clock_watch = ClockWatch(source.text)
         try:
-            self._bot = build_bot(source)
+            if source.kind in BUILT_IN:
+                self._bot = build_built_in(Spec(source.kind, options=source.options), self._rules)
+            else:
+                self._bot = build_bot(source)
             remark = self._bot.remark if isinstance(self._bot, KaggleBot) else ""
             self._reply(Reply(learns=bool(self._bot.learns), text=remark))
         except DropfourError as error:
@@ -81,6 +95,7 @@ class _Worker:
         asked = Board.after(board, self._rules)
         turn = Turn(board=asked, **fields)
         self._seeder.seed(turn.seed)
+        self._clock_watch.was_watched()
         try:
             if self._bad_start:
                 raise Forfeit(self._bad_start)
@@ -90,7 +105,8 @@ class _Worker:
         except BaseException as error:
             self._reply(Reply(fault=self._crash(error)))
         else:
-            self._reply(Reply(column, _whole_number(turn.work)))
+            watched = self._clock_watch.was_watched() or self._source.kind in BUILT_IN
+            self._reply(Reply(column, _whole_number(turn.work), watched=watched))
 
     def game_ended(self, board: list[int], seat: int, winner: int | None, **fields: Any) -> None:
         self._bad_start = None
@@ -126,8 +142,11 @@ class _Worker:
         return self._source.fault("crashed", f"crashed{when}", error)
 
     def _show_stack(self, frame: FrameType | None) -> None:
-        stack = "".join(authors_frames(traceback.extract_stack(frame)).format())
-        self._reply(Reply(text=shortened(stack.rstrip())))
+        stack = authors_frames(traceback.extract_stack(frame))
+        folder = os.path.dirname(self._source.path)  # noqa: PTH120
+        own = [one for one in stack if folder and one.filename.startswith(folder)]
+        place = f"{Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
+        self._reply(Reply(text=place, stack=shortened("".join(stack.format()).rstrip())))
 
     def _reply(self, reply: Reply) -> None:
         if os.getpid() != self._process_id:

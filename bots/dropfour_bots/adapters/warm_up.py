@@ -11,6 +11,7 @@ from dropfour_bots.adapters.kaggle import KaggleBot
 from dropfour_bots.adapters.seeding import RandomSeeder
 from dropfour_bots.bot import Bot, Game, Result
 from dropfour_bots.faults import legal_column
+from dropfour_bots.isolation.stopwatch import Stopwatch, Usage
 from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, Reason, Rules
 from dropfour_protocol.messages import GRACE_MS, LADDER_MOVE_MS
@@ -106,11 +107,13 @@ def _attempt(bot: Bot, board: Board, move_ms: int) -> _Attempt:
     turn.time_ms = min(turn.time_ms, _THINKING_MS)
     with suppress(BaseException):
         bot.game_started(Game(_NAME, turn.seat, _NAME, board, rated=False))
-    began = time.perf_counter()
+    # A confined bot may not read its own wait for a core.
+    stopwatch = Stopwatch(lambda: Usage(time.process_time()))
+    stopwatch.start()
     with suppress(BaseException):
         legal_column(_NAME, bot.choose(turn), board)
         is_legal = True
-    return _Attempt(is_legal, (time.perf_counter() - began) * 1000)
+    return _Attempt(is_legal, stopwatch.look())
 
 
 @contextmanager

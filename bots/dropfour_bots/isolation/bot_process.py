@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from collections import deque
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from dropfour_bots.isolation.fork_server import environment
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.news import Answered, Denied, Ending, News, Order, Printed
 from dropfour_bots.isolation.output import Output
+from dropfour_bots.isolation.stopwatch import Stopwatch, Usage
 from dropfour_protocol.temporary import private_folder
 
 if sys.platform == "win32":
@@ -24,6 +25,7 @@ else:
 _LONGEST_LINE = 1 << 16
 _LONGEST_WAIT_SECONDS = 3600
 _MONITOR_SECONDS = 5
+_STEP_SECONDS, _SHORTEST_STEP_SECONDS = 0.05, 0.005
 # Enough reads to empty a pipe, but not to be held by a bot that never stops printing.
 _DRAIN_ROUNDS = 4
 _EXCESSES = {
@@ -43,6 +45,7 @@ class BackEnd(Protocol):
     def news(self, seconds: float) -> list[News] | None:
         """None if nothing has happened within `seconds`. An Ending comes once."""
 
+    def usage(self) -> Usage: ...
     def write(self, data: bytes) -> None: ...
     def has_read_everything(self) -> bool: ...
     def end_input(self) -> None: ...
@@ -88,6 +91,7 @@ class BotProcess:
             self._bot: BackEnd = SystemBot(_order(command, folder, limits, held))
             held.callback(self._bot.close)
             self._held = held.pop_all()
+        self.stopwatch = Stopwatch(self._bot.usage, _STEP_SECONDS)
 
     def send(self, line: bytes) -> None:
         """This never waits. What the pipe has no room for goes out later."""
@@ -103,6 +107,14 @@ class BotProcess:
             if left <= 0 and not self._lines and self._ending is None:
                 raise TimeoutError
         return self._lines.popleft()
+
+    def receive_within(self, seconds: float) -> bytes:
+        """As `receive`, but the time is up once the stopwatch shows these `seconds`."""
+        while (left := seconds - self.stopwatch.look() / 1000) > 0:
+            step = min(max(left, _SHORTEST_STEP_SECONDS), _STEP_SECONDS)
+            with suppress(TimeoutError):
+                return self.receive(time.monotonic() + step)
+        return self.receive(0)
 
     def log_unasked(self) -> None:
         """Move all that the bot has said so far to its log, so that none passes for an answer."""

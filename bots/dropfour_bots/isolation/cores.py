@@ -3,8 +3,7 @@
 import os
 import socket
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -37,21 +36,3 @@ def own_core() -> int | None:
             claim.bind(f"\0dropfour-core-{core}")
             return core
     return here
-
-
-@contextmanager
-def on_one_core() -> Iterator[None]:
-    """Keep this thread, and the processes that it starts, on the core where it is now.
-
-    Processes that only take turns gain nothing from a second core, and lose a third of their speed
-    to waking it. Where the system has no such control, this does nothing.
-    """
-    if sys.platform != "linux":
-        yield
-        return
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {psutil.Process().cpu_num()})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)

@@ -13,8 +13,10 @@ from pathlib import Path
 import msgspec
 import psutil
 
+from dropfour_bots.isolation import usage
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.news import Answered, Denied, Ending, Members, News, Order, Printed
+from dropfour_bots.isolation.stopwatch import Usage
 
 assert sys.platform != "win32"
 
@@ -31,6 +33,8 @@ class ForkedBot:
         self._unheard = b""
         self._members: Members | None = None
         self._paused: list[int] = []
+        self._seen: set[int] = set()
+        self._group: set[int] = set()
         with ExitStack() as ours, ExitStack() as theirs:
             self._link, far_end = socket.socketpair()
             ours.enter_context(self._link)
@@ -56,6 +60,20 @@ class ForkedBot:
     @property
     def has_started(self) -> bool:
         return self._members is not None
+
+    def usage(self) -> Usage:
+        """The monitor looks for new processes too seldom for a clock, so we look too."""
+        if self._members is None:
+            return usage.of_processes([])
+        leader, alive, monitor = self._members.leader, set(psutil.pids()), None
+        for pid in alive - self._seen:
+            with suppress(OSError):
+                self._group |= {pid} if os.getpgid(pid) == leader else set()
+        self._seen = alive
+        self._group &= alive
+        with suppress(OSError):
+            monitor = os.getsid(leader)
+        return usage.of_processes({leader, *self._group, *self._members.strays}, monitor)
 
     def write(self, data: bytes) -> None:
         self._unsent += data

@@ -18,7 +18,7 @@ from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.observations import Observation, observe
 from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
-from dropfour_client.games.direct import loaded
+from dropfour_client.games.loaded import loaded
 from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
 from dropfour_protocol import Board, Outcome, Reason, Rules, Seat, draw_board
 from dropfour_protocol.messages import MAX_CLOCK_MS
@@ -111,7 +111,8 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
             return side
         spec = side.frozen() if side.uses_house_memory else side
         conditions = Conditions(self._move_ms, 0, "0", advised=False, rules=self.board.rules)
-        return self._held.enter_context(loaded(spec, conditions, Limits.from_environment()))
+        limits = Limits.from_environment()
+        return self._held.enter_context(loaded(spec, conditions, limits, in_thread=True))
 
     def _calling(self) -> AbstractContextManager[None]:
         return generators_kept() if isinstance(self._opponent, CallersBot) else nullcontext()

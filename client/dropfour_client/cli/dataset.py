@@ -4,12 +4,13 @@ from pathlib import Path
 import click
 
 from dropfour_client.cli.options.common import seed_option
-from dropfour_client.cli.options.workers import cluster_option, open_workers, parallel_option
+from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.display.words import counted
 from dropfour_client.formats.scored_positions import WRITERS
 from dropfour_client.lab.training.dataset import MOST_POSITIONS, Scored, distinct_positions, scored
 from dropfour_client.local.repeating import new_seed
+from dropfour_client.workers.choosing import open_workers
 from dropfour_protocol import DropfourError
 from dropfour_protocol.board import CELLS
 from dropfour_protocol.files import replacing

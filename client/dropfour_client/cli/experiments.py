@@ -9,7 +9,7 @@ from dropfour_client.lab.experiments.charts import charts
 from dropfour_client.lab.experiments.findings import findings
 from dropfour_client.lab.experiments.plan import courses
 from dropfour_client.lab.experiments.running import TrialResult, run_courses
-from dropfour_client.local.running import run
+from dropfour_client.local.interrupts import INTERRUPTS
 from dropfour_protocol.files import replacing
 
 
@@ -34,16 +34,16 @@ from dropfour_protocol.files import replacing
 def command(seeds: int, quick: bool, folder: Path | None, as_json: bool) -> None:
     """Rerun the Monte Carlo and learning experiments, beside their published figures.
 
-    It plays on a private server with memories of its own, for about 16 minutes of processor time
-    shared among up to six cores. Ctrl-C prints the experiments that have finished.
+    It plays with memories of its own, for a few minutes.
+    Ctrl-C prints the experiments that have finished.
     """
     plan, numbers = courses(quick=quick), range(1, seeds + 1)
     results = {trial.key: TrialResult(trial) for course in plan for trial in course}
     total = seeds * sum(result.trial.games for result in results.values())
     note(f"Playing {total:,} games")
     try:
-        with progress("games", total) as meter:
-            run(run_courses(plan, numbers, results, meter.advance))
+        with INTERRUPTS.by_any_signal(), progress("games", total) as meter:
+            run_courses(plan, numbers, results, meter.advance)
     finally:
         if found := list(findings(results.values())):
             text = json.dumps(report.as_json(found, numbers)) if as_json else report.as_text(found)

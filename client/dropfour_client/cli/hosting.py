@@ -1,5 +1,4 @@
 import os
-from contextlib import closing
 from functools import cache
 
 import click
@@ -12,13 +11,11 @@ from dropfour_client.cli.options.confining import confine_options
 from dropfour_client.cli.options.course import course_options, given_course
 from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note
-from dropfour_client.hosting.jobs import WORKER
 from dropfour_client.hosting.limits import describe_confinement, upload_limits
 from dropfour_client.hosting.service import HostingService
 from dropfour_client.local.identity import require_operator_token
 from dropfour_client.local.running import run_until_stopped
-from dropfour_client.workers.cluster import Cluster
-from dropfour_client.workers.executors import ClusterExecutor, Executor, LocalExecutor
+from dropfour_client.workers.choosing import open_workers
 
 
 @click.command()
@@ -39,14 +36,11 @@ def command(
     token = require_operator_token(url)
     os.environ.pop("DROPFOUR_OPERATOR_TOKEN", None)  # Workers have no need of it.
     limits, course = upload_limits(confining), given_course() or Course()
-    executor: Executor
     if cluster is None:
         note(describe_confinement(limits))
-        executor = LocalExecutor(WORKER, parallel)
-    else:
-        if_lost = "no hosted game is lost for that; start this again"
-        dask = Cluster(cluster, limits=limits, most_at_once=parallel, if_lost=if_lost)
-        executor = ClusterExecutor(WORKER, dask, is_service=True)
-    with closing(executor):
-        service = HostingService(url, token, executor, limits, course)
+    if_lost = "no hosted game is lost for that; start this again"
+    with open_workers(
+        cluster, parallel, if_lost=if_lost, limits=limits, is_service=True
+    ) as workers:
+        service = HostingService(url, token, workers, limits, course)
         run_until_stopped(service.run(standby=standby, on_welcome=cache(parent_link.report)))

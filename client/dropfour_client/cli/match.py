@@ -15,18 +15,17 @@ from dropfour_client.cli.options.confining import confinable
 from dropfour_client.cli.options.course import course_options
 from dropfour_client.cli.options.openings import openings_option, read_openings
 from dropfour_client.cli.options.rules import rules_option
-from dropfour_client.cli.options.workers import cluster_option, open_workers
+from dropfour_client.cli.options.workers import cluster_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
 from dropfour_client.lab.match import report as match_report
-from dropfour_client.lab.match.batches import Batches, require_no_learning
 from dropfour_client.lab.match.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
 from dropfour_client.lab.match.sprt import Sprt
 from dropfour_client.lab.match.tally import Played
+from dropfour_client.local.interrupts import INTERRUPTS
 from dropfour_client.local.repeating import new_seed, player_environment
-from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, Rules
 
 OnGame = Callable[[Played], None]
@@ -114,11 +113,14 @@ def command(
     match = Match(plan, read_openings(openings, rules, like_kaggle=like_kaggle), test)
     note(match_report.introduction(match))
     try:
-        play = partial(_play_here, match)
+        play: Callable[[OnGame], None] = match.play
         if cluster is not None:
             play = partial(_play_on_cluster, match, cluster, parallel)
-        distinct = _play(match, play, Forfeits(logs, note), save=save, keep=review)
+        with INTERRUPTS.by_any_signal():
+            distinct = _play(match, play, Forfeits(logs, note), save=save, keep=review)
         if review:
+            from dropfour_client.local.running import run
+
             with progress("games reviewed", len(distinct)) as meter:
                 run(match.review(distinct, meter.advance))
     except DropfourError:
@@ -135,15 +137,14 @@ def _print(match: Match, as_json: bool) -> None:
     click.echo(json.dumps(match_report.as_json(match)) if as_json else match_report.as_text(match))
 
 
-def _play_here(match: Match, on_game: OnGame) -> None:
-    run(match.play(on_game))
-
-
 def _play_on_cluster(match: Match, address: str, parallel: int | None, on_game: OnGame) -> None:
+    from dropfour_client.lab.match.batches import Batches, require_no_learning
+    from dropfour_client.workers.choosing import open_workers
+
     require_no_learning(match.plan.specs, "--cluster")
     limits, if_lost = match.plan.limits, "the result is of the games so far"
     with open_workers(address, parallel, if_lost=if_lost, limits=limits) as workers:
-        batches = Batches(workers, match.plan, limits)
+        batches = Batches(workers, match.plan)
         match.follow(batches.games(match), on_game)
 
 

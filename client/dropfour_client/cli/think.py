@@ -1,15 +1,18 @@
 import json
 import os
 import sys
-from contextlib import closing, redirect_stdout
+from contextlib import AbstractContextManager, closing, redirect_stdout
+from dataclasses import replace
+from functools import partial
 
 import click
 
-from dropfour_bots import Bot
 from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.timed import BotInThread, TimedBot
+from dropfour_bots.faults import Forfeit
+from dropfour_bots.isolation import usage
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
-from dropfour_bots.thinking import make_turn
 from dropfour_client.cli.options.clock import (
     clock_options,
     practice_clock,
@@ -19,12 +22,8 @@ from dropfour_client.cli.options.confining import confinable
 from dropfour_client.cli.options.course import course_options
 from dropfour_client.cli.options.rules import rules_are_given, rules_option
 from dropfour_client.formats.positions import read_position
-from dropfour_client.games.practice import (
-    load_for_practice,
-    require_in_time,
-    start_game,
-    timed_decision,
-)
+from dropfour_client.games.trial import Examiner
+from dropfour_client.lab.check.practice import loaded_for_practice
 from dropfour_client.local.repeating import new_seed, player_environment
 from dropfour_protocol import DropfourError, Rules, draw_board
 from dropfour_protocol.messages import LADDER_MOVE_MS
@@ -64,18 +63,19 @@ def command(
         raise DropfourError(f"the game {board} is over; take back its last move")
     move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms)
     seed = new_seed() if seed is None else seed
-    turn = make_turn(board, move_ms=move_ms, bank_ms=bank_ms, seed=seed, game="think")
     os.environ.update(player_environment())
     conditions = Conditions(move_ms, bank_ms, str(seed), advised=False, rules=board.rules)
     # In this process, a bot's prints would land in the JSON.
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),
-        closing(_load(spec, conditions, limits, debug)) as bot,
+        _loaded(spec, conditions, limits, debug) as bot,
     ):
-        start_game(bot, turn.game, turn.seat, board)
-        column, seconds = timed_decision(bot, turn)
-    if not debug and not spec.is_built_in:
-        require_in_time(spec.label, turn, seconds)
+        game = Examiner(bot, conditions).begin(board, board.to_move)
+        turn = replace(game.turn(), seed=seed)
+        column, seconds = game.move(turn), bot.used_ms / 1000
+    if game.fault and (column is None or not (debug or spec.is_built_in)):
+        raise Forfeit(game.fault)
+    assert column is not None
     if as_json:
         click.echo(json.dumps({"column": column, "work": int(turn.work or 0), "seconds": seconds}))
     else:
@@ -86,7 +86,9 @@ def command(
         click.echo(f"{label} plays column {name} ({seconds * 1000:.1f} ms{work})")
 
 
-def _load(spec: Spec, conditions: Conditions, limits: Limits, debug: bool) -> Bot:
+def _loaded(
+    spec: Spec, conditions: Conditions, limits: Limits, debug: bool
+) -> AbstractContextManager[TimedBot]:
     if debug and not spec.is_built_in:
         from dropfour_bots.adapters.in_process import InProcessBot
 
@@ -94,5 +96,7 @@ def _load(spec: Spec, conditions: Conditions, limits: Limits, debug: bool) -> Bo
             raise DropfourError("--debug is for Python bots; run a program in its own debugger")
         if limits.confine != "off":
             raise DropfourError("--debug runs the bot in this process; add --confine off")
-        return InProcessBot(spec)
-    return load_for_practice(spec, conditions, limits)
+        bot = BotInThread(spec.label, partial(InProcessBot, spec), usage.of_this_thread)
+        bot.start()
+        return closing(bot)
+    return loaded_for_practice(spec, conditions, limits)

@@ -1,13 +1,13 @@
-import signal
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from dropfour_bots.isolation.limits import (
     LARGEST_SETTING,
     VARIABLES,
+    ConfineOptions,
     Limits,
 )
 from dropfour_client.cli.options.clock import clock_options, like_kaggle_option, read_clock
@@ -21,7 +21,12 @@ from dropfour_client.cli.options.rules import rules_option
 from dropfour_client.cli.options.workers import cluster_option
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
+from dropfour_client.local.interrupts import INTERRUPTS
 from dropfour_protocol import DropfourError, Rules
+from dropfour_protocol.messages import Format
+
+if TYPE_CHECKING:
+    from dropfour_client.tournament.grading.options import GradingOptions
 
 _MOST_GAMES_A_PAIRING = 10_000
 
@@ -92,16 +97,29 @@ _MOST_GAMES_A_PAIRING = 10_000
 def command(
     entrants: tuple[str, ...],
     *,
+    gauntlet: tuple[str, ...],
+    format: Format,
+    rounds: int | None,
+    games: int | None,
     move_ms: int | None,
     bank_ms: int | None,
     like_kaggle: bool,
     rules: Rules,
     openings: str | None,
+    seed: int | None,
+    tie_break: bool,
+    main: str | None,
     start_seconds: int | None,
     memory_mb: int | None,
+    out: Path | None,
+    parallel: int | None,
+    cluster: str | None,
+    update: bool,
+    restart: bool,
+    confining: ConfineOptions,
+    grading: "GradingOptions",
     dry_run: bool,
     as_json: bool,
-    **rest: Any,
 ) -> None:
     """Play bots against each other, and write standings, a gradebook and a report.
 
@@ -113,39 +131,51 @@ def command(
     from dropfour_client.tournament import outputs
     from dropfour_client.tournament.run import TournamentRun
 
-    limits = Limits.from_environment()
-    limits = replace(
-        limits,
-        start_seconds=start_seconds or limits.start_seconds,
-        memory_mb=memory_mb or limits.memory_mb,
-    )
-    # The second time, a shell's `*` names the first time's results too.
-    entrants = tuple(text for text in entrants if not is_foreign(Path(text)))
-    move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
-    tournament = TournamentRun(
-        entrants=entrants,
-        move_ms=move_ms,
-        bank_ms=bank_ms,
-        openings=given_openings(openings, rules, like_kaggle=like_kaggle),
-        rules=rules,
-        limits=limits,
-        course=given_course(),
-        **rest,
-    )
-    if tournament.games and tournament.games % 2:
+    if games and games % 2:
         raise click.UsageError(
-            f"--games must be even, so that both bots get each seat; try {tournament.games + 1}"
+            f"--games must be even, so that both bots get each seat; try {games + 1}"
         )
-    check_format(tournament.format, tournament.rounds)
-    if tournament.gauntlet and tournament.format != "round-robin":
+    check_format(format, rounds)
+    if gauntlet and format != "round-robin":
         raise click.UsageError("--gauntlet says who meets already; leave out --format")
-    if tournament.update and tournament.restart:
+    if update and restart:
         raise click.UsageError("--update and --restart exclude each other; give one")
+    limits = Limits.from_environment()
+    clock = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
+    tournament = TournamentRun(
+        # The second time, a shell's `*` names the first time's results too.
+        entrants=tuple(text for text in entrants if not is_foreign(Path(text))),
+        gauntlet=gauntlet,
+        format=format,
+        rounds=rounds,
+        games=games,
+        move_ms=clock[0],
+        bank_ms=clock[1],
+        is_clock_given=like_kaggle or move_ms is not None or bank_ms is not None,
+        rules=rules,
+        openings=given_openings(openings, rules, like_kaggle=like_kaggle),
+        seed=seed,
+        tie_break=tie_break,
+        main=main,
+        course=given_course(),
+        limits=replace(
+            limits,
+            start_seconds=start_seconds or limits.start_seconds,
+            memory_mb=memory_mb or limits.memory_mb,
+        ),
+        out=out,
+        parallel=parallel,
+        cluster=cluster,
+        update=update,
+        restart=restart,
+        confining=confining,
+        grading=grading,
+    )
     if dry_run:
         click.echo(tournament.preview(as_json=as_json))
         return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    standings = tournament.run()
+    with INTERRUPTS.by_any_signal():
+        standings = tournament.run()
     if as_json:
         click.echo(outputs.as_json(standings, tournament.folder))
     else:

@@ -15,6 +15,7 @@ from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPla
 from dropfour_client.lab.match.tally import Played
 from dropfour_client.lab.training import report as training_report
 from dropfour_client.lab.training.training import Training
+from dropfour_client.local.interrupts import INTERRUPTS
 from dropfour_client.local.repeating import new_seed, player_environment
 from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, Rules
@@ -100,7 +101,8 @@ def _train(training: Training, forfeits: Forfeits) -> None:
             forfeits.add(game)
             meter.advance()
 
-        run(training.run(on_game))
+        with INTERRUPTS.by_any_signal():
+            training.run(on_game)
 
 
 def _report(training: Training, as_json: bool) -> str:

@@ -15,7 +15,7 @@ from dropfour_client.cli.options.confining import confinable
 from dropfour_client.cli.options.course import course_options
 from dropfour_client.cli.options.openings import openings_option, read_openings
 from dropfour_client.cli.options.rules import rules_option
-from dropfour_client.cli.options.workers import cluster_option, open_workers, parallel_option
+from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.display.words import counted
 from dropfour_client.games.openings import DEFAULT_OPENINGS
@@ -30,6 +30,7 @@ from dropfour_client.lab.tuning.ranges import read_ranges
 from dropfour_client.lab.tuning.spsa import Spsa
 from dropfour_client.lab.tuning.tuner import TRIAL_GAMES, Tuner
 from dropfour_client.local.repeating import new_seed, player_environment
+from dropfour_client.workers.choosing import open_workers
 from dropfour_protocol import Rules
 
 _RESUMES = "the same command resumes"
@@ -103,7 +104,9 @@ def command(
         seed, spsa = earlier.seed, earlier.spsa
     seed = new_seed() if seed is None else seed
     test_games = test_games or max(games // 10 * 2, _FEWEST_TEST_GAMES)
-    plan = MatchPlan((spec, spec), test_games, move_ms, seed, bank_ms=bank_ms, rules=rules)
+    plan = MatchPlan(
+        (spec, spec), test_games, move_ms, seed, bank_ms=bank_ms, rules=rules, limits=limits
+    )
     tuner = Tuner(plan, starts, ranges, spsa)
     note(report.introduction(tuner))
     if spsa.done:
@@ -116,7 +119,7 @@ def command(
             open_workers(cluster, parallel, if_lost=_RESUMES, limits=limits) as workers,
             FORK_SERVER.in_use(),
         ):
-            batches = Batches(workers, plan, limits)
+            batches = Batches(workers, plan)
             tuner.try_ends(batches)
             _tune(tuner, batches, forfeits, seed, path)
             test = _test(tuner, batches, forfeits)

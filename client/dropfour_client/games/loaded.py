@@ -1,159 +1,103 @@
-"""A bot that is loaded, and may be online at a private server."""
+"""Loading a bot to play games, from a SPEC and perhaps a bundle of its files."""
 
-import asyncio
-import logging
-import threading
-from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable
-from contextlib import AsyncExitStack, nullcontext
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.bot import Bot, Game, Result, Turn
-from dropfour_bots.faults import Fault, FaultError, Forfeit
-from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.loading import outside_bot
-from dropfour_bots.runner import Runner
+from dropfour_bots.adapters.timed import BotInThread, TimedBot
+from dropfour_bots.bot import Result
+from dropfour_bots.built_in import build_built_in
+from dropfour_bots.isolation import usage
+from dropfour_bots.isolation.limits import LARGEST_SETTING, Limits
 from dropfour_bots.spec import Spec
-from dropfour_bots.thinking import decide
-from dropfour_client.local.processes import bot_process
-from dropfour_protocol.messages import PROTOCOL, Hello
-from dropfour_protocol.threads import in_thread
+from dropfour_client.local.interrupts import INTERRUPTS
+from dropfour_client.local.repeating import starting_players
+from dropfour_protocol.temporary import private_folder
 
-# Of a runner's news, only forfeits matter here, and those come with the games.
-_SILENT = logging.Logger(__name__, logging.CRITICAL)
+Log = Callable[[str], None]
 
-
-@dataclass(frozen=True)
-class BotLaunch:
-    """A bot to start, under its `name` on the server. Its output goes to any `log`.
-
-    One process thinks on one thread, so more `slots` than one are fair only to an instant bot.
-    Outside bots that have one `core` take turns, even at restarting after a game.
-    """
-
-    name: str
-    spec: Spec
-    slots: int = 1
-    log: Path | None = None
-    limits: Limits = field(default_factory=Limits.from_environment)
-    core: threading.Lock = field(default_factory=threading.Lock)
-    conditions: Conditions = field(default_factory=Conditions)
+# Our own bots may compile for a while, and take the memory that their options ask for.
+_BUILT_IN_LIMITS = Limits(start_seconds=600, memory_mb=LARGEST_SETTING)
 
 
-class CannotLoad(FaultError):
-    def __init__(self, name: str, fault: Fault, printed: str = "") -> None:
-        super().__init__(fault)
-        self.name = name
-        self.printed = printed
+class Printed:
+    """A log that keeps its lines until they are taken."""
 
+    def __init__(self) -> None:
+        self._lines: list[str] = []
 
-class LoadedBot(ABC):
-    """Whether or not it loads, the caller closes it."""
+    def __call__(self, line: str) -> None:
+        self._lines.append(line)
 
-    def __init__(self, launch: BotLaunch) -> None:
-        self.launch = launch
-        self._stack = AsyncExitStack()
-        self._printed: list[str] = []
-
-    @abstractmethod
-    async def connect(self, url: str, token: str) -> None: ...
-
-    @abstractmethod
-    async def ended(self) -> int | None:
-        """Wait until it can play no more, and return its process's status."""
-
-    def take_printed(self) -> str:
-        """What an outside bot with no log has printed since the last call."""
-        lines = self._printed[:]
-        del self._printed[: len(lines)]
+    def take(self) -> str:
+        lines = self._lines[:]
+        del self._lines[: len(lines)]
         return "".join(f"{line}\n" for line in lines)
 
-    async def aclose(self) -> None:
-        await self._stack.aclose()
 
-
-class LoadedBuiltIn(LoadedBot):
-    """A `dropfour bot` process, since it has no adapter to give it one."""
-
-    async def connect(self, url: str, token: str) -> None:
-        launch = self.launch
-        self._command = await self._stack.enter_async_context(
-            bot_process(
-                launch.spec,
-                url,
-                name=launch.name,
-                token=token,
-                slots=launch.slots,
-                log=launch.log,
-                folder=launch.spec.folder,
-            )
-        )
-        await self._command.ready()
-
-    async def ended(self) -> int | None:
-        return await self._command.wait()
-
-
-class LoadedOutsideBot(LoadedBot, Bot):
-    """Its runner is in this process. It is that runner's bot too, to see what befalls it."""
-
-    async def load(self) -> None:
-        launch, self._loop = self.launch, asyncio.get_running_loop()
-        self._fault: Fault | None = None
-        self._verdicts: dict[str, asyncio.Future[Fault | None]] = defaultdict(asyncio.Future)
-        limits = replace(launch.limits, shares_cores=True)
-        self.bot = outside_bot(launch.spec, self._log(), limits, launch.conditions)
-        self._stack.push_async_callback(in_thread, self.bot.close)
-        await in_thread(self.bot.start)
-
-    async def connect(self, url: str, token: str) -> None:
-        launch = self.launch
-        hello = Hello(PROTOCOL, name=launch.name, token=token, kind="bot", sends_ready=True)
-        runner = Runner(self, url, hello, seek=False, rules=launch.conditions.rules, log=_SILENT)
-        self._running = asyncio.create_task(runner.run())
-
-    async def ended(self) -> None:
-        await asyncio.wait([self._running])
-
-    def verdict(self, game: str) -> asyncio.Future[Fault | None]:
-        """Done once the bot is ready for another game, with its fault if it forfeited this one."""
-        answer = self._verdicts[game]
-        answer.add_done_callback(lambda _: self._verdicts.pop(game, None))
-        return answer
-
-    async def aclose(self) -> None:
-        if running := getattr(self, "_running", None):
-            running.cancel()
-            await asyncio.wait([running])
-        await super().aclose()
-
-    def _log(self) -> Callable[[str], None]:
-        if self.launch.log is None:
-            return self._printed.append
-        file = self._stack.enter_context(self.launch.log.open("a", 1, encoding="utf-8"))
-        return lambda line: print(line, file=file)
-
-    # The runner calls these on its thread.
-
-    def game_started(self, game: Game) -> None:
-        with self.launch.core if self.bot.needs_steps else nullcontext():
-            self.bot.game_started(game)
-
-    def choose(self, turn: Turn) -> int:
-        try:
-            with self.launch.core:
-                return decide(self.bot, turn)
-        except Forfeit as forfeit:
-            self._fault = forfeit.fault
-            raise
+class _Learner(BotInThread):
+    """Its memory must not be saved with half of a game in it."""
 
     def game_ended(self, result: Result) -> None:
-        fault, self._fault = self._fault, None
-        try:
-            with self.launch.core:
-                self.bot.game_ended(result)
-        finally:
-            self._loop.call_soon_threadsafe(lambda: self._verdicts[result.game].set_result(fault))
+        with INTERRUPTS:
+            super().game_ended(result)
+
+
+@contextmanager
+def loaded(
+    spec: Spec,
+    conditions: Conditions,
+    limits: Limits,
+    *,
+    bundle: bytes | None = None,
+    log: Log = lambda line: None,
+    say: Log | None = None,
+    in_thread: bool = False,
+    start: bool = True,
+) -> Iterator[TimedBot]:
+    """Keep the bot loaded, or raise DropfourError. It plays from a fresh copy of any `bundle`.
+
+    `log` gets what it prints, and `say` the news of a long wait. A built-in bot that thinks gets a
+    process, which Ctrl-C can end, unless it is wanted `in_thread`. With no `start`, that is left
+    to the caller.
+    """
+    with ExitStack() as held:
+        if bundle is not None:
+            spec = _unpacked(spec, bundle, held.enter_context(private_folder()))
+        if spec.is_instant or (spec.is_built_in and in_thread):
+            build = partial(build_built_in, spec, conditions.rules)
+            kind = _Learner if spec.memory else BotInThread
+            bot: TimedBot = kind(spec.kind, build, usage.of_own_code)
+            bot.watches_clock = not spec.is_instant
+        else:
+            bot = _in_process(spec, conditions, limits, log, say)
+        held.enter_context(closing(bot))
+        if start:
+            with starting_players():
+                bot.start()
+        yield bot
+
+
+def _in_process(
+    spec: Spec, conditions: Conditions, limits: Limits, log: Log, say: Log | None
+) -> TimedBot:
+    from dropfour_bots.loading import outside_bot  # A match of instant bots is over sooner.
+
+    if spec.is_built_in:
+        conditions, limits = replace(conditions, warms_up=False), _BUILT_IN_LIMITS
+    bot = outside_bot(spec, log, replace(limits, shares_cores=True), conditions)
+    bot.say = say
+    return bot
+
+
+def _unpacked(spec: Spec, bundle: bytes, folder: Path) -> Spec:
+    from dropfour_bots.submissions.bundles import unpack
+
+    unpack(bundle, folder)
+    # A built-in bot may have no process to work there, so its file gets a whole path.
+    if state := spec.state:
+        return spec.with_options(**{state.option: str(folder / spec.options[state.option])})
+    return replace(spec, folder=folder)

@@ -15,7 +15,7 @@ from dropfour_bots.submissions.inspector import Contents, loose_file
 from dropfour_bots.submissions.items import File, folder_of
 from dropfour_bots.submissions.starters import marks
 from dropfour_bots.submissions.submission import choosing_by, one_submission
-from dropfour_client.workers.pool import WorkerKind
+from dropfour_client.workers.jobs import WorkerKind
 from dropfour_protocol import Rules
 from dropfour_protocol.uploads import HostingReport, Load
 

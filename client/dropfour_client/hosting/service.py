@@ -8,9 +8,9 @@ from contextlib import aclosing
 
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.submissions.course import Course
-from dropfour_client.hosting.jobs import COURSE, HostingJob, Sent
+from dropfour_client.hosting.jobs import COURSE, WORKER, HostingJob, Sent
 from dropfour_client.local.uploading import download
-from dropfour_client.workers.executors import Executor
+from dropfour_client.workers.jobs import Workers
 from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, Session, connected
@@ -30,12 +30,12 @@ _Outbox = asyncio.Queue[HostingReport | Lost]
 
 class HostingService:
     def __init__(
-        self, url: str, token: str, executor: Executor, limits: Limits, course: Course
+        self, url: str, token: str, workers: Workers, limits: Limits, course: Course
     ) -> None:
         self._url = url
         self._hello = wire.Hello(wire.PROTOCOL, token=token)
         self._session = Session(url, self._hello)
-        self._executor = executor
+        self._workers = workers
         self._limits = limits
         self._course = Sent.of_course(course).encode()
         self._run = secrets.token_hex(8)
@@ -80,11 +80,11 @@ class HostingService:
         """Drop every copy of every upload. A busy worker's go when its job ends."""
         self._run = secrets.token_hex(8)
         self._files.clear()
-        await in_thread(self._executor.close_idle)
+        await in_thread(self._workers.close_idle)
 
     async def _offer(self, standby: bool) -> None:
         while True:
-            self._session.send(Host(await in_thread(self._executor.workers), standby))
+            self._session.send(Host(await in_thread(self._workers.count), standby))
             await asyncio.sleep(_OFFER_SECONDS)
 
     async def _forward(self, outbox: _Outbox) -> None:
@@ -103,7 +103,7 @@ class HostingService:
             return asyncio.run_coroutine_threadsafe(self._file(uploads[key]), loop).result()
 
         def run() -> None:
-            for report in self._executor.run(job, fetch):
+            for report in self._workers.run(WORKER, job, fetch):
                 loop.call_soon_threadsafe(outbox.put_nowait, report)
 
         try:
@@ -113,7 +113,7 @@ class HostingService:
             await asyncio.sleep(_PAUSE_AFTER_LOSS_SECONDS)
             outbox.put_nowait(Lost(load.job, str(error)[:LONGEST_LOG]))
         if job.run != self._run:
-            await in_thread(self._executor.close_idle)
+            await in_thread(self._workers.close_idle)
 
     async def _file(self, upload: Hosted) -> bytes:
         if (sent := self._files.pop(upload.key, None)) is None:

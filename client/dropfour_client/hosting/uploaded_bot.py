@@ -5,31 +5,40 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
-from dropfour_bots.bot import Game, Result, Turn
-from dropfour_bots.faults import Fault
+from dropfour_bots.adapters.timed import TimedBot
+from dropfour_bots.bot import Bot, Game, Result, Turn
+from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.runner import Runner
-from dropfour_client.games.loaded import LoadedOutsideBot
-from dropfour_protocol import Reason
+from dropfour_client.games.loaded import Printed
+from dropfour_protocol import Reason, Rules
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Disconnected, Refused, Unreachable
+from dropfour_protocol.uploads import Hosted
 
 # Later than the bot's own supervisor gives up, and well before the server calls the game off.
 _RESIGN_AFTER_MS = 1_000
 _SILENT = logging.Logger(__name__, logging.CRITICAL)
 
 
-class UploadedBot(LoadedOutsideBot):
-    """`on_game` gets each game's id, any fault and the output, on the bot's thread."""
+class UploadedBot(Bot):
+    """It is the runner's bot, to see what befalls the real one. `remark` is for its author.
+
+    `on_game` gets each game's id, any fault and the output, on the bot's thread.
+    """
 
     on_game: Callable[[str, Fault | None, str], None]
     think_ms: int | None = None
-    remark = ""
     is_in_game = False
 
-    async def sit(self, url: str, ticket: str) -> None:
+    def __init__(self, bot: TimedBot, printed: Printed, remark: str) -> None:
+        self.bot = bot
+        self.printed = printed
+        self.remark = remark
+        self._fault: Fault | None = None
+
+    async def sit(self, url: str, upload: Hosted, rules: Rules) -> None:
         """Play until the connection ends."""
-        hello = wire.Hello(wire.PROTOCOL, self.launch.name, ticket, "bot", sends_ready=True)
-        rules = self.launch.conditions.rules
+        hello = wire.Hello(wire.PROTOCOL, upload.name, upload.ticket, "bot", sends_ready=True)
         with suppress(Refused, Unreachable):
             await _OneLogin(self, url, hello, seek=False, rules=rules, log=_SILENT).run()
 
@@ -37,11 +46,15 @@ class UploadedBot(LoadedOutsideBot):
 
     def game_started(self, game: Game) -> None:
         self.is_in_game = True
-        super().game_started(game)
+        self.bot.game_started(game)
 
     def choose(self, turn: Turn) -> int:
         turn.time_ms = min(turn.time_ms, self.think_ms or turn.time_ms)
-        return super().choose(turn)
+        try:
+            return self.bot.choose(turn)
+        except Forfeit as forfeit:
+            self._fault = forfeit.fault
+            raise
 
     def game_ended(self, result: Result) -> None:
         fault, self._fault = self._fault, None
@@ -51,7 +64,7 @@ class UploadedBot(LoadedOutsideBot):
             self.bot.game_ended(result)
         finally:
             self.is_in_game = False
-            self.on_game(result.game, fault, self.take_printed())
+            self.on_game(result.game, fault, self.printed.take())
 
 
 class _OneLogin(Runner):

@@ -8,18 +8,15 @@ from contextlib import suppress
 from threading import Event
 from typing import Any, TypeVar
 
+from dropfour_client.local.interrupts import HANG_UP, STOP_SIGNALS
+
 if sys.platform == "win32":
     from asyncio import run as _run_loop
-
-    _HANG_UP = signal.SIGBREAK
 else:
     from uvloop import run as _run_loop
 
-    _HANG_UP = signal.SIGHUP
-
 T = TypeVar("T")
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, _HANG_UP)
 _hung_up = Event()
 
 
@@ -30,7 +27,7 @@ def has_hung_up() -> bool:
 
 def run(main: Coroutine[Any, Any, T]) -> T:
     """Ctrl-C or SIGTERM cancels `main`, lets it clean up, and raises KeyboardInterrupt."""
-    handlers = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
+    handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
     try:
         return _run_loop(_cancelled_by_signals(main))
     except asyncio.CancelledError:
@@ -64,17 +61,17 @@ async def _cancelled_by_signals(main: Coroutine[Any, Any, T]) -> T:
     task = asyncio.ensure_future(main)
 
     def stop(number: int) -> None:
-        if number == _HANG_UP:
+        if number == HANG_UP:
             _hung_up.set()
         # A second signal must not cut the clean-up short.
         if not task.cancelling():
             task.cancel()
 
     loop = asyncio.get_running_loop()
-    for number in _STOP_SIGNALS:
+    for number in STOP_SIGNALS:
         if sys.platform == "win32":
             signal.signal(number, lambda number, frame: loop.call_soon_threadsafe(stop, number))
         # Under nohup, a hang-up stays ignored.
-        elif number != _HANG_UP or signal.getsignal(number) != signal.SIG_IGN:
+        elif number != HANG_UP or signal.getsignal(number) != signal.SIG_IGN:
             loop.add_signal_handler(number, stop, number)
     return await task

@@ -4,5 +4,5 @@
                             │
                          journal ── standings ── outputs, report
 
-A worker is a process with a private server, which does one thing at a time and so needs one core.
+A worker is a process which does one thing at a time and so needs one core.
 """

@@ -3,11 +3,11 @@
 import hashlib
 import os
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from dropfour_bots.isolation import usage
 from dropfour_bots.isolation.limits import ConfineOptions, Limits
 from dropfour_bots.submissions.archives import is_archive
 from dropfour_bots.submissions.bundles import BundleStore
@@ -24,15 +24,14 @@ from dropfour_client.tournament.grading.grader import Grader
 from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.intake.entries import find_entries
 from dropfour_client.tournament.journal import Journal, open_journal
+from dropfour_client.tournament.lateness import too_slow
 from dropfour_client.tournament.length import GradescopeBudget, rounds_for_grades
 from dropfour_client.tournament.model import Entry, Plan, TournamentError, TournamentSettings
 from dropfour_client.tournament.publishing import publish
 from dropfour_client.tournament.resuming import carried_over, describe_changes
 from dropfour_client.tournament.scheduler import Scheduler
 from dropfour_client.tournament.standings import TournamentResults
-from dropfour_client.tournament.worker.messages import WORKER
-from dropfour_client.workers.cluster import Cluster
-from dropfour_client.workers.executors import ClusterExecutor, Executor, LocalExecutor
+from dropfour_client.workers.choosing import open_workers
 from dropfour_protocol import Rules
 from dropfour_protocol.messages import Format
 from dropfour_protocol.safety import printable
@@ -54,6 +53,7 @@ class TournamentRun:
     games: int | None
     move_ms: int
     bank_ms: int
+    is_clock_given: bool
     rules: Rules
     openings: Openings | None
     seed: int | None
@@ -110,6 +110,9 @@ class TournamentRun:
                 self._play(scheduler, limits, journal, budget)
                 require_sound_adapter(scheduler.plan, scheduler.checks, journal.games())
                 standings, games = scheduler.results(tie_break=self.tie_break)
+                if self._is_graded(grader) and not self.is_clock_given:
+                    doubts = too_slow(scheduler.plan, scheduler.checks, games)
+                    standings = replace(standings, doubts=doubts)
                 return publish(grader, standings, games, self.title)
 
     def _read(self, bundles: BundleStore, say: Callable[[str], None]) -> Grader:
@@ -191,9 +194,22 @@ class TournamentRun:
         if self.update or self.restart:
             journal.keep_copy()
         note(wording.rules(plan))
+        if not usage.REPORTS_WAITING and self.cluster is None:
+            note(usage.CLOCK_WITHOUT_WAITING)
         if old and (changes := describe_changes(old, plan)):
             note(f"Updating ({changes})")
-        scheduler = Scheduler(plan, openings, limits, journal, records, kept, bundles.read)
+        scheduler = Scheduler(
+            plan,
+            openings,
+            limits,
+            journal,
+            records,
+            kept,
+            bundles.read,
+            measures_lateness=self._is_graded(grader) and not self.is_clock_given,
+            # Gradescope gives every student the same share of a core.
+            needs_quiet=self._is_graded(grader) and not self.grading.gradescope,
+        )
         if old:
             done = counted(scheduler.played, "game")
             note(f"Resuming with {done} from {journal.folder}; --restart would start again")
@@ -224,24 +240,18 @@ class TournamentRun:
             return
         outputs.remove_outputs(journal.folder)
         try:
-            with closing(self._executor(limits)) as executor:
+            with open_workers(
+                self.cluster, self.parallel, if_lost=wording.RESUMES, limits=limits
+            ) as workers:
                 if games := scheduler.games_left:
-                    note(wording.first_estimate(games, scheduler.plan.settings, executor.workers()))
-                scheduler.check(executor)
+                    note(wording.first_estimate(games, scheduler.plan.settings, workers.count()))
+                scheduler.check(workers)
                 while lengthen():
-                    scheduler.play(executor)
+                    scheduler.play(workers)
         except KeyboardInterrupt:
             done = counted(scheduler.played, "game")
             note(f"Stopped with {done} saved; the same command resumes")
             raise
-
-    def _executor(self, limits: Limits) -> Executor:
-        if self.cluster is None:
-            return LocalExecutor(WORKER, self.parallel)
-        cluster = Cluster(
-            self.cluster, limits=limits, most_at_once=self.parallel, if_lost=wording.RESUMES
-        )
-        return ClusterExecutor(WORKER, cluster)
 
 
 def _describe(openings: Openings) -> str:

@@ -24,15 +24,16 @@ from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_client.tournament.timetable import Timetable
 from dropfour_client.tournament.worker.messages import (
     CACHED_BOTS,
+    WORKER,
     Checked,
     Fixture,
     GameReport,
-    Job,
     News,
+    Starved,
+    TournamentJob,
 )
-from dropfour_client.workers.executors import Executor
-from dropfour_client.workers.jobs import JobFailed, run_jobs
-from dropfour_client.workers.pool import Fetch
+from dropfour_client.workers.jobs import Fetch, JobFailed, Workers, run_jobs
+from dropfour_protocol import Reason
 
 # Load times this close are noise, and must not decide the order of play.
 _LOAD_STEP_MS = 500
@@ -41,7 +42,11 @@ _QUICK_LOAD_MS = 3000
 
 
 class Scheduler:
-    """Takes up the `records` of the entrants in `kept`, and makes the journal hold only those."""
+    """Takes up the `records` of the entrants in `kept`, and makes the journal hold only those.
+
+    If it `measures_lateness`, each entry's first late move is waited for. If it `needs_quiet`, it
+    stops rather than count a game that a busy machine has spoiled.
+    """
 
     def __init__(
         self,
@@ -52,7 +57,12 @@ class Scheduler:
         records: Iterable[Check | PlayedGame],
         kept: Set[str],
         fetch: Fetch,
+        *,
+        measures_lateness: bool = False,
+        needs_quiet: bool = False,
     ) -> None:
+        self._needs_quiet = needs_quiet
+        self._unmeasured = {entry.name for entry in plan.entries if measures_lateness}
         self._entries = {entry.name: entry for entry in plan.entries}
         self._openings = openings
         self._journal = journal
@@ -100,7 +110,7 @@ class Scheduler:
         )
         return results, rounds.games
 
-    def check(self, executor: Executor) -> None:
+    def check(self, workers: Workers) -> None:
         for entry in self.plan.entries:
             if entry.problem and entry.name not in self.checks:
                 fault = Fault("cannot_load", entry.problem)
@@ -108,35 +118,37 @@ class Scheduler:
         unchecked = [name for name in self._entries if name not in self.checks]
         jobs = (self._job([name], []) for name in unchecked)
         with progress("entries checked", len(unchecked)) as meter:
-            for news in self._execute(executor, jobs):
+            for news in self._execute(workers, jobs):
                 assert isinstance(news, Checked)
                 self._record_check(news)
                 meter.advance()
 
-    def play(self, executor: Executor) -> None:
+    def play(self, workers: Workers) -> None:
         while total := self.games_left:
-            self._play_waiting(executor, total)
+            self._play_waiting(workers, total)
 
-    def _play_waiting(self, executor: Executor, total: int) -> None:
+    def _play_waiting(self, workers: Workers, total: int) -> None:
         # The first are loaded least often, so those are the slowest to load.
         names = sorted(self._working(), key=lambda n: -(self.checks[n].load_ms // _LOAD_STEP_MS))
         forecast = Forecast(self.checks, map(itemgetter(1), self._timetable.waiting(names)))
-        seconds = forecast.worker_seconds / min(executor.workers(), total)
+        seconds = forecast.worker_seconds / min(workers.count(), total)
         note(self._timetable.stage + wording.estimate(total, seconds))
         # A terminal's bar has a countdown of its own.
         with progress("games", total, str if sys.stderr.isatty() else forecast.time_left) as meter:
-            for news in self._execute(executor, self._jobs(names, total, executor)):
+            for news in self._execute(workers, self._jobs(names, total, workers)):
+                if isinstance(news, Starved):
+                    raise TournamentError(wording.too_busy(news.players))
                 assert isinstance(news, GameReport)
                 if self._record_game(news):
                     forecast.add(news.game.players)
                     meter.advance()
 
-    def _execute(self, executor: Executor, jobs: Iterator[Job]) -> Iterator[News]:
-        run = partial(executor.run, fetch=self._fetch)
+    def _execute(self, workers: Workers, jobs: Iterator[TournamentJob]) -> Iterator[News]:
+        run = partial(workers.run, WORKER, fetch=self._fetch)
         try:
-            yield from run_jobs(run, jobs, executor.workers, self._rest_of)
+            yield from run_jobs(run, jobs, workers.count, self._rest_of)
         except JobFailed as failure:
-            rest: Job = failure.job
+            rest: TournamentJob = failure.job
             names = " against ".join(rest.fixtures[0].players if rest.fixtures else rest.entries)
             raise TournamentError(f"running {names} {failure.how}; {wording.RESUMES}") from failure
 
@@ -144,22 +156,22 @@ class Scheduler:
         broken = {name for name, check in self.checks.items() if check.problem}
         return [e.name for e in self.plan.entries if not e.problem and e.name not in broken]
 
-    def _jobs(self, names: list[str], left: int, executor: Executor) -> Iterator[Job]:
+    def _jobs(self, names: list[str], left: int, workers: Workers) -> Iterator[TournamentJob]:
         for _, waiting in itertools.groupby(self._timetable.waiting(names), key=itemgetter(0)):
             games = (self._timetable.fixture(players, round) for _, players, round in waiting)
             sittings = (list(some) for _, some in itertools.groupby(games, attrgetter("sitting")))
             for fixtures in sittings:
                 # Jobs shrink towards the end, so that no worker is left with a long one.
-                size = 2 * min(left // (4 * executor.workers()), CACHED_BOTS)
+                size = 2 * min(left // (4 * workers.count()), CACHED_BOTS)
                 while len(fixtures) < size and (more := next(sittings, None)):
                     fixtures += more
                 left -= len(fixtures)
                 yield self._job((name for one in fixtures for name in one.players), fixtures)
 
-    def _job(self, names: Iterable[str], fixtures: list[Fixture]) -> Job:
+    def _job(self, names: Iterable[str], fixtures: list[Fixture]) -> TournamentJob:
         entries = {name: self._entries[name] for name in names}
         checks = [self.checks[name] for name in entries if name in self.checks]
-        return Job(
+        return TournamentJob(
             self._run,
             self.plan.settings,
             self._limits,
@@ -168,6 +180,8 @@ class Scheduler:
             self.strikes.of(entries),
             cold=[check.name for check in checks if not check.warms_up],
             fresh=[check.name for check in checks if self._starts_afresh(check)],
+            unmeasured=[name for name in entries if name in self._unmeasured],
+            needs_quiet=self._needs_quiet,
         )
 
     def _starts_afresh(self, check: Check) -> bool:
@@ -175,7 +189,7 @@ class Scheduler:
         is_outside = self._entries[check.name].kind not in BUILT_IN
         return self.plan.settings.is_graded and is_outside and check.load_ms <= _QUICK_LOAD_MS
 
-    def _rest_of(self, job: Job) -> Job | None:
+    def _rest_of(self, job: TournamentJob) -> TournamentJob | None:
         if not job.fixtures:
             return None if job.entries.keys() <= self.checks.keys() else job
         left = [one for one in job.fixtures if not self._timetable.is_done(one.players, one.round)]
@@ -184,11 +198,15 @@ class Scheduler:
     def _accept(self, record: Check | PlayedGame) -> bool:
         """Count a record, unless it has been counted or has no place in the plan."""
         if isinstance(record, Check):
+            if record.trial and record.trial.kind == "timeout":
+                self._unmeasured.discard(record.name)
             return self.checks.setdefault(record.name, record) is record
         # A check's line may have been damaged, and the entry may fail the next one.
         is_checked = all(name in self.checks for name in record.players)
         if not (is_checked and self._timetable.mark(record)):
             return False
+        if record.reason == Reason.TIMEOUT:
+            self._unmeasured.discard(record.players[record.winner == 0])
         self.played += 1
         self.strikes.add(record)
         return True

@@ -36,6 +36,14 @@ def rules(plan: Plan) -> str:
     )
 
 
+def too_busy(players: tuple[str, str]) -> str:
+    return (
+        f"no grades were written, since this machine is too busy: in every try at a game between "
+        f"{' and '.join(players)}, a bot that thinks by the clock lost over a quarter of its time "
+        f"waiting for a core. Stop the other work, or lower --parallel; {RESUMES}"
+    )
+
+
 def enforced(confined: int, games: int) -> str:
     """Workers may differ, and so may the runs of one tournament."""
     if not confined:

@@ -1,13 +1,14 @@
-"""Calls as Dask tasks. Bots travel as bytes and results come back, so no files are shared."""
+"""A Dask cluster as `Workers`. Bots travel as bytes, so no files need to be shared."""
 
 import logging
 import time
 import uuid
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
@@ -15,13 +16,17 @@ from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.limits import Limits
 from dropfour_client.display.progress import note
-from dropfour_client.workers.jobs import WorkerLost
+from dropfour_client.workers.jobs import Fetch, WorkerJob, WorkerKind, WorkerLost
+from dropfour_client.workers.pool import Pool
 from dropfour_protocol import DropfourError
 
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 10
 _COUNT_SECONDS = 2
+
+# On a Dask worker: our processes outlast a task, so that its bots are still loaded for the next.
+_POOLS: dict[WorkerKind, Pool] = {}
 
 
 class ClusterError(DropfourError):
@@ -31,14 +36,25 @@ class ClusterError(DropfourError):
 class Cluster:
     """Dask runs a lost worker's tasks again, and workers may join at any time.
 
-    `if_lost` tells the user what becomes of their work without the scheduler.
+    `if_lost` tells the user what becomes of their work without the scheduler. A batch leaves its
+    files on the cluster, and has Dask share out the cores. One that `is_service` does neither: its
+    files are without number, and its jobs may wait for people.
     """
 
     stop = None  # A task runs to its end.
 
     def __init__(
-        self, address: str, *, limits: Limits, most_at_once: int | None, if_lost: str
+        self,
+        address: str,
+        *,
+        limits: Limits,
+        most_at_once: int | None,
+        if_lost: str,
+        is_service: bool = False,
     ) -> None:
+        self._is_service = is_service
+        self._kinds: set[WorkerKind] = set()
+        self._sent: dict[str, Any] = {}
         self._address = address
         self._most_at_once = most_at_once
         self._limits = limits
@@ -69,6 +85,16 @@ class Cluster:
             raise _lost(error) from error
         return answer
 
+    def run(self, kind: WorkerKind, job: WorkerJob, fetch: Fetch) -> Iterator[Any]:
+        self._kinds.add(kind)
+        if self._is_service:
+            files = {digest: fetch(digest) for digest in job.digests}
+        else:
+            for digest in set(job.digests) - self._sent.keys():
+                self._sent[digest] = self.send(fetch(digest))
+            files = {digest: self._sent[digest] for digest in job.digests}
+        return iter(self.call(_work, kind, job, files, self._is_service))
+
     def send(self, data: bytes) -> Any:
         """Return what stands for the data in the arguments of any later call."""
         try:
@@ -77,13 +103,15 @@ class Cluster:
         except Exception as error:
             raise _lost(error) from error
 
-    def tell_all(self, function: Callable[[], None]) -> None:
-        """Call it on every worker that still answers."""
+    def close_idle(self) -> None:
+        """On every Dask worker that still answers."""
+        release = partial(_release, self._kinds)
         with suppress(Exception):
-            if self._client.status == "running":
-                self._client.run(function, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
+            if self._kinds and self._client.status == "running":
+                self._client.run(release, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
 
     def close(self) -> None:
+        self.close_idle()
         with suppress(Exception):
             self._client.close(timeout=_CONNECT_SECONDS)
 
@@ -160,6 +188,23 @@ def _lost(error: BaseException) -> WorkerLost:
     return WorkerLost(f"on the cluster: {str(error) or type(error).__name__}")
 
 
+# These run on Dask's workers.
+
+
+def _work(
+    kind: WorkerKind, job: WorkerJob, files: dict[str, bytes], frees_thread: bool
+) -> list[Any]:
+    if frees_thread:
+        import distributed
+
+        distributed.secede()  # type: ignore[no-untyped-call]
+    return list(_POOLS.setdefault(kind, Pool()).run(kind, job, files.__getitem__))
+
+
+def _release(kinds: set[WorkerKind]) -> None:
+    for kind in kinds & _POOLS.keys():
+        _POOLS[kind].close_idle()
+
+
 def _describe() -> tuple[str, int]:
-    """This runs on a worker."""
     return version("dropfour"), usable_cores()

@@ -2,20 +2,19 @@
 
 import itertools
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from dropfour_bots.isolation.cores import usable_cores
 from dropfour_protocol import DropfourError
 
 Job = TypeVar("Job")
 News = TypeVar("News")
+Fetch = Callable[[str], bytes]
 
 _ATTEMPTS = 3
 _LOOK_AROUND_SECONDS = 1
-_STOP_SECONDS = 3
 
 
 class WorkerLost(DropfourError):
@@ -29,44 +28,42 @@ class JobFailed(DropfourError):
         super().__init__(f"a job {self.how}")
 
 
+@dataclass(frozen=True)
+class WorkerKind:
+    """The `module` that a worker runs, and the type of the `news` that it sends."""
+
+    module: str
+    news: Any
+
+
+class WorkerJob(Protocol):
+    """A job for a worker process."""
+
+    @property
+    def digests(self) -> Iterable[str]:
+        """The files that its worker may ask for."""
+
+
 class Workers(Protocol):
+    """This machine's cores, or a cluster's. After WorkerLost, another attempt may do better."""
+
     @property
     def stop(self) -> threading.Event | None:
         """An argument for long calls, which should end soon after it is set."""
 
     def count(self) -> int:
-        """How many calls may run at once just now."""
+        """How many calls or jobs may run at once just now."""
 
     def call(self, function: Callable[..., News], *arguments: Any) -> News:
-        """Wait for the answer. After WorkerLost, another attempt may do better."""
+        """Wait for the answer of a call that leaves Python: to a kernel, or to a bot's process."""
+
+    def run(self, kind: WorkerKind, job: WorkerJob, fetch: Fetch) -> Iterator[Any]:
+        """Yield the job's news from a worker process, which keeps its bots loaded for the next."""
+
+    def close_idle(self) -> None:
+        """End the worker processes that have no job, and with them the bots that they keep."""
 
     def close(self) -> None: ...
-
-
-class Threads:
-    """For calls that leave Python: to a kernel, or to a bot's own process."""
-
-    def __init__(self, most_at_once: int | None = None) -> None:
-        self._count = usable_cores(most_at_once)
-        self.stop = threading.Event()
-        self._busy: set[threading.Thread] = set()
-
-    def count(self) -> int:
-        return self._count
-
-    def call(self, function: Callable[..., News], *arguments: Any) -> News:
-        self._busy.add(thread := threading.current_thread())
-        try:
-            return function(*arguments)
-        finally:
-            self._busy.remove(thread)
-
-    def close(self) -> None:
-        """A kernel that still runs as Python exits would crash it."""
-        self.stop.set()
-        give_up = time.monotonic() + _STOP_SECONDS
-        for thread in list(self._busy):
-            thread.join(max(give_up - time.monotonic(), 0))
 
 
 class _Ended(NamedTuple):

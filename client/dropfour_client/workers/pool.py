@@ -1,35 +1,14 @@
-"""Workers from the outside. They start when needed, and end when their socket closes."""
+"""Worker processes, seen from their parent. Each starts when needed, and ends with its socket."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, Protocol
+from collections.abc import Iterator
+from typing import Any
 
 from msgspec import Struct
 
 from dropfour_bots.isolation.process import ChildProcess
 from dropfour_client.local.repeating import player_environment
-from dropfour_client.workers.jobs import WorkerLost
-from dropfour_protocol import Rules
-
-Fetch = Callable[[str], bytes]
-
-
-@dataclass(frozen=True)
-class WorkerKind:
-    """The `module` that a worker runs, and the type of the `news` that it sends."""
-
-    module: str
-    news: Any
-
-
-class Job(Protocol):
-    @property
-    def rules(self) -> Rules: ...
-
-    @property
-    def digests(self) -> Iterable[str]:
-        """The files that its worker may ask for."""
+from dropfour_client.workers.jobs import Fetch, WorkerJob, WorkerKind, WorkerLost
 
 
 class Need(Struct, frozen=True, tag=True):
@@ -44,17 +23,15 @@ class JobEnded(Struct, frozen=True, tag=True):
     failure: str = ""
 
 
-class WorkerHandle(ChildProcess):
-    """It plays one set of `rules`."""
+class _Worker(ChildProcess):
+    def __init__(self, kind: WorkerKind) -> None:
+        self.kind = kind
+        super().__init__(kind.module, [], environment=player_environment())
 
-    def __init__(self, module: str, rules: Rules) -> None:
-        self.rules = rules
-        super().__init__(module, [str(rules)], environment=player_environment())
-
-    def run(self, job: Job, news_type: Any, fetch: Fetch) -> Iterator[Any]:
+    def run(self, job: WorkerJob, fetch: Fetch) -> Iterator[Any]:
         self.send(job)
         while True:
-            match self.receive(Need | JobEnded | news_type):
+            match self.receive(Need | JobEnded | self.kind.news):
                 case Need(digest):
                     self.send(fetch(digest))
                 case JobEnded(""):
@@ -70,18 +47,17 @@ class WorkerHandle(ChildProcess):
 class Pool:
     """Threads share it, and each job that runs has a worker to itself."""
 
-    def __init__(self, kind: WorkerKind) -> None:
-        self._kind = kind
+    def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._idle: list[WorkerHandle] = []
-        self._busy: set[WorkerHandle] = set()
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
         self._closed = False
 
-    def run(self, job: Job, fetch: Fetch) -> Iterator[Any]:
+    def run(self, kind: WorkerKind, job: WorkerJob, fetch: Fetch) -> Iterator[Any]:
         try:
-            worker = self._take(job.rules)
+            worker = self._take(kind)
             try:
-                yield from worker.run(job, self._kind.news, fetch)
+                yield from worker.run(job, fetch)
             except BaseException:
                 worker.stop()
                 raise
@@ -103,18 +79,18 @@ class Pool:
             workers = [*self._idle, *self._busy]
         _close(workers)
 
-    def _take(self, rules: Rules) -> WorkerHandle:
+    def _take(self, kind: WorkerKind) -> _Worker:
         with self._lock:
             if self._closed:
                 raise WorkerLost("the command has stopped")
-            while self._idle and not (self._idle[-1].is_running and self._idle[-1].rules == rules):
+            while self._idle and not (self._idle[-1].is_running and self._idle[-1].kind == kind):
                 self._idle.pop().stop()
-            worker = self._idle.pop() if self._idle else WorkerHandle(self._kind.module, rules)
+            worker = self._idle.pop() if self._idle else _Worker(kind)
             self._busy.add(worker)
             return worker
 
 
-def _close(workers: list[WorkerHandle]) -> None:
+def _close(workers: list[_Worker]) -> None:
     for worker in workers:
         worker.ask_to_stop()
     for worker in workers:

@@ -132,7 +132,7 @@ def test_words_are_split_without_a_shell(load, log):
 
 
 def test_a_program_that_never_flushes_is_told_so_and_loses_on_time(load, log, monkeypatch):
-    monkeypatch.setattr("dropfour_bots.adapters.program._HINT_SECONDS", 0)
+    monkeypatch.setattr("dropfour_bots.adapters.program.HINT_SECONDS", 0)
 
     bot = load(spec="exec:sh -c 'read line; sleep 100'", start_seconds=2)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -102,13 +103,13 @@ def agent(obs, config):
     assert json.loads(done.stdout)["forfeits"] == [0, 0]
 
 
-def test_a_game_in_which_the_machine_froze_is_played_again(tmp_path):
+def test_a_machine_that_freezes_costs_no_game(tmp_path):
     source = """
 import pathlib, time
 def choose(turn):
-    if turn.game != "warm-up" and "again" not in turn.game:
+    while turn.game != "warm-up" and not pathlib.Path("thawed").exists():
         pathlib.Path("thinking").touch()
-        time.sleep(20)
+        time.sleep(0.01)
     return turn.board.open_columns[0]
 """
     write(tmp_path, {"a.py": source})
@@ -117,13 +118,13 @@ def choose(turn):
     with subprocess.Popen(command, cwd=tmp_path, stdout=-1, stderr=-1, text=True) as match:
         wait_for((tmp_path / "thinking").exists)
         ours = [psutil.Process(match.pid), *psutil.Process(match.pid).children(recursive=True)]
-        for number, pause in ((signal.SIGSTOP, 0.6), (signal.SIGCONT, 0)):
+        for number, pause in ((signal.SIGSTOP, 2.5), (signal.SIGCONT, 0)):
             for process in ours:
                 process.send_signal(number)
             time.sleep(pause)  # The fault itself.
-        result, said = match.communicate()
+        (tmp_path / "thawed").touch()
+        result, _ = match.communicate()
 
-    assert "played again" in said
     assert (json.loads(result)["games"], json.loads(result)["forfeits"]) == (1, [0, 0])
 
 
@@ -143,3 +144,34 @@ def test_the_locale_changes_nothing(tmp_path, locale):
     )
 
     assert rows_of(done)["Zoë 李"]["games"] == 2
+
+
+def test_an_entry_too_slow_for_a_clock_that_nobody_chose_is_left_ungraded(tmp_path):
+    slow = (
+        "import time\ndef agent(obs, config):\n    return time.sleep(0.5) or obs.board.index(0)\n"
+    )
+    write(tmp_path / "c", {"slow.py": slow, "ann.py": RANDOM})
+    command = ["tournament", "c", "--points=10", "--games=2", "--gauntlet=random", "--confine=off"]
+
+    def slows_grade():
+        rows = (tmp_path / "c-results" / "grades.csv").read_text(encoding="utf-8").splitlines()
+        return next(row for row in rows if row.startswith("slow")).split(",")[3]
+
+    left = dropfour(*command, "--openings=empty", cwd=tmp_path)
+    assert slows_grade() == ""
+    assert re.search(r"slow: It needed \d+ ms .* --like-kaggle --restart", left.stderr)
+
+    dropfour(*command, "--openings=empty", "--move-ms=100", cwd=tmp_path)
+    assert slows_grade() == "0.00"
+
+
+@pytest.mark.parametrize("command", ["check", "match random"])
+def test_an_endless_loop_is_soon_named_by_its_line(tmp_path, command):
+    write(tmp_path, {"a.py": "import time\ndef choose(turn):\n    time.sleep(100)\n"})
+    arguments = [*DROPFOUR, *command.split(), "a.py"]
+
+    with subprocess.Popen(arguments, cwd=tmp_path, stdout=-1, stderr=-1, text=True) as running:
+        said = next(line for line in running.stderr if line.startswith("Waiting"))
+        running.terminate()
+
+    assert said.endswith("for a.py to make its untimed first move; it is at a.py, line 3\n")

@@ -1,4 +1,4 @@
-"""A Swiss and a knockout, with an executor in which the earlier letter always wins."""
+"""A Swiss and a knockout, with an workers in which the earlier letter always wins."""
 
 import pytest
 
@@ -16,16 +16,16 @@ from tests.client.tournament.test_scheduler import plan_of
 FORMATS = pytest.mark.parametrize("format", ["swiss", "knockout"])
 
 
-class Executor:
+class FakeWorkers:
     """`X` does not load, and `Y` loads and never moves."""
 
     def __init__(self, *, draws=False):
         self.draws, self.fixtures = draws, []
 
-    def workers(self):
+    def count(self):
         return 1
 
-    def run(self, job, fetch):
+    def run(self, kind, job, fetch):
         for name in () if job.fixtures else job.entries:
             fault = Fault("cannot_load", "bad")
             yield Checked(Check.failed(name, fault) if name == "X" else Check(name))
@@ -39,15 +39,15 @@ class Executor:
             yield GameReport(PlayedGame(one.players, one.round, *ending))
 
 
-def results_of(folder, plan, executor=None):
+def results_of(folder, plan, workers=None):
     with open_journal(folder) as journal:
         old = journal.plan()
         records, kept = carried_over(journal, old, plan, update=False) if old else ((), set())
         scheduler = Scheduler(
             plan, Openings("random", 4), Limits(), journal, records, kept, fetch=None
         )
-        scheduler.check(executor := executor or Executor())
-        scheduler.play(executor)
+        scheduler.check(workers := workers or FakeWorkers())
+        scheduler.play(workers)
         return scheduler.results(tie_break=False)
 
 
@@ -59,7 +59,7 @@ def test_a_knockout_ranks_by_the_round_reached(tmp_path):
 
 
 def test_a_level_pairing_plays_on_from_new_openings(tmp_path):
-    results, games = results_of(tmp_path, plan_of("ab", format="knockout"), Executor(draws=True))
+    results, games = results_of(tmp_path, plan_of("ab", format="knockout"), FakeWorkers(draws=True))
 
     assert [game.round for game in games] == [1, 1, 2, 2, 3, 3]
     assert len({game.moves for game in games}) == 3
@@ -92,9 +92,9 @@ def test_resuming_after_any_game_gives_the_same_results(tmp_path, format):
 
     for kept in range(7, len(lines) + 1):
         (tmp_path / JOURNAL).write_bytes(b"".join(lines[:kept]))
-        resumed, _ = results_of(tmp_path, plan, executor := Executor())
+        resumed, _ = results_of(tmp_path, plan, workers := FakeWorkers())
 
-        assert (resumed.rows, len(executor.fixtures)) == (whole.rows, len(lines) - kept)
+        assert (resumed.rows, len(workers.fixtures)) == (whole.rows, len(lines) - kept)
 
 
 def test_another_format_does_not_resume(tmp_path):

@@ -1,4 +1,4 @@
-"""The schedule, the journal and resuming, with a executor that makes its results up."""
+"""The schedule, the journal and resuming, with workers that make their results up."""
 
 from collections import Counter
 from itertools import permutations, product
@@ -35,15 +35,15 @@ def plan_of(names, gauntlet="", **settings):
     return Plan(replace(SETTINGS, **settings), tuple(entries))
 
 
-class Executor:
+class FakeWorkers:
     def __init__(self, *, broken="", slow="", lost_every=0, printed=""):
         self.broken, self.slow, self.lost_every, self.printed = broken, slow, lost_every, printed
         self.jobs, self.fixtures = [], []
 
-    def workers(self):
+    def count(self):
         return 1
 
-    def run(self, job, fetch):
+    def run(self, kind, job, fetch):
         for name in () if job.fixtures else job.entries:
             yield Checked(Check(name, "bad" * (name in self.broken), 9000 * (name in self.slow)))
         self.jobs += [job] if job.fixtures else []
@@ -55,18 +55,18 @@ class Executor:
             yield GameReport(game, (self.printed, ""))
 
 
-def play(folder, plan, executor=None, *, update=False):
-    executor = executor or Executor()
+def play(folder, plan, workers=None, *, update=False):
+    workers = workers or FakeWorkers()
     with open_journal(folder) as journal:
         old = journal.plan()
         records, kept = carried_over(journal, old, plan, update=update) if old else ((), set())
         scheduler = Scheduler(
             plan, Openings("random", 4), Limits(), journal, records, kept, fetch=None
         )
-        scheduler.check(executor)
-        scheduler.play(executor)
-        executor.counted = Counter((*game.players, game.round) for game in journal.games())
-    return executor
+        scheduler.check(workers)
+        scheduler.play(workers)
+        workers.counted = Counter((*game.players, game.round) for game in journal.games())
+    return workers
 
 
 def once_each(names, rounds=1):
@@ -76,25 +76,25 @@ def once_each(names, rounds=1):
 def test_a_round_robin_plays_each_opening_from_both_seats(tmp_path):
     names = "abcdefghijklmnopqrs"
 
-    executor = play(tmp_path, plan_of(names, rounds=2))
+    workers = play(tmp_path, plan_of(names, rounds=2))
 
-    assert executor.counted == once_each(names, rounds=2)
-    openings = {(one.players, one.round): one.opening for one in executor.fixtures}
+    assert workers.counted == once_each(names, rounds=2)
+    openings = {(one.players, one.round): one.opening for one in workers.fixtures}
     for players in permutations(names, 2):
         assert openings[players, 1] == openings[players[::-1], 1] != openings[players, 2]
 
 
 def test_a_gauntlet_plays_only_against_its_bots(tmp_path):
-    executor = play(tmp_path, plan_of("abcXY", gauntlet="XY", rounds=2))
+    workers = play(tmp_path, plan_of("abcXY", gauntlet="XY", rounds=2))
 
     pairs = [pair for a in "abc" for b in "XY" for pair in ((a, b), (b, a))]
-    assert executor.counted == Counter((*pair, n) for pair in pairs for n in (1, 2))
+    assert workers.counted == Counter((*pair, n) for pair in pairs for n in (1, 2))
 
 
 def test_a_job_needs_one_load_and_slow_loaders_stay_loaded(tmp_path):
     names = [f"s{number:02}" for number in range(40)]
 
-    jobs = play(tmp_path, plan_of(names), Executor(slow=["s39"])).jobs
+    jobs = play(tmp_path, plan_of(names), FakeWorkers(slow=["s39"])).jobs
 
     assert max(len(job.entries) for job in jobs) == CACHED_BOTS + 1
     loads = Counter(
@@ -117,12 +117,14 @@ def test_a_pairings_games_follow_the_seed_and_not_the_field(tmp_path):
 
 
 def test_a_lost_workers_job_is_finished_by_another(tmp_path):
-    assert play(tmp_path, plan_of("abcdef"), Executor(lost_every=7)).counted == once_each("abcdef")
+    assert play(tmp_path, plan_of("abcdef"), FakeWorkers(lost_every=7)).counted == once_each(
+        "abcdef"
+    )
 
 
 def test_a_job_that_keeps_failing_stops_the_tournament(tmp_path):
     with pytest.raises(DropfourError, match=r"a against b failed 3 times \(gone\)"):
-        play(tmp_path, plan_of("ab"), Executor(lost_every=1))
+        play(tmp_path, plan_of("ab"), FakeWorkers(lost_every=1))
 
 
 def test_a_journal_cut_anywhere_resumes_to_each_game_once(tmp_path):
@@ -131,9 +133,9 @@ def test_a_journal_cut_anywhere_resumes_to_each_game_once(tmp_path):
 
     for length in range(whole.index(b"\n"), len(whole), 23):
         (tmp_path / JOURNAL).write_bytes(whole[:length])
-        executor = play(tmp_path, plan_of("abc"))
-        assert executor.counted == once_each("abc")
-        assert len(executor.fixtures) == 6 - max(0, whole[:length].count(b"}\n") - 4) - (
+        workers = play(tmp_path, plan_of("abc"))
+        assert workers.counted == once_each("abc")
+        assert len(workers.fixtures) == 6 - max(0, whole[:length].count(b"}\n") - 4) - (
             whole[length : length + 1] == b"\n" and whole[:length].count(b"\n") >= 4
         )
 
@@ -143,9 +145,9 @@ def test_damaged_and_repeated_lines_count_for_nothing(tmp_path):
     *lines, last = (tmp_path / JOURNAL).read_bytes().splitlines(keepends=True)
     (tmp_path / JOURNAL).write_bytes(b"".join([*lines, b"\0\xff\n", lines[-1], last[9:]]))
 
-    executor = play(tmp_path, plan_of("abc"))
+    workers = play(tmp_path, plan_of("abc"))
 
-    assert (len(executor.fixtures), executor.counted) == (1, once_each("abc"))
+    assert (len(workers.fixtures), workers.counted) == (1, once_each("abc"))
 
 
 def test_changed_entries_are_refused_until_updated(tmp_path):
@@ -155,19 +157,19 @@ def test_changed_entries_are_refused_until_updated(tmp_path):
 
     with pytest.raises(DropfourError, match=r"\(new: e; gone: d; edited: c\); add --update"):
         play(tmp_path, changed)
-    executor = play(tmp_path, changed, update=True)
+    workers = play(tmp_path, changed, update=True)
 
-    assert (len(executor.fixtures), executor.counted) == (10, once_each("abce"))
+    assert (len(workers.fixtures), workers.counted) == (10, once_each("abce"))
     assert sorted(path.stem for path in (tmp_path / "logs").iterdir()) == [*"abce"]
 
 
 def test_an_update_adds_rounds_and_tries_the_broken_again(tmp_path):
-    assert play(tmp_path, plan_of("abc"), Executor(broken="c")).counted == once_each("ab")
+    assert play(tmp_path, plan_of("abc"), FakeWorkers(broken="c")).counted == once_each("ab")
     assert play(tmp_path, plan_of("abc")).fixtures == []
 
-    executor = play(tmp_path, plan_of("abc", rounds=2), update=True)
+    workers = play(tmp_path, plan_of("abc", rounds=2), update=True)
 
-    assert (len(executor.fixtures), executor.counted) == (10, once_each("abc", rounds=2))
+    assert (len(workers.fixtures), workers.counted) == (10, once_each("abc", rounds=2))
 
 
 def test_games_under_other_rules_are_never_mixed(tmp_path):
@@ -187,7 +189,7 @@ def test_a_folder_in_use_or_with_other_files_is_refused(tmp_path):
 
 
 def test_a_log_stops_taking_output_at_its_cap(tmp_path):
-    play(tmp_path, plan_of("ab", rounds=20), Executor(printed="x" * 100_000 + "\n"))
+    play(tmp_path, plan_of("ab", rounds=20), FakeWorkers(printed="x" * 100_000 + "\n"))
 
     log = (tmp_path / "logs" / "a.log").read_text()
     assert 1 << 20 < len(log) < (1 << 20) + 110_000
@@ -250,7 +252,7 @@ def test_a_gauntlets_bot_never_has_dice_that_the_entry_has_seen(tmp_path):
 def test_a_graded_entry_starts_each_sitting_afresh_unless_it_loads_slowly(tmp_path):
     plan = plan_of("abX", "X", rounds=25, is_graded=True)
 
-    jobs = play(tmp_path, plan, Executor(slow="b")).jobs
+    jobs = play(tmp_path, plan, FakeWorkers(slow="b")).jobs
 
     assert {name for job in jobs for name in job.fresh} == {"a", "X"}
     sittings = [one for job in jobs for one in {fixture.sitting for fixture in job.fixtures}]

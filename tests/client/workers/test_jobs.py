@@ -2,10 +2,11 @@ import threading
 
 import pytest
 
-from dropfour_client.workers.jobs import JobFailed, Threads, WorkerLost, in_order
+from dropfour_client.workers.jobs import JobFailed, WorkerLost, in_order
+from dropfour_client.workers.local import LocalWorkers
 
 
-class Two(Threads):
+class Two(LocalWorkers):
     def count(self):
         return 2
 

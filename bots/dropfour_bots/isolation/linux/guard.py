@@ -20,7 +20,8 @@ from dropfour_bots.isolation.linux.seccomp import HeldCall, Listener
 from dropfour_bots.isolation.news import Action, Confinement, Denied, Ending
 
 _NEW_NAMESPACES, _CLONE_PARENT, _EXIT_SIGNAL = 0x7E020000, 0x8000, 0xFF
-_SA_RESTART, _FLAGS_AT = 0x10000000, 8
+_SA_NOCLDWAIT, _SA_RESTART = 0x2, 0x10000000
+_ACTION = struct.Struct("QI")
 _MOST_DENIALS = 100
 
 
@@ -55,10 +56,10 @@ class Guard:
             "ptrace process_vm_readv process_vm_writev": lambda caller: self._refuse("trace"),
             "clone fork vfork": self._start_task,
             "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo": self._signal,
-            "prlimit64 setpriority": self._adjust,
+            "prlimit64": self._adjust,
             "sched_setaffinity": self._choose_cores,
-            "sched_setattr sched_setparam sched_setscheduler": self._adjust,
-            "rt_sigaction": self._restart_after_children,
+            "setpriority sched_setattr sched_setparam sched_setscheduler": self._keep_priority,
+            "rt_sigaction": self._hear_of_children,
         }
         self._judges = {name: judge for names, judge in judges.items() for name in names.split()}
 
@@ -107,6 +108,10 @@ class Guard:
         refusal = self._adjust(caller)
         return refusal if refusal or self._core is None else 0
 
+    def _keep_priority(self, caller: Caller) -> int:
+        """A change only seems to succeed, or a bot could starve itself and hold up its games."""
+        return self._adjust(caller) or 0
+
     def _signal(self, caller: Caller) -> int | None:
         target = caller.number(0)
         number = caller.number(2 if "tg" in caller.name else 1)
@@ -126,12 +131,17 @@ class Guard:
             else self._refuse_unless_gone("adjust", target)
         )
 
-    def _restart_after_children(self, caller: Caller) -> None:
-        """A signal can cut a held call short, and a shell gives up when that call is a fork."""
+    def _hear_of_children(self, caller: Caller) -> None:
+        """Amend what a bot does on SIGCHLD.
+
+        A signal can cut a held call short, and a shell gives up when that call is a fork. And a
+        child that nobody is to wait for takes its processor time with it, uncharged.
+        """
         if action := caller.arguments[1]:
             with suppress(OSError, struct.error):
-                (flags,) = struct.unpack("I", caller.read(action + _FLAGS_AT, 4))
-                caller.write(action + _FLAGS_AT, struct.pack("I", flags | _SA_RESTART))
+                handler, flags = _ACTION.unpack(caller.read(action, _ACTION.size))
+                handler = signal.SIG_DFL if handler == signal.SIG_IGN else handler
+                caller.write(action, _ACTION.pack(handler, flags & ~_SA_NOCLDWAIT | _SA_RESTART))
 
     def _is_own(self, task: int) -> bool:
         with suppress(OSError, OverflowError):

@@ -42,7 +42,8 @@ def program(abi: int, is_python: bool) -> bytes:
         "connect": HOLD,
         "clone fork vfork kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo": HOLD,
         "ptrace process_vm_readv process_vm_writev setpriority sched_setaffinity": HOLD,
-        "prlimit64 sched_setattr sched_setparam sched_setscheduler": when(0, [0], ALLOW, HOLD),
+        "sched_setattr sched_setparam sched_setscheduler": HOLD,
+        "prlimit64": when(0, [0], ALLOW, HOLD),
         "rt_sigaction": when(0, [signal.SIGCHLD], HOLD, ALLOW),
         # One process group holds the whole bot, so that one signal pauses or ends it.
         "setsid setpgid sync syncfs": pretend,

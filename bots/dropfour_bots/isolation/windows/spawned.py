@@ -15,8 +15,10 @@ import psutil
 
 assert sys.platform == "win32"
 
+from dropfour_bots.isolation import usage
 from dropfour_bots.isolation.news import Answered, Ending, News, Order, Printed
 from dropfour_bots.isolation.programs import find_program, python_module
+from dropfour_bots.isolation.stopwatch import Usage
 from dropfour_bots.isolation.windows.job import Job
 
 _CHUNK = 1 << 16
@@ -54,6 +56,9 @@ class SpawnedBot:
         ]
         _thread(self._write, self._process.stdin)
         self._watcher = _thread(self._watch)
+
+    def usage(self) -> Usage:
+        return usage.of_processes(self._job.pids())
 
     def write(self, data: bytes) -> None:
         with self._reading:

@@ -2,30 +2,21 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import islice
 from math import inf
-from random import Random
 from typing import Literal, NamedTuple
 
-from dropfour_bots import Bot, Result
 from dropfour_bots.adapters.conditions import Conditions
-from dropfour_bots.adapters.outside import OutsideBot
 from dropfour_bots.adapters.python_bot import PythonBot
+from dropfour_bots.adapters.timed import TimedBot
 from dropfour_bots.faults import Forfeit
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
-from dropfour_bots.thinking import make_turn
 from dropfour_client.games.check_positions import check_positions
-from dropfour_client.games.practice import (
-    load_for_practice,
-    require_in_time,
-    start_game,
-    timed_decision,
-)
+from dropfour_client.games.trial import Examiner
+from dropfour_client.lab.check.practice import loaded_for_practice
 from dropfour_client.lab.check.strength import Strength, strength_positions
-from dropfour_protocol import Board, DropfourError, Reason, Seat
-from dropfour_protocol.messages import GRACE_MS
+from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.rules import STANDARD, Rules
 
 LOADS, LEGAL, WINS, BLOCKS, TIME, STRENGTH = STEPS = (
@@ -37,11 +28,9 @@ LOADS, LEGAL, WINS, BLOCKS, TIME, STRENGTH = STEPS = (
     "strength",
 )
 KAGGLE = "suits Kaggle"
+_MORE_TIME = "Think less, or allow more with --move-ms or --bank-ms"
 
-# A bot that uses all of a long clock plays fewer moves, so that the check stays short.
-_GAMES_SECONDS = 8
-_GAMES = 4
-# For the same reason, strength is measured on a short think, and for only so long.
+# Strength is measured on a short think, and for only so long, so that the check stays short.
 _STRENGTH_MS = 40
 _STRENGTH_SECONDS = 3
 
@@ -71,18 +60,13 @@ def check_up(
             done += 1
             yield result
     except Forfeit as forfeit:
-        failure = CheckResult(TIME if forfeit.cause == "timeout" else LEGAL, "FAIL", str(forfeit))
+        cure = f"\n{_MORE_TIME}" if forfeit.fault.needed_ms else ""
+        step = TIME if forfeit.cause == "timeout" else LEGAL
+        failure = CheckResult(step, "FAIL", f"{forfeit}{cure}")
     except DropfourError as error:
         failure = CheckResult(STEPS[done], "FAIL", str(error))
     for step in steps[done:]:
         yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
-
-
-def play_trial(bot: Bot, label: str, conditions: Conditions) -> None:
-    """The step LEGAL alone, for a bot that is loaded. Raises Forfeit."""
-    examiner = _Examiner(bot, label, conditions.move_ms, conditions.bank_ms)
-    examiner.play_games(conditions.rules)
-    examiner.answers(check_positions(conditions.rules).crowded)
 
 
 def _results(
@@ -93,47 +77,48 @@ def _results(
         Conditions(move_ms, bank_ms, "check", rules=rules),
     )
     began = time.perf_counter()
-    with closing(load_for_practice(spec, conditions, limits)) as bot:
+    with loaded_for_practice(spec, conditions, limits or Limits.from_environment()) as bot:
         yield CheckResult(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")
         # Every move is made before legality is judged, since any of them might be illegal.
-        examiner = _Examiner(bot, spec.label, move_ms, bank_ms)
-        examiner.play_games(rules)
-        examiner.answers(positions.crowded)
-        wins, blocks = examiner.answers(positions.wins), examiner.answers(positions.blocks)
+        examiner = Examiner(bot, conditions)
+        examiner.play_trial()
+        wins = {board: examiner.answer(board) for board in positions.wins}
+        blocks = {board: examiner.answer(board) for board in positions.blocks}
         objections = _kaggle_objections(spec, bot)
-        yield CheckResult(LEGAL, "ok", f"{len(examiner.seconds)} moves, from both seats")
+        yield CheckResult(LEGAL, "ok", f"{len(examiner.times_ms)} moves, from both seats")
         yield _judge(WINS, "wins", wins)
         yield _judge(BLOCKS, "blocks", blocks)
-        yield _judge_time(bot, max(examiner.seconds) * 1000, move_ms, bank_ms)
+        yield _judge_time(bot, max(examiner.times_ms), move_ms, bank_ms)
         strength = _judge_strength(examiner, rules, thorough)
     yield strength
     yield CheckResult(KAGGLE, "warn" if objections else "ok", "\n".join(objections))
 
 
-def _judge_strength(examiner: "_Examiner", rules: Rules, thorough: bool) -> CheckResult:
+def _judge_strength(examiner: Examiner, rules: Rules, thorough: bool) -> CheckResult:
     if not rules.is_standard:
         return CheckResult(STRENGTH, "skip", "the solver knows only the standard board")
     strength, enough = Strength(), time.monotonic() + _STRENGTH_SECONDS
+    examiner.think_ms = inf if thorough else _STRENGTH_MS
     try:
         for board, scores in strength_positions():
             if not thorough and time.monotonic() > enough:
                 hint = "For every position, add --thorough"
                 return CheckResult(STRENGTH, "ok", f"{strength.describe()}\n{hint}")
-            strength.add(board, scores, examiner.answer(board, inf if thorough else _STRENGTH_MS))
+            strength.add(board, scores, examiner.answer(board))
     except Forfeit as forfeit:
         # Only a warning, since the short think may be the cause.
         return CheckResult(STRENGTH, "warn", f"not measured: {forfeit}")
     return CheckResult(STRENGTH, "ok", strength.describe())
 
 
-def _kaggle_objections(spec: Spec, bot: Bot) -> list[str]:
+def _kaggle_objections(spec: Spec, bot: TimedBot) -> list[str]:
     if spec.kind == "kaggle" and isinstance(bot, PythonBot):
         return bot.kaggle_objections()
     return ["Kaggle takes only a Python file that ends with agent(obs, config)"]
 
 
-def _judge_time(bot: Bot, slowest_ms: float, move_ms: int, bank_ms: int) -> CheckResult:
-    if isinstance(bot, OutsideBot) and bot.advice:
+def _judge_time(bot: TimedBot, slowest_ms: float, move_ms: int, bank_ms: int) -> CheckResult:
+    if bot.advice:
         return CheckResult(TIME, "warn", bot.advice)
     slowest = f"its slowest move took {slowest_ms:,.1f} ms of {move_ms or bank_ms:,}"
     return CheckResult(TIME, "ok" if slowest_ms <= (move_ms or bank_ms) else "warn", slowest)
@@ -151,63 +136,3 @@ def _judge(step: str, verb: str, answers: dict[Board, int]) -> CheckResult:
     if misses:
         return CheckResult(step, "warn", f"{score}: {misses[0]}")
     return CheckResult(step, "ok", score)
-
-
-class _Examiner:
-    def __init__(self, bot: Bot, label: str, move_ms: int, bank_ms: int) -> None:
-        self.seconds: list[float] = []
-        self._bot = bot
-        self._label = label
-        self._move_ms = move_ms
-        self._full_bank_ms = bank_ms
-        self._rng = Random(0)
-        self._games = 0
-
-    def play_games(self, rules: Rules) -> None:
-        """Play from both seats against random moves."""
-        for number in range(_GAMES):
-            board, seat = Board(rules=rules), Seat(number % 2)
-            self._start(board, seat)
-            while board.outcome() is None and sum(self.seconds) < _GAMES_SECONDS:
-                if board.to_move == seat:
-                    board = board.drop(self._ask(board))
-                else:
-                    board = board.drop(self._rng.choice(board.open_columns))
-            self._end(board, seat)
-
-    def answers(self, positions: list[Board]) -> dict[Board, int]:
-        return {board: self.answer(board) for board in positions}
-
-    def answer(self, board: Board, most_ms: float = inf) -> int:
-        self._start(board, board.to_move)
-        column = self._ask(board, most_ms)
-        self._end(board, board.to_move)
-        return column
-
-    def _start(self, board: Board, seat: Seat) -> None:
-        self._games += 1
-        self._game = f"check-{self._games}"
-        self._bank_ms = self._full_bank_ms
-        start_game(self._bot, self._game, seat, board)
-
-    def _ask(self, board: Board, most_ms: float = inf) -> int:
-        turn = make_turn(
-            board,
-            move_ms=self._move_ms,
-            bank_ms=self._bank_ms,
-            seed=self._rng.getrandbits(32),
-            game=self._game,
-        )
-        turn.time_ms = min(turn.time_ms, most_ms)
-        column, seconds = timed_decision(self._bot, turn)
-        require_in_time(self._label, turn, seconds)
-        self.seconds.append(seconds)
-        overrun_ms = round(seconds * 1000) - self._move_ms - GRACE_MS
-        self._bank_ms = max(self._bank_ms - max(overrun_ms, 0), 0)
-        return column
-
-    def _end(self, board: Board, seat: Seat) -> None:
-        # A check must teach a learning bot nothing.
-        outcome = None if self._bot.learns else board.outcome()
-        winner, reason = outcome or (None, Reason.ABORTED)
-        self._bot.game_ended(Result(self._game, seat, "practice", board, winner, reason))

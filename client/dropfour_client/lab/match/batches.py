@@ -5,26 +5,28 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
-from pathlib import Path
+from functools import partial
+from itertools import islice, starmap, takewhile
 from threading import Event
 from typing import NamedTuple
 
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
-from dropfour_bots.submissions.bundles import pack, unpack
+from dropfour_bots.submissions.bundles import pack
 from dropfour_bots.submissions.copies import contents_of, own_copy
-from dropfour_client.games.direct import loaded, play_games
+from dropfour_client.display.progress import note
+from dropfour_client.games.loaded import loaded
+from dropfour_client.games.replays import Replays
 from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.plan import MatchPlan
+from dropfour_client.lab.match.playing import play_numbered
 from dropfour_client.lab.match.tally import Played
 from dropfour_client.local.repeating import player_environment
 from dropfour_client.workers.cluster import Cluster
 from dropfour_client.workers.jobs import Workers, in_order
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import Schedule
-from dropfour_protocol.temporary import private_folder
 
 # A batch plays for at least this long, and for several times as long as its bots took to load.
 _LEAST_SECONDS = 1.0
@@ -42,7 +44,7 @@ class Batch(NamedTuple):
     first_number: int = 0
 
 
-class Report(NamedTuple):
+class BatchReport(NamedTuple):
     games: list[Played]
     load_seconds: float
     play_seconds: float
@@ -53,12 +55,14 @@ class _Setting:
     specs: Sequence[Spec]
     conditions: Conditions
     limits: Limits
+    replays: Replays
 
 
 class Batches:
     """The plan's two bots, wherever the workers are. A cluster is sent their files once."""
 
-    def __init__(self, workers: Workers, plan: MatchPlan, limits: Limits) -> None:
+    def __init__(self, workers: Workers, plan: MatchPlan) -> None:
+        limits = plan.limits
         self._workers = workers
         self._bundles = []
         if isinstance(workers, Cluster):
@@ -73,9 +77,9 @@ class Batches:
                 spec if spec.is_built_in or limits.confine == "off" else own_copy(spec)
                 for spec in plan.specs
             ]
-        self._setting = _Setting(specs, plan.conditions(), limits)
+        self._setting = _Setting(specs, plan.conditions(), limits, Replays(note))
 
-    def play(self, batches: Iterable[Batch]) -> Iterator[Report]:
+    def play(self, batches: Iterable[Batch]) -> Iterator[BatchReport]:
         shared = self._setting, self._bundles, self._workers.stop
         return in_order(self._workers, _play, batches, *shared)
 
@@ -108,25 +112,25 @@ def require_no_learning(specs: Iterable[Spec], what: str) -> None:
             )
 
 
-def _play(batch: Batch, setting: _Setting, bundles: Sequence[bytes], stop: Event | None) -> Report:
+def _play(
+    batch: Batch, setting: _Setting, bundles: Sequence[bytes], stop: Event | None
+) -> BatchReport:
     os.environ.update(player_environment())
     began = time.monotonic()
     with ExitStack() as stack:
         bots = []
         for side, spec in enumerate(setting.specs):
-            if bundles:
-                unpack(bundles[side], folder := stack.enter_context(private_folder()))
-                spec = _in_folder(spec, folder)
-            spec = spec.with_options(**batch.options[side])
-            bots.append(stack.enter_context(loaded(spec, setting.conditions, setting.limits)))
+            bot = loaded(
+                spec.with_options(**batch.options[side]),
+                setting.conditions,
+                setting.limits,
+                bundle=bundles[side] if bundles else None,
+                say=note,
+                in_thread=True,
+            )
+            bots.append(stack.enter_context(bot))
         ready = time.monotonic()
         orders = takewhile(lambda _: not (stop and stop.is_set()), batch.orders)
-        games = list(play_games(bots, orders, setting.conditions.rules, batch.first_number))
-        return Report(games, ready - began, time.monotonic() - ready)
-
-
-def _in_folder(spec: Spec, folder: Path) -> Spec:
-    """A built-in bot has no process of its own to work there, so its file gets a whole path."""
-    if state := spec.state:
-        return spec.with_options(**{state.option: str(folder / spec.options[state.option])})
-    return replace(spec, folder=folder)
+        play = partial(play_numbered, setting.replays, setting.conditions.rules, bots)
+        games = list(starmap(play, enumerate(orders, batch.first_number)))
+        return BatchReport(games, ready - began, time.monotonic() - ready)

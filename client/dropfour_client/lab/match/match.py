@@ -1,17 +1,19 @@
 """Playing a match to its end, which may come early."""
 
-import asyncio
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import aclosing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
+from dropfour_bots.adapters.timed import TimedBot
 from dropfour_client.games.openings import Openings
 from dropfour_client.lab.match.blunders import Blunders
 from dropfour_client.lab.match.plan import MatchPlan
+from dropfour_client.lab.match.playing import play_match
 from dropfour_client.lab.match.sprt import Hypothesis, Sprt
 from dropfour_client.lab.match.tally import SIDES, MatchTally, Played
+from dropfour_client.local.interrupts import INTERRUPTS
 from dropfour_protocol.messages import Schedule
 
 Stop = Literal["games", "sprt", "repeats", "interrupted"]
@@ -32,15 +34,17 @@ class Match:
     accepted: Hypothesis | None = None
     blunders: list[Blunders] = field(default_factory=list)
 
-    async def play(self, on_game: Callable[[Played], None]) -> None:
+    def play(
+        self,
+        on_game: Callable[[Played], None],
+        *,
+        given: Sequence[TimedBot | None] = (None, None),
+        in_thread: bool = False,
+    ) -> None:
+        """On this machine. See `play_match` for the options."""
         openings = self.openings.stream(self.plan.seed)
-        async with (
-            self.plan.own_driver() as driver,
-            aclosing(self.plan.play(driver, openings)) as games,
-        ):
-            async for game in games:
-                if self._add(game, on_game):
-                    return
+        with closing(play_match(self.plan, openings, given=given, in_thread=in_thread)) as games:
+            self.follow(games, on_game)
 
     def orders(self) -> Iterator[Schedule]:
         return self.plan.orders(self.openings.stream(self.plan.seed))
@@ -53,6 +57,8 @@ class Match:
 
     async def review(self, games: list[Played], on_reviewed: Callable[[], None]) -> None:
         """Run this after the games, when the solver takes no time from the bots."""
+        import asyncio
+
         from dropfour_bots.solver import Solver
 
         solver, stop = Solver(), threading.Event()
@@ -67,8 +73,9 @@ class Match:
 
     def _add(self, game: Played, on_game: Callable[[Played], None]) -> bool:
         """Say whether the match is over."""
-        self.tally.add(game)
-        on_game(game)
+        with INTERRUPTS:
+            self.tally.add(game)
+            on_game(game)
         if stop := self._reason_to_stop():
             self.stopped = stop
         return stop is not None

@@ -3,6 +3,7 @@
 from typing import Any
 
 from dropfour_bots.analysis.sentences import result_word
+from dropfour_bots.isolation import usage
 from dropfour_client.display.words import (
     describe_ending,
     describe_record,
@@ -28,7 +29,8 @@ def introduction(match: Match) -> str:
     text = (
         f"{a} against {b}: {describe_rules(plan.rules)}{clock}, {match.openings}, seed {plan.seed}"
     )
-    return "\n".join(filter(None, [text, _parallel_note(plan)]))
+    timing = "" if usage.REPORTS_WAITING or plan.is_instant else usage.CLOCK_WITHOUT_WAITING
+    return "\n".join(filter(None, [text, _parallel_note(plan), timing]))
 
 
 def headline(match: Match) -> str:
@@ -145,11 +147,11 @@ def _tested_finding(match: Match, sprt: Sprt) -> str:
 
 
 def _parallel_note(plan: MatchPlan) -> str:
-    at_once = plan.slots * plan.process_pairs
+    at_once = plan.tables
     if at_once >= min(plan.parallel, plan.games // 2):
         return ""
-    if plan.slots > 1:
-        cause = "more would wait for each other on the clock"
+    if plan.is_instant:
+        cause = "these bots answer sooner than a game could be handed to another core"
     elif plan.has_memory:
         cause = "a learner has one memory, and its opponent thinks about one game at a time"
     else:

@@ -1,16 +1,16 @@
 """Teaching a bot by playing it, from the empty board with alternating seats."""
 
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from dropfour_bots.loading import built_in_options
+from dropfour_bots.built_in import built_in_options
 from dropfour_bots.move_tree.text import read_tree
 from dropfour_bots.move_tree.tree import MoveTree
 from dropfour_bots.registry import BUILT_IN
-from dropfour_client.games.driver import Driver
 from dropfour_client.lab.match.plan import MatchPlan
+from dropfour_client.lab.match.playing import play_match, tally_match
 from dropfour_client.lab.match.tally import MatchTally, Played
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import FileLock
@@ -60,26 +60,23 @@ class Training:
             else None
         )
 
-    async def run(self, on_game: Callable[[Played], None]) -> None:
-        async with self.plan.own_driver() as driver:
-            self.before = await self._test(driver, "before", on_game)
-            await self._train(driver, on_game)
-            self.after = await self._test(driver, "after", on_game)
+    def run(self, on_game: Callable[[Played], None]) -> None:
+        self.before = self._test("before", on_game)
+        self._train(on_game)
+        self.after = self._test("after", on_game)
 
-    async def _train(self, driver: Driver, on_game: Callable[[Played], None]) -> None:
+    def _train(self, on_game: Callable[[Played], None]) -> None:
         pairs = -(-self.plan.games // (2 * _CURVE_POINTS))
         stretch = max(2 * pairs, _SHORTEST_STRETCH)
-        async with aclosing(self.plan.play(driver)) as games:
-            async for game in games:
+        with closing(play_match(self.plan)) as games:
+            for game in games:
                 if game.number % stretch == 0:
                     self.curve.append(MatchTally())
                 self.curve[-1].add(game)
                 self.total.add(game)
                 on_game(game)
 
-    async def _test(
-        self, driver: Driver, when: str, on_game: Callable[[Played], None]
-    ) -> MatchTally | None:
+    def _test(self, when: str, on_game: Callable[[Played], None]) -> MatchTally | None:
         if not self.test_games:
             return None
         a, b = (spec.frozen() for spec in self.plan.specs)
@@ -91,4 +88,4 @@ class Training:
             tag=f"{self.plan.tag}-{when}",
             parallel=_TEST_PARALLEL,
         )
-        return await test.tally(driver, on_game)
+        return tally_match(test, on_game)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dropfour_bots.adapters.python_file import Source
-from dropfour_bots.loading import built_in_class
+from dropfour_bots.built_in import built_in_class
 from dropfour_bots.spec import Spec, SpecError
 
 _WRITTEN = re.compile(r"\s*(\w+)\s*=(.+?)\.\.(.+)")

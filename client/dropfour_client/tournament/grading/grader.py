@@ -81,7 +81,7 @@ class Grader:
             return
         rows = {row.name: row for row in results.rows}
         points = self.options.points or DEFAULT_POINTS
-        self._require_working_opponents(rows)
+        self._require_working_opponents(rows, results.doubts)
         if self.options.gradescope:
             (row,) = (rows[one.entry.name] for one in self.found if one.people)
             gradescope.write_results(self.options.gradescope, results, row, points, self.folder)
@@ -110,9 +110,15 @@ class Grader:
             left = [(name, doubts[name]) for name in names if name in doubts]
         return [f"{heading}:", *listing(left)] if left else []
 
-    def _require_working_opponents(self, rows: Mapping[str, Row]) -> None:
+    def _require_working_opponents(
+        self, rows: Mapping[str, Row], doubts: Mapping[str, str]
+    ) -> None:
         """Their faults are the teacher's, and must change nobody's grade."""
         for entry in (entry for entry in self.entries if entry.in_gauntlet):
+            if doubt := doubts.get(entry.name):
+                raise TournamentError(
+                    f"no grades were written, since the opponent {entry.name} lacks time. {doubt}"
+                )
             if (row := rows[entry.name]).status in ("broken", "retired"):
                 raise TournamentError(
                     f"no grades were written, since the opponent {row.name} is {row.status} "

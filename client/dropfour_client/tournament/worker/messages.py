@@ -1,12 +1,11 @@
-"""What a worker is told and what it answers."""
+"""What a tournament's worker is told and what it answers."""
 
 from msgspec import Struct
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.limits import Limits
 from dropfour_client.tournament.model import Check, Entry, PlayedGame, Strikes, TournamentSettings
-from dropfour_client.workers.pool import WorkerKind
-from dropfour_protocol import Rules
+from dropfour_client.workers.jobs import WorkerKind
 
 # A worker keeps this many bots loaded, and one more that plays them all.
 CACHED_BOTS = 8
@@ -27,11 +26,13 @@ class Fixture(Struct, frozen=True, gc=False):
         return frozenset(self.players), (self.round - 1) // _ROUNDS_A_SITTING
 
 
-class Job(Struct, frozen=True, tag=True):
+class TournamentJob(Struct, frozen=True, tag=True):
     """Play the fixtures or, with none, check the entries. No bot is kept from another `run`.
 
     The `cold` get no untimed move: their check showed that it is of no use to them. The `fresh` are
     loaded again for each sitting, so that what they remember of other games changes no grade.
+    The `unmeasured` are waited for when they are late, to learn what clock they need. With
+    `needs_quiet`, a game that a busy machine keeps spoiling is given up.
     """
 
     run: str
@@ -42,10 +43,8 @@ class Job(Struct, frozen=True, tag=True):
     strikes: Strikes
     cold: list[str]
     fresh: list[str]
-
-    @property
-    def rules(self) -> Rules:
-        return self.settings.rules
+    unmeasured: list[str]
+    needs_quiet: bool
 
     @property
     def digests(self) -> list[str]:
@@ -65,6 +64,12 @@ class GameReport(Struct, frozen=True, tag=True):
     fault: Fault | None = None
 
 
-News = Checked | GameReport
+class Starved(Struct, frozen=True, tag=True):
+    """The machine stayed too busy for these two to play a game that a grade could rest on."""
+
+    players: tuple[str, str]
+
+
+News = Checked | GameReport | Starved
 
 WORKER = WorkerKind(f"{__package__}.worker", News)

@@ -1,132 +1,120 @@
-"""A worker's own process, which checks entries and plays games on a server of its own."""
+"""A tournament worker's own process, which checks entries and plays games."""
 
 import dataclasses
 import hashlib
 import itertools
-import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
-from functools import partial
+from collections import defaultdict
+from contextlib import ExitStack, closing
 
 from msgspec.structs import replace
 
 from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.outside import OutsideBot
+from dropfour_bots.adapters.timed import TimedBot
 from dropfour_bots.adapters.warm_up import trial_position, typical_move_ms
 from dropfour_bots.faults import Fault, Forfeit
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.confinement import is_enforced
 from dropfour_bots.spec import Spec
-from dropfour_bots.submissions.bundles import unpack
-from dropfour_bots.submissions.items import Unusable
-from dropfour_bots.thinking import decide, make_turn
 from dropfour_client.games.cache import BotCache
-from dropfour_client.games.driver import Driver, private_driver
-from dropfour_client.games.loaded import BotLaunch, CannotLoad, LoadedBot, LoadedOutsideBot
-from dropfour_client.games.practice import start_game
+from dropfour_client.games.loaded import Printed, loaded
+from dropfour_client.games.replays import Replays, TooBusy
+from dropfour_client.games.trial import Examiner
 from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
 from dropfour_client.tournament.worker import messages
-from dropfour_client.tournament.worker.messages import Checked, Fixture, GameReport, Job
+from dropfour_client.tournament.worker.messages import (
+    Checked,
+    Fixture,
+    GameReport,
+    Starved,
+    TournamentJob,
+)
 from dropfour_client.workers.worker_link import WorkerLink, run_worker
-from dropfour_protocol import Reason, Rules
+from dropfour_protocol import DropfourError, Reason
 from dropfour_protocol.messages import Schedule
-from dropfour_protocol.names import nearest_name
-from dropfour_protocol.temporary import private_folder
-from dropfour_protocol.threads import in_thread
 
 
-class Worker:
-    def __init__(self, driver: Driver, link: WorkerLink) -> None:
-        self._driver = driver
+class TournamentWorker:
+    def __init__(self, link: WorkerLink) -> None:
         self._link = link
-        self._cache = BotCache(messages.CACHED_BOTS + 1)
-        self._core = threading.Lock()
+        self._cache = BotCache[TimedBot](messages.CACHED_BOTS + 1)
+        self._printed: dict[str, Printed] = defaultdict(Printed)
         self._run = ""
-        self._logins: dict[str, str] = {}
         self._game_ids = map(str, itertools.count(1))
 
-    async def work(self) -> None:
-        async with aclosing(self._cache):
-            while job := await self._link.next_job(Job):
+    def work(self) -> None:
+        with closing(self._cache):
+            while job := self._link.next_job(TournamentJob):
                 if job.run != self._run:
-                    await self._cache.aclose()
+                    self._cache.close()
                     self._run = job.run
+                    self._replays = Replays(lambda news: None, for_a_grade=job.needs_quiet)
                 confined = is_enforced(job.limits)
                 for name in () if job.fixtures else job.entries:
-                    parent_link.send(await self._check(job, name))
-                sitting = None
-                for fixture in job.fixtures:
-                    if sitting != (sitting := fixture.sitting):
-                        await self._cache.forget(job.fresh)
-                    played = await self._play(job, fixture)
-                    job.strikes.add(played.game)
-                    parent_link.send(replace(played, game=replace(played.game, confined=confined)))
+                    parent_link.send(self._check(job, name))
+                self._play_all(job, confined=confined)
                 self._link.finish()
 
-    @asynccontextmanager
-    async def _loaded(self, job: Job, name: str) -> AsyncIterator[LoadedBot]:
-        """Start the entry in a fresh copy of its files."""
-        entry = job.entries[name]
-        bundle = await self._link.fetch(entry.digest)
-        # The number keeps apart two names that the server would take for one, or for its own.
-        login = nearest_name(f"{nearest_name(name)[:24]} {len(self._logins) + 1}")
-        login = self._logins.setdefault(name, login)
-        with private_folder() as folder:
-            spec = Spec(entry.kind, entry.target, entry.options, folder, adapted=entry.adapted)
-            try:
-                unpack(bundle, spec.working_folder)
-            except Unusable as error:
-                raise CannotLoad(login, Fault.of(error)) from error
-            settings = job.settings
-            conditions = Conditions(
-                settings.move_ms,
-                settings.bank_ms,
-                str(settings.seed) if settings.draws_by_name else _hidden(settings.seed),
-                warms_up=name not in job.cold,
-                advised=not job.fixtures,
-                rules=settings.rules,
+    def _load(self, job: TournamentJob, name: str, held: ExitStack) -> TimedBot:
+        """Start the entry in a fresh copy of its files, or raise DropfourError."""
+        entry, limits = job.entries[name], job.limits
+        if entry.in_gauntlet:  # It is the teacher's own.
+            limits = dataclasses.replace(limits, allow_solver=True)
+        self._printed.pop(name, None)
+        return held.enter_context(
+            loaded(
+                Spec(entry.kind, entry.target, entry.options, adapted=entry.adapted),
+                _conditions(job, name),
+                limits,
+                bundle=self._link.fetch(entry.digest),
+                log=self._printed[name],
             )
-            # An opponent is the teacher's own.
-            limits = job.limits
-            if entry.in_gauntlet:
-                limits = dataclasses.replace(limits, allow_solver=True)
-            launch = BotLaunch(login, spec, limits=limits, core=self._core, conditions=conditions)
-            async with self._driver.players(launch) as (bot,):
-                yield bot
+        )
 
-    async def _check(self, job: Job, name: str) -> Checked:
-        began = time.monotonic()
-        try:
-            async with self._loaded(job, name) as bot:
-                check = Check(name, load_ms=round((time.monotonic() - began) * 1000))
-                check = await in_thread(partial(_with_trial, check, bot))
-        except CannotLoad as error:
-            return Checked(Check.failed(name, error.fault), error.printed)
-        return Checked(check, bot.take_printed())
+    def _check(self, job: TournamentJob, name: str) -> Checked:
+        with ExitStack() as held:
+            try:
+                bot = self._load(job, name, held)
+            except DropfourError as error:
+                check = Check.failed(name, Fault.of(error))
+            else:
+                check = _tried(name, bot, _conditions(job, name))
+        return Checked(check, self._printed[name].take())
 
-    async def _play(self, job: Job, fixture: Fixture) -> GameReport:
-        players = fixture.players
+    def _play_all(self, job: TournamentJob, *, confined: bool) -> None:
+        for _, fixtures in itertools.groupby(job.fixtures, lambda fixture: fixture.sitting):
+            self._cache.forget(job.fresh)
+            for fixture in fixtures:
+                try:
+                    played = self._play(job, fixture)
+                except TooBusy:
+                    parent_link.send(Starved(fixture.players))
+                    return
+                job.strikes.add(played.game)
+                parent_link.send(replace(played, game=replace(played.game, confined=confined)))
+
+    def _play(self, job: TournamentJob, fixture: Fixture) -> GameReport:
+        players, settings, bots = fixture.players, job.settings, []
         present = [seat for seat, name in enumerate(players) if not job.strikes.is_retired(name)]
         if len(present) < 2:
             return GameReport(_without_play(fixture, present[0] if present else None, UNPLAYED))
-        try:
-            first, second = await self._cache.ready(
-                players, partial(self._loaded, job), job.entries
-            )
-        except CannotLoad as error:
-            winner = int(error.name == self._logins[players[0]])
-            game = _without_play(fixture, winner, Reason.CRASHED)
-            return GameReport(replace(game, fault=_brief(error.fault)), fault=error.fault)
-        record, fault = await self._driver.play_one(
-            Schedule(
-                next(self._game_ids),
-                (first.launch.name, second.launch.name),
-                fixture.opening,
-                move_ms=job.settings.move_ms,
-                bank_ms=job.settings.bank_ms,
-                seed=fixture.seed,
-            )
+        for seat, name in enumerate(players):
+            try:
+                bots.append(self._cache.get(name) or self._keep(job, name, players))
+            except DropfourError as error:
+                game, cause = _without_play(fixture, 1 - seat, Reason.CRASHED), Fault.of(error)
+                return GameReport(replace(game, fault=_brief(cause)), fault=cause)
+        first, second = (_introduced(job, name) for name in players)
+        order = Schedule(
+            next(self._game_ids),
+            (first, second),
+            fixture.opening,
+            settings.move_ms,
+            settings.bank_ms,
+            fixture.seed,
         )
+        record, fault = self._replays.play(bots, order, settings.rules)
         game = PlayedGame(
             players,
             fixture.round,
@@ -138,25 +126,45 @@ class Worker:
             ended_at=round(record.ended_at, 3),
             fault=fault and _brief(fault),
         )
-        return GameReport(game, (first.take_printed(), second.take_printed()), fault)
+        printed = self._printed[players[0]].take(), self._printed[players[1]].take()
+        return GameReport(game, printed, fault)
+
+    def _keep(self, job: TournamentJob, name: str, playing: tuple[str, str]) -> TimedBot:
+        self._cache.make_room(playing, job.entries)
+        held = ExitStack()
+        self._cache.add(name, bot := self._load(job, name, held), held)
+        return bot
 
 
-def _with_trial(check: Check, loaded: LoadedBot) -> Check:
-    """Time one move, for the forecast. The bot may be unfit to play afterwards."""
-    clock = loaded.launch.conditions
-    move_ms = typical_move_ms(clock.move_ms, clock.bank_ms)
-    if not isinstance(loaded, LoadedOutsideBot):
-        return replace(check, move_ms=0 if loaded.launch.spec.is_instant else move_ms / 2)
-    bot, fault = loaded.bot, None
-    board = trial_position(clock.rules)
-    start_game(bot, "trial", board.to_move, board)
-    began = time.monotonic()
+def _conditions(job: TournamentJob, name: str) -> Conditions:
+    settings = job.settings
+    return Conditions(
+        settings.move_ms,
+        settings.bank_ms,
+        str(settings.seed) if settings.draws_by_name else _hidden(settings.seed),
+        warms_up=name not in job.cold,
+        advised=not job.fixtures,
+        rules=settings.rules,
+        patience_ms=round(settings.start_seconds * 1000) if name in job.unmeasured else 0,
+    )
+
+
+def _tried(name: str, bot: TimedBot, conditions: Conditions) -> Check:
+    """Time one move, for the forecast."""
+    move_ms = typical_move_ms(conditions.move_ms, conditions.bank_ms)
+    if not isinstance(bot, OutsideBot):
+        return Check(name)
+    check = Check(name, load_ms=round(bot.load_ms), warms_up=bot.warms_up, advice=bot.advice)
     try:
-        decide(bot, make_turn(board, move_ms=move_ms, game="trial"))
+        Examiner(bot, conditions, move_ms).answer(trial_position(conditions.rules))
     except Forfeit as forfeit:
-        fault = _brief(forfeit.fault)
-    used_ms = round(min((time.monotonic() - began) * 1000, move_ms), 1)
-    return replace(check, move_ms=used_ms, trial=fault, warms_up=bot.warms_up, advice=bot.advice)
+        check = replace(check, trial=_brief(forfeit.fault))
+    return replace(check, move_ms=round(min(bot.used_ms, move_ms), 1))
+
+
+def _introduced(job: TournamentJob, name: str) -> str:
+    """The name that its opponent is told. For a grade, nobody may go easy on a friend."""
+    return "classmate" if job.settings.is_graded and not job.entries[name].in_gauntlet else name
 
 
 def _hidden(seed: int) -> str:
@@ -174,10 +182,5 @@ def _without_play(fixture: Fixture, winner: int | None, reason: str) -> PlayedGa
     return PlayedGame(players, number, opening, len(opening), winner, reason, ended_at=time.time())
 
 
-async def _work(link: WorkerLink, rules: Rules) -> None:
-    async with private_driver(rules) as driver:
-        await Worker(driver, link).work()
-
-
 if __name__ == "__main__":
-    run_worker(_work)
+    run_worker(lambda link: TournamentWorker(link).work())
