@@ -29,7 +29,7 @@ from dropfour_server.clock import Clock, TimeControl
 _STARVED_SHARE = 0.25
 _SOME_WORK_MS = 2
 _GOOD_PART = 0.25
-_KAGGLES_CLOCK = "--like-kaggle gives it Kaggle's clock"
+_KAGGLES_CLOCK = "for Kaggle's longer clock, add --like-kaggle"
 
 
 class LocalGame:

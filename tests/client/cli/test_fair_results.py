@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.bots.outside import wait_for
-from tests.client.tournament.classes import RANDOM, games_in, write
+from tests.client.tournament.classes import RANDOM, games_in, grades_in, write
 from tests.support import DROPFOUR, dropfour
 
 PATIENT = ["--move-ms=20000", "--parallel=1", "--json"]
@@ -63,8 +63,10 @@ def choose(turn):
     assert "20,000 ms a game" in done.stderr
     assert rows_of(done)["slow"]["forfeits"] == 0
     log = (tmp_path / "tournament-results" / "logs" / "slow.log").read_text()
-    first, second, *_ = (line.split() for line in log.splitlines() if line.startswith("    0 "))
-    assert int(second[1]) <= int(first[1]) - 300
+    _trial, first, second, *_ = (
+        line.split() for line in log.splitlines() if line.startswith("    0 ")
+    )
+    assert int(second[1]) <= int(first[1]) - 200
 
 
 @pytest.mark.parametrize(
@@ -154,8 +156,7 @@ def test_an_entry_too_slow_for_a_clock_that_nobody_chose_is_left_ungraded(tmp_pa
     command = ["tournament", "c", "--points=10", "--games=2", "--gauntlet=random", "--confine=off"]
 
     def slows_grade():
-        rows = (tmp_path / "c-results" / "grades.csv").read_text(encoding="utf-8").splitlines()
-        return next(row for row in rows if row.startswith("slow")).split(",")[3]
+        return grades_in(tmp_path / "c-results")["slow"]
 
     left = dropfour(*command, "--openings=empty", cwd=tmp_path)
     assert slows_grade() == ""

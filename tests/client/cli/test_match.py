@@ -107,7 +107,8 @@ def test_a_perfect_player_makes_no_blunder_from_balanced_openings():
 
 async def test_ctrl_c_prints_the_result_so_far_and_leaves_no_process(tmp_path):
     games = tmp_path / "games.jsonl"
-    command = [*DROPFOUR, "match", "random", "dumb", "--games=1000000", f"--save={games}", "--json"]
+    command = [*DROPFOUR, "match", "random", "minimax:depth=1", "--games=1000000"]
+    command += [f"--save={games}", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             await eventually(lambda: games.exists() and games.stat().st_size)
@@ -120,7 +121,7 @@ async def test_ctrl_c_prints_the_result_so_far_and_leaves_no_process(tmp_path):
     assert (process.returncode, result["stopped"]) == (130, "interrupted")
     assert result["games"] == len(saved(games))
     assert b"Traceback" not in errors
-    assert len(children) == 3
+    assert len(children) == 3  # The fork server, a monitor and minimax.
     assert not any(child.is_running() for child in children)
 
 

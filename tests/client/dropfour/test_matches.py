@@ -2,7 +2,6 @@ import json
 import os
 import random
 import sys
-import time
 import traceback
 from types import ModuleType
 
@@ -10,6 +9,7 @@ import numpy as np
 import pytest
 
 import dropfour
+from dropfour_bots.isolation import stopwatch, usage
 from tests.bots.outside import LONG_CLOCK_MS, write
 from tests.support import dropfour as command
 
@@ -137,7 +137,8 @@ def test_an_illegal_move_forfeits_and_is_explained(capsys):
 
 def test_a_late_move_loses_unless_it_is_the_first(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(time, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(stopwatch, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(usage, "of_this_thread", lambda: stopwatch.Usage(now[0], {}))
 
     def slow(turn):
         now[0] += 0.5

@@ -50,7 +50,7 @@ def test_a_late_move_loses_and_says_by_how_much():
 def test_a_late_kaggle_agent_is_told_of_kaggles_clock():
     _, fault = play(Scripted((512, 512), is_kaggle=True))
 
-    assert fault.headline().endswith("; --like-kaggle gives it Kaggle's clock")
+    assert fault.headline().endswith("; for Kaggle's longer clock, add --like-kaggle")
 
 
 @pytest.mark.parametrize(

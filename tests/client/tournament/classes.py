@@ -1,5 +1,6 @@
 """Submissions to test with."""
 
+import csv
 import io
 import json
 import tarfile
@@ -68,3 +69,9 @@ def tarred(files, mode="w:gz"):
 def notebook(*cells):
     code = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
     return json.dumps({"cells": [{"cell_type": "markdown", "source": "# My bot"}, *code]})
+
+
+def grades_in(results):
+    """The cells of a run with no roster, by name."""
+    with (results / "grades.csv").open(encoding="utf-8-sig") as file:
+        return {row["name"]: row["grade"] for row in csv.DictReader(file)}

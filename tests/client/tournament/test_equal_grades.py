@@ -1,6 +1,5 @@
 """Equal work gets an equal grade, which rests on enough games."""
 
-import csv
 import json
 import stat
 from itertools import permutations
@@ -12,7 +11,7 @@ from dropfour_client.tournament.length import GradescopeBudget, rounds_for_grade
 from dropfour_client.tournament.model import Check, Entry, Plan, PlayedGame, TournamentSettings
 from dropfour_client.tournament.standings import tabulate
 from dropfour_protocol import Board
-from tests.client.tournament.classes import RANDOM, games_in, write
+from tests.client.tournament.classes import RANDOM, games_in, grades_in, write
 from tests.support import dropfour
 
 # Its own dice, and a memory of earlier games.
@@ -75,11 +74,6 @@ def test_identical_entries_share_their_luck_and_a_score_has_an_interval():
     assert results.rows[0].note == "its grade is the mean score of 2 identical entries"
 
 
-def grades_in(results):
-    with (results / "grades.csv").open(encoding="utf-8-sig") as file:
-        return {row["name"]: float(row["grade"] or "nan") for row in csv.DictReader(file)}
-
-
 def test_names_change_no_grade(tmp_path):
     stub = "def choose(turn):\n    pass\n"
     files = {"ann.py": REMEMBERS, "bob.py": RANDOM, "cy.py": REMEMBERS, "dee.py": stub}
@@ -96,7 +90,7 @@ def test_names_change_no_grade(tmp_path):
     assert {rows[name]["games"] for name in rows.keys() - {"dee"}} == {200}
     grades = grades_in(tmp_path / "one-results") | grades_in(tmp_path / "two-results")
     assert grades["ann"] == grades["cy"] == grades["yan"] == grades["zed"]
-    assert grades["abe"] == grades["bob"] == 100 * rows["bob"]["points"] / 200
+    assert grades["abe"] == grades["bob"] == f"{rows['bob']['points'] / 2:.2f}"
     solver, games = Solver(table_mb=16), games_in(tmp_path / "two-results")
     openings = {tuple(game["moves"][: game["opening"]]) for game in games}
     assert len(openings) == 50
