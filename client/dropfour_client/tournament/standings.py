@@ -1,7 +1,8 @@
 """From the games to the table: points decide the order, and the ladder's fit gives ratings."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -68,6 +69,19 @@ class Row(Struct, kw_only=True):
         return describe_estimate(self.rating, self.interval, self.at_least)
 
 
+class PartMark(Struct, frozen=True):
+    """What an entry has earned from one part of a rubric.
+
+    `weight` is the part's share of the whole grade, and `earned` the entry's share of the part.
+    `how` is a sentence for the student, which names no other student.
+    """
+
+    name: str
+    weight: float
+    earned: float
+    how: str
+
+
 @dataclass(frozen=True)
 class TournamentResults:
     """`rows` are in order. `tie_breaks` has the figures of each entrant that one placed."""
@@ -82,6 +96,8 @@ class TournamentResults:
     live_terms: str = ""  # How a server's event was played, where the plan cannot say.
     # The entries whose grades are not certain, each with what the teacher must decide.
     doubts: Mapping[str, str] = field(default_factory=dict)
+    # Each entry's mark for each part of the rubric, if there is one.
+    marks: Mapping[str, Sequence[PartMark]] = field(default_factory=dict)
 
     @property
     def tie_break_legend(self) -> str:
@@ -98,10 +114,11 @@ class TournamentResults:
         Identical entries get the mean of their scores. These differ only by luck, as they do for
         a bot that thinks until its time is up.
         """
-        records = self.table.records
-        scores = {name: record.score for name, record in records.items()}
+        scores = {name: record.score for name, record in self.table.records.items()}
+        for name, marks in self.marks.items():
+            scores[name] = math.fsum(mark.weight * mark.earned for mark in marks)
         for names in identical(self.plan, self.table):
-            scores |= dict.fromkeys(names, fmean(records[name].score for name in names))
+            scores |= dict.fromkeys(names, fmean(scores[name] for name in names))
         return scores
 
     def counted(self, games: Iterable[PlayedGame]) -> Iterator[PlayedGame]:
