@@ -7,7 +7,8 @@ import click
 
 from dropfour_client.local.house import House
 from dropfour_client.local.identity import operator_token
-from dropfour_client.local.processes import OwnServer, log_path, server_process
+from dropfour_client.local.logs import log_path
+from dropfour_client.local.processes import OwnServer, server_process
 from dropfour_client.local.running import run_until_stopped, until_one_ends
 from dropfour_protocol import DropfourError, Rules
 

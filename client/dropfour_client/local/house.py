@@ -11,13 +11,8 @@ from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.process import ChildFailed
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import parse_spec
-from dropfour_client.local.processes import (
-    Command,
-    bot_process,
-    hosting_process,
-    house_process,
-    log_path,
-)
+from dropfour_client.local.logs import log_path
+from dropfour_client.local.processes import Command, bot_process, hosting_process, house_process
 from dropfour_protocol.rules import STANDARD, Rules
 
 log = logging.getLogger(__name__)

@@ -2,21 +2,20 @@
 
 import os
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from dropfour_bots.isolation.process import ChildProcess
 from dropfour_bots.spec import Spec
 from dropfour_client.local.identity import new_token
+from dropfour_client.local.logs import log_path
 from dropfour_protocol.connection import Connection, connected
 from dropfour_protocol.files import home, make_private
 from dropfour_protocol.messages import PROTOCOL, Hello
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.safety import child_environment
 from dropfour_protocol.threads import in_thread
-
-_LARGEST_OLD_LOG = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -59,15 +58,6 @@ def log_folder() -> Path:
     folder.mkdir(mode=0o700, exist_ok=True)
     make_private(folder)
     return folder
-
-
-def log_path(name: str) -> Path:
-    """A log in the user's data folder. One that has grown large starts afresh."""
-    path = log_folder() / f"{name}.log"
-    if path.exists() and path.stat().st_size > _LARGEST_OLD_LOG:
-        with suppress(PermissionError):  # Windows moves no file that another process has open.
-            path.replace(path.with_suffix(".old.log"))
-    return path
 
 
 @asynccontextmanager

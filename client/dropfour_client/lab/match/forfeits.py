@@ -7,7 +7,7 @@ from pathlib import Path
 from dropfour_bots.spec import Spec
 from dropfour_client.display.words import describe_ending
 from dropfour_client.lab.match.tally import Played
-from dropfour_client.local.processes import log_path
+from dropfour_client.local.logs import log_path
 from dropfour_protocol import format_moves
 from dropfour_protocol.names import nearest_name
 from dropfour_protocol.safety import printable

@@ -10,12 +10,8 @@ from msgspec.structs import replace
 from dropfour_bots.isolation.process import ChildFailed
 from dropfour_bots.spec import Spec
 from dropfour_client.local.identity import new_token
-from dropfour_client.local.processes import (
-    OwnServer,
-    bot_process,
-    log_path,
-    private_server,
-)
+from dropfour_client.local.logs import log_path
+from dropfour_client.local.processes import OwnServer, bot_process, private_server
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, Request
 from dropfour_protocol import DropfourError, Seat, coaching
