@@ -23,7 +23,7 @@ _parent: socket.socket | None = None
 _has_reported = False
 
 
-class Report(msgspec.Struct):
+class ChildReport(msgspec.Struct):
     """A child says once that it is ready, with any `news`, or else why it failed."""
 
     news: str = ""
@@ -59,7 +59,7 @@ def report(news: str = "", fault: Fault | None = None) -> None:
     global _has_reported
     if not _has_reported:
         _has_reported = True
-        send(Report(news, fault))
+        send(ChildReport(news, fault))
 
 
 def as_line(message: object) -> bytes:

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any
 
 import msgspec
@@ -29,7 +28,6 @@ class ChildProcess:
         *,
         environment: Mapping[str, str],
         log: IO[bytes] | None = None,
-        folder: Path | None = None,
     ) -> None:
         self.link, far_end = socket.socketpair()
         with far_end:
@@ -37,7 +35,6 @@ class ChildProcess:
                 [module, *arguments],
                 far_end,
                 environment,
-                cwd=folder,
                 stdout=log or subprocess.DEVNULL,
                 stderr=log,
             )
@@ -59,7 +56,7 @@ class ChildProcess:
 
     def ready(self, title: str) -> str:
         """Wait for the child's report, and return its news."""
-        report: parent_link.Report | None = self.receive(parent_link.Report)
+        report: parent_link.ChildReport | None = self.receive(parent_link.ChildReport)
         if report and not report.fault:
             return report.news
         silence = Fault("cannot_load", f"{title} stopped with status {self.process.wait()}")

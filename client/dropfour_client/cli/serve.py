@@ -180,7 +180,7 @@ def command(
 
 def _log_folder() -> Path | None:
     """A server that is given its token and its database needs no data folder."""
-    from dropfour_client.local.processes import log_folder
+    from dropfour_client.local.logs import log_folder
 
     with suppress(FileError, OSError):
         return log_folder()

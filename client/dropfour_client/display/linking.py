@@ -1,4 +1,4 @@
-"""The report's modules and the client's that they import, as one script for a single file."""
+"""Joins a page's JavaScript modules into one script, so that the page is a single file."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What pairs of games say about strength.
+"""Estimates of strength, with their intervals, from pairs of games.
 
 The two games of a pair share an opening, so the pair is the sample. It gives A 0, 0.5, 1, 1.5 or 2
 points, and the five counts are a pentanomial. The interval, the likelihood of superiority and the

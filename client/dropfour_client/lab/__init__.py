@@ -1,1 +1,1 @@
-"""Matches, training, experiments and tournaments: ordered games on a private server."""
+"""An author's tools: matches, checks, training, tuning and experiments."""

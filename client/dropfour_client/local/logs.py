@@ -3,7 +3,17 @@
 from contextlib import suppress
 from pathlib import Path
 
+from dropfour_protocol.files import home, make_private
+
 _LARGEST_OLD_LOG = 1 << 20
+
+
+def log_folder() -> Path:
+    """Only its owner can open it, since logs hold names and whatever bots print."""
+    folder = home() / "logs"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    make_private(folder)
+    return folder
 
 
 def log_path(name: str) -> Path:

@@ -11,7 +11,7 @@ from dropfour_bots.spec import Spec
 from dropfour_client.local.identity import new_token
 from dropfour_client.local.logs import log_path
 from dropfour_protocol.connection import Connection, connected
-from dropfour_protocol.files import home, make_private
+from dropfour_protocol.files import home
 from dropfour_protocol.messages import PROTOCOL, Hello
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.safety import child_environment
@@ -52,14 +52,6 @@ class OwnServer:
         return connected(self.url, Hello(PROTOCOL, token=self.operator_token))
 
 
-def log_folder() -> Path:
-    """Only its owner can open it, since logs hold names and whatever bots print."""
-    folder = home() / "logs"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    make_private(folder)
-    return folder
-
-
 @asynccontextmanager
 async def _command(
     arguments: Sequence[str],
@@ -67,14 +59,11 @@ async def _command(
     title: str,
     variables: Mapping[str, str],
     log: Path | None = None,
-    folder: Path | None = None,
 ) -> AsyncIterator[Command]:
     """Run `dropfour ARGUMENTS`. Its output is appended to `log`, or else dropped."""
     environment = {**child_environment(), "DROPFOUR_HOME": str(home()), **variables}
     with (log or Path(os.devnull)).open("ab") as file:
-        child = ChildProcess(
-            "dropfour_client", arguments, environment=environment, log=file, folder=folder
-        )
+        child = ChildProcess("dropfour_client", arguments, environment=environment, log=file)
     command = Command(title, child)
     try:
         yield command
@@ -110,21 +99,17 @@ def bot_process(
     *,
     name: str,
     token: str | None = None,
-    slots: int | None = None,
     ladder: bool = False,
     log: Path | None = None,
-    folder: Path | None = None,
 ) -> AbstractAsyncContextManager[Command]:
     """Start a bot; await `ready()` on it. A house bot's name needs the operator's token."""
     options = [f"--server={url}", f"--name={name}", "--quiet"]
-    options += [f"--slots={slots}"] if slots else []
     options += [] if ladder else ["--no-ladder"]
     return _command(
         ["bot", *options, "--", str(spec)],
         title=name,
         variables={"DROPFOUR_TOKEN": token or new_token()},
         log=log,
-        folder=folder,
     )
 
 

@@ -1,4 +1,4 @@
-"""What it takes to play the same games again."""
+"""Seeds and environment variables that make a run's games repeat."""
 
 import os
 import secrets

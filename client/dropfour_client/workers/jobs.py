@@ -1,4 +1,4 @@
-"""Keeping every worker busy, on this machine or on a cluster."""
+"""The interface to workers, and the loop that keeps each of them busy with jobs."""
 
 import itertools
 import threading

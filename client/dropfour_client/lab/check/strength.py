@@ -1,4 +1,4 @@
-"""Strength with no opponent: how often a bot's move keeps the result that best play would get."""
+"""Measures strength with no opponent, by how often a bot's move keeps the exact result."""
 
 import csv
 from collections.abc import Iterator

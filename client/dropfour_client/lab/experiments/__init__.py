@@ -1,1 +1,1 @@
-"""The experiments of the Monte Carlo and learning write-ups, rerun through the real server."""
+"""The experiments of the Monte Carlo and learning write-ups, played again."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dropfour_client.games.statistics import Share, share
-from dropfour_client.lab.experiments.plan import FIRST_PLAYER, Trial
+from dropfour_client.lab.experiments.plan import FIRST_PLAYER, ExperimentTrial
 from dropfour_client.lab.experiments.running import TrialResult
 
 
@@ -12,7 +12,7 @@ from dropfour_client.lab.experiments.running import TrialResult
 class TrialSummary:
     """`won` pools the seeds, and its interval counts distinct games only."""
 
-    trial: Trial
+    trial: ExperimentTrial
     records: tuple[tuple[int, int, int], ...]  # Wins, losses and draws for each seed.
     distinct_games: int
     threats: int = 0

@@ -13,7 +13,7 @@ _QUICK_PLAYOUTS = 10_000
 
 
 @dataclass(frozen=True)
-class Trial:
+class ExperimentTrial:
     """Games for each seed, between `bot` and `opponent`, from the empty board.
 
     Only a trial with a `title` is reported. With `frozen_dice`, every game has the same seed.
@@ -31,12 +31,12 @@ class Trial:
 
 
 # A course's trials run in order, and its learner starts with an empty memory and keeps it.
-Course = tuple[Trial, ...]
+Course = tuple[ExperimentTrial, ...]
 
 _TESTED = "learner:learn=off"
 
 _CONTROL: Course = (
-    Trial(
+    ExperimentTrial(
         "random",
         "random",
         "random",
@@ -47,18 +47,24 @@ _CONTROL: Course = (
     ),
 )
 # Not played: these are the control's games, counted by seat.
-FIRST_PLAYER = Trial(
+FIRST_PLAYER = ExperimentTrial(
     "first_player", "random", "random", 0, "Random against random, first player", "55%", 0.55
 )
 _TAUGHT_BY_DUMB: Course = (
-    Trial("dumb_before", _TESTED, _DUMB, 1000, "Untrained learner against dumb", "510-445", 0.51),
-    Trial(
+    ExperimentTrial(
+        "dumb_before", _TESTED, _DUMB, 1000, "Untrained learner against dumb", "510-445", 0.51
+    ),
+    ExperimentTrial(
         "minimax_before", _TESTED, MINIMAX, 100, "Untrained learner against minimax", "32-65", 0.32
     ),
-    Trial("training_on_dumb", "learner", _DUMB, 5000),
-    Trial("dumb_after", _TESTED, _DUMB, 1000, "Trained on dumb, against dumb", "481-466", 0.481),
-    Trial("minimax_after", _TESTED, MINIMAX, 100, "Trained on dumb, against minimax", "98-2", 0.98),
-    Trial(
+    ExperimentTrial("training_on_dumb", "learner", _DUMB, 5000),
+    ExperimentTrial(
+        "dumb_after", _TESTED, _DUMB, 1000, "Trained on dumb, against dumb", "481-466", 0.481
+    ),
+    ExperimentTrial(
+        "minimax_after", _TESTED, MINIMAX, 100, "Trained on dumb, against minimax", "98-2", 0.98
+    ),
+    ExperimentTrial(
         "frozen_dice",
         _TESTED,
         MINIMAX,
@@ -66,16 +72,18 @@ _TAUGHT_BY_DUMB: Course = (
         "The same, with the same dice in every game",
         frozen_dice=True,
     ),
-    Trial("learning_left_on", "learner", MINIMAX, 100, "The same, with learning left on"),
+    ExperimentTrial("learning_left_on", "learner", MINIMAX, 100, "The same, with learning left on"),
 )
 _TAUGHT_BY_MINIMAX: Course = (
     # Once the learner repeats a win from each seat, more games would teach it nothing.
-    Trial("training_on_minimax", "learner", MINIMAX, 1000),
-    Trial("overfitted", _TESTED, MINIMAX, 100, "Trained on minimax, against minimax"),
-    Trial("overfitted_varied", _TESTED, _VARIED_MINIMAX, 100, "The same, against ties=random"),
+    ExperimentTrial("training_on_minimax", "learner", MINIMAX, 1000),
+    ExperimentTrial("overfitted", _TESTED, MINIMAX, 100, "Trained on minimax, against minimax"),
+    ExperimentTrial(
+        "overfitted_varied", _TESTED, _VARIED_MINIMAX, 100, "The same, against ties=random"
+    ),
 )
 _MONTE_CARLO: Course = (
-    Trial(
+    ExperimentTrial(
         "montecarlo_dumb",
         "montecarlo:playouts=1000",
         _DUMB,
@@ -84,7 +92,7 @@ _MONTE_CARLO: Course = (
         "played badly",
     ),
     *(
-        Trial(
+        ExperimentTrial(
             f"montecarlo_{playouts}",
             f"montecarlo:playouts={playouts}",
             YARDSTICK,

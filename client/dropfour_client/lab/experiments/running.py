@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from dropfour_bots.spec import parse_spec
-from dropfour_client.lab.experiments.plan import Course, Trial
+from dropfour_client.lab.experiments.plan import Course, ExperimentTrial
 from dropfour_client.lab.experiments.threats import threats
 from dropfour_client.lab.match.plan import MatchPlan
 from dropfour_client.lab.match.playing import tally_match
@@ -22,7 +22,7 @@ _MOVE_MS = 600_000
 class TrialResult:
     """One trial, with a tally for each seed that has finished it."""
 
-    trial: Trial
+    trial: ExperimentTrial
     by_seed: dict[int, MatchTally] = field(default_factory=dict)
     threats: int = 0
     threats_missed: int = 0
@@ -42,7 +42,7 @@ def run_courses(
                 _play(plan, results[trial.key], seed, on_game)
 
 
-def _plan(trial: Trial, seed: int, memory: Path) -> MatchPlan:
+def _plan(trial: ExperimentTrial, seed: int, memory: Path) -> MatchPlan:
     bot, opponent = parse_spec(trial.bot), parse_spec(trial.opponent)
     return MatchPlan(
         (bot.with_options(**{bot.memory.option: str(memory)}) if bot.memory else bot, opponent),

@@ -1,4 +1,4 @@
-"""Where each side of a match gave away a result."""
+"""A match's blunders: the moves by which each side gave away a result."""
 
 from collections import Counter
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""`dropfour train ntuple`: the network plays itself, with no server, and is tested as it goes."""
+"""`dropfour train ntuple`: the network plays itself, and is tested as it goes."""
 
 import asyncio
 import json

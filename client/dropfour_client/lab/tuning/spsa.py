@@ -22,7 +22,7 @@ _UNAVERAGED = 0.4
 Places = list[float]
 
 
-class Trial(NamedTuple):
+class TuningTrial(NamedTuple):
     directions: list[int]
     plus: Places
     minus: Places
@@ -45,7 +45,7 @@ class Spsa(Struct):
     def best(self) -> Places:
         return [total / self.averaged for total in self.sums] if self.averaged else self.places
 
-    def propose(self, rng: Random, least_steps: Sequence[float]) -> Trial:
+    def propose(self, rng: Random, least_steps: Sequence[float]) -> TuningTrial:
         nudge = _FIRST_NUDGE + (_LAST_NUDGE - _FIRST_NUDGE) * self.done / self.trials
         directions = [rng.choice((-1, 1)) for _ in self.places]
         plus, minus = (
@@ -55,9 +55,9 @@ class Spsa(Struct):
             ]
             for side in (1, -1)
         )
-        return Trial(directions, plus, minus)
+        return TuningTrial(directions, plus, minus)
 
-    def learn(self, trial: Trial, lead: float) -> None:
+    def learn(self, trial: TuningTrial, lead: float) -> None:
         """`lead` runs from 1, if `plus` won every game, to -1."""
         gain = min(_GAIN / self.trials**0.5, _LARGEST_STEP)
         gain /= (1 + 10 * self.done / self.trials) ** _GAIN_DECAY

@@ -1,1 +1,1 @@
-"""A worker uses one core: its bots load, think and restart strictly one after another."""
+"""A tournament's worker process. It uses one core, so its bots load and think one at a time."""
