@@ -97,6 +97,7 @@ class Move(ToServer, tag="move"):
     game: GameId
     ply: int
     column: int
+    used_ms: Milliseconds | None = None  # What a hosting worker measured. Ignored from others.
 
 
 class Resign(ToServer, tag="resign"):

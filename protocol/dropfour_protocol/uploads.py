@@ -118,6 +118,14 @@ class UploadPiece(ToPlayer, tag="upload_piece"):
 # The hosting process
 
 
+LONGEST_LOADING_MS = 300_000  # For one bot, in real time. Its own limits are far shorter.
+
+
+def longest_move_ms(allowed_ms: float) -> float:
+    """The real time that a hosted bot's move may take, with its waiting for a core."""
+    return 2 * allowed_ms + 20_000
+
+
 class Host(ToServer, tag="host"):
     """Take over the hosting, or say how many bots may think at once from now on."""
 

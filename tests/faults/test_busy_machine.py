@@ -1,4 +1,4 @@
-"""A class that is graded beside busy loops, all kept to one core."""
+"""A class that is graded, and a league that is hosted, beside busy loops, all kept to one core."""
 
 import csv
 import os
@@ -10,6 +10,8 @@ import pytest
 
 from dropfour_bots.isolation.usage import REPORTS_WAITING
 from tests.client.tournament.classes import RANDOM, write
+from tests.faults.rig import Server
+from tests.faults.test_hosting_faults import submit, two_more_games
 from tests.support import dropfour
 
 pytestmark = pytest.mark.skipif(not REPORTS_WAITING, reason="needs Linux's report of waiting")
@@ -95,3 +97,19 @@ def test_a_bot_that_watches_the_clock_gets_no_grade_while_it_is_starved(tmp_path
 
     assert done.returncode == 1
     assert "no grades were written, since this machine is too busy" in done.stderr
+
+
+async def test_a_hosted_bot_is_not_charged_for_waiting(tmp_path, one_core):
+    def bot(thinking):
+        after_its_trial = f"turn.game.startswith('check') or {thinking}"
+        return BOT.format(flag=str(tmp_path / "busy"), plies=42, thinking=after_its_trial).encode()
+
+    steady, sleeps = bot("burn(0.025)"), bot("time.sleep(60)")
+    league = ("--uploads", "--confine=off", "--no-analysis", "--hosted-bank-ms=0")
+    async with Server(tmp_path / "arena.db", *league) as server:
+        await submit(server.url, steady=steady, sleeps=sleeps)
+        with busy_loops(str(tmp_path / "busy"), 16):
+            games = await two_more_games(server.url)
+
+    endings = {(game["players"][game["winner"]], game["reason"]) for game in games}
+    assert endings == {("steady", "timeout")}

@@ -3,6 +3,7 @@ import textwrap
 
 import click
 
+from dropfour_bots.isolation import usage
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.options.clock import (
@@ -14,6 +15,7 @@ from dropfour_client.cli.options.common import SPEC, SPEC_HELP
 from dropfour_client.cli.options.confining import confinable
 from dropfour_client.cli.options.course import course_options
 from dropfour_client.cli.options.rules import rules_option
+from dropfour_client.display.progress import note
 from dropfour_client.lab.check.checkup import STEPS, check_up
 from dropfour_client.local.repeating import player_environment
 from dropfour_protocol import Rules
@@ -53,6 +55,8 @@ def command(
     """
     move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms, like_kaggle=like_kaggle)
     os.environ.update(player_environment())
+    if not (usage.REPORTS_WAITING or spec.is_instant):
+        note(usage.CLOCK_WITHOUT_WAITING)
     verdicts = set()
     for step, verdict, detail in check_up(
         spec,

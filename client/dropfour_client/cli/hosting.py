@@ -11,7 +11,7 @@ from dropfour_client.cli.options.confining import confine_options
 from dropfour_client.cli.options.course import course_options, given_course
 from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note
-from dropfour_client.hosting.limits import describe_confinement, upload_limits
+from dropfour_client.hosting.limits import describe_hosting, upload_limits
 from dropfour_client.hosting.service import HostingService
 from dropfour_client.local.identity import require_operator_token
 from dropfour_client.local.running import run_until_stopped
@@ -37,7 +37,7 @@ def command(
     os.environ.pop("DROPFOUR_OPERATOR_TOKEN", None)  # Workers have no need of it.
     limits, course = upload_limits(confining), given_course() or Course()
     if cluster is None:
-        note(describe_confinement(limits))
+        note(describe_hosting(limits))
     if_lost = "no hosted game is lost for that; start this again"
     with open_workers(
         cluster, parallel, if_lost=if_lost, limits=limits, is_service=True

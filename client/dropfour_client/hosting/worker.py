@@ -18,6 +18,7 @@ from dropfour_client.games.cache import BotCache
 from dropfour_client.games.loaded import Printed, loaded
 from dropfour_client.games.trial import Examiner
 from dropfour_client.hosting.jobs import COURSE, HostingJob, inspect_upload
+from dropfour_client.hosting.time_limit import time_limit
 from dropfour_client.hosting.uploaded_bot import UploadedBot
 from dropfour_client.local.running import run
 from dropfour_client.workers.worker_link import WorkerLink, run_worker
@@ -62,7 +63,7 @@ class HostingWorker:
         sent = await self._fetch(upload)
         with ExitStack() as held:
             try:
-                async with asyncio.timeout(seconds or _LONGEST_SECONDS):
+                async with time_limit(seconds or _LONGEST_SECONDS):
                     bot = await _load(job, sent, printed, held)
                     examiner = Examiner(bot.bot, _conditions(job), job.load.think_ms or inf)
                     await in_thread(examiner.play_trial)
@@ -87,7 +88,7 @@ class HostingWorker:
             sent = await self._fetch(uploads[name])
             await in_thread(partial(self._cache.make_room, uploads))
             with ExitStack() as held:
-                async with asyncio.timeout(_LONGEST_SECONDS):
+                async with time_limit(_LONGEST_SECONDS):
                     bot = await _load(job, sent, printed, held)
                 self._cache.add(name, bot, held.pop_all())
             return bot
@@ -111,6 +112,8 @@ class HostingWorker:
             bot.think_ms, bot.on_game = job.load.think_ms, partial(tell, upload)
             sitting.append(asyncio.create_task(bot.sit(job.url, upload, job.rules)))
         await asyncio.gather(*sitting, return_exceptions=True)
+        if trouble := next((bot.trouble for bot in bots if bot.trouble), None):
+            raise DropfourError(trouble)
         if any(bot.is_in_game for bot in bots):
             self._cache.close()
         await asyncio.sleep(0)  # The last reports go before the job's end.

@@ -222,3 +222,66 @@ def test_a_trial_that_hosting_loses_is_never_given_up_and_waits_at_most_a_minute
         made.room.wait(60_000)
 
     assert made.room.arena.trials.trouble == "the disk is full"
+
+
+def against_a_rival(seat):
+    """The hosted bot has 100 ms and a bank of 10 s, and its rival 2 s and a bank of 60 s."""
+    made = league("a")
+    rival = made.room.join("rival")
+    rival.says(wire.Challenge("a", seat=seat))
+    worker = made.log_in(made.loads()[0])["a"]
+    return made.room, rival, worker, rival.last(wire.Start).game
+
+
+@pytest.mark.parametrize(
+    ("real_ms", "used_ms", "bank_ms"),
+    [(30_000, 15, 10_000), (30_000, 1_200, 9_000), (700, 5_000, 9_500), (700, None, 9_500)],
+)
+def test_a_hosted_bot_pays_what_its_worker_measured_and_never_more_than_has_passed(
+    real_ms, used_ms, bank_ms
+):
+    room, rival, worker, game = against_a_rival(seat=1)
+    room.wait(real_ms)
+    worker.says(wire.Move(game, 0, 3, used_ms))
+    assert (rival.last(wire.Turn).move_ms, rival.last(wire.Turn).bank_ms) == (2_000, 60_000)
+    rival.says(wire.Move(game, 1, 3))
+    assert worker.last(wire.Turn).bank_ms == bank_ms
+
+
+def test_a_hosted_bot_that_was_measured_as_late_loses():
+    room, _, worker, game = against_a_rival(seat=1)
+    room.wait(30_000)
+    worker.says(wire.Move(game, 0, 3, used_ms=10_201))
+    room.commit()
+    assert (room.stored[game].winner, room.stored[game].reason) == (1, "timeout")
+
+
+def test_nobody_else_is_believed_about_time():
+    room, rival, worker, game = against_a_rival(seat=0)
+    room.wait(12_100)
+    rival.says(wire.Move(game, 0, 3, used_ms=0))
+    worker.says(wire.Move(game, 1, 3, used_ms=0))
+    assert rival.last(wire.Turn).bank_ms == 50_000
+
+
+def test_a_bank_is_not_shown_as_spent_while_its_bot_may_be_waiting_for_a_core():
+    room, rival, _, game = against_a_rival(seat=1)
+    room.wait(30_000)
+    active = room.arena.active_games.by_id[game]
+    assert active.position(room.now_ms).bank_ms == (10_000, 60_000)
+    rival.says(wire.Resign(game))
+    room.commit()
+    assert room.stored[game].used_ms == (100, 0)
+
+
+def test_a_hosted_bot_that_loads_again_slowly_still_plays_its_return_game():
+    made = league("a", "b")
+    workers = made.log_in(made.loads()[0])
+    game = workers["a"].last(wire.Start).game
+    workers["a"].says(wire.Resign(game, "crashed"))
+    made.room.wait(50)
+    workers["b"].says(wire.Ready(game))
+    made.room.wait(120_000)
+    workers["a"].says(wire.Ready(game))
+    made.room.wait(50)
+    assert (len(made.room.stored), len(workers["a"].heard(wire.Start))) == (1, 2)

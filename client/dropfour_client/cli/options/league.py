@@ -49,11 +49,11 @@ def hosting_options(
         _refuse_any(_FOR_HOSTING, "with --no-hosting, give it to `dropfour hosting`")
         return None
     from dropfour_client.display.progress import note
-    from dropfour_client.hosting.limits import describe_confinement, upload_limits
+    from dropfour_client.hosting.limits import describe_hosting, upload_limits
 
     given_course()
     private = [] if "://" in database else [Path(database)]
-    note(describe_confinement(upload_limits(confining), private))
+    note(describe_hosting(upload_limits(confining), private))
     return [*course_arguments(), *confine_arguments(confining)]
 
 

@@ -103,10 +103,20 @@ class ActiveGame:
         )
 
     def thinking_ms(self, now_ms: float) -> float:
-        """What the mover has spent on this move. After a restart, it stands until they are back."""
+        """What the mover has spent on this move. After a restart, it stands until they are back.
+
+        A hosted bot may be waiting for a core, so its bank is untouched until its worker reports.
+        """
         if self.mover in self.awaited:
             return self.saved_thinking_ms
-        return now_ms - self.game.turn_began_ms
+        most_ms = self.game.mover_clock.move_ms if self.mover.host_clock else inf
+        return min(now_ms - self.game.turn_began_ms, most_ms)
+
+    def having_used(self, used_ms: float | None, now_ms: float) -> GameState:
+        """The game to rule on. A hosted mover has used `used_ms`, if that much time has passed."""
+        if used_ms is None or self.mover.host_clock is None:
+            return self.game
+        return replace(self.game, turn_began_ms=max(self.game.turn_began_ms, now_ms - used_ms))
 
     def save(self, now_ms: float) -> GameSnapshot:
         game, clock = self.game, self.game.mover_clock

@@ -10,6 +10,7 @@ from dropfour_protocol import Board, Outcome, Reason, Rules, Seat
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.coaching import Abort
 from dropfour_protocol.messages import Away, GameRecord, Move, Resign, Unwatch
+from dropfour_protocol.uploads import longest_move_ms
 from dropfour_server import limits, referee
 from dropfour_server.arena.games.aborts import Aborts, may_abort
 from dropfour_server.arena.games.active_game import ActiveGame, end_of
@@ -55,9 +56,9 @@ class ActiveGames:
         active = self._running(move.game)
         seat = active.seat_of(peer.player)
         forgiving = active.players[seat].kind == "human"
-        game = referee.play(
-            active.game, seat, move.ply, move.column, self._now_ms(), forgiving=forgiving
-        )
+        now_ms = self._now_ms()
+        game = active.having_used(move.used_ms, now_ms)
+        game = referee.play(game, seat, move.ply, move.column, now_ms, forgiving=forgiving)
         active.saved_thinking_ms = 0
         self._advance(active, game)
 
@@ -141,7 +142,9 @@ class ActiveGames:
             raise referee.game_over(game_id) from None
 
     def _end(self, active: ActiveGame, outcome: Outcome) -> None:
-        self._advance(active, referee.end(active.game, outcome, self._now_ms()))
+        now_ms, clock = self._now_ms(), active.game.mover_clock
+        used_ms = clock.allowed_ms if outcome.reason is Reason.TIMEOUT else clock.move_ms
+        self._advance(active, referee.end(active.having_used(used_ms, now_ms), outcome, now_ms))
 
     def _advance(self, active: ActiveGame, game: GameState) -> None:
         active.game = game
@@ -168,7 +171,8 @@ class ActiveGames:
     def _ask_hosted(self) -> None:
         for active in self._cores.grant():
             active.game = game = replace(active.game, turn_began_ms=self._now_ms())
-            active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms + HOST_SILENCE_MS
+            longest_ms = longest_move_ms(game.mover_clock.allowed_ms)
+            active.deadline_ms = game.turn_began_ms + longest_ms + HOST_SILENCE_MS
             active.mover.send(active.turn(game.turn_began_ms))
 
     def _ask_mover(self, active: ActiveGame, now_ms: float) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from dropfour_protocol import Board
+from dropfour_protocol.uploads import LONGEST_LOADING_MS
 from dropfour_server.arena.games.active_game import ActiveGame
 from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.games.bookings import Booking, Source
@@ -50,7 +51,9 @@ class ReturnGames:
         for bot in list(self._owed if bots is None else bots):
             for owed in list(self._owed.get(bot, ())):
                 missing = [player for player in owed.booking.players if not _is_ready(player)]
-                is_late = now_ms - owed.since_ms > READY_MS
+                # A hosted bot may be loading again, and its worker times that.
+                is_hosted = all(player.host_clock for player in missing)
+                is_late = now_ms - owed.since_ms > (LONGEST_LOADING_MS if is_hosted else READY_MS)
                 if is_late or all(now_ms - one.away_since_ms > ABSENCE_MS for one in missing):
                     self._play(owed, missing, now_ms)
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from dropfour_protocol import Reason
 from dropfour_protocol.messages import GameRecord
-from dropfour_protocol.uploads import Hosted, Load
+from dropfour_protocol.uploads import LONGEST_LOADING_MS, Hosted, Load
 from dropfour_server.arena.games.active_game import ActiveGame
 from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.games.bookings import CHALLENGES, Booking, Bookings, Source
@@ -27,7 +27,6 @@ from dropfour_server.refusal import Refusal
 # Beyond one for each core: a bot that plays a person is idle most of the time.
 SPARE_JOBS = 8
 LONG_MS = 15_000
-_LOADING_MS = 300_000  # The hosting process gives up on a bot long before.
 _OPPONENT_MS = 10_000
 _MOST_WITH_CONNECTED = 2
 _FAILURES: dict[str, str] = {
@@ -226,7 +225,7 @@ class HostingJobs:
 
     def _is_over(self, job: _LoadingJob, now_ms: float) -> bool:
         if job.loaded_ms is None:
-            return now_ms - job.began_ms > _LOADING_MS
+            return now_ms - job.arrived_ms > LONGEST_LOADING_MS
         if any(bot.loaded_for for bot in job.bots):
             is_late = now_ms - job.loaded_ms > _OPPONENT_MS
             return is_late or not self._bookings.holds(job.booking)
