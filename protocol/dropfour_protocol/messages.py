@@ -396,6 +396,13 @@ class EventRow(Struct, frozen=True, gc=False):
     status: Literal["in", "out", "withdrawn"] = "in"
 
 
+class PairingGame(Struct, frozen=True, gc=False):
+    """A game that was played to its end. `winner` is an index in the pairing's `players`."""
+
+    game: str
+    winner: int | None
+
+
 class Pairing(Struct, frozen=True, gc=False):
     """One name is a bye. `winner` is an index in `players`, and `game` the latest of theirs."""
 
@@ -405,6 +412,23 @@ class Pairing(Struct, frozen=True, gc=False):
     state: Literal["waiting", "playing", "finished"]
     game: str | None = None
     forfeited: bool = False
+    games: tuple[PairingGame, ...] = ()
+
+
+class Absence(Struct, frozen=True, gc=False):
+    """An entrant who could not begin a game now. `why` follows the name, as in "is resting"."""
+
+    name: str
+    why: str
+    is_awaited: bool = False  # Whether a game of theirs is due.
+    seconds: int | None = None  # Until they forfeit it; nil where the delay is not their fault.
+
+
+class Break(Struct, frozen=True, gc=False):
+    """The pause before these players' next game or, with none, before the next round."""
+
+    players: tuple[str, ...]
+    seconds: int
 
 
 class GetEvents(ToServer, tag="get_events"):
@@ -428,6 +452,8 @@ class Event(ToPlayer, tag="event"):
     summary: EventSummary
     rows: tuple[EventRow, ...]
     pairings: tuple[tuple[Pairing, ...], ...]
+    absent: tuple[Absence, ...] = ()
+    breaks: tuple[Break, ...] = ()
 
 
 class GetEventRound(ToServer, tag="get_event_round"):

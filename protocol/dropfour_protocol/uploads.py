@@ -87,6 +87,7 @@ class Uploads(ToPlayer, tag="uploads"):
     is_hosting: bool = True
     move_ms: int = HOSTED_MOVE_MS
     bank_ms: int = HOSTED_BANK_MS
+    is_banned: bool = False
 
 
 class GetLog(ToServer, tag="get_log"):

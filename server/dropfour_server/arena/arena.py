@@ -93,6 +93,7 @@ class Arena:
             self.players,
             self.bookings,
             self.active_games,
+            self.hosted,
             lambda: self.matchmaker.ratings.in_order(),
             rng,
             rules,

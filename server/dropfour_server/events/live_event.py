@@ -196,9 +196,25 @@ class LiveEvent(Struct):
         """Those of a round, from 1. `running` holds the ids of games."""
         playing = {meeting.seeds: game for game, meeting in self.due() if game in running}
         is_latest = number == len(self.competition.rounds)
-        return tuple(
-            replace(self.competition.pairing(meeting), state="playing", game=game)
-            if is_latest and (game := playing.get(meeting.seeds))
-            else self.competition.pairing(meeting)
-            for meeting in self.competition.rounds[number - 1]
-        )
+        pairings = []
+        for meeting in self.competition.rounds[number - 1]:
+            pairing = replace(self.competition.pairing(meeting), games=_played(meeting))
+            if is_latest and (game := playing.get(meeting.seeds)):
+                pairing = replace(pairing, state="playing", game=game)
+            pairings.append(pairing)
+        return tuple(pairings)
+
+    def still_in(self) -> Iterator[tuple[str, Entrant]]:
+        """Those who have neither withdrawn nor been knocked out."""
+        out = self.competition.knocked_out()
+        for seed, entrant in enumerate(self.entrants):
+            if not entrant.withdrawn and seed not in out:
+                yield self.names[seed], entrant
+
+
+def _played(meeting: Meeting) -> tuple[wire.PairingGame, ...]:
+    return tuple(
+        wire.PairingGame(game, points.index(1) if 1 in points else None)
+        for game, points in zip(meeting.games, meeting.points, strict=True)
+        if game
+    )

@@ -143,6 +143,7 @@ class Uploads:
             is_hosting=self._arena.hosting_jobs.host is not None and not self._hosting.trouble(),
             move_ms=hosted.clock.move_ms,
             bank_ms=hosted.clock.bank_ms,
+            is_banned=hosted.is_banned(name),
         )
 
     async def _author(self, peer: Peer, name: str, token: str) -> str:

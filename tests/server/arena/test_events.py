@@ -8,6 +8,7 @@ import pytest
 
 from dropfour_protocol import coaching
 from dropfour_protocol import messages as wire
+from dropfour_protocol.uploads import Hosted
 from dropfour_server.events.live_event import LiveEvent
 from dropfour_server.refusal import Refusal
 from tests.server.arena.room import Room
@@ -90,6 +91,7 @@ def test_a_no_show_forfeits_and_keeps_everyone_waiting_once(room):
     play_round(room), play_round(room)
     settle(room, WAIT_MS - 2000)
     assert len(event.competition.rounds) == 1
+    assert room.arena.events.view(event).absent == (wire.Absence("d", "is not connected", True, 2),)
 
     settle(room, 2000)
     for _ in range(4):
@@ -100,6 +102,35 @@ def test_a_no_show_forfeits_and_keeps_everyone_waiting_once(room):
         "c": (3, 2, "in"),
         "d": (4, 0, "withdrawn"),
     }
+
+
+def test_the_view_has_each_game_and_counts_down_the_breaks(room):
+    for name in "abc":
+        room.join(name, "human")
+    event = begin(room, "abc", "round-robin", kind="human", games=2, pause_ms=5000)
+    play_round(room)
+    view = room.arena.events.view(event)
+    pairing = view.pairings[0][0]
+    assert pairing.games == (wire.PairingGame("event1-1-1-1", pairing.points.index(1)),)
+    assert (view.absent, view.breaks) == ((), (wire.Break(pairing.players, 5),))
+
+    settle(room, 5000)
+    play_round(room)
+    settle(room, 2000)
+    assert room.arena.events.view(event).breaks == (wire.Break((), 3),)
+
+
+def test_the_view_says_before_the_start_why_a_bot_cannot_play(room):
+    hosted, event = room.arena.hosted, create(room, ["fit", "tired", "none"])
+    hosted.is_enabled = True
+    for name in ("fit", "tired"):
+        hosted.put(Hosted(name, 1, name))
+    hosted.rest(room.arena.players.named("tired"), "it failed")
+
+    assert room.arena.events.view(event).absent == (
+        wire.Absence("tired", "is resting after its failures"),
+        wire.Absence("none", "is not connected, and has no upload in play"),
+    )
 
 
 def test_one_may_come_back_after_one_no_show_but_not_after_two(room):

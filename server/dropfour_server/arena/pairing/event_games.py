@@ -60,6 +60,15 @@ class EventGames:
                 due[player] = max(due[player], now_ms + _RECOVERY_MS)
         return [player for player in due if now_ms >= due[player] and not player.is_free]
 
+    def awaited(self, game_id: str) -> dict[Player, float | None]:
+        """Whom a game waits for, and until when. It waits out a delay that is not their fault."""
+        call = self._calls.get(game_id)
+        return {
+            player: None if self._bookings.paused or self._is_kept_away(player) else due_ms
+            for player, due_ms in (call.due_ms.items() if call else ())
+            if not player.is_free
+        }
+
     def _end_challenges(self, player: Player) -> None:
         for active in self._active_games.running(player):
             if player in active.challenged_bots():

@@ -6,13 +6,16 @@ server is killed, the stored event and the stored games say exactly what has bee
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import inf
+from math import ceil, inf
 from random import Random
+
+from msgspec.structs import replace
 
 from dropfour_protocol import Board, Rules
 from dropfour_protocol import messages as wire
 from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.games.bookings import Booking, Bookings, Source
+from dropfour_server.arena.hosted.bots import HostedBots
 from dropfour_server.arena.pairing.event_games import EventGames
 from dropfour_server.arena.peers import Player, PlayerIndex
 from dropfour_server.clock import TimeControl, requested_control
@@ -27,6 +30,7 @@ class LiveEvents:
         players: PlayerIndex,
         bookings: Bookings,
         active_games: ActiveGames,
+        hosted: HostedBots,
         ladder: Callable[[], Sequence[str]],
         rng: Random,
         rules: Rules,
@@ -34,6 +38,7 @@ class LiveEvents:
         self._players = players
         self._active_games = active_games
         self._games = EventGames(bookings, active_games)
+        self._hosted = hosted
         self._ladder = ladder
         self._rng = rng
         self._rules = rules
@@ -42,6 +47,7 @@ class LiveEvents:
         self.suspended: set[str] = set()
         self._views: dict[int, wire.Event] = {}
         self._pauses: dict[object, float] = {}
+        self._now_ms = 0.0  # At the latest tick.
 
     def find(self, number: int) -> LiveEvent:
         if event := self.by_number.get(number):
@@ -54,7 +60,46 @@ class LiveEvents:
             first = 1 if event.terms.format == "knockout" else max(last, 1)
             rounds = (event.pairings(n, self._active_games.by_id) for n in range(first, last + 1))
             self._views[event.number] = wire.Event(event.summary(), event.rows(), tuple(rounds))
-        return self._views[event.number]
+        view = self._views[event.number]
+        if event.state not in ("open", "running"):
+            return view
+        return replace(view, absent=tuple(self._absent(event)), breaks=tuple(self._breaks(event)))
+
+    def _absent(self, event: LiveEvent) -> Iterator[wire.Absence]:
+        awaited: dict[Player, float | None] = {}
+        for game_id, _ in event.due():
+            if game_id not in self._active_games.by_id:
+                awaited |= self._games.awaited(game_id)
+        for name, entrant in event.still_in():
+            player = self._players.named(name)
+            if player in awaited:
+                due_ms = awaited[player]
+                seconds = None if due_ms is None else self._seconds_until(due_ms)
+                yield wire.Absence(name, self._why_absent(player, entrant.kind), True, seconds)
+            elif player.peer is None and not player.is_hosted:
+                yield wire.Absence(name, self._why_absent(player, entrant.kind))
+
+    def _why_absent(self, player: Player, kind: wire.Kind) -> str:
+        if player.peer is not None:
+            return "is in another game" if player.games else "is not ready"
+        if player.is_hosted:
+            return "is waiting to be loaded"
+        if self._hosted[player].resting:
+            return "is resting after its failures"
+        if self._hosted.is_enabled and kind == "bot":
+            return "is not connected, and has no upload in play"
+        return "is not connected"
+
+    def _breaks(self, event: LiveEvent) -> Iterator[wire.Break]:
+        if event.number in self._pauses:
+            yield wire.Break((), self._seconds_until(self._pauses[event.number]))
+        for game_id, meeting in event.due():
+            if game_id in self._pauses:
+                seconds = self._seconds_until(self._pauses[game_id])
+                yield wire.Break(event.competition.names(meeting), seconds)
+
+    def _seconds_until(self, ms: float) -> int:
+        return max(0, ceil((ms - self._now_ms) / 1000))
 
     # Changes
 
@@ -123,6 +168,7 @@ class LiveEvents:
                 self.note_change(event)
 
     def tick(self, now_ms: float) -> None:
+        self._now_ms = now_ms
         for event in self.by_number.values():
             if event.state == "running":
                 self._advance(event, now_ms)
@@ -176,10 +222,9 @@ class LiveEvents:
     def _bots_playing(self) -> Iterator[Player]:
         """Between rounds too, or each round would wait for the ladder's games to end."""
         for event in (event for event in self.by_number.values() if event.state == "running"):
-            out = event.competition.knocked_out()
-            for seed, entrant in enumerate(event.entrants):
-                if entrant.kind == "bot" and not entrant.withdrawn and seed not in out:
-                    yield self._players.named(event.names[seed])
+            for name, entrant in event.still_in():
+                if entrant.kind == "bot":
+                    yield self._players.named(name)
 
     def _with(self, name: str) -> list[LiveEvent]:
         return [event for event in self.by_number.values() if name in event.names]
