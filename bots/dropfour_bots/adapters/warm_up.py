@@ -11,7 +11,6 @@ from dropfour_bots.adapters.kaggle import KaggleBot
 from dropfour_bots.adapters.seeding import RandomSeeder
 from dropfour_bots.bot import Bot, Game, Result
 from dropfour_bots.faults import legal_column
-from dropfour_bots.isolation.stopwatch import Stopwatch, Usage
 from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, Reason, Rules
 from dropfour_protocol.messages import GRACE_MS, LADDER_MOVE_MS
@@ -23,6 +22,8 @@ _MOVES_EACH = 20
 _NO_SEARCH = 0.1
 # A first move that overruns by no more than this has built nothing worth keeping.
 _SLACK_MS = 25
+# A move that used less of a core than this was asleep.
+_ASLEEP = 0.02
 
 
 class Findings(NamedTuple):
@@ -107,13 +108,13 @@ def _attempt(bot: Bot, board: Board, move_ms: int) -> _Attempt:
     turn.time_ms = min(turn.time_ms, _THINKING_MS)
     with suppress(BaseException):
         bot.game_started(Game(_NAME, turn.seat, _NAME, board, rated=False))
-    # A confined bot may not read its own wait for a core.
-    stopwatch = Stopwatch(lambda: Usage(time.process_time()))
-    stopwatch.start()
+    began, had_used = time.perf_counter(), time.process_time()
     with suppress(BaseException):
         legal_column(_NAME, bot.choose(turn), board)
         is_legal = True
-    return _Attempt(is_legal, stopwatch.look())
+    real, used = time.perf_counter() - began, time.process_time() - had_used
+    # A confined bot may not read its own wait for a core, so we tell that from sleep by its size.
+    return _Attempt(is_legal, 1000 * (real if used < _ASLEEP * real else used))
 
 
 @contextmanager

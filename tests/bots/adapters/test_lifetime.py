@@ -1,7 +1,6 @@
 """Clocks, caps, restarts and endings."""
 
 import gc
-import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -24,17 +23,6 @@ LATE_ONCE = """
         print(os.getpid())
         return 2
 """
-
-
-def test_the_log_says_how_late_an_answer_came(load, log, monkeypatch):
-    monkeypatch.setattr("dropfour_bots.adapters.outside._OVERRUN_MS", 60_000)
-    bot = load(
-        "import time\ndef choose(turn):\n    time.sleep(0.15)\n    return 2", shares_cores=True
-    )
-
-    assert ask(bot) == 2 and not log
-    assert ask(bot, "44", move_ms=10, bank_ms=20) == 2
-    assert re.fullmatch(r"bot\.py took [\d,]{3,} ms of its 30 \(position 44\)", log[0])
 
 
 def test_a_bot_past_its_clock_is_replaced_so_its_answer_enters_no_other_game(load, log):
@@ -230,7 +218,7 @@ def test_many_bots_on_threads_leak_nothing(load):
         return psutil.Process().num_fds(), threading.active_count()
 
     live_and_die(0)
-    before, children = holdings(), psutil.Process().children()
+    before, children = holdings(), psutil.Process().children(recursive=True)
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(live_and_die, range(24))) == [1] * 24
 

@@ -106,13 +106,14 @@ def test_a_match_saves_its_rules_with_its_games(tmp_path):
 
 
 def test_a_tournament_plays_by_its_rules_and_resumes_under_no_others(tmp_path):
-    entrants = [ROOT / "examples/kaggle_agent.py", "dumb", "--move-ms=9000", "--out", tmp_path]
+    out = tmp_path / "out"
+    entrants = [ROOT / "examples/kaggle_agent.py", "dumb", "--move-ms=9000", "--out", out]
 
     played = dropfour("tournament", *entrants, "--rules=11x9:5")
     refused = dropfour("tournament", *entrants)
 
     assert played.returncode == 0, played.stderr
-    for game in games_in(tmp_path):
+    for game in games_in(out):
         assert game["rules"] == WIDE_IN_JSON
         assert Board.after(game["moves"], WIDE).outcome() == (game["winner"], "four")
     assert "--rules was 11x9:5 and is now 7x6" in refused.stderr

@@ -7,9 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 from dropfour_bots.adapters.python_file import FunctionBot
+from dropfour_bots.adapters.timed import BotInThread
+from dropfour_bots.isolation import usage
 from dropfour_bots.spec import SpecError, parse_spec
 from dropfour_client.cli import tune
-from dropfour_client.games import direct
+from dropfour_client.games import loaded
 from dropfour_client.games.statistics import score_at
 from dropfour_client.lab.tuning import saved
 from dropfour_client.lab.tuning.ranges import read_ranges
@@ -34,11 +36,12 @@ def run(tmp_path, monkeypatch):
     """The command, with the bot in this process: a tuning would start it hundreds of times."""
     exec(PEAK, names := {})
 
-    def load_bot(spec, **_):
+    def in_thread(spec, *_):
         options = {name: float(value) for name, value in spec.options.items()}
-        return FunctionBot(lambda turn: names["choose"](turn, **options))
+        bot = FunctionBot(lambda turn: names["choose"](turn, **options))
+        return BotInThread("peak", lambda: bot, usage.of_own_code)
 
-    monkeypatch.setattr(direct, "load_bot", load_bot)
+    monkeypatch.setattr(loaded, "_in_process", in_thread)
     monkeypatch.setattr(os, "environ", os.environ.copy())
     monkeypatch.chdir(tmp_path)
     (tmp_path / "peak.py").write_text(PEAK)

@@ -7,7 +7,6 @@ from dropfour_bots.solver import Solver
 from dropfour_bots.spec import parse_spec
 from dropfour_client.games.openings import Openings
 from dropfour_client.lab.experiments.threats import threats
-from dropfour_client.lab.match import plan as match_plan
 from dropfour_client.lab.match.blunders import Blunders
 from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.plan import MatchPlan
@@ -100,20 +99,20 @@ def test_every_extreme_is_valid_json_and_text(results):
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "slots", "pairs", "note"),
+    ("a", "b", "tables", "note"),
     [
-        ("random", "learner", 64, 1, None),
-        ("random", "mcts", 1, 4, "Playing 4 at a time, not 64: a bot that thinks needs a core"),
-        ("v2.py", "v1.py", 1, 4, "Playing 4 at a time"),
-        ("learner", "mcts", 1, 1, "Playing 1 at a time, not 64: a learner has one memory"),
+        ("random", "learner", 1, "Playing 1 at a time, not 64: these bots answer sooner"),
+        ("random", "mcts", 4, "Playing 4 at a time, not 64: a bot that thinks needs a core"),
+        ("v2.py", "v1.py", 4, "Playing 4 at a time"),
+        ("learner", "mcts", 1, "Playing 1 at a time, not 64: a learner has one memory"),
     ],
 )
-def test_bots_that_think_never_share_a_core(monkeypatch, a, b, slots, pairs, note):
-    monkeypatch.setattr(match_plan, "usable_cores", lambda: 4)
+def test_bots_that_think_never_share_a_core(monkeypatch, a, b, tables, note):
+    monkeypatch.setattr("dropfour_bots.isolation.cores.usable_cores", lambda most: 4)
     match = match_of(a=a, b=b, parallel=64)
 
-    assert (match.plan.slots, match.plan.process_pairs) == (slots, pairs)
-    assert note in introduction(match) if note else "Playing" not in introduction(match)
+    assert match.plan.tables == tables
+    assert note in introduction(match)
 
 
 def test_a_review_finds_the_block_that_was_missed():
