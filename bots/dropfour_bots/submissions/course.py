@@ -39,16 +39,20 @@ class CourseError(DropfourError):
 
 @dataclass(frozen=True)
 class Course:
-    """`included` are by their paths in an entry."""
+    """`included` are by their paths in an entry. `build` and `run` are commands for programs."""
 
     adapter: File | None = None
     included: Files = field(default_factory=dict)
+    build: str = ""
+    run: str = ""
 
     @classmethod
-    def read(cls, adapter: Path | None, include: Sequence[Path]) -> "Course":
+    def read(
+        cls, adapter: Path | None, include: Sequence[Path], build: str = "", run: str = ""
+    ) -> "Course":
         try:
             included = {name: file for path in include for name, file in _included(path).items()}
-            return cls(_adapter(adapter) if adapter else None, included)
+            return cls(_adapter(adapter) if adapter else None, included, build.strip(), run.strip())
         except Unusable as error:
             raise CourseError(f"the course's files cannot be used: {error}") from None
 

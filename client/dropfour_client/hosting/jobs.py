@@ -42,6 +42,8 @@ class Sent(Struct, frozen=True):
 
     file: tuple[str, bytes] | None
     included: dict[str, bytes] = {}
+    build: str = ""
+    run: str = ""
 
     def encode(self) -> bytes:
         return msgspec.msgpack.encode(self)
@@ -49,14 +51,16 @@ class Sent(Struct, frozen=True):
     @classmethod
     def of_course(cls, course: Course) -> "Sent":
         adapter = (course.adapter.name, course.adapter.read()) if course.adapter else None
-        return cls(adapter, {path: file.read() for path, file in course.included.items()})
+        included = {path: file.read() for path, file in course.included.items()}
+        return cls(adapter, included, course.build, course.run)
 
 
 def inspect_upload(upload: bytes, course: bytes) -> Contents:
     """Read it as a tournament reads one entry, or raise Unusable. None of it is run."""
-    file, _ = _files(upload)
+    file, _ = _files(msgspec.msgpack.decode(upload, type=Sent))
     assert file is not None
-    given = Course(*_files(course))
+    sent = msgspec.msgpack.decode(course, type=Sent)
+    given = Course(*_files(sent), sent.build, sent.run)
     alone = partial(loose_file, folder_of("", {file.name: file}), PurePath(file.name))
     submission = one_submission(file, file.name, None if is_archive(file) else alone)
     # `submit` sends a file with those that it needs as FILE.zip.
@@ -64,10 +68,9 @@ def inspect_upload(upload: bytes, course: bytes) -> Contents:
     return given.lay_into(choosing_by(submission, main, marks(given.included.values())))
 
 
-def _files(encoded: bytes) -> tuple[File | None, Mapping[str, File]]:
+def _files(sent: Sent) -> tuple[File | None, Mapping[str, File]]:
     def file(path: str, data: bytes) -> File:
         return File(path.rpartition("/")[2], len(data), partial(io.BytesIO, data))
 
-    sent = msgspec.msgpack.decode(encoded, type=Sent)
     included = {path: file(path, data) for path, data in sent.included.items()}
     return file(*sent.file) if sent.file else None, included

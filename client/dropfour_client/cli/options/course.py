@@ -31,21 +31,35 @@ def course_options(command: Callable[..., Any]) -> Callable[..., Any]:
         help="A course's files, which supply what an entry lacks. May be repeated.",
         **settings,
     )
-    return adapter(include(command))
+    build = click.option(
+        "--build",
+        metavar="COMMAND",
+        help="A shell command that builds each entry.  [default: by its language]",
+        **settings,
+    )
+    run = click.option(
+        "--run",
+        metavar="COMMAND",
+        help="The command that starts each entry's program.  [default: by its language]",
+        **settings,
+    )
+    return adapter(include(build(run(command))))
 
 
 def course_arguments() -> list[str]:
     """The same options, for a child process."""
-    given = click.get_current_context().meta
-    adapter, include = given.get(f"{__name__}.adapter"), given.get(f"{__name__}.include", ())
-    return [f"--adapter={adapter}"] * bool(adapter) + [f"--include={path}" for path in include]
+    single = [f"--{name}={_given(name)}" for name in ("adapter", "build", "run") if _given(name)]
+    return single + [f"--include={path}" for path in _given("include") or ()]
 
 
 def given_course() -> "Course | None":
-    given = click.get_current_context().meta
-    adapter, include = given.get(f"{__name__}.adapter"), given.get(f"{__name__}.include", ())
-    if not (adapter or include):
+    adapter, include, build, run = map(_given, ("adapter", "include", "build", "run"))
+    if not (adapter or include or build or run):
         return None
     from dropfour_bots.submissions.course import Course
 
-    return Course.read(adapter, include)
+    return Course.read(adapter, include or (), build or "", run or "")
+
+
+def _given(name: str) -> Any:
+    return click.get_current_context().meta.get(f"{__name__}.{name}")

@@ -13,7 +13,7 @@ from dropfour_client.cli.options.course import course_arguments, course_options,
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.uploads import HOSTED_BANK_MS, HOSTED_MOVE_MS
 
-_FOR_HOSTING = ("adapter", "include", "confine", "allow_read", "allow_solver")
+_FOR_HOSTING = ("adapter", "include", "build", "run", "confine", "allow_read", "allow_solver")
 _FOR_UPLOADS = ("no_hosting", "hosted_move_ms", "hosted_bank_ms", *_FOR_HOSTING)
 
 
