@@ -106,6 +106,13 @@ def test_results_are_private_and_ungraded_games_give_no_grades(tmp_path):
     dropfour(*command, "--points=10", "--games=2", "--restart", cwd=tmp_path, umask=0)
 
     assert "was not graded, and graded games are played on stricter terms" in refused.stderr
-    private = [".", "grades.csv", "standings.csv", "logs/ann.log", "journal.old.jsonl"]
+    private = [
+        ".",
+        "grades.csv",
+        "standings.csv",
+        "logs/ann.log",
+        "journal.old.jsonl",
+        "aliases.json",
+    ]
     for name in private:
         assert stat.S_IMODE((tmp_path / "c-results" / name).stat().st_mode) & 0o77 == 0, name

@@ -69,7 +69,7 @@ def completed(given: Mapping[str, str], entries: Sequence[Entry], folder: Path) 
     lacking = [entry.name for entry in entries if entry.name not in public.keys() | drawn.keys()]
     if lacking:
         drawn |= zip(lacking, _draw(len(lacking), {*drawn.values(), *public.values()}), strict=True)
-        with replacing(folder / _DRAWN) as file:
+        with replacing(folder / _DRAWN, private=True) as file:
             file.write(msgspec.json.encode(drawn))
     names = [entry.name for entry in entries]
     return dict(zip(names, numbered([(drawn | public)[name] for name in names]), strict=True))

@@ -91,13 +91,13 @@ class Grader:
         scores = results.scores
         doubts = after_play(results, games) | before_play(self.found)
         if self._roster:
-            with replacing(self.folder / outputs.GRADES) as file:
+            with replacing(self.folder / outputs.GRADES, private=True) as file:
                 file.write(self._roster.filled(scores, doubts))
         else:
             grades = {n: f"{points * score:.2f}" for n, score in scores.items() if n not in doubts}
             outputs.write_csv(self.folder / outputs.GRADES, self._plain_grades(rows, grades))
         if lines := self._ungraded(scores, doubts, "These got no grade, and are yours to decide"):
-            with replacing(self.folder / outputs.UNGRADED) as file:
+            with replacing(self.folder / outputs.UNGRADED, private=True) as file:
                 file.write("".join(f"{line}\n" for line in lines).encode())
 
     def _ungraded(
