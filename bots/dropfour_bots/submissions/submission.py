@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 
 from dropfour_bots.submissions.inspector import Contents, files_of, one_entry
@@ -30,7 +31,8 @@ class Submission:
     """Something handed in. `names` go from short to long, and `path` tells repeats.
 
     `open` may raise Unusable. `whole` is the folder or archive, where all of one is the entry's.
-    `people` handed it in, on a `platform` or not, and `notes` are for their grader.
+    `people` handed it in, on a `platform` or not, which may give its `time`. `notes` are for their
+    grader.
     """
 
     names: tuple[str, ...]
@@ -41,6 +43,7 @@ class Submission:
     people: tuple[Person, ...] = ()
     platform: str = ""
     notes: tuple[str, ...] = ()
+    time: datetime | None = None
     main: str | None = None
     starter: Starter = frozenset()
 

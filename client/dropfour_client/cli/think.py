@@ -21,7 +21,9 @@ from dropfour_client.cli.options.common import SPEC, SPEC_HELP, seed_option
 from dropfour_client.cli.options.confining import confinable
 from dropfour_client.cli.options.course import course_options
 from dropfour_client.cli.options.rules import rules_are_given, rules_option
+from dropfour_client.display.progress import note
 from dropfour_client.formats.positions import read_position
+from dropfour_client.games.retracing import retraced
 from dropfour_client.games.trial import Examiner
 from dropfour_client.lab.check.practice import loaded_for_practice
 from dropfour_client.local.repeating import new_seed, player_environment
@@ -38,6 +40,18 @@ from dropfour_protocol.safety import printable
 @rules_option
 @seed_option
 @click.option(
+    "--game-seed",
+    type=click.IntRange(min=0),
+    metavar="S",
+    help="Play as in the game that had this seed, after making the bot's earlier moves again.",
+)
+@click.option(
+    "--opening",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="With --game-seed: how many of that game's moves were given.  [default: 0]",
+)
+@click.option(
     "--debug",
     is_flag=True,
     help="Run a Python bot in this process with no clock, so that breakpoint() works.",
@@ -51,6 +65,8 @@ def command(
     bank_ms: int | None,
     rules: Rules,
     seed: int | None,
+    game_seed: int | None,
+    opening: int | None,
     debug: bool,
     as_json: bool,
     limits: Limits,
@@ -61,6 +77,10 @@ def command(
         raise DropfourError(f"that game was played on {board.rules}, not {rules}; drop --rules")
     if board.outcome() is not None:
         raise DropfourError(f"the game {board} is over; take back its last move")
+    if opening is not None and game_seed is None:
+        raise click.UsageError("--opening is about a game that was played; add its --game-seed")
+    if opening and opening > len(board.moves):
+        raise click.UsageError(f"the first {opening} moves were given, so no bot chose this one")
     move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms)
     seed = new_seed() if seed is None else seed
     os.environ.update(player_environment())
@@ -70,8 +90,14 @@ def command(
         redirect_stdout(sys.stderr if as_json else sys.stdout),
         _loaded(spec, conditions, limits, debug) as bot,
     ):
-        game = Examiner(bot, conditions).begin(board, board.to_move)
-        turn = replace(game.turn(), seed=seed)
+        if game_seed is None:
+            game = Examiner(bot, conditions).begin(board, board.to_move)
+            turn = replace(game.turn(), seed=seed)
+        else:
+            game = retraced(bot, board, conditions, seed=game_seed, opening=opening or 0, say=note)
+            if game.fault:
+                raise Forfeit(game.fault)
+            turn = game.turn()
         column, seconds = game.move(turn), bot.used_ms / 1000
     if game.fault and (column is None or not (debug or spec.is_built_in)):
         raise Forfeit(game.fault)
@@ -96,7 +122,9 @@ def _loaded(
             raise DropfourError("--debug is for Python bots; run a program in its own debugger")
         if limits.confine != "off":
             raise DropfourError("--debug runs the bot in this process; add --confine off")
-        bot = BotInThread(spec.label, partial(InProcessBot, spec), usage.of_this_thread)
+        bot = BotInThread(
+            spec.label, partial(InProcessBot, spec, conditions.seed), usage.of_this_thread
+        )
         bot.start()
         return closing(bot)
     return loaded_for_practice(spec, conditions, limits)

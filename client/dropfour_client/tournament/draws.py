@@ -1,13 +1,41 @@
 """Each game's opening and dice."""
 
+import hashlib
 import zlib
 from itertools import islice
 from random import Random
 
+from dropfour_bots.adapters.conditions import Conditions
 from dropfour_client.games.openings import Opening, Openings
-from dropfour_client.tournament.model import Plan
+from dropfour_client.games.retracing import think_options
+from dropfour_client.tournament.model import Plan, TournamentSettings
+
+GRADING_SEED = 1
 
 _SEED_BITS = 48
+
+
+def is_seed_secret(settings: TournamentSettings) -> bool:
+    """Whether the teacher chose it. Students may then see only what is hashed from it."""
+    return settings.is_graded and settings.seed != GRADING_SEED
+
+
+def loading_seed(settings: TournamentSettings) -> str:
+    """The seed of the random numbers that a bot draws as it loads.
+
+    From the tournament's own, a bot could work out every opening and its opponent's dice.
+    """
+    if settings.draws_by_name:
+        return str(settings.seed)
+    return str(int.from_bytes(hashlib.sha256(b"%d" % settings.seed).digest()[:3]))
+
+
+def replay_options(settings: TournamentSettings) -> str:
+    """What `dropfour think` needs, beside a game's own seed and opening, to repeat its moves."""
+    if settings.draws_by_name:
+        return ""
+    clock = settings.move_ms, settings.bank_ms
+    return think_options(Conditions(*clock, loading_seed(settings), rules=settings.rules))
 
 
 class Draws:

@@ -1,17 +1,19 @@
 """A log for each entrant, written for its author."""
 
 import os
+import re
 import textwrap
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Set
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.programs import storable
 from dropfour_client.display.words import describe_ending
-from dropfour_client.tournament.model import UNPLAYED, Entry
+from dropfour_client.tournament.model import UNPLAYED, Entry, PlayedGame
 from dropfour_client.tournament.wording import FLAGS
 from dropfour_client.tournament.worker.messages import Checked, GameReport
 from dropfour_protocol import Rules, format_moves
@@ -22,6 +24,35 @@ LOG_MB = 1
 
 _FOLDER = "logs"
 _VERBS = {1.0: "Won", 0.5: "Drew", 0.0: "Lost"}
+_HEADING = re.compile(r"^(?:Won|Drew|Lost) against .*, (playing (?:first|second): .*)\n", re.M)
+_WHOSE = re.compile(r"^(?:Entry|From): .*\n", re.M)
+
+
+class Output(NamedTuple):
+    """A log with nobody's name: how the entry loaded, and what is under each game's `story`."""
+
+    loading: str
+    games: dict[str, str]
+
+
+def read_log(path: Path) -> Output:
+    text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+    loading, *rest = _HEADING.split(text)
+    details = (textwrap.dedent(details).strip("\n") for details in rest[1::2])
+    return Output(_WHOSE.sub("", loading).strip(), dict(zip(rest[::2], details, strict=True)))
+
+
+def story(game: PlayedGame, seat: int, rules: Rules) -> str:
+    """What a log says of a game, after the opponent's name."""
+    ending = "not played" if game.reason == UNPLAYED else describe_ending(game.reason, rules)
+    seed = "" if game.seed is None else f"; --game-seed {game.seed} --opening {game.opening}"
+    moves = format_moves(game.moves, rules) or "-"
+    return f"playing {('first', 'second')[seat]}: {ending} (moves {moves}){seed}"
+
+
+def without_seeds(log: str) -> str:
+    """For a student who may hand in again, and would then meet the same dice."""
+    return re.sub(r"; --game-seed .*", "", log)
 
 
 def log_names(entries: Iterable[Entry]) -> dict[str, str]:
@@ -59,15 +90,9 @@ class Logs:
 
     def add_game(self, played: GameReport) -> None:
         game = played.game
-        ending = (
-            "not played" if game.reason == UNPLAYED else describe_ending(game.reason, self._rules)
-        )
         for seat, name in enumerate(game.players):
-            heading = (
-                f"{_VERBS[game.points(seat)]} against {game.players[1 - seat]}, "
-                f"playing {('first', 'second')[seat]}: "
-                f"{ending} (moves {format_moves(game.moves, self._rules) or '-'})"
-            )
+            result = f"{_VERBS[game.points(seat)]} against {game.players[1 - seat]}"
+            heading = f"{result}, {story(game, seat, self._rules)}"
             fault = played.fault if game.is_forfeited_by(seat) else None
             self._write(name, heading, played.printed[seat], fault)
 

@@ -96,6 +96,7 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
 
     An UNPLAYED game is lost by each seat that is not its winner, which may be both. `fault` says
     why the loser forfeited, and has no detail. `confined` is the word of the worker that played it.
+    `seed` gave both bots their random numbers, and is None where the game cannot be repeated.
     """
 
     players: tuple[str, str]
@@ -108,6 +109,7 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
     ended_at: float = 0.0
     fault: Fault | None = None
     confined: bool = False
+    seed: int | None = None
 
     def points(self, seat: int) -> float:
         if self.winner is None and self.reason != UNPLAYED:

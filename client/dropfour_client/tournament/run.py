@@ -19,6 +19,7 @@ from dropfour_client.games.openings import DEFAULT_OPENINGS, Openings, parse_ope
 from dropfour_client.local.repeating import new_seed
 from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.confining import confined_limits
+from dropfour_client.tournament.draws import GRADING_SEED
 from dropfour_client.tournament.failures import find_broken, require_sound_adapter
 from dropfour_client.tournament.grading.grader import Grader
 from dropfour_client.tournament.grading.options import GradingOptions
@@ -39,7 +40,6 @@ from dropfour_server.events.competition import Competition
 from dropfour_server.events.pairings import count_pairings
 
 MOST_GAMES = 2_000_000
-GRADING_SEED = 1
 
 
 @dataclass(frozen=True, kw_only=True)

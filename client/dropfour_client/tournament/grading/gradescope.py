@@ -5,6 +5,8 @@ from pathlib import Path
 import msgspec
 
 from dropfour_client.display.words import counted
+from dropfour_client.tournament.draws import is_seed_secret
+from dropfour_client.tournament.logs import without_seeds
 from dropfour_client.tournament.standings import Row, TournamentResults
 from dropfour_protocol.files import replacing
 
@@ -32,6 +34,7 @@ def write_results(
     summary = f"{row.wins} won, {row.losses} lost and {row.draws} drawn"
     lines = [f"{counted(row.games, 'game')}: {summary}" if row.games else "", row.note]
     log = (folder / row.log).read_text(encoding="utf-8", errors="replace")[:_LONGEST_LOG]
+    log = without_seeds(log) if is_seed_secret(results.plan.settings) else log
     score = results.table.records[row.name].score
     report = {
         "score": round(points * score, 2),

@@ -58,6 +58,7 @@ def handed_in(download: Download, source: str, say: Say) -> list[Submission]:
             people=one.people,
             platform=download.platform,
             notes=one.notes,
+            time=one.time,
         )
         for one in download.hand_ins
     ]

@@ -142,7 +142,7 @@ def _opened(
     is_graded: bool,
 ) -> Found:
     """The entry with its bot, or with its problem. No grade may rest on a doubtful choice."""
-    found = Found(entry, submission.people, submission.platform, submission.notes)
+    found = Found(entry, submission.people, submission.platform, submission.notes, submission.time)
     try:
         contents = course.lay_into(submission)
         files = files_in_play(contents) if submission.people else []

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from dropfour_bots.submissions.submission import Person
 from dropfour_client.tournament.model import Entry
@@ -17,6 +18,7 @@ class Found:
     people: tuple[Person, ...] = ()
     platform: str = ""
     notes: tuple[str, ...] = ()
+    time: datetime | None = None  # When it was handed in, by the platform's clock.
     fingerprint: frozenset[bytes] = frozenset()
 
     @property

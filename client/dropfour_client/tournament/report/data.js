@@ -1,6 +1,6 @@
 // The entrants and their games, read from what page.py wrote.
 
-import { columnNames } from "../../web/shared/text.js";
+import { columnsOf } from "./playback.js";
 
 /** @typedef {{isForfeit: boolean, text: string, fault: string}} Ending */
 /**
@@ -20,17 +20,19 @@ import { columnNames } from "../../web/shared/text.js";
  * @property {number} opening
  * @property {Ending} ending
  * @property {string} written Its moves.
+ * @property {string} seed Empty if it has none.
  * @property {number[]} line
  */
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{rules: import("../../web/wire").Rules, endings: Ending[], logs: string[], format: string, rounds: import("../../web/wire").Pairing[][]}} */
+/** @type {{rules: import("../../web/wire").Rules, endings: Ending[], logs: string[], format: string, replayOptions: string, rounds: import("../../web/wire").Pairing[][]}} */
 const facts = JSON.parse(byId("facts").textContent);
 
 export const boardRules = facts.rules;
 export const format = facts.format;
+export const replayOptions = facts.replayOptions;
 export const rounds = facts.rounds;
 
 /** @type {Entrant[]} */
@@ -58,7 +60,8 @@ export const allGames = records.map((record, index) => {
     opening,
     ending: facts.endings[ending],
     written: fields[7],
-    line: fields.slice(8).map(Number),
+    seed: fields[8],
+    line: fields.slice(9).map(Number),
   };
 });
 
@@ -70,8 +73,7 @@ for (const game of allGames) {
 }
 
 /** @param {PlayedGame} game */
-export const movesOf = (game) =>
-  [...game.written].map((name) => columnNames(boardRules).indexOf(name));
+export const movesOf = (game) => columnsOf(boardRules, game);
 
 /** @param {Entrant} entrant @param {PlayedGame[]} games */
 export const pointsOf = (entrant, games) =>

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from dropfour_client.display.linking import linked
 from dropfour_client.display.words import counted, describe_ending, describe_loss
-from dropfour_client.tournament.model import UNPLAYED, PlayedGame
+from dropfour_client.tournament.draws import is_seed_secret, replay_options
+from dropfour_client.tournament.model import UNPLAYED, Plan, PlayedGame
 from dropfour_client.tournament.report.table import podium, table_rows
 from dropfour_client.tournament.standings import TournamentResults
 from dropfour_client.tournament.wording import enforced, gist, rules
@@ -50,7 +51,7 @@ def write_page(
     script = linked(_HERE / "report.js")
     page = Template((_HERE / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
-        rules=escape(standings.live_terms or rules(standings.plan)),
+        rules=escape(standings.live_terms or _terms(standings.plan)),
         enforced=escape(confinement),
         method=_METHODS[standings.plan.settings.format],
         games=counted(standings.games, "game"),
@@ -77,10 +78,16 @@ def write_page(
         "endings": [_ending(reason, fault, board_rules) for reason, fault in endings],
         "format": standings.plan.settings.format,
         "rounds": _rounds(standings),
+        "replayOptions": replay_options(standings.plan.settings),
         "logs": [row.log for row in standings.rows],
     }
     file.write(between.encode() + msgspec.json.encode(facts).replace(b"<", rb"\u003c"))
     file.write(after.encode())
+
+
+def _terms(plan: Plan) -> str:
+    secret = f", seed {plan.settings.seed}" if is_seed_secret(plan.settings) else ""
+    return rules(plan).removesuffix(secret)
 
 
 def _rounds(standings: TournamentResults) -> list[list[Pairing]]:
@@ -99,6 +106,7 @@ def _record(game: PlayedGame, places: dict[str, int], ending: int, board_rules: 
         *(int(2 * game.points(seat)) for seat in (0, 1)),
         *(game.round, ending, game.opening),
         format_moves(game.moves, board_rules),
+        "" if game.seed is None else game.seed,
         *(Board.after(game.moves, board_rules).winning_plies() if is_won else ()),
     )
     return " ".join(map(str, fields)) + "\n"

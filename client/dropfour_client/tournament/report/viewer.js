@@ -7,10 +7,19 @@ import { board } from "../../web/shared/board.js";
 import { asFraction } from "../../web/shared/bracket.js";
 import { icon } from "../../web/shared/icons.js";
 import { sideMark } from "../../web/shared/picture.js";
-import { columnNames, isolated } from "../../web/shared/text.js";
+import { isolated } from "../../web/shared/text.js";
 import { h } from "../../web/shared/view.js";
-import { boardRules, entrants, gamesBetween, hasForfeited, movesOf, pointsOf } from "./data.js";
+import {
+  boardRules,
+  entrants,
+  gamesBetween,
+  hasForfeited,
+  movesOf,
+  pointsOf,
+  replayOptions,
+} from "./data.js";
 import { addressFrom } from "./place.js";
+import { askingAgain, stepper } from "./playback.js";
 
 /** @param {Place} place @param {Entrant} entrant @param {PlayedGame | undefined} game @param {Replay} replay */
 export function viewer(place, entrant, game, replay) {
@@ -49,10 +58,8 @@ function replayOf(game, replay) {
     ),
   );
   const forfeiter = game.players.find((one) => hasForfeited(one, game));
-  const last = moves.at(-1);
-  const step = `Move ${moves.length} of ${game.written.length}`;
-  const column = last === undefined ? "" : `: column ${columnNames(boardRules)[last]}`;
-  const given = moves.length && moves.length <= game.opening ? ", in the given opening" : "";
+  // The move that is shown or, at the end of a forfeit, the one that never came.
+  const asked = forfeiter && replay.isAtEnd ? replay.ply : replay.ply - 1;
   return h(
     "div.replay",
     { key: game.number },
@@ -68,9 +75,8 @@ function replayOf(game, replay) {
         game.ending.fault && h("p", {}, game.ending.fault),
         forfeiter?.log && h("p", {}, `Log: ${forfeiter.log}`),
       ),
-      replay.controls(),
-      h("p.note", { role: "status" }, step, column, given),
-      replay.list(boardRules, game.opening),
+      stepper(boardRules, game, replay),
+      askingAgain(game, asked, "BOT", replayOptions),
     ),
   );
 }

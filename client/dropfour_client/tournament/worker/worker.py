@@ -1,7 +1,6 @@
 """A tournament worker's own process, which checks entries and plays games."""
 
 import dataclasses
-import hashlib
 import itertools
 import time
 from collections import defaultdict
@@ -21,6 +20,7 @@ from dropfour_client.games.cache import BotCache
 from dropfour_client.games.loaded import Printed, loaded
 from dropfour_client.games.replays import Replays, TooBusy
 from dropfour_client.games.trial import Examiner
+from dropfour_client.tournament.draws import loading_seed
 from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
 from dropfour_client.tournament.worker import messages
 from dropfour_client.tournament.worker.messages import (
@@ -125,6 +125,8 @@ class TournamentWorker:
             used_ms=(round(record.used_ms[0], 1), round(record.used_ms[1], 1)),
             ended_at=round(record.ended_at, 3),
             fault=fault and _brief(fault),
+            # One that was drawn from the players' names would tell who is behind an alias.
+            seed=None if settings.draws_by_name else fixture.seed,
         )
         printed = self._printed[players[0]].take(), self._printed[players[1]].take()
         return GameReport(game, printed, fault)
@@ -141,7 +143,7 @@ def _conditions(job: TournamentJob, name: str) -> Conditions:
     return Conditions(
         settings.move_ms,
         settings.bank_ms,
-        str(settings.seed) if settings.draws_by_name else _hidden(settings.seed),
+        loading_seed(settings),
         warms_up=name not in job.cold,
         advised=not job.fixtures,
         rules=settings.rules,
@@ -165,11 +167,6 @@ def _tried(name: str, bot: TimedBot, conditions: Conditions) -> Check:
 def _introduced(job: TournamentJob, name: str) -> str:
     """The name that its opponent is told. For a grade, nobody may go easy on a friend."""
     return "classmate" if job.settings.is_graded and not job.entries[name].in_gauntlet else name
-
-
-def _hidden(seed: int) -> str:
-    """From the seed itself, a bot could work out every opening and its opponent's dice."""
-    return hashlib.sha256(b"%d" % seed).hexdigest()
 
 
 def _brief(fault: Fault) -> Fault:

@@ -14,6 +14,7 @@ from dropfour_client.tournament.intake.platforms.download import (
     Download,
     HandIn,
     gathered,
+    read_time,
     shared_start,
 )
 from dropfour_protocol.files import decode_text
@@ -100,4 +101,5 @@ def _hand_in(owner: str, assignment: str, attempts: dict[str, _Attempt]) -> Hand
         files=gathered(latest.under_own_names()),
         notes=notes,
         problem="" if latest.files else "the latest attempt has no file",
+        time=read_time("{}-{}-{} {}:{}:{}".format(*time.split("-"))),
     )

@@ -10,7 +10,12 @@ from dataclasses import replace
 from dropfour_bots.submissions.items import Folder, Item
 from dropfour_bots.submissions.submission import Person
 from dropfour_client.tournament.intake.platforms.attempts import counting_attempt
-from dropfour_client.tournament.intake.platforms.download import Download, HandIn, gathered
+from dropfour_client.tournament.intake.platforms.download import (
+    Download,
+    HandIn,
+    gathered,
+    read_time,
+)
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = re.compile(
@@ -39,7 +44,7 @@ def _time(match: re.Match[str]) -> tuple[int, ...]:
     hour = int(match["hour"])
     if match["half"]:
         hour = hour % 12 + 12 * (match["half"].upper() == "P")
-    month, day = _MONTHS.index(match["month"].lower()), int(match["day"] or match["day_first"])
+    month, day = _MONTHS.index(match["month"].lower()) + 1, int(match["day"] or match["day_first"])
     return int(match["year"]), month, day, hour, int(match["minute"])
 
 
@@ -55,6 +60,7 @@ def _hand_in(attempts: list[list[_Part]]) -> HandIn:
         people=(Person(match["name"]),),
         files=gathered(files[place]),
         notes=notes,
+        time=read_time("{}-{:02}-{:02} {:02}:{:02}".format(*_time(match))),
     )
 
 

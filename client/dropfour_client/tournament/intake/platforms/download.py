@@ -1,8 +1,10 @@
 """A download and its hand-ins, in the one form that every platform's reader returns."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
 from dropfour_bots.submissions.items import Folder, Item
 from dropfour_bots.submissions.submission import Person
@@ -15,6 +17,7 @@ class HandIn:
     """One student's or group's work. `key` tells it from a namesake's.
 
     `files` have the names that their author gave them. A `problem` says why there are none.
+    `time` is when the platform took the attempt that counts, with a zone if the platform gives one.
     """
 
     name: str
@@ -24,6 +27,7 @@ class HandIn:
     files: Folder
     notes: tuple[str, ...] = ()
     problem: str = ""
+    time: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,14 @@ def shared_start(names: Iterable[str], separator: str) -> str:
     """What all of them start with, up to and with its last `separator`."""
     shared = os.path.commonprefix(list(names))  # noqa: RUF071
     return shared[: shared.rfind(separator) + 1]
+
+
+def read_time(text: str) -> datetime | None:
+    """A time in ISO 8601, as Ruby also writes it, with a space before its zone."""
+    try:
+        return datetime.fromisoformat(re.sub(r" (?=Z|[+-]\d)", "", text))
+    except ValueError:
+        return None
 
 
 def gathered(items: Iterable[Item]) -> Folder:

@@ -3,13 +3,19 @@
 import re
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 import msgspec
 from msgspec import Struct, field
 
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
 from dropfour_bots.submissions.submission import Person
-from dropfour_client.tournament.intake.platforms.download import Download, HandIn, gathered
+from dropfour_client.tournament.intake.platforms.download import (
+    Download,
+    HandIn,
+    gathered,
+    read_time,
+)
 from dropfour_protocol.files import decode_text
 
 _METADATA = "submission_metadata.yml"
@@ -24,6 +30,8 @@ class _Submitter(Struct):
 
 class _Record(Struct):
     submitters: list[_Submitter] = field(name=":submitters", default_factory=list)
+    # Text, or a Ruby object that has it under `utc`.
+    created: str | dict[str, Any] = field(name=":created_at", default="")
 
 
 def read(folder: Folder) -> Download | None:
@@ -57,6 +65,7 @@ def _hand_in(key: str, record: _Record, work: Item | None) -> HandIn:
     people = tuple(map(_person, record.submitters))
     who = "; ".join(", ".join([person.name, *person.ids.values()]) for person in people)
     files = gathered([work] if work else [])
+    created = record.created if isinstance(record.created, str) else record.created.get("utc")
     return HandIn(
         name=" and ".join(person.name for person in people) or key,
         key=next((value for person in people for value in person.ids.values()), key),
@@ -64,6 +73,7 @@ def _hand_in(key: str, record: _Record, work: Item | None) -> HandIn:
         people=people or (Person(key),),
         files=replace(work, name=files.name) if isinstance(work, Folder) else files,
         problem="" if work else f"the export has no folder {key}",
+        time=read_time(str(created)),
     )
 
 
