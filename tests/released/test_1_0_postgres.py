@@ -5,14 +5,13 @@ import shutil
 from pathlib import Path
 
 import sqlalchemy as sa
-from alembic import command
 
 from dropfour_client.local.identity import saved_token
 from dropfour_client.local.uploading import download, upload
 from dropfour_protocol.connection import connected
 from dropfour_server.clock import TimeControl
-from dropfour_server.store.database import _alembic
 from dropfour_server.store.engines import engines_for
+from dropfour_server.store.migrating import revision_of, upgrade
 from tests.wire import OPERATOR, http, join, server_here, stored_games, token_of
 
 
@@ -25,9 +24,7 @@ def copy_to(postgres, file):
     )
     tables.reflect(source, only=lambda name, _: name != "alembic_version")
     with source.connect() as rows, target.reading.begin() as connection:
-        config = _alembic()
-        config.attributes["connection"] = connection
-        command.upgrade(config, rows.scalar(sa.text("SELECT version_num FROM alembic_version")))
+        upgrade(connection, revision_of(rows))
         for table in tables.sorted_tables:
             for row in rows.execute(table.select()).mappings():
                 connection.execute(table.insert(), dict(row))

@@ -13,9 +13,9 @@ import sqlalchemy as sa
 
 from dropfour_protocol.files import replacing
 from dropfour_protocol.temporary import describe_temporary_failure, private_folder
-from dropfour_server.store.database import migrate
 from dropfour_server.store.engines import Engines, sqlite_engine
 from dropfour_server.store.errors import StorageError
+from dropfour_server.store.migrating import migrate
 from dropfour_server.store.schema import metadata
 
 _ROWS_AT_ONCE = 500

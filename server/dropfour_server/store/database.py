@@ -7,14 +7,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from dropfour_protocol.rules import STANDARD, Rules
 from dropfour_protocol.threads import in_thread
@@ -22,6 +17,7 @@ from dropfour_server.store import erasing, notes
 from dropfour_server.store.damage import check_pages, is_damage, remember_damage
 from dropfour_server.store.engines import Engines, engines_for
 from dropfour_server.store.errors import Damaged, StorageError
+from dropfour_server.store.migrating import REVISIONS, migrate, revision_of
 
 log = logging.getLogger(__name__)
 
@@ -157,27 +153,13 @@ def open_database(location: str, rules: Rules = STANDARD) -> Iterator[Database]:
         yield database
 
 
-def migrate(connection: sa.Connection) -> None:
-    config = _alembic()
-    config.attributes["connection"] = connection
-    command.upgrade(config, "head")
-
-
-def _alembic() -> Config:
-    config = Config()
-    folder = Path(__file__).parent / "migrations"
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
-    return config
-
-
 def _require_compatible(connection: sa.Connection, title: str, rules: Rules) -> None:
     tables = set(sa.inspect(connection).get_table_names())
     if not tables:
         return
     if not {"alembic_version", "players", "games", "running_games"} <= tables:
         raise StorageError(f"{title} belongs to some other program; name another with --db")
-    known = {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
-    if MigrationContext.configure(connection).get_current_revision() not in known:
+    if revision_of(connection) not in REVISIONS:
         raise StorageError(f"{title} is from a newer release of Dropfour; upgrade to open it")
     note = notes.load(connection, _RULES)
     if (own := Rules.parse(note.decode()) if note else STANDARD) != rules:

@@ -196,7 +196,7 @@ def test_a_mistake_gets_one_sentence(arguments, cause):
         ("dropfour_client.cli", "numba textual numpy sqlalchemy websockets asyncio rich"),
         (
             "dropfour_client.cli.serve dropfour_client.local.house dropfour_server.server",
-            "numba textual",
+            "numba textual alembic",
         ),
         ("dropfour_client.cli.bot dropfour_bots.players.random", "numba textual numpy sqlalchemy"),
     ],

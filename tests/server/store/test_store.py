@@ -20,6 +20,7 @@ from dropfour_server.store.backup import take_backup
 from dropfour_server.store.database import open_database
 from dropfour_server.store.engines import engines_for
 from dropfour_server.store.errors import StorageError
+from dropfour_server.store.migrating import migrate, revision_of, upgrade
 
 NAMES = ("Zoë", "李雷", "c")
 
@@ -51,11 +52,19 @@ def execute(location, statement):
     return rows
 
 
-async def test_the_migrations_make_the_schema(database):
-    def differences(connection):
-        return compare_metadata(MigrationContext.configure(connection), schema.metadata)
+def test_the_migrations_make_the_schema_as_a_new_database_has_it(location):
+    def made_by(make):
+        with engine.connect() as connection:  # It is rolled back.
+            assert sa.inspect(connection).get_table_names() == []
+            make(connection)
+            assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+            tables = sa.inspect(connection).get_multi_columns().items()
+            defaults = {(table, c["name"]): c["default"] for table, all in tables for c in all}
+            return revision_of(connection), defaults
 
-    assert await database.read(differences) == []
+    engine = engines_for(location).reading
+    assert made_by(migrate) == made_by(partial(upgrade, revision="head"))
+    engine.dispose()
 
 
 async def test_a_running_game_is_kept_until_its_result_replaces_it_once(database):

@@ -1,4 +1,4 @@
-"""Alembic runs this with the connection that `database.migrate` gives it."""
+"""Alembic runs this with the connection that `migrating.upgrade` gives it."""
 
 from alembic import context
 
