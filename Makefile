@@ -14,7 +14,7 @@ run: install ## Open the local arena
 install: .venv/.installed ## Only install
 
 test: install ## Run the tests
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 check: install ## Lint, check types and check the layers
 	$(BIN)/ruff check
@@ -27,8 +27,8 @@ check: install ## Lint, check types and check the layers
 check-web: node_modules/.package-lock.json ## Lint the JavaScript and check its types; needs Node
 	npm run --silent check
 
-faults: install ## Run the fault and soak tests at full length
-	$(BIN)/pytest -q tests/faults --full --timeout 1800
+faults: install ## Run the tests with faults, soaks and simulations at full length
+	$(BIN)/pytest -q --full --timeout 1800
 
 bench: .venv-bench/.installed ## Measure against our peers; ONLY="solver server" picks some
 	$(PEERS)/python -m benchmarks $(ONLY)

@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 import signal
@@ -11,6 +12,10 @@ from dropfour_bots.isolation.confinement import obstacle
 settings.register_profile("steady", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("steady")
 
+# As in the command: our matrices are small, and idle BLAS threads would spin on the other core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(20_000)
+
 # A background job ignores Ctrl-C, and `nohup` a hang-up. Our commands would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP"):
@@ -18,7 +23,16 @@ if hasattr(signal, "SIGHUP"):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="run fault and soak tests at full length")
+    parser.addoption("--full", action="store_true", help="run every test, at full length")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--full"):
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would pass over all that the tests have imported.
 
 
 def pytest_terminal_summary(terminalreporter, config):
@@ -38,7 +52,7 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def full(request):
     """Whether to run at full length."""
     return request.config.getoption("--full")

@@ -2,9 +2,15 @@
 
 import asyncio
 import inspect
+import io
+import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -16,6 +22,23 @@ def dropfour(*arguments, **options):
     """Run the command to its end, as a user would."""
     command = [*DROPFOUR, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
+
+
+def dropfour_here(*arguments, cwd=".", input=""):
+    """Run the command in this process, which saves its imports. Bots still get their own."""
+    from dropfour_client import cli
+
+    with (
+        chdir(cwd),
+        patch.dict(os.environ),
+        patch("sys.stdin", io.StringIO(input)),
+        redirect_stdout(io.StringIO()) as output,
+        redirect_stderr(io.StringIO()) as errors,
+        pytest.raises(SystemExit) as ending,
+    ):
+        cli.run([*map(str, arguments)])
+    status = ending.value.code or 0
+    return subprocess.CompletedProcess(arguments, status, output.getvalue(), errors.getvalue())
 
 
 async def eventually(condition, seconds=PATIENCE):

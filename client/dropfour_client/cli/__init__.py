@@ -1,5 +1,6 @@
 """The `dropfour` command. Each subcommand is a module here with a `command`, imported on use."""
 
+import gc
 import importlib
 import logging
 import os
@@ -105,14 +106,20 @@ def main() -> None:
     use_utf8()
     # Our matrices are small, and idle BLAS threads would spin on cores that bots need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)  # By default, a tenth of a start goes on collecting among imports.
     prepare_streams()
     parent_link.attach()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     for package in ("dropfour_bots", "dropfour_client", "dropfour_server"):
         logging.getLogger(package).setLevel(logging.INFO)
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
+    run()
+
+
+def run(arguments: list[str] | None = None) -> None:
+    """Run a command, and exit with its status. An expected error is given as one sentence."""
     try:
-        sys.exit(dropfour(prog_name="dropfour", standalone_mode=False))
+        sys.exit(dropfour(arguments, prog_name="dropfour", standalone_mode=False))
     except DropfourError as error:
         _fail(error, status=1)
     except OSError as error:
