@@ -26,10 +26,16 @@ def describe_move(move: MoveReview, cause: Cause | None) -> str:
     """What the move leads to, or why it fails."""
     start = f"Column {move.column + 1}"
     if cause is not None:
-        return f"{start} {_describe_cause(cause)}."
+        return describe_slip(move.column, cause)
     if move.score == 0 and not move.keeps:
         return f"{start} only draws, where there was a win."
     return f"{start} {_leads_to(move.score, move.ply)}{' against best play' * (move.score < 0)}."
+
+
+def describe_slip(column: int, cause: Cause, better: Sequence[int] = ()) -> str:
+    """Why the move fails, which needs no solver, and any `better` columns."""
+    cure = f" Column {_listed(better, 'or')} avoids that." if better else ""
+    return f"Column {column + 1} {_describe_cause(cause)}.{cure}"
 
 
 def describe_cost(move: MoveReview) -> str:

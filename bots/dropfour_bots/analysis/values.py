@@ -37,6 +37,11 @@ class Values:
     def best_score(self, board: Board) -> int:
         return max(score for score in self.scores(board) if score is not None)
 
+    def is_lost(self, board: Board) -> bool:
+        """For the mover. Much quicker than its scores."""
+        columns = _centre_first(board)
+        return not any(self._solver.reaches(board, c, 0, stop=self.stop) for c in columns)
+
     def keeping_columns(self, board: Board) -> list[int]:
         """Those that keep the result: the best first, and among equals the most central."""
         moves = [self.review(board, column) for column in _centre_first(board)]

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -53,18 +55,21 @@ class RosterError(DropfourError):
 
 @dataclass(frozen=True, eq=False)
 class Student:
-    """`ids` are by column. `status` is what Moodle's worksheet says of the submission."""
+    """`ids` are by column. `status` and `handed_in` are what Moodle's worksheet says."""
 
     row: Row
     name: str
     ids: dict[int, str]
+    handed_in: datetime | None
     group: str
     section: str
     status: str
 
     @property
     def is_late(self) -> bool:
-        return self.status.endswith(" late")
+        """In any language, only the time overdue has a number and no year."""
+        parts = [] if self.has_draft else self.status.split(" - ")
+        return any(re.search(r"\d", part) and not re.search(r"\d{4}", part) for part in parts)
 
     @property
     def has_draft(self) -> bool:
@@ -107,6 +112,7 @@ def read_class_list(path: Path) -> ClassList:
         )
     group, section = column_headed(table, _GROUPS), column_headed(table, _SECTIONS)
     status = column_headed(table, _STATUSES) if layout == "moodle" else None
+    modified = column_headed(table, ["lastmodified(submission)"])
     students = []
     for row in student_rows(table):
         name = " ".join(filter(None, (cell_of(row, column) for column in names)))
@@ -115,7 +121,8 @@ def read_class_list(path: Path) -> ClassList:
             known[_identifier(table)] = re.sub(r"\D", "", cell_of(row, own_id))
         if name or known:
             facts = (cell_of(row, column) for column in (group, section, status))
-            students.append(Student(row, name, known, *facts))
+            time = _moodles_time(cell_of(row, modified))
+            students.append(Student(row, name, known, time, *facts))
     if not 0 < len(students) <= MOST_NAMES:
         raise RosterError(
             f"{path} has {len(students):,} students, and must have 1 to {MOST_NAMES:,}"
@@ -139,6 +146,15 @@ def student_rows(table: Table) -> list[Row]:
 
 def column_headed(table: Table, headings: Sequence[str]) -> int | None:
     return next((table.names.index(name) for name in headings if name in table.names), None)
+
+
+def _moodles_time(cell: str) -> datetime | None:
+    """As its British and American English write it, on the teacher's clock."""
+    for day in ("%A, %d %B %Y", "%A, %B %d, %Y"):
+        for hour in ("%I:%M %p", "%H:%M"):
+            with suppress(ValueError):
+                return datetime.strptime(cell, f"{day}, {hour}")
+    return None
 
 
 def _layout(table: Table) -> Layout:

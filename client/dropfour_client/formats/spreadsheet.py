@@ -15,8 +15,7 @@ def write_rows(file: IO[str], rows: Iterable[Iterable[object]], delimiter: str =
     also start after that separator or a line end. One that splits at several honours quotes, so a
     row that holds another separator has all its text quoted.
     """
-    others = _SEPARATORS.replace(delimiter, "")
-    formula_start = re.compile(rf'(^|[{others}\r\n])(?=[\s"]*[=+\-@])')
+    formula_start = _formula_start(delimiter)
     for row in rows:
         # A dash alone is how tables say "nothing", and Moodle's importer needs it as it is.
         cells = [
@@ -31,3 +30,12 @@ def write_rows(file: IO[str], rows: Iterable[Iterable[object]], delimiter: str =
             lineterminator="\n",
             quoting=csv.QUOTE_NONNUMERIC if may_split else csv.QUOTE_MINIMAL,
         ).writerow(cells)
+
+
+def is_written_as_it_is(cell: str, delimiter: str) -> bool:
+    return cell == "-" or not _formula_start(delimiter).search(cell)
+
+
+def _formula_start(delimiter: str) -> re.Pattern[str]:
+    others = _SEPARATORS.replace(delimiter, "")
+    return re.compile(rf'(^|[{others}\r\n])(?=[\s"]*[=+\-@])')

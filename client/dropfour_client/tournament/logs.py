@@ -56,13 +56,19 @@ def without_seeds(log: str) -> str:
 
 
 def log_names(entries: Iterable[Entry]) -> dict[str, str]:
-    """Each entrant's log, from the results' folder: a name that any file system takes."""
-    plain = {entry.name: storable(nearest_name(entry.name).lstrip(".-")) for entry in entries}
+    """Each entrant's log, from the results' folder."""
+    stems = file_stems(entry.name for entry in entries)
+    return {name: f"{_FOLDER}/{stem}.log" for name, stem in stems.items()}
+
+
+def file_stems(names: Iterable[str]) -> dict[str, str]:
+    """For each name, one that any file system takes, and tells from the others."""
+    plain = {name: storable(nearest_name(name).lstrip(".-")) for name in names}
     counts = Counter(map(name_key, plain.values()))
     return {
-        name: f"{_FOLDER}/{stem}.log"
+        name: stem
         if stem == name and counts[name_key(stem)] == 1
-        else f"{_FOLDER}/{stem}-{zlib.crc32(name.encode()):08x}.log"
+        else f"{stem}-{zlib.crc32(name.encode()):08x}"
         for name, stem in plain.items()
     }
 

@@ -22,6 +22,7 @@ REPORT = "report.html"
 GRADEBOOK = "standings.csv"
 GRADES = "grades.csv"
 UNGRADED = "ungraded.txt"
+FEEDBACK = "feedback"
 
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
@@ -34,6 +35,12 @@ def remove_outputs(folder: Path) -> None:
     """Old results must not pass for those of a tournament that is still being played."""
     for name in (REPORT, GRADEBOOK, GRADES, UNGRADED, _CROSSTABLE, _GAMES):
         (folder / name).unlink(missing_ok=True)
+    remove_feedback(folder)
+
+
+def remove_feedback(folder: Path) -> None:
+    for page in (folder / FEEDBACK).glob("*.html"):
+        page.unlink()
 
 
 def where(folder: Path) -> str:
@@ -41,6 +48,8 @@ def where(folder: Path) -> str:
     path = folder / UNGRADED
     left = f"\n{path.read_text(encoding='utf-8')}\nThis list: {path}\n" if path.exists() else ""
     grades = f"\nGrades to upload: {folder / GRADES}" * (folder / GRADES).exists()
+    pages = folder / FEEDBACK
+    grades += f"\nA page for each student: {pages}" * any(pages.glob("*.html"))
     return f"{left}Gradebook: {folder / GRADEBOOK}\nReport: {folder / REPORT}{grades}"
 
 

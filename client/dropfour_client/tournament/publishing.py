@@ -7,6 +7,7 @@ import msgspec
 
 from dropfour_client.tournament import outputs
 from dropfour_client.tournament.grading import aliases
+from dropfour_client.tournament.grading.feedback import write_feedback
 from dropfour_client.tournament.grading.grader import Grader
 from dropfour_client.tournament.model import PlayedGame
 from dropfour_client.tournament.standings import TournamentResults
@@ -20,7 +21,7 @@ def publish(
     noted = _noted(results, {one.entry.name: one.notes for one in grader.found})
     with_aliases = _noted(noted, {name: [f"shown as {alias}"] for name, alias in shown_as.items()})
     outputs.write_gradebook(with_aliases, grader.folder)
-    grader.write_grades(noted, games)
+    write_feedback(grader.write_grades(noted, games), results, games, grader.folder)
     # On the screen, an alias that nobody asked for on every row would bury the other notes.
     return with_aliases if grader.options.aliases else noted
 

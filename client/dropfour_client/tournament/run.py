@@ -138,7 +138,7 @@ class TournamentRun:
 
     def _confined(self, grader: Grader) -> Limits:
         paths = [Path(text) for text in self.entrants if os.path.exists(text)]  # noqa: PTH110
-        grades = [self.grading.roster, self.grading.gradescope]
+        grades = [self.grading.roster, self.grading.adjust, self.grading.gradescope]
         return confined_limits(
             self.limits,
             self.confining,

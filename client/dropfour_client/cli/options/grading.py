@@ -3,6 +3,8 @@
 import functools
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,23 @@ from dropfour_client.tournament.grading.options import GradingOptions
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _MOST_POINTS = 1_000_000
+
+
+class _Deadline(click.ParamType[datetime]):
+    """A day with no time lasts until its last minute. A course file gives it ready made."""
+
+    name = "TIME"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> datetime:
+        text = str(value).strip()
+        with suppress(ValueError):
+            return datetime.combine(date.fromisoformat(text), time(23, 59))
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            self.fail(f"{text!r} is not a time such as 2027-03-05T23:59-05:00", param, ctx)
 
 
 def _read_points(
@@ -40,6 +59,20 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "N",
         "callback": _read_points,
         "help": "The top grade, where the roster has none.  [default: 100]",
+    },
+    "due": {
+        "type": _Deadline(),
+        "help": "The deadline, such as 2027-03-05T23:59-05:00, for the platform's times.",
+    },
+    "late_percent_per_day": {
+        "type": click.FloatRange(0, 100),
+        "metavar": "N",
+        "callback": _read_points,
+        "help": "What each day begun costs, of the maximum.  [default: 0]",
+    },
+    "adjust": {
+        "type": _FILE,
+        "help": "A table of student, with any of extra_days, days_late, grade and comment.",
     },
     "groups": {
         "type": _FILE,

@@ -57,9 +57,9 @@ class GradeColumn:
     def is_excused(self, student: Student) -> bool:
         return self.existing(student).casefold() in _EXCUSED
 
-    def grade(self, student: Student, score: float) -> str:
-        """A score from 0 to 1, as this file writes it in the student's cell."""
-        return f"{score * self.maxima[student]:.2f}".replace(".", self.decimal_mark)
+    def grade(self, points: float) -> str:
+        """The number as this file writes it."""
+        return f"{points:.2f}".replace(".", self.decimal_mark)
 
     def holds_another(self, student: Student, grade: str) -> bool:
         """Whether writing `grade` would change one that is there."""

@@ -7,10 +7,13 @@ from dropfour_client.display.words import one_line
 from dropfour_client.formats.class_list import read_class_list
 from dropfour_client.tournament import outputs
 from dropfour_client.tournament.grading import aliases, gradescope
+from dropfour_client.tournament.grading.account import summary
+from dropfour_client.tournament.grading.autograder import with_metadata
 from dropfour_client.tournament.grading.doubts import after_play, before_play
+from dropfour_client.tournament.grading.grade import Grade, remarks_on, unscored
 from dropfour_client.tournament.grading.grade_column import DEFAULT_POINTS, find_grade_column
 from dropfour_client.tournament.grading.options import GradingOptions
-from dropfour_client.tournament.grading.owners import with_members
+from dropfour_client.tournament.grading.owners import Author, with_members
 from dropfour_client.tournament.grading.roster_grades import RosterGrades
 from dropfour_client.tournament.grading.ungraded import Doubt, listing
 from dropfour_client.tournament.intake.found import Found, in_order, noting_copies
@@ -41,6 +44,7 @@ class Grader:
             self._roster = RosterGrades(found, column, options)
             found = self._roster.found
         self.found = noting_copies(in_order(found))
+        self._unscored = [] if self._roster else self._without_roster()
         self.entries = tuple(one.entry for one in self.found)
         self.absent = frozenset(self._roster.absent if self._roster else ())
         self.aliases: dict[str, str] = {}
@@ -52,6 +56,7 @@ class Grader:
         """Whether the run writes a grade anywhere, if its format gives any."""
         options = self.options
         asked = options.roster or options.gradescope or options.points or options.groups
+        asked = asked or options.adjust or options.late_percent_per_day
         return bool(asked) or any(one.platform for one in self.found)
 
     def preview(self) -> Iterator[str]:
@@ -68,37 +73,60 @@ class Grader:
         if self.aliases and unnamed:
             yield f"Not in {self.options.aliases}, and given a random alias: {'; '.join(unnamed)}"
         if self.is_graded and not self.options.gradescope:
+            yield from remarks_on(self._grades({}, {}), self.options)
             yield from self._ungraded({}, before_play(self.found), "So far, these get no grade")
 
     def roster_remarks(self) -> list[str]:
         return self._roster.remarks() if self._roster else []
 
-    def write_grades(self, results: TournamentResults, games: Iterable[PlayedGame]) -> None:
-        """Write the grades that are certain, and the list of those that are not."""
+    def write_grades(self, results: TournamentResults, games: Iterable[PlayedGame]) -> list[Grade]:
+        """Write the grades that are certain, and the list of those that are not.
+
+        Returns everyone's, unless Gradescope shows it to its student.
+        """
         for name in (outputs.GRADES, outputs.UNGRADED):
             (self.folder / name).unlink(missing_ok=True)
         if not self.is_graded or results.plan.settings.format != "round-robin":
-            return
+            return []
         rows = {row.name: row for row in results.rows}
-        points = self.options.points or DEFAULT_POINTS
         self._require_working_opponents(rows, results.doubts)
         if self.options.gradescope:
-            (row,) = (rows[one.entry.name] for one in self.found if one.people)
-            gradescope.write_results(self.options.gradescope, results, row, points, self.folder)
-            return
+            (grade,) = self._grades(results.scores, {})
+            row = rows[grade.entry or ""]
+            gradescope.write_results(self.options.gradescope, results, row, grade, self.folder)
+            return []
         if not results.games:
-            return
+            return []
         scores = results.scores
         doubts = after_play(results, games) | before_play(self.found)
+        grades = self._grades(scores, doubts)
         if self._roster:
             with replacing(self.folder / outputs.GRADES, private=True) as file:
-                file.write(self._roster.filled(scores, doubts))
+                file.write(self._roster.filled(scores, doubts, lambda one: summary(one, results)))
         else:
-            grades = {n: f"{points * score:.2f}" for n, score in scores.items() if n not in doubts}
             outputs.write_csv(self.folder / outputs.GRADES, self._plain_grades(rows, grades))
         if lines := self._ungraded(scores, doubts, "These got no grade, and are yours to decide"):
             with replacing(self.folder / outputs.UNGRADED, private=True) as file:
                 file.write("".join(f"{line}\n" for line in lines).encode())
+        return grades
+
+    def _without_roster(self) -> list[Grade]:
+        """One for each person, in the entries' order. On Gradescope, a group has one for all."""
+        options, maximum = self.options, self.options.points or DEFAULT_POINTS
+        authors = [
+            Author(person.name or one.entry.name, tuple(person.ids.values()), one, maximum)
+            for one in self.found
+            for person in one.people
+        ]
+        if options.gradescope:
+            author, options = with_metadata(authors[0], options)
+            authors = [author]
+        return unscored(authors, options)
+
+    def _grades(self, scores: Mapping[str, float], doubts: Mapping[str, Doubt]) -> list[Grade]:
+        if self._roster:
+            return self._roster.grades(scores, doubts)
+        return [grade.scored(scores, doubts) for grade in self._unscored]
 
     def _ungraded(
         self, scores: Mapping[str, float], doubts: Mapping[str, Doubt], heading: str
@@ -106,8 +134,8 @@ class Grader:
         if self._roster:
             left = self._roster.left(scores, doubts)
         else:
-            names = (one.entry.name for one in self.found if one.people)
-            left = [(name, doubts[name]) for name in names if name in doubts]
+            grades = self._grades(scores, doubts)
+            left = [(one.author.name, one.doubt) for one in grades if one.doubt]
         return [f"{heading}:", *listing(left)] if left else []
 
     def _require_working_opponents(
@@ -126,12 +154,12 @@ class Grader:
                 )
 
     def _plain_grades(
-        self, rows: Mapping[str, Row], grades: Mapping[str, str]
+        self, rows: Mapping[str, Row], grades: Sequence[Grade]
     ) -> Iterator[Iterable[object]]:
         yield _PLAIN_HEADINGS
-        for one in self.found:
-            row = rows[one.entry.name]
-            for person in one.people:
-                ids = (value for kind, value in person.ids.items() if kind != "email")
-                who = map(one_line, [person.name, next(ids, ""), person.ids.get("email", "")])
-                yield [*who, grades.get(row.name, ""), row.name, row.status, row.note]
+        people = ((person, rows[one.entry.name]) for one in self.found for person in one.people)
+        for (person, row), grade in zip(people, grades, strict=True):
+            ids = (value for kind, value in person.ids.items() if kind != "email")
+            who = map(one_line, [person.name, next(ids, ""), person.ids.get("email", "")])
+            cell = "" if grade.doubt or grade.points is None else f"{grade.points:.2f}"
+            yield [*who, cell, row.name, row.status, row.note]

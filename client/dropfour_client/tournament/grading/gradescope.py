@@ -6,6 +6,8 @@ import msgspec
 
 from dropfour_client.display.words import counted
 from dropfour_client.tournament.draws import is_seed_secret
+from dropfour_client.tournament.grading.account import explained
+from dropfour_client.tournament.grading.grade import Grade
 from dropfour_client.tournament.logs import without_seeds
 from dropfour_client.tournament.standings import Row, TournamentResults
 from dropfour_protocol.files import replacing
@@ -14,9 +16,10 @@ _LONGEST_LOG = 20_000
 
 
 def write_results(
-    path: Path, results: TournamentResults, row: Row, points: float, folder: Path
+    path: Path, results: TournamentResults, row: Row, grade: Grade, folder: Path
 ) -> None:
-    """Each opponent is a test, with an equal share of the `points`."""
+    """Each opponent is a test, with an equal share of the maximum. The score is less lateness."""
+    points = grade.author.maximum
     opponents = [entry.name for entry in results.plan.entries if entry.name != row.name]
     games, share = 2 * results.plan.settings.rounds, points / len(opponents)
     tests = []
@@ -37,8 +40,8 @@ def write_results(
     log = without_seeds(log) if is_seed_secret(results.plan.settings) else log
     score = results.table.records[row.name].score
     report = {
-        "score": round(points * score, 2),
-        "output": "\n\n".join(filter(None, [*lines, log])),
+        "score": round(grade.points or 0, 2),
+        "output": "\n\n".join(filter(None, [explained(grade, results), *lines, log])),
         "output_format": "text",
         "visibility": "visible",
         "tests": tests,

@@ -28,20 +28,20 @@ class Matcher:
         self._by_group: dict[str, list[Student]] = defaultdict(list)
         for student in roster.students:
             for column, value in student.ids.items():
-                self._by_id[column][_id_key(value)].append(student)
-            for key in _name_keys(student.name):
+                self._by_id[column][id_key(value)].append(student)
+            for key in name_keys(student.name):
                 self._by_name[key].append(student)
-            if key := _name_key(student.group):
+            if key := name_key(student.group):
                 self._by_group[key].append(student)
         self.columns = self._pair_columns(people)
 
     def find(self, person: Person) -> list[Student]:
         """One student, all who share a repository or a group's name, or nobody."""
-        namesakes = self._by_name.get(_name_key(person.name), [])
+        namesakes = self._by_name.get(name_key(person.name), [])
         by_id = self._with_ids_of(person)
         # On Moodle, a group's number may equal a student's.
         may_be_group = not by_id or ("moodle" in person.ids and by_id[0] not in namesakes)
-        if may_be_group and (members := self._by_group.get(_name_key(person.name))):
+        if may_be_group and (members := self._by_group.get(name_key(person.name))):
             return members
         if by_id:
             return self._checked(person, by_id, namesakes)
@@ -59,7 +59,7 @@ class Matcher:
         hits: dict[str, Counter[int]] = defaultdict(Counter)
         for kind, value in (pair for person in people for pair in person.ids.items()):
             for column in sorted(self._by_id):
-                if self._may_hold(column, kind) and _id_key(value) in self._by_id[column]:
+                if self._may_hold(column, kind) and id_key(value) in self._by_id[column]:
                     hits[kind][column] += 1
         columns = {kind: min(n, key=lambda c: (-n[c], c)) for kind, n in hits.items()}
         own_id = self._roster.own_id
@@ -75,7 +75,7 @@ class Matcher:
             kind: students
             for kind, value in person.ids.items()
             if kind in self.columns
-            and (students := self._by_id[self.columns[kind]].get(_id_key(value)))
+            and (students := self._by_id[self.columns[kind]].get(id_key(value)))
         }
         if "repository" in found:
             return found["repository"]
@@ -109,19 +109,19 @@ class Matcher:
 
 def is_alike(name: str, other: str) -> bool:
     """Whether they have a word in common, or one is unknown. Canvas runs the words together."""
-    if not (_words(name) and _words(other)) or _name_key(name) in _name_keys(other):
+    if not (_words(name) and _words(other)) or name_key(name) in name_keys(other):
         return True
     words = [word for word in _words(other) if len(word) >= _SHORTEST_WORD]
-    key = _name_key(name)
+    key = name_key(name)
     return any(word in _words(name) or key.startswith(word) or key.endswith(word) for word in words)
 
 
 def is_named_after(person: Person, group: str) -> bool:
     """Older Moodles give each member a copy, under both names."""
-    return _name_key(person.name) == _name_key(group) or person.name.startswith(f"{group}-")
+    return name_key(person.name) == name_key(group) or person.name.startswith(f"{group}-")
 
 
-def _id_key(value: str) -> str:
+def id_key(value: str) -> str:
     """A spreadsheet drops a number's first zeros, pandas adds a last one, and Brightspace a #."""
     value = unicodedata.normalize("NFC", value).strip().lstrip("'#").casefold()
     return match[1] if (match := re.fullmatch(r"0*(\d+)(?:\.0)?", value)) else value
@@ -132,11 +132,11 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
-def _name_key(name: str) -> str:
+def name_key(name: str) -> str:
     return "".join(_words(name))
 
 
-def _name_keys(name: str) -> set[str]:
+def name_keys(name: str) -> set[str]:
     """With the family name first or last, wherever it starts."""
     words = _words(name)
     return {"".join(words[n:] + words[:n]) for n in range(len(words))}

@@ -1,6 +1,7 @@
 """What the teacher asked for on the command line."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -22,10 +23,14 @@ class GradingOptions:
     starter: tuple[Path, ...] = ()
     aliases: str | None = None
     gradescope: Path | None = None
+    due: datetime | None = None
+    late_percent_per_day: float | None = None
+    adjust: Path | None = None
 
     def require_gradable(self, format: Format) -> None:
         """A grade is a share of the points, which compares only among those who met the same."""
         flags = {"--roster": self.roster, "--points": self.points, "--groups": self.groups}
+        flags |= {"--adjust": self.adjust, "--late-percent-per-day": self.late_percent_per_day}
         given = [flag for flag, value in flags.items() if value]
         if given and format != "round-robin":
             raise TournamentError(

@@ -8,7 +8,19 @@ from dropfour_bots.submissions.submission import Person
 from dropfour_client.formats.class_list import ClassList, Student
 from dropfour_client.tournament.grading.matching import Matcher, is_alike, is_named_after
 from dropfour_client.tournament.intake.found import Found
+from dropfour_client.tournament.intake.platforms.download import LATE
 from dropfour_client.tournament.model import TournamentError
+
+
+@dataclass(frozen=True, eq=False)
+class Author:
+    """Someone to be graded out of `maximum`, with any `work` and their row of any roster."""
+
+    name: str
+    ids: tuple[str, ...]
+    work: Found | None
+    maximum: float
+    student: Student | None = None
 
 
 @dataclass(frozen=True)
@@ -97,13 +109,16 @@ def _share_within_groups(
                 f"in {roster.sheet.path}, the group {group} has different submissions, "
                 f"{' and '.join(entries)}; remove all but one"
             )
-        names = sorted(
-            entries.keys() & students.keys(), key=lambda n: (not entries[n].entry.digest, n)
-        )
+        names = sorted(entries.keys() & students.keys(), key=lambda n: _preference(entries[n]))
         for copy in names[1:]:
             students[names[0]] += students.pop(copy)
         for name in names[:1]:
             students[name] += [student for student in roster.students if student.group == group]
+
+
+def _preference(copy: Found) -> tuple[bool, bool, str, str]:
+    """Of a group's copies, the first that was handed in counts."""
+    return not copy.entry.digest, LATE in copy.notes, str(copy.time), copy.entry.name
 
 
 def _why_nobody(found: Sequence[Found], roster: ClassList) -> str:

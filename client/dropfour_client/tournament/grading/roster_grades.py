@@ -1,12 +1,14 @@
 """The grades of a class list: who gets which entry's score, and whose cell is left as it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from dropfour_client.display.words import counted, one_line
 from dropfour_client.formats.class_list import ClassList, RosterError, Student
+from dropfour_client.tournament.grading.grade import Grade, unscored
 from dropfour_client.tournament.grading.grade_column import GradeColumn
 from dropfour_client.tournament.grading.options import GradingOptions
-from dropfour_client.tournament.grading.owners import find_owners
+from dropfour_client.tournament.grading.owners import Author, find_owners
 from dropfour_client.tournament.grading.ungraded import Decision, Doubt
 from dropfour_client.tournament.grading.upload import upload_file
 from dropfour_client.tournament.intake.entries import numbered
@@ -40,6 +42,12 @@ class RosterGrades:
         names = [one.entry.name for one in self.found]
         self.absent = numbered([*names, *(one_line(s.label) for s in absent)])[len(names) :]
         self.found += map(self._absence, absent, self.absent)
+        work = {student: one for one in owners.found for student in self._students_of(one)}
+        authors = [
+            Author(s.label, tuple(s.ids.values()), work.get(s), column.maxima[s], s)
+            for s in column.roster.students
+        ]
+        self._grades = dict(zip(column.roster.students, unscored(authors, options), strict=True))
 
     def remarks(self) -> list[str]:
         column, owners = self._column, self._owners
@@ -51,14 +59,20 @@ class RosterGrades:
         ]
         for one in owners.unknown_groups:
             lines.append(f"{one.entry.name} seems to be a group; say who is in it with --groups")
-        settled = [student for student in students if not self._doubt(student, {}, {})]
+        grades = dict(zip(students, self.grades({}, {}), strict=True))
+        settled = [student for student in students if not grades[student].doubt]
+        absent = [s for s in settled if not (grades[s].entry or grades[s].is_given)]
         for news, group in {
-            "No submission, and get 0": [s for s in settled if s not in owners.entry_of],
+            "No submission, and get 0": absent,
             "Have a grade already, which is replaced": [*filter(column.existing, settled)],
         }.items():
             if group:
                 lines.append(f"{news}: {'; '.join(student.label for student in group)}")
         return list(map(one_line, lines))
+
+    def grades(self, scores: Mapping[str, float], doubts: Mapping[str, Doubt]) -> list[Grade]:
+        """In the roster's order."""
+        return [self._checked(s, grade.scored(scores, doubts)) for s, grade in self._grades.items()]
 
     def left(
         self, scores: Mapping[str, float], doubts: Mapping[str, Doubt]
@@ -71,53 +85,50 @@ class RosterGrades:
             )
             for one, person in self._owners.unmatched
         ]
-        return unmatched + [
-            (student.label, doubt)
-            for student in self._column.roster.students
-            if (doubt := self._doubt(student, scores, doubts))
-        ]
+        grades = self.grades(scores, doubts)
+        return unmatched + [(one.author.name, one.doubt) for one in grades if one.doubt]
 
-    def filled(self, scores: Mapping[str, float], doubts: Mapping[str, Doubt]) -> bytes:
-        """The file to upload."""
-        grades = {
-            student: self._column.grade(student, score)
-            for student in self._column.roster.students
-            if (score := self._score(student, scores)) is not None
-            if not self._doubt(student, scores, doubts)
+    def filled(
+        self,
+        scores: Mapping[str, float],
+        doubts: Mapping[str, Doubt],
+        summary: Callable[[Grade], str] | None = None,
+    ) -> bytes:
+        """The file to upload. Where it has a place for comments, each grade has its `summary`."""
+        cells, summaries = {}, {}
+        for student, grade in zip(self._grades, self.grades(scores, doubts), strict=True):
             # Writing the same grade again could only undo a change made since the export.
-            if self._options.overwrite or not self._column.existing(student)
-        }
-        return upload_file(self._column, grades)
+            is_wanted = self._options.overwrite or not self._column.existing(student)
+            if is_wanted and grade.points is not None and not grade.doubt:
+                cells[student] = self._column.grade(grade.points)
+                summaries |= {student: summary(grade)} if summary else {}
+        return upload_file(self._column, cells, summaries)
 
-    def _doubt(
-        self, student: Student, scores: Mapping[str, float], doubts: Mapping[str, Doubt]
-    ) -> Doubt | None:
-        """Why the student's cell is left as it is, or None if their grade is certain."""
-        column, entry = self._column, self._owners.entry_of.get(student)
+    def _checked(self, student: Student, grade: Grade) -> Grade:
+        """With any further reason to leave the student's cell as it is."""
+        column = self._column
         if column.is_excused(student):
-            return Doubt(Decision.EXCUSED, column.existing(student))
-        if doubt := (self._why_not_zero(student) if entry is None else doubts.get(entry)):
-            return doubt
-        score = self._score(student, scores)
-        grade = "" if score is None else column.grade(student, score)
-        earned = f"this run gives {grade}" if grade else ""
-        if entry and student.has_draft:
-            return Doubt(Decision.DRAFT, earned)
-        if score == 0 and student.has_extension:
-            return Doubt(Decision.EXTENSION, student.status)
-        if column.holds_another(student, grade) and not self._options.overwrite:
+            return replace(grade, doubt=Doubt(Decision.EXCUSED, column.existing(student)))
+        cell = "" if grade.points is None else column.grade(grade.points)
+        earned = f"this run gives {cell}" if cell else ""
+        doubt = grade.doubt or (None if grade.is_given else self._unsettled(student, grade, earned))
+        if not doubt and column.holds_another(student, cell) and not self._options.overwrite:
             held = f"it holds {column.existing(student)}"
-            return Doubt(Decision.HAS_GRADE, ", and ".join(filter(None, [held, earned])))
-        return None
+            doubt = Doubt(Decision.HAS_GRADE, ", and ".join(filter(None, [held, earned])))
+        return replace(grade, doubt=doubt)
 
-    def _score(self, student: Student, scores: Mapping[str, float]) -> float | None:
-        entry = self._owners.entry_of.get(student)
-        return 0.0 if entry is None else scores.get(entry)
+    def _unsettled(self, student: Student, grade: Grade, earned: str) -> Doubt | None:
+        """Why the student may still hand something in, or may have done so."""
+        if grade.entry and student.has_draft:
+            return Doubt(Decision.DRAFT, earned)
+        if grade.score == 0 and student.has_extension:
+            return Doubt(Decision.EXTENSION, student.status)
+        if grade.entry is None and (days := grade.adjustment.extra_days):
+            return Doubt(Decision.EXTENSION, f"extra_days is {days:g}")
+        return None if grade.entry else self._why_not_zero(student)
 
     def _why_not_zero(self, student: Student) -> Doubt | None:
         """For a student who has no entry."""
-        if student.has_extension:
-            return Doubt(Decision.EXTENSION, student.status)
         if student in self._partners:
             return Doubt(Decision.PARTNER, student.group)
         if student.section and student.section not in self._sections:
@@ -127,8 +138,11 @@ class RosterGrades:
             return Doubt(Decision.MISSING, existing and f"the roster holds {existing}")
         return None
 
+    def _students_of(self, one: Found) -> list[Student]:
+        return [s for s, name in self._owners.entry_of.items() if name == one.entry.name]
+
     def _noted(self, one: Found) -> Found:
-        students = [s for s, name in self._owners.entry_of.items() if name == one.entry.name]
+        students = self._students_of(one)
         notes = [LATE] if any(student.is_late for student in students) else []
         if any(student.has_draft for student in students):
             notes.append("a draft, which was never submitted")

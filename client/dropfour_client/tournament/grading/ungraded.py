@@ -26,6 +26,15 @@ class Decision(Enum):
         "The games may not show what the bot can do",
         "Do as its line says, or grade it by hand.",
     )
+    LATE = (
+        "The work is late, and the platform does not say by how much",
+        "Give the student's days_late in --adjust.",
+    )
+    NO_ZONE = (
+        "The days late depend on a time zone that is not known",
+        "Do as its line says, with the deadline as the platform shows it; or give the student's "
+        "days_late in --adjust.",
+    )
     DRAFT = (
         "The work is a draft, and was never submitted",
         "To accept it, submit it in Moodle and export the worksheet again; or grade it by hand.",

@@ -28,7 +28,6 @@ _STYLES = (
     _WEB / "shared/base.css",
     _WEB / "shared/board.css",
     _WEB / "shared/bracket.css",
-    _HERE / "report.css",
 )
 _METHODS = {
     "round-robin": "Seats alternate.",
@@ -48,7 +47,6 @@ def write_page(
     confinement = (
         "" if standings.live_terms else enforced(standings.confined_games, standings.games)
     )
-    script = linked(_HERE / "report.js")
     page = Template((_HERE / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
         rules=escape(standings.live_terms or _terms(standings.plan)),
@@ -60,10 +58,7 @@ def write_page(
         tie_breaks=f'<p class="note">{standings.tie_break_legend}</p>'
         if standings.tie_breaks
         else "",
-        icon=base64.b64encode((_WEB / "icon.svg").read_bytes()).decode(),
-        style="".join(path.read_text(encoding="utf-8") for path in _STYLES),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **fittings("report.js", "report.css"),
     )
     before, between, after = page.split("<!-- data -->")
     file.write(before.encode())
@@ -81,8 +76,25 @@ def write_page(
         "replayOptions": replay_options(standings.plan.settings),
         "logs": [row.log for row in standings.rows],
     }
-    file.write(between.encode() + msgspec.json.encode(facts).replace(b"<", rb"\u003c"))
+    file.write(between.encode() + as_script_data(facts))
     file.write(after.encode())
+
+
+def fittings(entry: str, *styles: str) -> dict[str, str]:
+    """The `icon`, `style`, `script` and `script_hash` of a page that is one file."""
+    script = linked(_HERE / entry)
+    sheets = [*_STYLES, *(_HERE / name for name in styles)]
+    return {
+        "icon": base64.b64encode((_WEB / "icon.svg").read_bytes()).decode(),
+        "style": "".join(path.read_text(encoding="utf-8") for path in sheets),
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+
+
+def as_script_data(facts: object) -> bytes:
+    """JSON in which no text can end the element that holds it."""
+    return msgspec.json.encode(facts).replace(b"<", rb"\u003c")
 
 
 def _terms(plan: Plan) -> str:

@@ -1,0 +1,121 @@
+"""Picks the lost games that teach the most, and the move to look at in each."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from threading import Event, Timer
+from typing import NamedTuple
+
+from dropfour_bots.analysis import causes, sentences
+from dropfour_bots.analysis.values import Values
+from dropfour_protocol import Board
+from dropfour_protocol.coaching import Cause, Cell
+
+# The plainest first. A longer forced line teaches less than what the solver finds.
+_PLAIN = ("missed_win", "missed_block", "under_win", "double_threat")
+_MOST_LOSSES = 20
+_NOTHING_FOUND = "No one move was found that lost this game. The trouble began before the threats."
+
+
+class Loss(NamedTuple):
+    """A game that ended with the opponent's line. Its first `opening` moves were given."""
+
+    board: Board
+    opening: int
+
+    def choices(self) -> Iterator[tuple[Board, int]]:
+        """Each position in which the loser chose, and its column, from the last one back."""
+        moves = self.board.moves
+        for ply in range(len(moves) - 2, self.opening - 1, -2):
+            yield Board.after(moves[:ply], self.board.rules), moves[ply]
+
+
+class Lesson(NamedTuple):
+    """`text` is about the move after `ply` discs, if any, and `cells` show its cause."""
+
+    loss: Loss
+    text: str
+    ply: int | None = None
+    kind: str = ""
+    cells: tuple[Cell, ...] = ()
+
+
+class Tutor:
+    """The solver gets `seconds` for each call, and is loaded only if plain slips are too few."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def lessons(self, losses: Sequence[Loss], count: int) -> list[Lesson]:
+        """Up to `count`, of different kinds if they can be. Earlier losses are preferred."""
+        slips = [_slip(loss) for loss in list(dict.fromkeys(losses))[:_MOST_LOSSES]]
+        plain = _varied([one for one in slips if one.kind in _PLAIN])
+        # The longest games are the quickest to solve.
+        deep = [one for one in slips if one.kind not in _PLAIN]
+        deep.sort(key=lambda one: -len(one.loss.board.moves))
+        deep = self._solved(deep, count - len(plain)) + sorted(deep, key=lambda one: not one.kind)
+        chosen: dict[object, Lesson] = {}
+        for one in plain + deep:
+            # Games that part only after the mistake teach the same.
+            if all(one.loss != other.loss for other in chosen.values()):
+                chosen.setdefault(one.loss.board.moves[: one.ply], one)
+        return list(chosen.values())[:count]
+
+    @cached_property
+    def _values(self) -> Values:
+        from dropfour_bots.solver import Solver  # Numba takes half a second.
+
+        return Values(Solver())
+
+    def _solved(self, slips: Sequence[Lesson], count: int) -> list[Lesson]:
+        if count <= 0 or not slips or not slips[0].loss.board.rules.is_standard:
+            return []
+        from dropfour_bots.solver import SearchStopped
+
+        values, found = self._values, list[Lesson]()
+        values.stop = Event()
+        timer = Timer(self._seconds, values.stop.set)
+        timer.start()
+        try:
+            with suppress(SearchStopped):
+                for one in slips:
+                    found += _turning_point(one.loss, values) if len(found) < count else ()
+        finally:
+            timer.cancel()
+        return found
+
+
+def _slip(loss: Loss) -> Lesson:
+    """The last move that lost by threats alone, where another would not have."""
+    for board, column in loss.choices():
+        if board.winning_columns(board.to_move):
+            return _lesson(loss, board, column, causes.missed_win(board), [])
+        if (cause := causes.cause_of_loss(board, column)) is None:
+            break
+        if safe := [one for one in board.open_columns if not causes.cause_of_loss(board, one)]:
+            return _lesson(loss, board, column, cause, safe)
+    return Lesson(loss, _NOTHING_FOUND)
+
+
+def _lesson(loss: Loss, board: Board, column: int, cause: Cause | None, safe: list[int]) -> Lesson:
+    assert cause
+    text = sentences.describe_slip(column, cause, [] if cause.kind == "missed_block" else safe)
+    return Lesson(loss, text, len(board.moves), cause.kind, cause.cells)
+
+
+def _turning_point(loss: Loss, values: Values) -> list[Lesson]:
+    """The last move from a position that was not lost yet. The opening may have left none."""
+    for board, column in loss.choices():
+        if values.is_lost(board):
+            continue
+        verdict, ply = values.verdict(board, column), len(board.moves)
+        text = f"{verdict.text} {sentences.describe_value(values.scores(board), ply)}"
+        return [Lesson(loss, text, ply, "solved", verdict.cause.cells if verdict.cause else ())]
+    return []
+
+
+def _varied(slips: Sequence[Lesson]) -> list[Lesson]:
+    """The first of each kind, then the second of each, and so on."""
+    kinds = [one.kind for one in slips]
+    turns = [(kinds[:n].count(kind), _PLAIN.index(kind), n) for n, kind in enumerate(kinds)]
+    return [slips[n] for _, _, n in sorted(turns)]
