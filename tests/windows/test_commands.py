@@ -109,7 +109,7 @@ def test_nothing_is_left_when_a_match_is_killed():
         wait_for(lambda: Path("loaded").exists() or process.poll())
         family = psutil.Process(process.pid).children(recursive=True)
 
-    assert len(family) >= 3
+    assert len(family) >= 2  # A launcher, and the Python that it starts.
     wait_for(lambda: all(map(is_gone, family)), seconds=60)
 
 
