@@ -18,7 +18,7 @@ from benchmarks import Row
 from benchmarks.load import TOKEN, memory_of, stored_server
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import connected
-from dropfour_server.records import Account, FinishedGame, Terms
+from dropfour_server.records import FinishedGame, Registration, Terms
 from dropfour_server.store import games, players
 from dropfour_server.store.database import open_database
 
@@ -63,7 +63,7 @@ async def fill_database(
 
     with open_database(location) as database:
         for name in names:
-            await database.write(players.save_account, Account(name, "bot", ""))
+            await database.write(players.save_registration, Registration(name, "bot", ""))
         for start in range(0, game_count, _AT_ONCE):
             await database.write(games.save, [*map(game, range(start, start + _AT_ONCE))], [])
     # A server that had refereed these games would have counted them as they came.

@@ -48,6 +48,7 @@ services:
       DROPFOUR_OPERATOR_TOKEN: ${DROPFOUR_OPERATOR_TOKEN:?set it to 16 or more random characters}
       # A container's own address is of no use to a phone.
       DROPFOUR_PUBLIC_URL: ${DROPFOUR_PUBLIC_URL:-http://127.0.0.1:7604}
+      DROPFOUR_UPLOADS: ${DROPFOUR_UPLOADS:-false} # True makes it a league.
     ports: ["${DROPFOUR_PUBLISH:-127.0.0.1:7604}:7604"]
     volumes:
       - server:/data

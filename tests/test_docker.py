@@ -41,6 +41,7 @@ async def test_the_services_make_a_healthy_arena(postgres, home):
         "0.0.0.0": "127.0.0.1",
         "7604": str(port),
         "${DROPFOUR_PUBLIC_URL:-http://127.0.0.1:7604}": f"http://127.0.0.1:{port}",
+        "${DROPFOUR_UPLOADS:-false}": "false",
         "ws://server:7604": url,
         "postgresql://dropfour@database:5432/dropfour": postgres,
     }

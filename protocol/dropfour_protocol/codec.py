@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, cast
 import msgpack
 import msgspec
 
-from dropfour_protocol import coaching, uploads  # noqa: F401 (the readers find their messages)
+from dropfour_protocol import accounts, coaching, uploads  # noqa: F401 (the readers find them)
 from dropfour_protocol.errors import DropfourError
 from dropfour_protocol.messages import MAX_BATCH, RequestId, ToPlayer, ToServer
 

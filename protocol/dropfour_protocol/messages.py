@@ -394,6 +394,7 @@ class EventRow(Struct, frozen=True, gc=False):
     losses: int = 0
     draws: int = 0
     status: Literal["in", "out", "withdrawn"] = "in"
+    issued_to: str | None = None  # Its account's name on the operator's list.
 
 
 class PairingGame(Struct, frozen=True, gc=False):
@@ -482,6 +483,7 @@ class JoinEvent(ToServer, tag="join_event"):
 
 class CreateEvent(ToServer, tag="create_event"):
     terms: EventTerms
+    enter_all: bool = False  # Every uploaded bot that can play.
 
 
 class StartEvent(ToServer, tag="start_event"):

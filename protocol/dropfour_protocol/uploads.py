@@ -9,12 +9,14 @@ from dropfour_protocol.messages import Count, GameId, GameRecord, Text, ToPlayer
 MOST_BYTES = 20 << 20
 PIECE_BYTES = 128 << 10
 LONGEST_LOG = 16_000
+LONGEST_NOTE = 200
 # A hosted bot's clock, unless the operator gives another.
 HOSTED_MOVE_MS = 100
 HOSTED_BANK_MS = 10_000
 
 Number = Annotated[int, Meta(ge=1, lt=2**31)]
 Log = Annotated[str, Meta(max_length=LONGEST_LOG)]
+Note = Annotated[str, Meta(max_length=LONGEST_NOTE)]
 Verdict = Literal["waiting", "accepted", "refused"]
 
 
@@ -30,6 +32,7 @@ class Upload(ToServer, tag="upload"):
     offset: Count
     data: bytes
     token: Text = ""
+    note: Note = ""
 
 
 class Received(ToPlayer, tag="received"):
@@ -52,8 +55,18 @@ class UseUpload(ToServer, tag="use_upload"):
     token: Text = ""
 
 
+class SetNote(ToServer, tag="set_note"):
+    name: Text
+    version: Number
+    note: Note = ""
+    token: Text = ""
+
+
 class Version(Struct, frozen=True):
-    """`summary` is one line on the verdict. `get_log` has the rest."""
+    """`summary` is one line on the verdict. `get_log` has the rest.
+
+    The rating and the record are of its rated games in this season.
+    """
 
     version: int
     file: str
@@ -61,6 +74,11 @@ class Version(Struct, frozen=True):
     uploaded_at: float
     verdict: Verdict
     summary: str = ""
+    note: str = ""
+    rating: int | None = None
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
 
 
 class LoggedGame(Struct, frozen=True):
@@ -87,6 +105,10 @@ class Uploads(ToPlayer, tag="uploads"):
     is_hosting: bool = True
     move_ms: int = HOSTED_MOVE_MS
     bank_ms: int = HOSTED_BANK_MS
+    banned: bool = False
+    has_opponent: bool = True  # Whether another account's bot is on the ladder.
+    deadline: float | None = None
+    is_frozen: bool = False
     is_banned: bool = False
 
 

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from dropfour_server.records import Account
+from dropfour_server.records import Registration
 
 
 class Mentions:
-    """An account's name and former names as whole words, in any case."""
+    """A player's name and former names as whole words, in any case."""
 
-    def __init__(self, account: Account) -> None:
-        names = {account.name, *account.former_names.splitlines()}
+    def __init__(self, player: Registration) -> None:
+        names = {player.name, *player.former_names.splitlines()}
         longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         self._pattern = re.compile(rf"(?<![^\W_])(?:{longest_first})(?![^\W_])", re.IGNORECASE)
 

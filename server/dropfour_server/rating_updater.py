@@ -17,7 +17,7 @@ from dropfour_server.arena import Arena
 from dropfour_server.arena.peers import Player
 from dropfour_server.ladder.fit import Ratings
 from dropfour_server.ladder.joint import fit_jointly
-from dropfour_server.ladder.ladder import Ladder
+from dropfour_server.ladder.ladder import Ladder, VersionRecord
 from dropfour_server.ladder.ledger import Tally
 from dropfour_server.records import FinishedGame
 from dropfour_server.store import games, notes, players, seasons
@@ -112,6 +112,9 @@ class RatingUpdater:
 
     async def opponents(self, name: str) -> list[HeadToHead]:
         return await self._on_thread(self._ladder.ledger.opponents, name)
+
+    async def versions(self, name: str) -> dict[str, VersionRecord]:
+        return await self._on_thread(self._ladder.versions, name)
 
     async def run(self) -> None:
         while True:

@@ -7,12 +7,24 @@ from dropfour_server.clock import Clock
 
 
 class Account(Struct, frozen=True, gc=False):
+    """One person's players, which share a token. Only one that differs from this is stored."""
+
+    token_hash: str
+    joined: bool = False  # By the join link.
+    most_bots: int | None = None  # If the operator has said.
+    extra_days: float = 0.0
+
+
+class Registration(Struct, frozen=True, gc=False):
+    """A player's name, and the account that owns it."""
+
     name: str
     kind: Kind
     token_hash: str
     banned: bool = False
     voided: bool = False
     former_names: str = ""  # One key a line.
+    issued: bool = False  # The operator gave out this very name, and so knows whose it is.
 
 
 class Terms(Struct, frozen=True, gc=False, array_like=True):

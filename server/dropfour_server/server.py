@@ -13,6 +13,7 @@ from random import Random
 from websockets.asyncio import server as websockets
 
 from dropfour_protocol import DropfourError, Rules
+from dropfour_protocol.connection import is_loopback
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 from dropfour_protocol.rules import STANDARD
 from dropfour_server import limits
@@ -31,6 +32,7 @@ from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.recorder import Recorder
 from dropfour_server.records import FinishedGame
 from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.deadline import Deadline
 from dropfour_server.services.services import Services
 from dropfour_server.store import games
 from dropfour_server.store.database import Database, open_database
@@ -66,6 +68,14 @@ class ServerSettings:
     public_url: str | None = None
     backups: BackupPlan | None = None
     hosted_clock: TimeControl | None = None  # Set where the server takes uploads.
+    # Not through the log, since the link holds a secret.
+    show_join_link: Callable[[str], None] | None = None
+    due: float | None = None  # The course's deadline, in seconds since 1970.
+
+    @property
+    def is_reachable(self) -> bool:
+        """Whether other machines can connect."""
+        return not is_loopback(self.host) or self.behind_proxy or self.public_url is not None
 
     def join_url(self, port: int) -> str:
         """The address that people open in a browser."""
@@ -102,8 +112,12 @@ class _Server:
         self._database = database
         self._time = FairTime()
         self._accounts = Accounts(
-            database, operator_token=settings.operator_token, house_names=settings.house_names
+            database,
+            operator_token=settings.operator_token,
+            house_names=settings.house_names,
+            uploads_need_leave=settings.is_reachable and settings.hosted_clock is not None,
         )
+        self._deadline = Deadline(database, settings.due)
         self._arena = Arena(
             self._time.now_ms,
             grace_ms=settings.grace_ms,
@@ -111,11 +125,17 @@ class _Server:
             rng=Random(),
             rules=settings.rules,
         )
+        self._arena.players.account_of = self._accounts.id_of
         self._arena.analysis.start_analyst = start_analyst
         self._rating_updater = RatingUpdater(self._arena, database, anchor=settings.anchor)
         self._recorder = Recorder(self._arena, database, self._on_committed)
         self._services = Services(
-            self._arena, self._accounts, database, self._rating_updater, settings.log_folder
+            self._arena,
+            self._accounts,
+            database,
+            self._rating_updater,
+            settings.log_folder,
+            self._deadline,
         )
         origins = Origins(
             settings.origins,
@@ -132,6 +152,7 @@ class _Server:
 
     async def run(self, listener: socket.socket, on_listening: OnListening) -> None:
         await self._accounts.load()
+        await self._deadline.load()
         await self._rating_updater.load(self._accounts.voided())
         if self._settings.hosted_clock is not None:
             await self._services.hosting.enable(self._settings.hosted_clock)
@@ -139,6 +160,7 @@ class _Server:
         await self._services.events.load()
         log.info("Opened %s; %d games resume", self._database.engines.title, self._running_games())
         port, local_port = listener.getsockname()[1], None
+        self._services.league.url = self._settings.join_url(port)
         folder = self._settings.web_folder
         site = Site(folder, self._settings.join_url(port)) if folder else None
         servers = [await self._accept_on(listener, self._settings.tls, site)]
@@ -155,6 +177,8 @@ class _Server:
                 if self._backups is not None:
                     tasks.create_task(self._backups.run())
                 on_listening(port, local_port)
+                if (link := self._services.league.join_link()) and self._settings.show_join_link:
+                    self._settings.show_join_link(link)
         finally:
             await self._stop(servers)
 

@@ -2,7 +2,7 @@ import pytest
 from confusable_homoglyphs.confusables import confusables_data
 
 from dropfour_server.lookalikes import Lookalikes
-from dropfour_server.records import Account
+from dropfour_server.records import Registration
 from dropfour_server.store import players
 from dropfour_server.store.database import open_database
 from tests.wire import OPERATOR, join, knock, server_here, token_of
@@ -41,8 +41,10 @@ async def test_new_lookalikes_are_refused_and_existing_ones_stay(tmp_path):
     async with server_here(location := tmp_path / "arena.db") as url:
         await join(url, "ada")
     with open_database(str(location)) as database:
-        (ada,) = await database.read(players.load_accounts)
-        await database.write(players.save_account, Account("\u0430da", "bot", ada.token_hash))
+        (ada,) = await database.read(players.load_registrations)
+        await database.write(
+            players.save_registration, Registration("\u0430da", "bot", ada.token_hash)
+        )
 
     async with server_here(location, house_names={"minimax"}) as url:
         await join(url, "\u0430da", token=token_of("ada"))

@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import IO
 
 import click
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from dropfour_client.cli.options.common import one_format, server_option
 from dropfour_client.cli.options.operator import (
@@ -17,20 +18,23 @@ from dropfour_client.cli.options.operator import (
     server_group,
     yes_option,
 )
-from dropfour_client.display.status import player_lines, status_lines
-from dropfour_client.display.words import one_line
+from dropfour_client.cli.options.times import TIME_HELP, read_time
+from dropfour_client.display.status import league_lines, player_lines, status_lines
+from dropfour_client.display.words import counted, describe_date, one_line
 from dropfour_client.formats.roster import read_roster
 from dropfour_client.formats.spreadsheet import write_rows
+from dropfour_client.local import handed_in
 from dropfour_client.local.identity import PRIVATE, new_token
 from dropfour_client.local.running import run
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, accounts
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Refused
 from dropfour_protocol.errors import listed
 from dropfour_protocol.files import encoding_of, make_private, read_text, replacing
 from dropfour_protocol.names import check_name
 
-_HEADINGS = ("name", "token")
+_HEADINGS = ("name", "token", "link")
+_LEAGUE_HEADINGS = ("issued_to", "handed_in", "last_version", "last_upload", "verdict")
 _TOKEN_FILE_LIMIT_MB = 5
 
 
@@ -61,14 +65,77 @@ def status(as_json: bool, url: str) -> None:
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
 @server_option
 def players(as_json: bool, as_csv: bool, url: str) -> None:
-    """List every name, the banned and those who have not played among them."""
-    style, rows = one_format(as_json, as_csv), run(_all_players(url))
+    """List every name, and then what each account has handed in."""
+    style, (rows, league) = one_format(as_json, as_csv), run(_all_players(url))
+    uploads = {row.name: _upload_columns(row) for row in league.rows}
+    table = [asdict(row) | uploads.get(row.name, dict.fromkeys(_LEAGUE_HEADINGS)) for row in rows]
     if style == "json":
-        click.echo(msgspec.json.encode(rows))
+        click.echo(msgspec.json.encode(table))
     elif style == "csv":
-        write_rows(sys.stdout, [wire.PlayerRow.__struct_fields__, *map(astuple, rows)])
+        headings = wire.PlayerRow.__struct_fields__ + _LEAGUE_HEADINGS
+        cells = (["" if cell is None else cell for cell in row.values()] for row in table)
+        write_rows(sys.stdout, [headings, *cells])
     else:
         click.echo("\n".join(player_lines(rows)))
+        if league.rows:
+            click.echo("\n".join(["", *league_lines(league), *handed_in.remarks(league.rows)]))
+
+
+@command.command()
+@click.option("--at", metavar="TIME", callback=read_time, help=f"{TIME_HELP}  [default: now]")
+@click.option("--lift", is_flag=True, help="Take uploads again, with no deadline.")
+@server_option
+def freeze(at: float | None, lift: bool, url: str) -> None:
+    """Set the deadline, from which no upload or change of version is taken. Bots play on."""
+    if lift and at is not None:
+        raise click.UsageError("give --at or --lift, and not both")
+    ask_as_operator(url, accounts.Freeze(at, lift), wire.Done)
+    when = describe_date(time.time() if at is None else at)
+    click.echo("There is no deadline." if lift else f"Uploads are frozen from {when}.")
+
+
+@command.command()
+@click.argument("name")
+@click.option(
+    "--extra-days",
+    type=click.FloatRange(0, accounts.MOST_EXTRA_DAYS),
+    metavar="D",
+    help="Its deadline is this much later than everyone's.",
+)
+@click.option(
+    "--bots", type=click.IntRange(1, accounts.MOST_BOTS), metavar="N", help="It may have N bots."
+)
+@click.option(
+    "--issued/--not-issued", default=None, help="Whether you know that NAME is that student's."
+)
+@server_option
+def account(
+    name: str, extra_days: float | None, bots: int | None, issued: bool | None, url: str
+) -> None:
+    """Give the account that has this name more time or more bots, or vouch for it."""
+    if (extra_days, bots, issued) == (None, None, None):
+        raise click.UsageError("give --extra-days, --bots or --issued")
+    ask_as_operator(url, accounts.SetAccount(name, extra_days, bots, issued), wire.Done)
+    click.echo(one_line(f"The account of {name} is changed."))
+
+
+@command.command("export-uploads")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--as-of",
+    metavar="TIME",
+    callback=read_time,
+    help=f"{TIME_HELP}  [default: each account's deadline, or now]",
+)
+@server_option
+def export_uploads(folder: Path, as_of: float | None, url: str) -> None:
+    """Save each bot's version in play, in a new folder that `tournament` takes.
+
+    Where any account was issued, the others are left out, since anyone could have taken a name.
+    """
+    if folder.exists() and any(folder.iterdir()):
+        raise DropfourError(f"{folder} is not empty; name a new folder")
+    run(_export(url, folder, as_of))
 
 
 @command.command()
@@ -133,24 +200,26 @@ def registration(state: str, url: str) -> None:
 )
 @server_option
 def issue(roster: Path, column: str | None, humans: bool, out: Path | None, url: str) -> None:
-    """Register the names in a CSV file, and print their tokens as CSV.
+    """Register the names in a CSV file, and print their tokens and sign-in links as CSV.
 
-    The server keeps only hashes, and a token is never shown twice. A name that exists keeps its
-    token, so with --out the same command can be run again when students join.
+    It closes registration. The server keeps only hashes, so a token is never shown twice. A name
+    that exists keeps its token, so with --out it can be run again when students join.
     """
     names = read_roster(roster, column)
-    with _token_file(out) as file:
-        run(_issue(url, names, "human" if humans else "bot", file))
+    with _token_file(out) as (file, columns):
+        run(_issue(url, names, "human" if humans else "bot", file, columns))
 
 
 @command.command()
 @click.argument("name")
 @server_option
 def reset(name: str, url: str) -> None:
-    """Print a new token for a player. The old one stops working."""
+    """Print a new token for a player's account. The old one stops working."""
     token = new_token()
     ask_as_operator(url, wire.SetToken(name, token, replace=True), wire.Done)
     click.echo(token)
+    page = ask_as_operator(url, accounts.GetLeague(), accounts.League).url
+    click.echo(f"Its sign-in link: {accounts.sign_in_link(page, token)}", err=True)
 
 
 @command.command()
@@ -184,17 +253,36 @@ def backup(file: Path, url: str) -> None:
     click.echo(f"Saved {file}. To restore it, start a server with --db and this file.")
 
 
-async def _all_players(url: str) -> list[wire.PlayerRow]:
+async def _all_players(url: str) -> tuple[list[wire.PlayerRow], accounts.League]:
     rows: list[wire.PlayerRow] = []
     async with as_operator(url) as connection:
         while page := (await connection.ask(wire.GetPlayers(len(rows)), wire.Players)).rows:
             rows += page
-    return rows
+        return rows, await handed_in.fetch_league(connection)
 
 
-async def _issue(url: str, names: list[str], kind: wire.Kind, file: IO[str]) -> None:
+def _upload_columns(row: accounts.LeagueRow) -> dict[str, object]:
+    last = row.latest
+    upload = (last.version, describe_date(last.uploaded_at), last.verdict) if last else [None] * 3
+    return dict(zip(_LEAGUE_HEADINGS, (row.issued_to, row.handed_in, *upload), strict=True))
+
+
+async def _export(url: str, folder: Path, as_of: float | None) -> None:
+    async with as_operator(url) as connection:
+        everyone = (await handed_in.fetch_league(connection, as_of)).rows
+        rows = [row for row in everyone if row.issued_to] or everyone
+        saved = [row for row in rows if row.handed_in is not None]
+        await handed_in.export(connection, saved, folder)
+    click.echo("\n".join([f"Saved {counted(len(saved), 'bot')}.", *handed_in.remarks(rows)]))
+    if others := [row.name for row in everyone if row not in rows]:
+        click.echo(f"Not issued, so left out: {', '.join(others)}. See `admin account --issued`.")
+
+
+async def _issue(url: str, names: list[str], kind: wire.Kind, file: IO[str], columns: int) -> None:
     taken = []
     async with as_operator(url) as connection:
+        await connection.ask(wire.SetRegistration(open=False), wire.Done)
+        page = (await connection.ask(accounts.GetLeague(), accounts.League)).url
         if file is sys.stdout or not file.tell():
             write_rows(file, [_HEADINGS])
         for name in names:
@@ -206,20 +294,26 @@ async def _issue(url: str, names: list[str], kind: wire.Kind, file: IO[str]) -> 
                     raise
                 taken.append(name)
             else:
-                write_rows(file, [(name, token)])
+                write_rows(file, [(name, token, accounts.sign_in_link(page, token))[:columns]])
                 file.flush()
-    click.echo(f"Tokens issued: {len(names) - len(taken)}.", err=True)
+    click.echo(f"Tokens issued: {len(names) - len(taken)}. Registration is closed.", err=True)
     if taken:
-        click.echo(f"Already taken: {listed(taken)}. `admin reset` replaces a token.", err=True)
+        click.echo(
+            f"Already taken: {listed(taken)}. `admin reset` replaces a token, and "
+            "`admin players` shows any that was not issued.",
+            err=True,
+        )
 
 
 @contextmanager
-def _token_file(path: Path | None) -> Iterator[IO[str]]:
+def _token_file(path: Path | None) -> Iterator[tuple[IO[str], int]]:
+    """Gives the number of its columns too, since a file that 1.1 began has no links."""
     if path is None:
-        yield sys.stdout
+        yield sys.stdout, len(_HEADINGS)
         return
     earlier = read_text(path, limit_mb=_TOKEN_FILE_LIMIT_MB) if path.exists() else ""
-    if earlier and earlier.splitlines()[0] != ",".join(_HEADINGS):
+    headings = tuple(earlier.splitlines()[0].split(",")) if earlier else _HEADINGS
+    if headings not in (_HEADINGS, _HEADINGS[:2]):
         raise DropfourError(f"{path} is not a file of tokens; name a new file with --out")
     if earlier and encoding_of(path.read_bytes()) not in ("utf-8", "utf-8-sig"):
         raise DropfourError(f"{path} is no longer UTF-8; save it so, or name a new file with --out")
@@ -229,7 +323,7 @@ def _token_file(path: Path | None) -> Iterator[IO[str]]:
     with os.fdopen(descriptor, "a", encoding="utf-8" if earlier else "utf-8-sig") as file:
         if earlier and not earlier.endswith("\n"):
             file.write("\n")
-        yield file
+        yield file, len(headings)
 
 
 async def _backup(url: str, path: Path) -> None:

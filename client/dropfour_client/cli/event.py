@@ -1,18 +1,18 @@
-import re
 import time
-from datetime import datetime, timedelta
-from datetime import time as time_of_day
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
+from click.core import ParameterSource
 
 from dropfour_client.cli.options.clock import clock_options, read_clock
 from dropfour_client.cli.options.common import server_option
 from dropfour_client.cli.options.formats import check_format, format_options
 from dropfour_client.cli.options.grading import export_options
 from dropfour_client.cli.options.operator import ask_as_operator, confirm, server_group, yes_option
+from dropfour_client.cli.options.times import read_time
 from dropfour_client.display import events as words
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted, one_line
@@ -33,7 +33,7 @@ from dropfour_protocol.names import check_name
 _PERSONS_CLOCK = 10_000, 120_000
 _BOTS_CLOCK = wire.LADDER_MOVE_MS, wire.LADDER_BANK_MS
 _KINDS: dict[str, wire.Kind | None] = {"all": None, "bots": "bot", "people": "human"}
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_YEAR = 366 * 86_400
 _SECONDS = click.IntRange(0, 3600)
 
 _number_argument = click.argument("number", metavar="EVENT", type=click.IntRange(1, 2**31))
@@ -49,22 +49,9 @@ def command() -> None:
 
 
 def _read_start(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    text, now = text.strip(), datetime.now()
-    try:
-        if delay := re.fullmatch(r"\+(\d+) ?([smhd])", text):
-            start = now + timedelta(seconds=int(delay[1]) * _UNITS[delay[2]])
-        elif re.fullmatch(r"\d\d?:\d\d", text):
-            start = datetime.combine(now, time_of_day.fromisoformat(text.zfill(5)))
-        elif ":" in text:
-            start = datetime.fromisoformat(text)
-        else:
-            raise ValueError(text)
-        seconds = start.timestamp()
-    except (ValueError, OverflowError, OSError):
-        raise click.BadParameter("write it like 15:00, '2027-03-05 15:00' or +10m") from None
-    if not 0 < seconds - time.time() < 366 * _UNITS["d"]:
+    seconds = read_time(context, option, text)
+    if seconds is not None and not 0 < seconds - time.time() < _YEAR:
+        start = datetime.fromtimestamp(seconds)
         raise click.BadParameter(f"{start:%Y-%m-%d %H:%M} is not within the coming year")
     return seconds
 
@@ -93,8 +80,9 @@ def _read_start(context: click.Context, option: click.Parameter, text: str | Non
     type=click.Choice(list(_KINDS), case_sensitive=False),
     default="all",
     show_default=True,
-    help="Who may enter.",
+    help="Who may enter. With --enter, bots only unless you say otherwise.",
 )
+@click.option("--enter", type=click.Choice(["all"]), help="Enter every uploaded bot that can play.")
 @click.option(
     "--wait-seconds",
     type=_SECONDS,
@@ -118,7 +106,8 @@ def create(title: str, *, format: wire.Format, url: str, as_json: bool, **given:
     check_format(format, given["rounds"])
     if not 1 <= len(title := " ".join(title.split())) <= wire.MAX_TITLE:
         raise click.UsageError(f"a title has 1 to {wire.MAX_TITLE} characters")
-    only = _KINDS[given["kind"]]
+    is_default = click.get_current_context().get_parameter_source("kind") is ParameterSource.DEFAULT
+    only = _KINDS["bots" if given["enter"] and is_default else given["kind"]]
     clock = _BOTS_CLOCK if only == "bot" else _PERSONS_CLOCK
     if given["move_ms"] is not None or given["bank_ms"] is not None:
         clock = read_clock(given["move_ms"], given["bank_ms"], clock[0])
@@ -133,7 +122,9 @@ def create(title: str, *, format: wire.Format, url: str, as_json: bool, **given:
         wait_ms=1000 * given["wait_seconds"],
         pause_ms=1000 * given["pause_seconds"],
     )
-    summary = ask_as_operator(url, wire.CreateEvent(terms), wire.Event).summary
+    summary = ask_as_operator(
+        url, wire.CreateEvent(terms, bool(given["enter"])), wire.Event
+    ).summary
     click.echo(msgspec.json.encode(summary) if as_json else summary.event)
     note(f"{words.heading(summary)}\nTo enter: dropfour event join {summary.event} --name NAME")
 

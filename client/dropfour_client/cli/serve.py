@@ -154,6 +154,7 @@ def command(
     settings = ServerSettings(
         database=db,
         hosted_clock=TimeControl(hosted_move_ms, hosted_bank_ms) if uploads else None,
+        show_join_link=lambda link: click.echo(f"To let people upload, give them {link}"),
         rules=rules,
         operator_token=operator_token(),
         host=host,

@@ -79,6 +79,19 @@ def use(name: str, version: int, url: str) -> None:
 
 @command.command()
 @click.argument("name")
+@click.argument("version", type=_VERSION)
+@click.argument("text")
+@server_option
+def note(name: str, version: int, text: str, url: str) -> None:
+    """Put a note on a version, in place of any that it has."""
+    if len(text) > wire.LONGEST_NOTE:
+        raise click.UsageError(f"a note has at most {wire.LONGEST_NOTE} characters")
+    request = wire.SetNote(name, version, text, _token(url, name))
+    click.echo("\n".join(version_lines(run(_ask(url, name, request, wire.Uploads)))))
+
+
+@command.command()
+@click.argument("name")
 @server_option
 def withdraw(name: str, url: str) -> None:
     """Stop the bot playing, once any game or pair is over. Its versions and results stay."""

@@ -13,7 +13,16 @@ from dropfour_protocol.uploads import LoggedGame, Uploads
 
 
 def describe_status(state: Uploads) -> str:
+    if state.deadline is None:
+        return _describe_play(state)
+    verb = "passed at" if state.is_frozen else "is"
+    return f"{_describe_play(state)} The deadline {verb} {describe_date(state.deadline)}."
+
+
+def _describe_play(state: Uploads) -> str:
     name = one_line(state.name)
+    if state.banned:
+        return f"{name} is banned, and is not playing."
     if state.playing is None:
         return f"{name} is not playing."
     if state.resting:
@@ -23,6 +32,11 @@ def describe_status(state: Uploads) -> str:
         )
     if not state.is_hosting:
         return f"Version {state.playing} of {name} will play once the hosting process is back."
+    if not state.has_opponent:
+        return (
+            f"Version {state.playing} of {name} is playing, but needs an opponent: "
+            "no other account has a bot on the ladder."
+        )
     clock = describe_time_control(state.move_ms, state.bank_ms)
     return f"Version {state.playing} of {name} is playing, with {clock}."
 
@@ -32,6 +46,14 @@ def version_lines(state: Uploads) -> Iterator[str]:
         verdict = "playing" if one.version == state.playing else one.verdict
         what = one_line(f"{one.file}: {one.summary}" if one.summary else one.file)
         yield f"{one.version:4}  {describe_date(one.uploaded_at)}  {verdict:8}  {what}"
+        record = f"won {one.wins}, lost {one.losses}, drew {one.draws}"
+        facts = [
+            "" if one.rating is None else f"rated {one.rating}",
+            record if one.wins + one.losses + one.draws else "",
+            one_line(one.note),
+        ]
+        if any(facts):
+            yield f"      {'; '.join(filter(None, facts))}"
 
 
 def game_lines(state: Uploads) -> Iterator[str]:

@@ -27,6 +27,11 @@ def new_token() -> str:
     return "t" + secrets.token_hex(16)
 
 
+def secret_in(text: str) -> str:
+    """The token or code in a sign-in or join link, or the text itself if it is no link."""
+    return re.sub(r"^\S*#/(?:signin|join)/", "", text.strip())
+
+
 def user_name() -> str:
     with suppress(KeyError, OSError):
         return nearest_name(getpass.getuser())
@@ -38,7 +43,7 @@ def default_bot_name(spec: Spec) -> str:
 
 
 def given_token() -> str:
-    return os.environ.get("DROPFOUR_TOKEN", "").strip()
+    return secret_in(os.environ.get("DROPFOUR_TOKEN", ""))
 
 
 def token_for(url: str, name: str) -> str:
@@ -55,6 +60,8 @@ def explaining_token_refusals(name: str, url: str = DEFAULT_URL) -> Iterator[Non
         said = printable(str(refusal))
         if refusal.code in ("bad_token", "registration_closed"):
             said += f" ({token_advice(name, url)})"
+        if refusal.code == "not_let_in":
+            said += " (give a token in DROPFOUR_TOKEN, or the link with --join)"
         raise DropfourError(said) from refusal
 
 

@@ -46,11 +46,13 @@ async def follow_rename(url: str, name: str) -> None:
                     return
 
 
-async def upload(connection: Connection, name: str, token: str, file: str, data: bytes) -> int:
+async def upload(
+    connection: Connection, name: str, token: str, file: str, data: bytes, note: str = ""
+) -> int:
     """Return the new version's number."""
     for offset in range(0, len(data) or 1, wire.PIECE_BYTES):
         piece = data[offset : offset + wire.PIECE_BYTES]
-        request = wire.Upload(name, file, len(data), offset, piece, token)
+        request = wire.Upload(name, file, len(data), offset, piece, token, note)
         received = await connection.ask(request, wire.Received)
     assert received.version is not None
     return received.version

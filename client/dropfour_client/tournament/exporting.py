@@ -28,6 +28,7 @@ from dropfour_client.tournament.model import (
 from dropfour_client.tournament.publishing import publish
 from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_protocol import Rules
+from dropfour_protocol.errors import listed
 from dropfour_protocol.messages import Event, EventRound
 from dropfour_server.events.competition import Competition, Meeting
 
@@ -44,11 +45,17 @@ def export_event(
         Found(
             Entry(row.name, source, row.kind, remark="withdrew" * (row.status == "withdrawn")),
             # Like a file's name, it may be the student's name, login or number.
-            people=(Person(row.name, {"file": row.name}),),
+            # Anyone can take a name, so only one that the operator issued stands for a student.
+            people=(Person(row.issued_to, {"file": row.issued_to}),) if row.issued_to else (),
         )
         for row in event.rows
     ]
     grader = Grader(found, grading, folder)
+    if grader.is_graded and (others := [row.name for row in event.rows if not row.issued_to]):
+        names, cure = listed(others), "`dropfour admin account NAME --issued` vouches for one"
+        if len(others) == len(event.rows):
+            raise TournamentError(f"no entrant's account was issued, so none gets a grade; {cure}")
+        note(f"Not issued, so given no grade: {names}; {cure}")
     settings = TournamentSettings(
         (terms.games + 1) // 2,
         terms.move_ms,

@@ -66,6 +66,7 @@ export type EventRow = Tally & {
   name: string;
   points: number;
   status: "in" | "out" | "withdrawn";
+  issued_to: string | null;
 };
 export type Pairing = {
   players: string[];
@@ -82,6 +83,21 @@ export type Version = {
   uploaded_at: number;
   verdict: "waiting" | "accepted" | "refused";
   summary: string;
+  note: string;
+  rating: number | null;
+  wins: number;
+  losses: number;
+  draws: number;
+};
+export type LeagueRow = {
+  name: string;
+  issued_to: string | null;
+  person: string | null;
+  latest: Version | null;
+  handed_in: number | null;
+  banned: boolean;
+  most_bots: number;
+  extra_days: number;
 };
 export type LoggedGame = {
   game: string;
@@ -95,7 +111,7 @@ type Proposal = { seat: number | null; rated: boolean; move_ms: number; bank_ms:
 type InGame = { game: string; moves: number[] };
 
 export type Messages = {
-  welcome: { name: string | null; rules: Rules; uploads: boolean };
+  welcome: { name: string | null; operator: boolean; rules: Rules; uploads: boolean };
   pong: object;
   events: { events: EventSummary[] };
   event: { summary: EventSummary; rows: EventRow[]; pairings: Pairing[][] };
@@ -159,7 +175,30 @@ export type Messages = {
     is_hosting: boolean;
     move_ms: number;
     bank_ms: number;
+    banned: boolean;
+    has_opponent: boolean;
+    deadline: number | null;
+    is_frozen: boolean;
   };
+  account: {
+    person: string | null;
+    bots: string[];
+    issued_to: string | null;
+    may_upload: boolean;
+    may_add_bot: boolean;
+    may_take_name: boolean;
+    deadline: number | null;
+    is_frozen: boolean;
+  };
+  qr: { rows: string[] };
+  league: {
+    url: string;
+    join_link: string | null;
+    deadline: number | null;
+    rows: LeagueRow[];
+    total: number;
+  };
+  done: object;
   bot_log: { text: string };
   upload_piece: { file: string; size: number; data: string };
   games: { games: Finished[]; cursor: number | null };

@@ -30,7 +30,7 @@ from dropfour_server.arena.pairing.notices import Notices
 from dropfour_server.arena.pairing.scheduled_games import ScheduledGames
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.clock import Clock
-from dropfour_server.records import Account, FinishedGame, GameSnapshot
+from dropfour_server.records import FinishedGame, GameSnapshot, Registration
 from dropfour_server.referee import GameState
 from dropfour_server.refusal import Refusal
 
@@ -98,6 +98,7 @@ class Arena:
             rng,
             rules,
         )
+        self.events.upload_of = lambda player: self.hosted[player].upload
         self.analysis = AnalysisQueue(self.active_games, now_ms, rules)
         self._take_backs = take_backs = TakeBacks(self.active_games)
         self.recent: deque[wire.GameRecord] = deque(maxlen=_RECENT_GAMES)
@@ -132,7 +133,7 @@ class Arena:
             if first.is_hosted or second.is_hosted:  # What it had in mind went with its process.
                 self.active_games.call_off(active)
 
-    def join(self, peer: Peer, account: Account | None, hello: wire.Hello) -> None:
+    def join(self, peer: Peer, account: Registration | None, hello: wire.Hello) -> None:
         """Welcome a peer whose token has been checked. With no account, it is a spectator."""
         if account is not None:
             self.hosting_jobs.refuse_if_hosted(account.name)
@@ -214,7 +215,9 @@ class Arena:
             if not self.bookings.paused:
                 self._return_games.start_due(now_ms)
             with_time = self._limits.tick(now_ms) + self.active_games.aborts.tick(now_ms)
+            self._keep_uploads_in_events()  # Before an event that has just begun calls a game.
             self.events.tick(now_ms)
+            self._keep_uploads_in_events()
             self.hosted.tick(now_ms)
             self.trials.start_due()
             self.hosting_jobs.tick(now_ms)
@@ -256,6 +259,13 @@ class Arena:
         if not self.bookings.paused:
             self._return_games.start_due(self._now_ms(), players)
         self.bookings.fill_all(players)
+
+    def _keep_uploads_in_events(self) -> None:
+        """An author's own connection could play in the upload's place, with any help."""
+        self.hosted.keep_for_events(bots := self.events.hosted_bots())
+        for bot in bots:
+            if bot.peer is not None:
+                self.expel(bot.name, Refusal("replaced", f"an event plays {bot.name}'s upload"))
 
     def _note_hosted(self, bot: Player) -> None:
         if bot.name in self.players.online:

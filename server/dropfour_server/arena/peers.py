@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from dropfour_protocol import Seat
@@ -55,6 +56,7 @@ class Player:
 
     name: str
     kind: Kind = "bot"
+    account: str | None = None  # An id, or None for the house.
     peer: Peer | None = None
     # A person's other tabs and devices, oldest first. `peer` is the last that asked for a game.
     other_peers: list[Peer] = field(default_factory=list)
@@ -95,6 +97,9 @@ class Player:
     def is_kept_for_event(self) -> bool:
         return self.is_reserved and len(self.games) + self.games_owed + 1 >= self.slots
 
+    def shares_account_with(self, other: "Player") -> bool:
+        return other is self or (self.account is not None and self.account == other.account)
+
     def send(self, message: ToPlayer) -> None:
         if self.peer is not None:
             self.peer.send(message)
@@ -115,10 +120,16 @@ class PlayerIndex:
         self._players: dict[str, Player] = {}
         self.online: dict[str, Player] = {}
         self.changes = 0
+        self.account_of: Callable[[str], str | None] = lambda name: None
 
     def named(self, name: str) -> Player:
         """The player of that name, who need not have come yet."""
-        return self.find(name) or self._players.setdefault(name_key(name), Player(name))
+        if (player := self.find(name)) is None:
+            player = self._players[name_key(name)] = Player(name, account=self.account_of(name))
+        return player
+
+    def look_up_account(self, player: Player) -> None:
+        player.account = self.account_of(player.name)
 
     def find(self, name: str) -> Player | None:
         return self.online.get(name) or self._players.get(name_key(name))
@@ -131,6 +142,7 @@ class PlayerIndex:
             self.online.pop(player.name, None)
 
     def attach(self, player: Player, peer: Peer) -> None:
+        self.look_up_account(player)
         peer.player = player
         if player.peer is not None:
             player.other_peers.append(peer)

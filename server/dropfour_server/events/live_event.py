@@ -17,6 +17,10 @@ from dropfour_server.refusal import Refusal
 NO_SHOWS_ALLOWED = 1
 
 
+def most_entrants(terms: wire.EventTerms) -> int:
+    return limits.ROUND_ROBIN_ENTRANTS if terms.format == "round-robin" else limits.EVENT_ENTRANTS
+
+
 class Entrant(Struct, array_like=True):
     kind: wire.Kind
     withdrawn: bool = False
@@ -33,6 +37,7 @@ class LiveEvent(Struct):
     entrants: list[Entrant] = []
     state: wire.EventState = "open"
     winners: tuple[int, ...] = ()
+    uploads: dict[int, tuple[int, str]] = {}  # By seed, the version and key in play at the start.
 
     @classmethod
     def create(cls, number: int, terms: wire.EventTerms, secret: int) -> "LiveEvent":
@@ -48,8 +53,7 @@ class LiveEvent(Struct):
 
     def enter(self, name: str, kind: wire.Kind) -> None:
         self.require_state("open", "running")
-        is_round_robin = self.terms.format == "round-robin"
-        most = limits.ROUND_ROBIN_ENTRANTS if is_round_robin else limits.EVENT_ENTRANTS
+        most = most_entrants(self.terms)
         if name in self.names:
             entrant = self.entrants[self.names.index(name)]
             # Each may keep everyone waiting.

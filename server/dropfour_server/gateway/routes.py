@@ -9,6 +9,7 @@ from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
 from dropfour_server import limits
+from dropfour_server.gateway import keepsake
 from dropfour_server.gateway.admission import Admission, header
 from dropfour_server.gateway.site import File, Site, qr_code
 from dropfour_server.metrics import Metrics
@@ -70,6 +71,8 @@ class Routes:
             case "/" if not self._admission.origins.would_allow_page(header(request, "Host")):
                 # The page could not connect, and a browser would not tell it why.
                 return socket.respond(HTTPStatus.OK, _SIGNPOST + _UNKNOWN_NAME)
+            case keepsake.PATH if self._site:
+                return keepsake.answer(socket, request)
             case "/qr.svg" if self._site:
                 text = parse_qs(query).get("text", [""])[0]
                 if not 0 < len(text.encode()) <= limits.QR_CHARACTERS:

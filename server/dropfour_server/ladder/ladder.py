@@ -1,12 +1,13 @@
 """A ledger with its latest joint fit, which keeps everyone's estimate up to date."""
 
 from collections.abc import Iterable, Set
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from dropfour_server.ladder.evidence import Evidence
-from dropfour_server.ladder.fit import Estimate, Ratings, rate
+from dropfour_server.ladder.fit import ANCHOR_RATING, Estimate, Ratings, rate
 from dropfour_server.ladder.joint import JointFit
 from dropfour_server.ladder.ledger import Ledger, RatedGame, Tally
 from dropfour_server.ladder.model import ELO
@@ -22,6 +23,13 @@ class _Checkpoint(msgspec.Struct, array_like=True):
     joint: tuple[list[float], list[float], list[float], float]
     joint_through: int
     joint_seconds: float
+
+
+class VersionRecord(NamedTuple):
+    rating: int | None
+    wins: int
+    losses: int
+    draws: int
 
 
 class Ladder:
@@ -72,6 +80,22 @@ class Ladder:
                 self._joint = self._joint._replace(strengths=strengths)
         self._tallies = self._tallies | {name: self.ledger.tally(name) for name in names}
         return Ratings(self._estimates, ELO * self._joint.first_move), self._tallies
+
+    def versions(self, name: str) -> dict[str, VersionRecord]:
+        """The latest version's rating is the ladder's, and the others' are the joint fit's."""
+        ledger, strengths, found = self.ledger, self._joint.strengths, {}
+        anchor = ledger.player_rows.get(self._anchor)
+        anchor_row = len(strengths) if anchor is None else ledger.players.current[anchor]
+        origin = strengths[anchor_row] if anchor_row < len(strengths) else 0.0
+        for row, tally in ledger.version_tallies(name).items():
+            version, rating = ledger.versions[row], None
+            if ledger.entrants.games[row] and row < len(strengths):
+                rating = round(ANCHOR_RATING + ELO * (strengths[row] - origin))
+            if (now := self._estimates.get(name)) and now.version == version and now.games:
+                rating = round(now.rating)
+            if version:
+                found[version] = VersionRecord(rating, *tally)
+        return found
 
     def to_bytes(self) -> bytes:
         strengths, inherited, in_field, first_move = self._joint

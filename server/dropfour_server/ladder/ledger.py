@@ -158,6 +158,19 @@ class Ledger:
             return Tally(0, 0, 0)
         return Tally(players.wins[row], players.losses[row], players.draws[row])
 
+    def version_tallies(self, name: str) -> dict[int, Tally]:
+        """The results of each of a name's versions, by its row among the entrants."""
+        pairs, tallies = self.pairs, {}
+        wins, losses, draws = read(pairs.wins), read(pairs.losses), read(pairs.draws)
+        for row in np.flatnonzero(read(self.entrants.player) == self.player_rows.get(name, NO_ROW)):
+            first, second = read(pairs.first) == row, read(pairs.second) == row
+            tallies[int(row)] = Tally(
+                int(wins[first].sum() + losses[second].sum()),
+                int(losses[first].sum() + wins[second].sum()),
+                int(draws[first | second].sum()),
+            )
+        return tallies
+
     def opponents(self, name: str) -> list[HeadToHead]:
         """The tally against each opponent, most games first."""
         if name not in self.player_rows:

@@ -103,8 +103,9 @@ class Admin:
         peer.require_operator()
         with keeping_connection():
             if request.replace:
-                await self._accounts.reset_token(request.name, request.token)
-                self._arena.expel(request.name, Refusal("bad_token", "your token has been reset"))
+                for one in await self._accounts.reset_token(request.name, request.token):
+                    self._arena.expel(one.name, Refusal("bad_token", "your token has been reset"))
+                    self._arena.players.look_up_account(self._arena.players.named(one.name))
             else:
                 await self._accounts.issue(request.name, request.token, request.kind or "bot")
         _done(peer, "Set the token of %s", self._accounts.named(request.name).name)

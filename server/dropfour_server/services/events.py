@@ -7,12 +7,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from dropfour_protocol import messages as wire
 from dropfour_server import limits
 from dropfour_server.arena import Arena
 from dropfour_server.events.competition import Meeting
-from dropfour_server.events.live_event import LiveEvent
-from dropfour_server.records import Account
+from dropfour_server.events.live_event import LiveEvent, most_entrants
+from dropfour_server.records import Registration
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.feeds import Feed, Feeds
@@ -79,7 +81,7 @@ class Events:
         for feed in self._by_event.values() if request.follow else ():
             feed.forget(peer)
         if event.number not in self._by_event:
-            self._by_event[event.number] = self._feeds.add(partial(self._live.view, event))
+            self._by_event[event.number] = self._feeds.add(partial(self._view, event))
         self._by_event[event.number].request(peer, follow=request.follow)
 
     async def _get_round(self, peer: ServicePeer, request: wire.GetEventRound) -> None:
@@ -106,6 +108,7 @@ class Events:
             event.require_state("open", "running")
             event.withdraw(account.name)
         else:
+            self._require_no_other_place(event, account.name)
             event.enter(account.name, account.kind)
         self._live.note_change(event)
         await self._confirm(peer, event, f"{account.name} {'left' if request.leave else 'joined'}")
@@ -115,7 +118,11 @@ class Events:
     async def _create(self, peer: ServicePeer, request: wire.CreateEvent) -> None:
         peer.require_operator()
         self._require_storage()
-        await self._confirm(peer, self._live.create(request.terms), "Created")
+        bots = self._uploaded_bots(request.terms) if request.enter_all else []
+        event = self._live.create(request.terms)
+        for name in bots:
+            event.enter(name, "bot")
+        await self._confirm(peer, event, "Created")
 
     async def _start(self, peer: ServicePeer, request: wire.StartEvent) -> None:
         peer.require_operator()
@@ -127,7 +134,7 @@ class Events:
         self._live.cancel(event := self._changeable(request.event))
         await self._confirm(peer, event, "Cancelled")
 
-    def _entrant(self, peer: ServicePeer, request: wire.JoinEvent) -> Account:
+    def _entrant(self, peer: ServicePeer, request: wire.JoinEvent) -> Registration:
         """Only a name's owner can enter it, so that nobody plays who has not signed up."""
         if request.name is None:
             return self._accounts.named(peer.playing().name)
@@ -141,6 +148,25 @@ class Events:
             raise Refusal("event_closed", f"this server has banned {account.name}")
         return account
 
+    def _require_no_other_place(self, event: LiveEvent, name: str) -> None:
+        """With two places, an account could fill an event or give games to itself."""
+        if name in event.names or (own := self._accounts.id_of(name)) is None:
+            return
+        if other := next((one for one in event.names if self._accounts.id_of(one) == own), None):
+            raise Refusal("event_closed", f"an account has one place, and {other} has yours")
+
+    def _uploaded_bots(self, terms: wire.EventTerms) -> list[str]:
+        if terms.only == "human":
+            raise Refusal("bad_event", "an event for people cannot take the uploaded bots")
+        players = (self._arena.players.find(one.name) for one in self._accounts.everyone())
+        bots = [
+            one.name for one in players if one and one.is_hosted and self._arena.hosted[one].upload
+        ]
+        if len(bots) > (most := most_entrants(terms)):
+            cure = "; a Swiss or a knockout takes more" * (most < limits.EVENT_ENTRANTS)
+            raise Refusal("bad_event", f"{len(bots)} bots can play, and it takes {most}{cure}")
+        return bots
+
     def _changeable(self, number: int) -> LiveEvent:
         self._require_storage()
         return self._live.find(number)
@@ -152,7 +178,13 @@ class Events:
     async def _confirm(self, peer: ServicePeer, event: LiveEvent, what: str) -> None:
         await asyncio.shield(self._save())
         log.info("%s event %d", what, event.number)
-        peer.send(self._live.view(event))
+        peer.send(self._view(event))
+
+    def _view(self, event: LiveEvent) -> wire.Event:
+        view, accounts = self._live.view(event), self._accounts
+        owners = (accounts.issued_to(accounts.of(accounts.named(row.name))) for row in view.rows)
+        rows = (replace(row, issued_to=one) for row, one in zip(view.rows, owners, strict=True))
+        return replace(view, rows=tuple(rows))
 
     async def _save(self) -> None:
         async with self.saving:

@@ -76,7 +76,7 @@ class Hosting:
                     hosted.resume_rest(self._arena.players.named(upload.name), why, 1000 * seconds)
         for upload in await self._database.read(uploads.waiting):
             if is_wanted(upload.name):
-                self._trials.add(upload, None)
+                self._trials.add(upload, None, self._accounts.id_of(upload.name))
 
     def trouble(self) -> str | None:
         """Why uploads are not being tried or played, if the hosting process has lost workers."""
@@ -96,17 +96,18 @@ class Hosting:
             raise Refusal("no_uploads", "this server takes no uploads; it needs `serve --uploads`")
 
     async def add(
-        self, name: str, file: str, content: IO[bytes], address: str | None
+        self, name: str, file: str, content: IO[bytes], address: str | None, note: str, at: float
     ) -> wire.Hosted:
         async with self._changing:
-            upload = await self._database.write(uploads.add, name, file, content, time.time())
-            self._trials.add(upload, address)
+            kept = self._arena.events.versions_of(name)
+            upload = await self._database.write(uploads.add, name, file, content, at, note, kept)
+            self._trials.add(upload, address, self._accounts.id_of(name))
         return upload
 
-    async def use(self, name: str, version: int | None) -> bool:
+    async def use(self, name: str, version: int | None, at: float) -> bool:
         """With no version, withdraw. Return whether there is such a version."""
         async with self._changing:
-            upload = await self._database.write(uploads.use, name, version)
+            upload = await self._database.write(uploads.use, name, version, at)
             if upload is None and version is not None:
                 return False
             self.forget(name)
@@ -159,7 +160,8 @@ class Hosting:
         verdict: wire.Verdict = "refused" if report.problem else "accepted"
         summary, text = printable(report.problem or report.remark), printable(report.log)
         async with self._changing:
-            if await self._database.write(uploads.judge, report.bot, verdict, summary, text):
+            kept = self._arena.events.versions_of(report.bot.name)
+            if await self._database.write(uploads.judge, report.bot, verdict, summary, text, kept):
                 log.info("Version %d of %s is %s", report.bot.version, report.bot.name, verdict)
                 if verdict == "accepted":
                     self._arena.hosted.put(report.bot)

@@ -9,10 +9,10 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dropfour_protocol.threads import in_thread
-from dropfour_server.arena import Arena
+from dropfour_server.arena import Arena, Peer
 from dropfour_server.mentions import Mentions
 from dropfour_server.rating_updater import RatingUpdater, forget_checkpoint
-from dropfour_server.records import Account
+from dropfour_server.records import Registration
 from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.events import Events
@@ -47,11 +47,29 @@ class Renaming:
         self._log_folder = log_folder
         self.eraser = Eraser(database)
 
-    async def rename(self, name: str, new_name: str) -> Account:
+    async def rename(self, name: str, new_name: str) -> Registration:
         return await self._accounts.rename(name, new_name, self._move)
 
-    async def remove(self, name: str) -> Account:
-        account = await self._accounts.remove(name, self._remove)
+    async def take_name(self, asker: Peer, token: str, new_name: str) -> None:
+        """A person renames themselves. An asker who is that person stays on as a spectator."""
+        account = self._accounts.opened_by(token)
+
+        async def move(old: Registration, new: Registration) -> None:
+            if not self._accounts.may_take_name(account):
+                raise Refusal("not_allowed", f"only the operator can rename {old.name}")
+            # Renaming calls games off, which must be no way out of a loss.
+            if self._arena.active_games.is_playing(player := self._arena.players.named(old.name)):
+                raise Refusal("not_allowed", "finish your game first")
+            if asker.player is player:
+                self._arena.leave(asker)
+            await self._move(old, new)
+
+        if (person := self._accounts.person_of(account)) is None:
+            raise Refusal("not_allowed", "sign in as a person first")
+        await self._accounts.rename(person.name, new_name, move)
+
+    async def remove(self, name: str) -> Registration:
+        player = await self._accounts.remove(name, self._remove)
         await asyncio.shield(self.eraser.erase_if_due())
         if trouble := self.eraser.trouble:
             raise Refusal(
@@ -59,14 +77,16 @@ class Renaming:
                 f"{name} is removed, but is still in the database's files: {trouble}. "
                 "The server tries again every minute, and `admin status` shows if it has failed",
             )
-        return account
+        return player
 
-    async def _remove(self, old: Account, new: Account) -> None:
+    async def _remove(self, old: Registration, new: Registration) -> None:
         await self._move(old, new, erased := Mentions(old))
         if self._log_folder is not None:
             await in_thread(partial(_mask_logs, self._log_folder, erased))
 
-    async def _move(self, old: Account, new: Account, erased: Mentions | None = None) -> None:
+    async def _move(
+        self, old: Registration, new: Registration, erased: Mentions | None = None
+    ) -> None:
         """Whatever could still write the old name is stopped first. A removal gives `erased`."""
         live = self._arena.events
         news = "removed from this server" if erased else f"renamed to {new.name}; connect again"
@@ -95,15 +115,15 @@ class Renaming:
 
 
 def _rewrite(
-    connection: sa.Connection, name: str, account: Account, erased: Mentions | None
+    connection: sa.Connection, name: str, player: Registration, erased: Mentions | None
 ) -> None:
     if erased:
         uploads.remove_all(connection, name)
         uploads.mask_opponents_logs(connection, name, erased.masked)
         games.number_versions(connection, name)
         erasing.note_due(connection)
-    players.move(connection, name, account)
-    events.rename(connection, name, account.name)
+    players.move(connection, name, player)
+    events.rename(connection, name, player.name)
     forget_checkpoint(connection)
 
 

@@ -16,9 +16,11 @@ from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.admin import Admin
 from dropfour_server.services.backups import BackupDownloads
+from dropfour_server.services.deadline import Deadline
 from dropfour_server.services.events import Events
 from dropfour_server.services.feeds import Feeds
 from dropfour_server.services.hosting import Hosting
+from dropfour_server.services.league import League
 from dropfour_server.services.lobby import Lobby
 from dropfour_server.services.orders import Orders
 from dropfour_server.services.peer import ServicePeer
@@ -39,6 +41,7 @@ class Services:
         database: Database,
         rating_updater: RatingUpdater,
         log_folder: Path | None,
+        deadline: Deadline,
     ) -> None:
         self._arena = arena
         self._accounts = accounts
@@ -49,12 +52,13 @@ class Services:
         self.orders = Orders(arena, database)
         self._backups = BackupDownloads(database)
         self.hosting = Hosting(arena, accounts, database)
-        self._uploads = Uploads(arena, accounts, database, self.hosting)
+        self._uploads = Uploads(arena, accounts, database, self.hosting, deadline, rating_updater)
         self.events = Events(arena, accounts, database, self._feeds)
         self._seasons = Seasons(database, rating_updater, self._lobby)
         renaming = Renaming(
             arena, accounts, database, rating_updater, self.hosting, self.events, log_folder
         )
+        self.league = League(accounts, database, deadline, renaming)
         self._eraser = renaming.eraser
         self.health = health = Health()
         health.watch("Hosting is failing", self.hosting.trouble)
@@ -73,6 +77,7 @@ class Services:
             wire.Backup: self._backups.send_piece,
             **self._uploads.handlers,
             **self.events.handlers,
+            **self.league.handlers,
             **admin.handlers,
         }
 
@@ -94,7 +99,7 @@ class Services:
         if bot := self._arena.hosting_jobs.holder_of(hello.name or "", hello.token or ""):
             self._arena.join_hosted(peer, bot)
             return
-        account = await self._accounts.admit(hello, peer.address)
+        account = await self._accounts.sign_in(hello, peer.address)
         peer.is_operator = self._accounts.is_operator(hello.token)
         peer.batches = hello.batch
         self._arena.join(peer, account, hello)

@@ -1,6 +1,6 @@
 """Uploads that are still arriving. Each is a nameless file, so a cut-off one leaves nothing.
 
-An author has one at a time. It takes only the space of the bytes that have come, and nobody else's
+An account has one at a time. It takes only the space of the bytes that have come, and nobody else's
 upload ever ends it.
 """
 
@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
 
-from dropfour_protocol.names import name_key
 from dropfour_protocol.uploads import MOST_BYTES, Upload
 from dropfour_server import limits
 from dropfour_server.arena import Peer
@@ -18,13 +17,10 @@ from dropfour_server.refusal import Refusal
 
 _LONGEST_FILE_NAME = 100
 
-# A name's key and its token. Until the name is registered, two people may both be asking for it.
-_Author = tuple[str, str]
-
 
 @dataclass
 class _Transfer:
-    author: _Author
+    author: str  # The account's token.
     of: tuple[str, str, int]
     content: IO[bytes]
     received: int = 0
@@ -35,18 +31,18 @@ class Transfers:
 
     def __init__(self) -> None:
         self._open: dict[Peer, _Transfer] = {}
-        self._senders: dict[_Author, Peer] = {}
+        self._senders: dict[str, Peer] = {}
         self._bytes_from: Counter[str | None] = Counter()
 
     @property
     def is_full(self) -> bool:
         return self._bytes_from.total() >= limits.ARRIVING_BYTES
 
-    def begin(self, peer: Peer, name: str, first: Upload) -> None:
+    def begin(self, peer: Peer, first: Upload) -> None:
         """Call this only for a name that may upload."""
         self.drop(peer)
         _check(first)
-        author = name_key(name), first.token
+        author = first.token
         self.drop(self._senders.get(author, peer))
         content = tempfile.TemporaryFile()  # noqa: SIM115
         self._open[peer] = _Transfer(author, (first.name, first.file, first.size), content)

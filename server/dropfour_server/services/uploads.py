@@ -12,13 +12,16 @@ from msgspec.structs import replace
 
 from dropfour_protocol import uploads as wire
 from dropfour_protocol.messages import PROTOCOL, Hello, ToServer
-from dropfour_protocol.names import name_key
+from dropfour_protocol.safety import printable
 from dropfour_protocol.temporary import describe_temporary_failure, temporary_trouble
 from dropfour_protocol.threads import in_thread
 from dropfour_server import limits
 from dropfour_server.arena import Arena, Peer
+from dropfour_server.rating_updater import RatingUpdater
+from dropfour_server.records import Account
 from dropfour_server.refusal import Refusal, keeping_connection
 from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.deadline import Deadline
 from dropfour_server.services.hosting import Hosting
 from dropfour_server.services.transfers import Transfers
 from dropfour_server.store import games, uploads
@@ -33,12 +36,20 @@ _SPACE_SECONDS = 10
 
 class Uploads:
     def __init__(
-        self, arena: Arena, accounts: Accounts, database: Database, hosting: Hosting
+        self,
+        arena: Arena,
+        accounts: Accounts,
+        database: Database,
+        hosting: Hosting,
+        deadline: Deadline,
+        rating_updater: RatingUpdater,
     ) -> None:
         self._arena = arena
         self._accounts = accounts
         self._database = database
         self._hosting = hosting
+        self._deadline = deadline
+        self._rating_updater = rating_updater
         self._changes: dict[str, list[float]] = defaultdict(list)
         self._stored_bytes = 0
         self.temporary_trouble: str | None = None
@@ -47,6 +58,7 @@ class Uploads:
             wire.Upload: self._upload,
             wire.UseUpload: self._use,
             wire.GetUploads: self._get_uploads,
+            wire.SetNote: self._set_note,
             wire.GetLog: self._get_log,
             wire.GetUpload: self._get_upload,
         }
@@ -69,7 +81,8 @@ class Uploads:
         self._hosting.require_enabled()
         try:
             if piece.offset == 0:
-                self.transfers.begin(peer, await self._uploader(peer, piece), piece)
+                await self._require_uploader(peer, piece)
+                self.transfers.begin(peer, piece)
             content = self.transfers.add(peer, piece)
         except OSError as error:
             self.temporary_trouble = describe_temporary_failure(error.strerror)
@@ -79,32 +92,64 @@ class Uploads:
         version = await asyncio.shield(self._commit(peer, piece, content)) if content else None
         peer.send(wire.Received(piece.offset + len(piece.data), version))
 
-    async def _uploader(self, peer: Peer, first: wire.Upload) -> str:
+    async def _require_uploader(self, peer: Peer, first: wire.Upload) -> None:
         """Refuse whoever may not upload, before they take any space."""
         name = self._accounts.present_name(first.name, first.token)
         if self._accounts.find(name):
-            self._require_turn(name := await self._admit(peer, name, first.token))
+            name = await self._admit(peer, name, first.token)
         else:
             with keeping_connection():  # It is registered only with its whole upload.
-                self._accounts.require_registrable(name, first.token, peer.address)
+                self._accounts.require_registrable(name, "bot", first.token, peer.address)
+        await self._require_share(self._accounts.for_token(first.token), name)
         self._stored_bytes = await self._database.read(uploads.stored_bytes)
         if self._stored_bytes > limits.ALL_UPLOADS_BYTES:
             raise Refusal("limit", "this server has no room for more uploads; tell its operator")
-        return name
+
+    async def _require_share(self, account: Account, name: str) -> None:
+        accounts = self._accounts
+        if not accounts.may_upload(account):
+            raise Refusal(
+                "not_let_in",
+                "this server takes uploads only from those that its operator has let in; "
+                "ask for a token or for the join link",
+            )
+        self._deadline.require_time_left(account)
+        self._require_turn(account)
+        own = [one.name for one in accounts.players_of(account, "bot") if accounts.id_of(one.name)]
+        uploaded = await self._database.read(uploads.with_uploads, own)
+        if name not in uploaded and len(uploaded) >= accounts.most_bots(account):
+            names = ", ".join(sorted(uploaded))
+            raise Refusal("limit", f"your account has no room for another bot; upload to {names}")
 
     async def _commit(self, peer: Peer, last: wire.Upload, content: IO[bytes]) -> int:
+        """The last piece must come before the deadline, so none can be kept back until after."""
         with content:
-            name = await self._admit(peer, last.name, last.token)
-            self._take_turn(name)
-            upload = await self._hosting.add(name, last.file, content, peer.address)
+            at, account = time.time(), self._accounts.for_token(last.token)
+            name = self._accounts.present_name(last.name, last.token)
+            known = self._accounts.find(name)
+            await self._require_share(account, known.name if known else name)
+            name = await self._admit(peer, name, last.token)
+            self._take_turn(account)
+            note = _checked_note(last.note)
+            upload = await self._hosting.add(name, last.file, content, peer.address, note, at)
         log.info("%s uploaded version %d", name, upload.version)
         return upload.version
 
+    async def _set_note(self, peer: Peer, request: wire.SetNote) -> None:
+        name = await self._author(peer, request.name, request.token)
+        note = _checked_note(request.note)
+        if not await self._database.write(uploads.set_note, name, request.version, note):
+            raise Refusal("unknown_version", f"{name} has no version {request.version}")
+        peer.send(await self._state(name))
+
     async def _use(self, peer: Peer, request: wire.UseUpload) -> None:
         name = await self._author(peer, request.name, request.token)
+        at, account = time.time(), self._accounts.of(self._accounts.named(name))
+        if not peer.is_operator:
+            self._deadline.require_time_left(account)
         if request.version is not None:
-            self._take_turn(name)
-        if not await asyncio.shield(self._hosting.use(name, request.version)):
+            self._take_turn(account)
+        if not await asyncio.shield(self._hosting.use(name, request.version, at)):
             raise Refusal("unknown_version", f"{name} has no accepted version {request.version}")
         peer.send(await self._state(name))
 
@@ -134,15 +179,26 @@ class Uploads:
         logged = await self._database.read(uploads.logged_games, name)
         ids, hosted = [one.game for one in logged], self._arena.hosted
         records = await self._database.read(games.find, ids, self._arena.rules)
+        keys = await self._database.read(uploads.keys, name)
+        rated = await self._rating_updater.versions(name)
+        for index, one in enumerate(versions):
+            if figures := rated.get(keys.get(one.version, "")):
+                versions[index] = replace(one, **figures._asdict())
+        player, bot = self._accounts.named(name), self._arena.players.named(name)
+        account = self._accounts.of(player)
         return wire.Uploads(
             name,
             playing,
             tuple(versions),
             tuple(replace(one, record=records.get(one.game)) for one in logged),
-            resting=hosted[self._arena.players.named(name)].resting,
+            resting=hosted[bot].resting,
             is_hosting=self._arena.hosting_jobs.host is not None and not self._hosting.trouble(),
             move_ms=hosted.clock.move_ms,
             bank_ms=hosted.clock.bank_ms,
+            banned=player.banned,
+            has_opponent=not all(map(bot.shares_account_with, self._arena.matchmaker.seekers)),
+            deadline=self._deadline.of(account),
+            is_frozen=self._deadline.has_passed(account),
             is_banned=hosted.is_banned(name),
         )
 
@@ -164,16 +220,20 @@ class Uploads:
         assert account is not None
         return account.name
 
-    def _require_turn(self, name: str) -> list[float]:
-        times, now = self._changes[name_key(name)], time.monotonic()
+    def _require_turn(self, account: Account) -> list[float]:
+        times, now = self._changes[account.token_hash], time.monotonic()
         times[:] = [at for at in times if now - at < _HOUR]
         if len(times) >= limits.UPLOADS_PER_HOUR:
             raise Refusal(
                 "limit",
-                f"{name} may change its version {limits.UPLOADS_PER_HOUR} times an hour; "
+                f"an account may change a version {limits.UPLOADS_PER_HOUR} times an hour; "
                 f"try again in {(times[0] + _HOUR - now) // 60 + 1:.0f} min",
             )
         return times
 
-    def _take_turn(self, name: str) -> None:
-        self._require_turn(name).append(time.monotonic())
+    def _take_turn(self, account: Account) -> None:
+        self._require_turn(account).append(time.monotonic())
+
+
+def _checked_note(note: str) -> str:
+    return " ".join(printable(note).split())

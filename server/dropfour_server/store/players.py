@@ -1,32 +1,45 @@
-"""Queries on accounts and on their ratings over time."""
+"""Queries on accounts, their players, and ratings over time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
 from msgspec.structs import asdict
 
-from dropfour_server.records import Account
-from dropfour_server.store.schema import metadata, players, rating_history, seasons
+from dropfour_server.records import Account, Registration
+from dropfour_server.store.schema import accounts, metadata, players, rating_history, seasons
 from dropfour_server.store.upsert import upsert
 
 _CHART_SNAPSHOTS = 2000
 _CHART_POINTS = 200
 
 
+def load_registrations(connection: sa.Connection) -> list[Registration]:
+    return [Registration(**row) for row in connection.execute(players.select()).mappings()]
+
+
+def save_registration(connection: sa.Connection, player: Registration) -> None:
+    upsert(connection, players, [asdict(player)])
+
+
 def load_accounts(connection: sa.Connection) -> list[Account]:
-    return [Account(**row) for row in connection.execute(players.select()).mappings()]
+    return [Account(**row) for row in connection.execute(accounts.select()).mappings()]
 
 
-def save_account(connection: sa.Connection, account: Account) -> None:
-    upsert(connection, players, [asdict(account)])
+def save_account(
+    connection: sa.Connection, old_hash: str, account: Account, changed: Sequence[Registration]
+) -> None:
+    connection.execute(accounts.delete().where(accounts.c.token_hash == old_hash))
+    upsert(connection, accounts, [asdict(account)])
+    for player in changed:
+        save_registration(connection, player)
 
 
-def move(connection: sa.Connection, name: str, account: Account) -> None:
-    """Give `account` all that was stored for `name`, in every table that has a player's name."""
-    save_account(connection, account)
+def move(connection: sa.Connection, name: str, player: Registration) -> None:
+    """Give `player` all that was stored for `name`, in every table that has a player's name."""
+    save_registration(connection, player)
     for table in metadata.sorted_tables:
         for column in (key.parent for key in table.foreign_keys if key.references(players)):
-            connection.execute(table.update().where(column == name).values({column: account.name}))
+            connection.execute(table.update().where(column == name).values({column: player.name}))
     connection.execute(players.delete().where(players.c.name == name))
 
 

@@ -16,6 +16,16 @@ players = sa.Table(
     sa.Column("banned", sa.Boolean, nullable=False),
     sa.Column("voided", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("former_names", sa.Text, nullable=False, server_default=""),
+    sa.Column("issued", sa.Boolean, nullable=False, server_default=sa.false()),
+)
+
+accounts = sa.Table(
+    "accounts",
+    metadata,
+    sa.Column("token_hash", sa.Text, primary_key=True),
+    sa.Column("joined", sa.Boolean, nullable=False),
+    sa.Column("most_bots", sa.Integer),
+    sa.Column("extra_days", sa.Double, nullable=False),
 )
 
 games = sa.Table(
@@ -80,7 +90,18 @@ uploads = sa.Table(
     sa.Column("log", sa.Text, nullable=False),
     sa.Column("resting", sa.Text, nullable=False, server_default=""),  # Why it last rested.
     sa.Column("rests_until", sa.Double, nullable=False, server_default="0"),
+    sa.Column("note", sa.Text, nullable=False, server_default=""),
     sa.Index("uploads_by_name", "name", "version", unique=True),
+)
+
+version_changes = sa.Table(
+    "version_changes",
+    metadata,
+    sa.Column("number", _Serial, primary_key=True),
+    sa.Column("name", sa.Text, sa.ForeignKey("players.name"), nullable=False),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("version", sa.Integer),  # Null for a withdrawal.
+    sa.Index("version_changes_by_name", "name", "number"),
 )
 
 # In pieces, so that neither a download nor a backup holds whole files in memory.

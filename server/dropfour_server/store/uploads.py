@@ -1,7 +1,7 @@
 """Queries on uploaded bots, their files and their logs."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from typing import IO, Any, NamedTuple
 
@@ -9,9 +9,11 @@ import sqlalchemy as sa
 
 from dropfour_protocol.uploads import PIECE_BYTES, Hosted, LoggedGame, UploadPiece, Verdict, Version
 from dropfour_server import limits
+from dropfour_server.store import version_changes
 from dropfour_server.store.schema import games, upload_logs, upload_pieces, uploads
 
 _C = uploads.c
+_VERSION = (_C.version, _C.file, _C.size, _C.uploaded_at, _C.verdict, _C.summary, _C.note)
 
 
 class GameLog(NamedTuple):
@@ -22,7 +24,15 @@ class GameLog(NamedTuple):
     log: str
 
 
-def add(connection: sa.Connection, name: str, file: str, content: IO[bytes], at: float) -> Hosted:
+def add(
+    connection: sa.Connection,
+    name: str,
+    file: str,
+    content: IO[bytes],
+    at: float,
+    note: str = "",
+    kept: Container[int] = (),
+) -> Hosted:
     """Any earlier upload of the name that still waits for its trial is refused."""
     refuse_waiting(connection, name, "a newer upload came before its verdict")
     version = 1 + (
@@ -34,25 +44,35 @@ def add(connection: sa.Connection, name: str, file: str, content: IO[bytes], at:
         digest.update(piece)
     upload = Hosted(name, version, digest.hexdigest()[:16])
     row = {"name": name, "version": version, "key": upload.key, "file": file, "uploaded_at": at}
+    row["note"] = note
     row |= {"size": content.tell(), "verdict": "waiting", "summary": "", "log": "", "plays": False}
     number = connection.scalar(uploads.insert().values(row).returning(_C.number))
     content.seek(0)
     for index, piece in enumerate(iter(partial(content.read, PIECE_BYTES), b"")):
         connection.execute(upload_pieces.insert().values(upload=number, piece=index, data=piece))
-    _prune(connection, name)
+    _prune(connection, name, kept)
     return upload
 
 
 def judge(
-    connection: sa.Connection, upload: Hosted, verdict: Verdict, summary: str, log: str
+    connection: sa.Connection,
+    upload: Hosted,
+    verdict: Verdict,
+    summary: str,
+    log: str,
+    kept: Container[int] = (),
 ) -> bool:
-    """Return whether it was still waiting. An accepted one plays from now on."""
+    """Return whether it was still waiting. An accepted one plays from now on.
+
+    It counts as handed in when it was uploaded, so a queue of trials makes nobody late.
+    """
     waiting = uploads.update().where(_is(upload.name, upload.version), _C.verdict == "waiting")
     if not connection.execute(waiting.values(verdict=verdict, summary=summary, log=log)).rowcount:
         return False
     if verdict == "accepted":
-        use(connection, upload.name, upload.version)
-    _prune(connection, upload.name)
+        at = connection.scalar(sa.select(_C.uploaded_at).where(_is(upload.name, upload.version)))
+        use(connection, upload.name, upload.version, at or 0)
+    _prune(connection, upload.name, kept)
     return True
 
 
@@ -61,19 +81,27 @@ def refuse_waiting(connection: sa.Connection, name: str, why: str) -> None:
     connection.execute(waiting.values(verdict="refused", summary=why))
 
 
-def use(connection: sa.Connection, name: str, version: int | None) -> Hosted | None:
+def use(connection: sa.Connection, name: str, version: int | None, at: float) -> Hosted | None:
     """With no version, none plays. One that was not accepted changes nothing."""
     chosen = _hosted(connection, _is(name, version or 0), _C.verdict == "accepted")
     if chosen or version is None:
         refuse_waiting(connection, name, "its author chose otherwise before its verdict")
         mine = uploads.update().where(_C.name == name)
         connection.execute(mine.values(plays=_C.version == (version or 0), rests_until=0))
+        version_changes.add(connection, name, version, at)
     return chosen[0] if chosen else None
+
+
+def set_note(connection: sa.Connection, name: str, version: int, note: str) -> bool:
+    """Return whether there is such a version."""
+    change = uploads.update().where(_is(name, version)).values(note=note)
+    return bool(connection.execute(change).rowcount)
 
 
 def remove_all(connection: sa.Connection, name: str) -> None:
     """Their files and logs go with them."""
     connection.execute(uploads.delete().where(_C.name == name))
+    version_changes.remove_all(connection, name)
 
 
 def mask_opponents_logs(connection: sa.Connection, name: str, masked: Callable[[str], str]) -> None:
@@ -117,10 +145,26 @@ def stored_bytes(connection: sa.Connection) -> int:
 
 def versions(connection: sa.Connection, name: str) -> tuple[int | None, list[Version]]:
     """The one that plays, and all of them."""
-    fields = (_C.version, _C.file, _C.size, _C.uploaded_at, _C.verdict, _C.summary)
-    query = sa.select(_C.plays, *fields).where(_C.name == name).order_by(_C.version.desc())
+    query = sa.select(_C.plays, *_VERSION).where(_C.name == name).order_by(_C.version.desc())
     rows = connection.execute(query).all()
     return next((row.version for row in rows if row.plays), None), [Version(*r[1:]) for r in rows]
+
+
+def latest(connection: sa.Connection) -> dict[str, Version]:
+    """Each name's last upload."""
+    last = sa.select(sa.func.max(_C.number)).group_by(_C.name).correlate(None)
+    query = sa.select(_C.name, *_VERSION).where(_C.number.in_(last))
+    return {name: Version(*fields) for name, *fields in connection.execute(query)}
+
+
+def with_uploads(connection: sa.Connection, names: Sequence[str]) -> set[str]:
+    return set(connection.scalars(sa.select(_C.name).where(_C.name.in_(names))))
+
+
+def keys(connection: sa.Connection, name: str) -> dict[int, str]:
+    """What each accepted version is called on the ladder."""
+    found = _hosted(connection, _C.name == name, _C.verdict == "accepted")
+    return {one.version: one.key for one in found}
 
 
 def piece_at(connection: sa.Connection, name: str, version: int, offset: int) -> UploadPiece | None:
@@ -140,10 +184,12 @@ def add_logs(connection: sa.Connection, logs: Sequence[GameLog]) -> None:
             row = {"upload": number, "game": game, "at": at, "problem": problem, "log": log}
             connection.execute(upload_logs.insert().values(row))
     for name in {log.upload.name for log in logs}:
-        # Apart, so that good games do not push out the rare one that its author needs.
+        # Apart, so that the ladder's good games do not push out those that an author needs.
+        in_event = c.game.startswith("event")
         for kind, kept in (
-            (c.problem == "", limits.KEPT_GAME_LOGS),
-            (c.problem != "", limits.KEPT_FAILURE_LOGS),
+            (in_event, limits.KEPT_EVENT_LOGS),
+            (~in_event & (c.problem == ""), limits.KEPT_GAME_LOGS),
+            (~in_event & (c.problem != ""), limits.KEPT_FAILURE_LOGS),
         ):
             old = _logs(name, c.number).where(kind).offset(kept)
             connection.execute(upload_logs.delete().where(c.number.in_(old)))
@@ -179,15 +225,16 @@ def _logs(name: str, *columns: sa.ColumnElement[Any]) -> sa.Select[Any]:
     return query.order_by(upload_logs.c.number.desc()).correlate(None)
 
 
-def _prune(connection: sa.Connection, name: str) -> None:
+def _prune(connection: sa.Connection, name: str, kept: Container[int]) -> None:
     """A refused upload keeps only its verdict, and never pushes out one that works."""
-    query = sa.select(_C.number, _C.verdict, _C.size, _C.plays).where(_C.name == name)
+    query = sa.select(_C.number, _C.version, _C.verdict, _C.size, _C.plays).where(_C.name == name)
     rows = connection.execute(query.order_by(_C.version.desc())).all()
     refused = [row.number for row in rows if row.verdict == "refused"]
     connection.execute(upload_pieces.delete().where(upload_pieces.c.upload.in_(refused)))
     gone, size = refused[limits.KEPT_VERSIONS :], 0
     for count, row in enumerate((row for row in rows if row.verdict == "accepted"), 1):
         size += row.size
-        if (count > limits.KEPT_VERSIONS or size > limits.KEPT_BYTES) and not row.plays:
+        is_needed = row.plays or row.version in kept
+        if (count > limits.KEPT_VERSIONS or size > limits.KEPT_BYTES) and not is_needed:
             gone.append(row.number)
     connection.execute(uploads.delete().where(_C.number.in_(gone)))

@@ -5,7 +5,7 @@ from random import Random
 from dropfour_protocol import messages as wire
 from dropfour_protocol import parse_moves
 from dropfour_server.arena import Arena, Peer
-from dropfour_server.records import Account
+from dropfour_server.records import Registration
 from dropfour_server.refusal import Refusal
 
 
@@ -60,7 +60,7 @@ class Room:
     def join(self, name=None, kind="bot", **hello):
         guest = Guest(self)
         self.names.add(name)
-        self.arena.join(guest, name and Account(name, kind, ""), wire.Hello(1, **hello))
+        self.arena.join(guest, name and Registration(name, kind, ""), wire.Hello(1, **hello))
         return guest
 
     def wait(self, ms):

@@ -20,7 +20,7 @@ async def url():
     ("name", "hello", "code"),
     [
         ("ZOË", {}, "bad_token"),
-        ("Zoë", {"kind": "human"}, "bad_name"),
+        ("Zoë", {"kind": "human", "token": token_of("other")}, "bad_token"),
         ("new", {"token": "short"}, "bad_token"),
         ("new", {"token": None}, "bad_token"),
         ("ＭiniMax", {}, "bad_token"),
@@ -67,7 +67,7 @@ async def test_a_change_of_token_is_whole_even_if_its_asker_is_cancelled():
         await accounts.set_registration(True)
 
         assert await accounts.admit(Hello(1, "a", token_of("new"), "bot"), None)
-        assert await database.read(players.load_accounts) == [accounts.named("a")]
+        assert await database.read(players.load_registrations) == [accounts.named("a")]
 
 
 async def test_the_operators_token_opens_a_house_name(url):

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from dropfour_server.mentions import Mentions
-from dropfour_server.records import Account
+from dropfour_server.records import Registration
 from dropfour_server.store import erasing
 from dropfour_server.store.database import open_database
 from dropfour_server.store.errors import StorageError
@@ -122,6 +122,6 @@ async def test_an_erasing_that_fails_is_shown_and_is_finished_later(
 
 
 def test_only_whole_words_are_mentions():
-    mentions = Mentions(Account("Zoë", "bot", "", former_names="a.b\n"))
+    mentions = Mentions(Registration("Zoë", "bot", "", former_names="a.b\n"))
 
     assert mentions.masked("zoë, vs_ZOË; Zoëtrope a.b axb") == "****, vs_****; Zoëtrope *** axb"

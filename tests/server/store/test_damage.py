@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from dropfour_server.records import Account
+from dropfour_server.records import Registration
 from dropfour_server.store import damage, games, players
 from dropfour_server.store.backup import save_backup
 from dropfour_server.store.database import open_database
@@ -24,7 +24,7 @@ async def file(tmp_path):
     path = tmp_path / "data" / "arena.db"
     with open_database(str(path)) as database:
         for name in NAMES:
-            await database.write(players.save_account, Account(name, "bot", "hash"))
+            await database.write(players.save_registration, Registration(name, "bot", "hash"))
         await database.write(games.save, [finished(str(number)) for number in range(300)], [])
         shutil.copytree(path.parent, tmp_path / "killed")
     return path
@@ -143,8 +143,8 @@ async def test_a_read_that_meets_damage_stops_the_writing(file, monkeypatch):
         with pytest.raises(Damaged):
             await database.read(games.rated_between, 0, 300)
         with pytest.raises(Damaged):
-            await database.write(players.save_account, Account("new", "bot", "hash"))
-        assert len(await database.read(players.load_accounts)) == 3
+            await database.write(players.save_registration, Registration("new", "bot", "hash"))
+        assert len(await database.read(players.load_registrations)) == 3
 
 
 async def test_postgresqls_own_report_of_damage_stops_the_writing(postgres):
@@ -155,7 +155,7 @@ async def test_postgresqls_own_report_of_damage_stops_the_writing(postgres):
         with pytest.raises(Damaged):
             await database.read(meet_damage)
         with pytest.raises(Damaged):
-            await database.write(players.save_account, Account("new", "bot", "hash"))
+            await database.write(players.save_registration, Registration("new", "bot", "hash"))
 
 
 async def test_scheduled_backups_keep_the_newest_and_restore(location, tmp_path):

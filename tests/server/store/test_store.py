@@ -14,7 +14,7 @@ from alembic.runtime.migration import MigrationContext
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import GameRecord
 from dropfour_server.clock import BOT_LADDER, Clock
-from dropfour_server.records import Account, FinishedGame, GameSnapshot, Terms
+from dropfour_server.records import FinishedGame, GameSnapshot, Registration, Terms
 from dropfour_server.store import games, players, schema
 from dropfour_server.store.backup import take_backup
 from dropfour_server.store.database import open_database
@@ -39,7 +39,7 @@ def finished(game, names=NAMES[:2], moves=(3, 3), reason="resigned", **details):
 async def database(location):
     with open_database(location) as database:
         for name in NAMES:
-            await database.write(players.save_account, Account(name, "bot", "hash"))
+            await database.write(players.save_registration, Registration(name, "bot", "hash"))
         yield database
 
 
@@ -183,7 +183,7 @@ async def test_a_backup_opens_as_a_database(database, tmp_path):
 
     with open_database(str(tmp_path / "copy.db")) as copy:
         assert await copy.read(games.find, ["a"], Rules()) == {"a": game.record}
-        assert len(await copy.read(players.load_accounts)) == 3
+        assert len(await copy.read(players.load_registrations)) == 3
 
 
 def test_a_second_server_is_refused_until_the_first_stops(location):

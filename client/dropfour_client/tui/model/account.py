@@ -6,9 +6,16 @@ from dataclasses import dataclass
 
 import msgspec
 
-from dropfour_client.local.identity import save_token, saved_token, token_for, user_name
+from dropfour_client.local.identity import (
+    given_token,
+    save_token,
+    saved_token,
+    token_for,
+    user_name,
+)
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_protocol import messages as wire
+from dropfour_protocol.accounts import AccountState, GetAccount, TakeName
 from dropfour_protocol.connection import Refused, connected
 from dropfour_protocol.files import FileError, home, read_text, replacing
 from dropfour_protocol.names import name_key
@@ -70,6 +77,25 @@ class ServerAccess:
 
         link.listeners.append(keep_token)
         return link
+
+    async def sign_in(self, token: str) -> str:
+        """Return the name of the token's person, and save the token for all of its players."""
+        async with connected(self.url) as connection:
+            account = await connection.ask(GetAccount(token), AccountState)
+        if (name := account.person) is None:  # Coming as a person makes one.
+            async with connected(self.url, wire.Hello(wire.PROTOCOL, None, token, "human")) as own:
+                name = own.welcome.name or ""
+        if token != given_token():
+            for one in (name, *account.bots):
+                save_token(self.url, one, token)
+        return name
+
+    async def take_name(self, token: str, name: str) -> str:
+        async with connected(self.url) as connection:
+            name = (await connection.ask(TakeName(token, name), AccountState)).person or name
+        if token != given_token():
+            save_token(self.url, name, token)
+        return name
 
     def _token(self, name: str) -> str:
         if self.is_local:

@@ -1,6 +1,7 @@
 """The first screen of an arena: it asks for a name or a token only when it must."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
@@ -11,7 +12,13 @@ from textual.content import Content
 from textual.widgets import Input, Label, OptionList
 
 from dropfour_client.display.words import one_line
-from dropfour_client.local.identity import addresses_knowing, saved_token, user_name
+from dropfour_client.local.identity import (
+    addresses_knowing,
+    given_token,
+    saved_token,
+    secret_in,
+    user_name,
+)
 from dropfour_client.tui.model.account import ServerAccess, load_preferences, remember
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.model.wording import sentence
@@ -28,13 +35,13 @@ from dropfour_protocol.names import check_name
 _TOKEN_PROBLEMS = {
     "bad_token": "The name {name} is taken. Choose another or, if it is yours, enter its token. "
     "To see that, press k in the lobby where you last played, or open Account in that browser.",
-    "registration_closed": "This server is closed to new names. Enter the name and the token "
+    "registration_closed": "This server is closed to new names. Enter the token or the link "
     "that its operator gave you.",
 }
 _MOVED = "If this server has moved from another address, press F3."
 _OTHER_NAME = (
     "Another name is another account, with a rating of its own. {name} stays yours to come back "
-    "to. To rename it, ask the operator."
+    "to. F5 gives it the name above instead, which you can do once."
 )
 
 
@@ -70,6 +77,8 @@ class LoginScreen(HostScreen):
         Binding("enter", "join", "Continue", priority=True),
         Binding("f2", "watch", "Just watch"),
         Binding("f3", "moved", "Server has moved"),
+        Binding("f4", "ask_for_token", "I have a token"),
+        Binding("f5", "take_name", "Rename me"),
         Binding("escape", "back", "Back"),
         Binding("escape", "leave", "Quit"),
     ]
@@ -90,7 +99,9 @@ class LoginScreen(HostScreen):
             yield Label(LOGO, classes="logo")
             yield Label("What shall the ladder call you?", classes="note")
             yield Input(self._given or user_name(), id="name", max_length=64)
-            yield Input(placeholder="Paste the token", password=True, id="token", max_length=256)
+            yield Input(
+                placeholder="Paste the token or the link", password=True, id="token", max_length=256
+            )
             yield Label(classes="problem")
         yield Keys()
         yield TooSmall()
@@ -100,12 +111,28 @@ class LoginScreen(HostScreen):
         self.query_one("#token").border_title = "Token"
         if self._watches_at_once:
             await self.action_watch()
+        elif given_token():
+            await self.host(self._visit(self._given or user_name(), "", keep_name=False))
         elif self._given:
             await self.host(self._visit(self._given, "", keep_name=not self._remembered))
 
     async def action_join(self) -> None:
         name, token = (field.value for field in self.query(Input))
-        await self.host(self._visit(name, token.strip(), keep_name=True))
+        await self.host(self._visit(name, secret_in(token), keep_name=True))
+
+    def action_ask_for_token(self) -> None:
+        self.query_one("#token").display = True
+        self.query_one("#token").focus()
+        self._say("The token is enough, and no name is needed.", problem=False)
+
+    async def action_take_name(self) -> None:
+        token = given_token() or saved_token(self._arena.url, self._name_in_lobby) or ""
+        try:
+            name = await self._arena.take_name(token, self.query_one("#name", Input).value)
+        except DropfourError as error:
+            self._say(sentence(str(error)))
+        else:
+            await self.host(self._visit(name, "", keep_name=True))
 
     async def action_watch(self) -> None:
         await self.host(self._visit(None, "", keep_name=False))
@@ -129,6 +156,8 @@ class LoginScreen(HostScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "moved":
             return bool(self._other_addresses)
+        if action == "take_name":
+            return bool(self._name_in_lobby)
         return action != ("leave" if self._name_in_lobby else "back")
 
     async def action_back(self) -> None:
@@ -141,6 +170,11 @@ class LoginScreen(HostScreen):
     async def _visit(self, name: str | None, token: str, *, keep_name: bool) -> None:
         self._say("Connecting…", problem=False)
         try:
+            if token:  # It alone says who this is, so a mistyped name makes no account.
+                name = await self._arena.sign_in(token)
+            elif name is not None and given_token():
+                with suppress(Refused):  # A token that is new here begins an account.
+                    name = await self._arena.sign_in(given_token())
             link = await self._arena.link("" if name is None else check_name(name), token)
             self._greeter = partial(self._greet, link, keep_name)
             link.listeners.append(self._greeter)
@@ -182,7 +216,7 @@ class LoginScreen(HostScreen):
         self.query_one("#token").display = True
         self._offer_addresses(addresses_knowing(name, self._arena.url))
         if typed_token:
-            self._say(f"The server did not accept that token for {name}. Check both.")
+            self._say("The server did not accept that token. Check that it is whole.")
         elif self._other_addresses:
             self._say(f"{_TOKEN_PROBLEMS[code].format(name=name)} {_MOVED}")
         else:

@@ -8,6 +8,7 @@ from enum import IntEnum
 
 from dropfour_protocol import Board
 from dropfour_protocol.messages import Error, RequestId
+from dropfour_protocol.uploads import Hosted
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
 from dropfour_server.records import Terms
@@ -40,6 +41,14 @@ class Booking:
     request_id: RequestId | None = None
     follows: Terms | None = None  # The first game of its pair.
     event: int | None = None
+    uploads: dict[Player, Hosted] = field(default_factory=dict)  # If not those in play.
+    told: str = ""  # What its owner was last told about the wait for a place.
+    asker: Player | None = field(init=False)  # The owner's player, even after it has left.
+
+    def __post_init__(self) -> None:
+        self.asker = self.owner.player if self.owner else None
+        # An account could feed one of its players with another.
+        self.rated = self.rated and not self.players[0].shares_account_with(self.players[1])
 
     def terms(self, seed: int) -> Terms:
         first, second = self.players

@@ -32,6 +32,7 @@ class HostedBots:
         self.clock = TimeControl(HOSTED_MOVE_MS, HOSTED_BANK_MS)
         self.is_banned: Callable[[str], bool] = lambda name: False
         self.unsaved_rests: set[Player] = set()
+        self._in_events: set[Player] = set()
         self._has_host = False
         self._on_change = on_change
         self._next_tick_ms = 0.0
@@ -54,6 +55,13 @@ class HostedBots:
     def withdraw(self, name: str) -> None:
         if (player := self._players.find(name)) in self._bots:
             self._bots[player].upload, self._bots[player].resting = None, ""
+            self.update(player)
+
+    def keep_for_events(self, bots: set[Player]) -> None:
+        """These play an event's own versions, whatever their authors have done since it began."""
+        changed, self._in_events = bots ^ self._in_events, bots
+        for player in changed:
+            self._bots.setdefault(player, HostedBot())
             self.update(player)
 
     def set_host(self, has_host: bool) -> None:
@@ -109,4 +117,5 @@ class HostedBots:
 
     def _may_play(self, player: Player) -> bool:
         bot = self[player]
-        return bot.upload is not None and not bot.resting and not self.is_banned(player.name)
+        has_version = player in self._in_events or (bot.upload is not None and not bot.resting)
+        return has_version and not self.is_banned(player.name)

@@ -21,11 +21,10 @@ from dropfour_server.arena.games.bookings import CHALLENGES, Booking, Bookings, 
 from dropfour_server.arena.games.challenge_limits import ChallengeLimits
 from dropfour_server.arena.games.return_games import READY_MS, ReturnGames
 from dropfour_server.arena.hosted.bots import HostedBots
+from dropfour_server.arena.hosted.places import PLACES, ChallengePlaces
 from dropfour_server.arena.peers import Peer, Player, PlayerIndex
 from dropfour_server.refusal import Refusal
 
-# Beyond one for each core: a bot that plays a person is idle most of the time.
-SPARE_JOBS = 8
 LONG_MS = 15_000
 _OPPONENT_MS = 10_000
 _MOST_WITH_CONNECTED = 2
@@ -68,6 +67,7 @@ class HostingJobs:
         self._limits = limits
         self._active_games = active_games
         self._return_games = return_games
+        self._places = ChallengePlaces(active_games)
         self._start = start
         self._now_ms = now_ms
         self.host: Peer | None = None
@@ -119,13 +119,16 @@ class HostingJobs:
         if any(player in self._of for player in booking.players):
             return
         # Challengers must not be able to keep the ladder, or the operator's games, from playing.
-        asked = sum(one.booking.source in CHALLENGES for one in self._by_number.values())
-        if not self._has_room() or (booking.source in CHALLENGES and asked >= SPARE_JOBS):
+        if booking.source in CHALLENGES:
+            held = [j.booking for j in self._by_number.values() if j.booking.source in CHALLENGES]
+            if not self._places.admits(booking, held, self._now_ms()):
+                return
+        if not self._has_room():
             return
         job = _LoadingJob(next(self.numbers), booking, {}, self._now_ms(), self._now_ms())
         self._by_number[job.number] = job
         for player in absent:
-            upload = self._hosted[player].upload
+            upload = booking.uploads.get(player) or self._hosted[player].upload
             assert upload is not None
             job.bots[player] = replace(upload, ticket=secrets.token_hex(16))
             self._of[player] = job
@@ -221,7 +224,7 @@ class HostingJobs:
         self._active_games.share_cores(max(1, self.cores - self.trials - loading))
 
     def _has_room(self) -> bool:
-        return len(self._by_number) < 3 * self.cores + _MOST_WITH_CONNECTED + 2 * SPARE_JOBS
+        return len(self._by_number) < 3 * self.cores + _MOST_WITH_CONNECTED + 2 * PLACES
 
     def _is_over(self, job: _LoadingJob, now_ms: float) -> bool:
         if job.loaded_ms is None:

@@ -15,6 +15,7 @@ LONGEST_PAUSE_MS = 60_000
 @dataclass(eq=False, slots=True)
 class UploadTrial:
     upload: Hosted
+    account: str | None
     address: str | None
     wants_time: bool = False
     is_short: bool = False
@@ -24,7 +25,7 @@ class UploadTrial:
 
 
 class Trials:
-    """A name has one at a time. Addresses take turns."""
+    """A name has one at a time. Accounts take turns, and then addresses, since tokens are free."""
 
     def __init__(self, hosted: HostedBots, jobs: HostingJobs, now_ms: Callable[[], float]) -> None:
         self._hosted = hosted
@@ -33,9 +34,10 @@ class Trials:
         self._wanted: dict[str, UploadTrial] = {}
         self._running: dict[int, UploadTrial] = {}
         self._served: Counter[str | None] = Counter()
+        self._served_accounts: Counter[str | None] = Counter()
 
-    def add(self, upload: Hosted, address: str | None) -> None:
-        self._wanted[upload.name] = UploadTrial(upload, address)
+    def add(self, upload: Hosted, address: str | None, account: str | None = None) -> None:
+        self._wanted[upload.name] = UploadTrial(upload, account, address)
         self.start_due()
 
     def cancel(self, name: str) -> None:
@@ -73,6 +75,7 @@ class Trials:
     def start_due(self) -> None:
         if not self._wanted:
             self._served.clear()
+            self._served_accounts.clear()
         share = self._jobs.cores // 2
         for is_short, most in ((False, max(2, share)), (True, max(1, share))):
             while sum(trial.is_short == is_short for trial in self._running.values()) < most:
@@ -91,9 +94,12 @@ class Trials:
         ]
         if not waiting or (host := self._jobs.host) is None:
             return False
-        trial = min(waiting, key=lambda trial: self._served[trial.address])
+        trial = min(
+            waiting, key=lambda one: (self._served_accounts[one.account], self._served[one.address])
+        )
         trial.is_short = is_short
         self._served[trial.address] += 1
+        self._served_accounts[trial.account] += 1
         self._running[job := next(self._jobs.numbers)] = trial
         clock, seconds = self._hosted.clock, SHORT_SECONDS if is_short else None
         load = Load(job, (trial.upload,), clock.move_ms, clock.bank_ms, True, seconds)

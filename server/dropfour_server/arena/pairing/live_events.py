@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from dropfour_protocol import Board, Rules
 from dropfour_protocol import messages as wire
+from dropfour_protocol.uploads import Hosted
 from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.games.bookings import Booking, Bookings, Source
 from dropfour_server.arena.hosted.bots import HostedBots
@@ -45,6 +46,7 @@ class LiveEvents:
         self.by_number: dict[int, LiveEvent] = {}
         self.unsaved: dict[int, int] = {}  # How many changes each has had since it was saved.
         self.suspended: set[str] = set()
+        self.upload_of: Callable[[Player], Hosted | None] = lambda player: None
         self._views: dict[int, wire.Event] = {}
         self._pauses: dict[object, float] = {}
         self._now_ms = 0.0  # At the latest tick.
@@ -114,6 +116,9 @@ class LiveEvents:
 
     def start(self, event: LiveEvent) -> None:
         event.begin(self._ladder())
+        for seed, name in enumerate(event.names):
+            if upload := self.upload_of(self._players.named(name)):
+                event.uploads[seed] = upload.version, upload.key
         self.note_change(event)
 
     def cancel(self, event: LiveEvent) -> None:
@@ -217,6 +222,7 @@ class LiveEvents:
             game=game_id,
             seed=event.seed(meeting),
             event=event.number,
+            uploads=self._uploads(event, meeting.seeds),
         )
 
     def _bots_playing(self) -> Iterator[Player]:
@@ -225,6 +231,28 @@ class LiveEvents:
             for name, entrant in event.still_in():
                 if entrant.kind == "bot":
                     yield self._players.named(name)
+
+    def hosted_bots(self) -> set[Player]:
+        """Those that still play an upload in a running event."""
+        bots: set[Player] = set()
+        for event in self.by_number.values():
+            if event.state == "running" and event.uploads:
+                out = event.competition.knocked_out()
+                seeds = (s for s in event.uploads if not (event.entrants[s].withdrawn or s in out))
+                bots.update(self._uploads(event, seeds))
+        return bots
+
+    def versions_of(self, name: str) -> set[int]:
+        """The versions of a bot that running events need."""
+        seeds = ((e, e.names.index(name)) for e in self._with(name) if e.state == "running")
+        return {event.uploads[seed][0] for event, seed in seeds if seed in event.uploads}
+
+    def _uploads(self, event: LiveEvent, seeds: Iterable[int]) -> dict[Player, Hosted]:
+        return {
+            self._players.named(event.names[seed]): Hosted(event.names[seed], *event.uploads[seed])
+            for seed in seeds
+            if seed in event.uploads
+        }
 
     def _with(self, name: str) -> list[LiveEvent]:
         return [event for event in self.by_number.values() if name in event.names]

@@ -111,7 +111,11 @@ class Matchmaker:
             due_ms = self._humans_due_ms[human]
             if due_ms is not None and due_ms <= now_ms:
                 # A bot that is between two ladder games is free again soon, and humans go first.
-                seekers = [bot for bot in self.seekers if not bot.is_kept_for_event]
+                seekers = [
+                    bot
+                    for bot in self.seekers
+                    if not (bot.is_kept_for_event or bot.shares_account_with(human))
+                ]
                 bots = [bot for bot in seekers if self._limits.has_time(bot)]
                 if bots := [bot for bot in bots if bot.is_free] or bots or seekers:
                     # They are made for people, and close enough together to suit anyone.
@@ -158,8 +162,12 @@ class Matchmaker:
 
     def _takes(self, bot: Player, other: Player, eldest: list[Player], now_ms: float) -> bool:
         """Shares are of all who seek, free or not, so seeking at a chosen moment wins little."""
+        if bot.shares_account_with(other):
+            return False
         if not bot.pace.trusts(other.pace, now_ms) and any(
-            bot.pace.trusts(elder.pace, now_ms) for elder in eldest if elder is not bot
+            bot.pace.trusts(elder.pace, now_ms)
+            for elder in eldest
+            if not elder.shares_account_with(bot)
         ):
             return False
         share = bot.recent_opponents.count(other) / _RECENT_PAIRS
