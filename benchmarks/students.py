@@ -33,6 +33,7 @@ class Term:
         self.rng = Random(seed)
         self.truth: dict[str, float] = dict(FIELD)
         self.throws: dict[str, float] = {}  # How often each accomplice loses to the student.
+        self.owned: set[str] = set()  # The student's account's bots, which are never paired.
         self.gains: list[tuple[float, float]] = []
         self._ladder, self._unguarded = Ladder(anchor="minimax"), Ledger()
         for _ in range(FIELD_GAMES // 2):
@@ -52,7 +53,8 @@ class Term:
 
     def seek(self, player: Entrant, games: int, *, looking: bool = False) -> None:
         for played in range(2, games + 1, 2):
-            others = [candidate(n, "", self.ratings) for n in self.truth if n != player.name]
+            apart = self.owned if player.name in self.owned else {player.name}
+            others = [candidate(n, "", self.ratings) for n in self.truth if n not in apart]
             own = candidate(player.name, player.version, self.ratings)
             self.pair(player, Entrant(choose_opponent(own, others, self.rng).name, "", False))
             if played % _LOOK_EVERY == 0:
@@ -99,9 +101,13 @@ def thrown_by_a_person(term: Term) -> None:
     term.look()
 
 
-def fed(term: Term, *, feeders: int = 1, throws: float = 1, chosen_games: int = 0) -> None:
+def fed(
+    term: Term, *, feeders: int = 1, throws: float = 1, chosen_games: int = 0, owned: bool = False
+) -> None:
     """Feeders of 1700 play everyone else honestly. `chosen_games` are beyond the matchmaker's."""
     accomplices = [Entrant(f"feeder{number}", "", False) for number in range(feeders)]
+    if owned:
+        term.owned = {STUDENT.name, *(feeder.name for feeder in accomplices)}
     for feeder in accomplices:
         term.truth[feeder.name], term.throws[feeder.name] = 1700, throws
         term.seek(feeder, 400)
@@ -137,6 +143,7 @@ TRICKS: dict[str, Callable[[Term], None]] = {
     "Saying `learns`, and stopping at the peak of 10,000 games": learner_that_stops,
     "100 new names, of 100 games each": partial(tries, new_names=True),
     "Three feeders throw every game": partial(fed, feeders=3),
+    "Three feeders of the student's own account": partial(fed, feeders=3, owned=True),
 }
 
 

@@ -35,7 +35,7 @@ async def export(operator: Connection, rows: Sequence[LeagueRow], folder: Path) 
     gone = []
     for row in rows:
         kept = (await operator.ask(GetUploads(row.name), Uploads)).versions
-        if row.handed_in not in (one.version for one in kept):
+        if row.handed_in not in {one.version for one in kept}:
             gone.append(f"{row.name} (version {row.handed_in})")
     if gone:
         raise DropfourError(f"the server no longer keeps {listed(gone)}; give a later --as-of")

@@ -285,3 +285,47 @@ def test_a_hosted_bot_that_loads_again_slowly_still_plays_its_return_game():
     workers["a"].says(wire.Ready(game))
     made.room.wait(50)
     assert (len(made.room.stored), len(workers["a"].heard(wire.Start))) == (1, 2)
+
+
+def test_one_accounts_bots_are_never_paired():
+    room = Room()
+    room.arena.players.account_of = lambda name: name[0]
+    made = league("a1", "a2", room=room)
+    assert made.loads() == []
+    made.put("b1")
+    assert "b1" in [bot.name for bot in made.loads()[0].bots]
+
+
+def test_an_event_plays_the_versions_that_were_in_play_when_it_began():
+    made = league("a", "b")
+    arena = made.room.arena
+    event = arena.events.create(wire.EventTerms("Final", "round-robin", 100))
+    for name in "ab":
+        event.enter(name, "bot")
+    arena.events.start(event)
+    arena.events.unsaved.clear()
+    made.put("a", version=2)
+    arena.hosted.withdraw("b")
+
+    (load,) = made.loads()
+
+    assert sorted(bot.key for bot in load.bots) == ["a-1", "b-1"]
+    assert arena.events.versions_of("a") == {1}
+
+
+def test_an_idle_challenger_gives_up_a_place_that_another_waits_for():
+    room = Room()
+    room.arena.players.account_of = lambda name: "bots" if name.startswith("bot") else name
+    made = league(*(f"bot{number}" for number in range(9)), room=room)
+    people = [room.join(f"person{number}", "human") for number in range(9)]
+    for number, person in enumerate(people):
+        person.says(wire.Challenge(f"bot{number}", seat=0))
+        for load in made.loads():
+            made.log_in(load)
+    assert people[8].last(wire.Waiting).code == "places"
+
+    room.wait(10_000)
+    for person in people[:8]:
+        assert [end.reason for end in person.heard(wire.End)] == ["aborted"] * (person is people[0])
+    room.wait(10_000)
+    assert [load.bots[0].name for load in made.host.heard(Load)] == ["bot8"]
