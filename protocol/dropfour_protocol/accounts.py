@@ -54,6 +54,7 @@ class AccountState(ToPlayer, tag="account"):
     may_take_name: bool
     deadline: float | None
     is_frozen: bool
+    people: tuple[str, ...] = ()  # More than `person` only where several names took one token.
 
 
 class GetQr(ToServer, tag="get_qr"):

@@ -576,6 +576,7 @@ class SetToken(ToServer, tag="set_token"):
     token: Text
     kind: Kind | None = None
     replace: bool = False
+    issued: bool = True  # False registers it as anyone could.
 
 
 class Ban(ToServer, tag="ban"):

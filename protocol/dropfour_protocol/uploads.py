@@ -105,7 +105,6 @@ class Uploads(ToPlayer, tag="uploads"):
     is_hosting: bool = True
     move_ms: int = HOSTED_MOVE_MS
     bank_ms: int = HOSTED_BANK_MS
-    banned: bool = False
     has_opponent: bool = True  # Whether another account's bot is on the ladder.
     deadline: float | None = None
     is_frozen: bool = False

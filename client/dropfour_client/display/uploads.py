@@ -21,7 +21,7 @@ def describe_status(state: Uploads) -> str:
 
 def _describe_play(state: Uploads) -> str:
     name = one_line(state.name)
-    if state.banned:
+    if state.is_banned:
         return f"{name} is banned, and is not playing."
     if state.playing is None:
         return f"{name} is not playing."

@@ -175,13 +175,13 @@ export type Messages = {
     is_hosting: boolean;
     move_ms: number;
     bank_ms: number;
-    banned: boolean;
     has_opponent: boolean;
     deadline: number | null;
     is_frozen: boolean;
   };
   account: {
     person: string | null;
+    people: string[];
     bots: string[];
     issued_to: string | null;
     may_upload: boolean;

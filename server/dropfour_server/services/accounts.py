@@ -262,14 +262,15 @@ class Accounts:
         self.is_open = is_open
 
     @_one_at_a_time
-    async def issue(self, name: str, token: str, kind: Kind) -> None:
+    async def issue(self, name: str, token: str, kind: Kind, *, issued: bool = True) -> None:
         name, token = _checked(name, token)
         known = self.find(name)
         if self.is_house(name) or (known and known.token_hash != _hash(token)):
             raise Refusal("name_taken", f"the name {name} is taken")
         if not known:
             self._refuse_lookalike(name, "name_taken")
-        await self._save(replace(known or Registration(name, kind, _hash(token)), issued=True))
+        player = known or Registration(name, kind, _hash(token))
+        await self._save(replace(player, issued=issued or player.issued))
 
     @_one_at_a_time
     async def reset_token(self, name: str, token: str) -> list[Registration]:

@@ -107,7 +107,9 @@ class Admin:
                     self._arena.expel(one.name, Refusal("bad_token", "your token has been reset"))
                     self._arena.players.look_up_account(self._arena.players.named(one.name))
             else:
-                await self._accounts.issue(request.name, request.token, request.kind or "bot")
+                await self._accounts.issue(
+                    request.name, request.token, request.kind or "bot", issued=request.issued
+                )
         _done(peer, "Set the token of %s", self._accounts.named(request.name).name)
 
     async def _ban(self, peer: Peer, request: wire.Ban) -> None:

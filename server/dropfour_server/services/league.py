@@ -80,6 +80,7 @@ class League:
             may_take_name=accounts.may_take_name(account),
             deadline=self._deadline.of(account),
             is_frozen=self._deadline.has_passed(account),
+            people=tuple(one.name for one in accounts.players_of(account, "human")),
         )
 
     # The operator's

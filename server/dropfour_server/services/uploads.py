@@ -195,7 +195,6 @@ class Uploads:
             is_hosting=self._arena.hosting_jobs.host is not None and not self._hosting.trouble(),
             move_ms=hosted.clock.move_ms,
             bank_ms=hosted.clock.bank_ms,
-            banned=player.banned,
             has_opponent=not all(map(bot.shares_account_with, self._arena.matchmaker.seekers)),
             deadline=self._deadline.of(account),
             is_frozen=self._deadline.has_passed(account),

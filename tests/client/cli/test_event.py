@@ -34,6 +34,9 @@ async def run(*arguments, **options):
 
 async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gives_nothing(url, tmp_path):
     (roster := tmp_path / "canvas.csv").write_text(CANVAS)
+    operator = await join(url, token=OPERATOR)
+    for name in ("alovelace", "cy", "Ben Bitdiddle"):
+        await operator.ask("set_token", "done", name=name, token=token_of(name))
     ada, cy = await join(url, "alovelace"), await join(url, "cy")
     ben = await join(url, "Ben Bitdiddle")
     save_token(url, "alovelace", token_of("alovelace"))
@@ -69,6 +72,10 @@ async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gives_nothing
 
     await run(*export, "--missing=zero")
     assert grades() == {"1": "10.00", "2": "0.00", "3": "0.00", "4": "10.00"}
+
+    await operator.ask("set_account", "done", name="cy", issued=False)
+    assert "Not issued, so given no grade: cy" in (await run(*export)).stderr
+    assert grades() == {"1": "10.00"}
 
 
 @pytest.mark.parametrize(

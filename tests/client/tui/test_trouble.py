@@ -44,21 +44,22 @@ async def test_a_bad_or_taken_name_is_explained_and_another_may_be_typed(server)
 
 
 async def test_a_closed_server_asks_for_a_token_and_only_an_accepted_one_is_kept(server):
-    name = fresh("student")
+    name, token = fresh("student"), fresh("a-students-own-token")
     async with server.as_operator() as operator:
         await operator.ask(wire.SetRegistration(open=False), wire.Done)
         try:
             async with opened(LoginScreen(ServerAccess(server.url), name)) as user:
                 await user.sees("closed to new names", "Token")
                 before = saved_token(server.url, name)
-                await operator.ask(wire.SetToken(name, TOKEN, "human"), wire.Done)
+                await operator.ask(wire.SetToken(name, token, "human"), wire.Done)
                 await submit(user, "#token", "not-the-right-token")
                 await user.sees("did not accept that token")
                 assert saved_token(server.url, name) == before
 
-                await submit(user, "#token", f" {TOKEN} ")
+                user.app.screen.query_one("#name").value = "mistyped"
+                await submit(user, "#token", f" {token} ")
                 await user.sees("Lobby")
-                assert saved_token(server.url, name) == TOKEN
+                assert saved_token(server.url, name) == token
 
             async with in_lobby(server.url, operator_token=server.operator_token) as owner:
                 assert "local arena" in owner.text

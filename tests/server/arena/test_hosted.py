@@ -316,16 +316,18 @@ def test_an_event_plays_the_versions_that_were_in_play_when_it_began():
 def test_an_idle_challenger_gives_up_a_place_that_another_waits_for():
     room = Room()
     room.arena.players.account_of = lambda name: "bots" if name.startswith("bot") else name
-    made = league(*(f"bot{number}" for number in range(9)), room=room)
+    made = league(*(f"bot{number}" for number in range(20)), room=room)
     people = [room.join(f"person{number}", "human") for number in range(9)]
+    workers = {}
     for number, person in enumerate(people):
         person.says(wire.Challenge(f"bot{number}", seat=0))
         for load in made.loads():
-            made.log_in(load)
+            workers |= made.log_in(load)
     assert people[8].last(wire.Waiting).code == "places"
 
     room.wait(10_000)
     for person in people[:8]:
         assert [end.reason for end in person.heard(wire.End)] == ["aborted"] * (person is people[0])
-    room.wait(10_000)
+    workers["bot0"].says(wire.Ready(people[0].last(wire.End).game))
+    room.wait(50)
     assert [load.bots[0].name for load in made.host.heard(Load)] == ["bot8"]

@@ -21,7 +21,9 @@ from dropfour_client.display.progress import note
 Command = Callable[..., None]
 
 
-def confine_options(default: str, *, solver: bool = True) -> Callable[[Command], Command]:
+def confine_options(
+    default: str, *, solver: bool = True, solver_variable: str | None = None
+) -> Callable[[Command], Command]:
     """The command is given them all as `confining`. With `solver`, it has --allow-solver too."""
     options = [
         click.option(
@@ -40,7 +42,11 @@ def confine_options(default: str, *, solver: bool = True) -> Callable[[Command],
     ]
     if solver:
         text = "Let graded entries and uploads use our solver, its book and our built-in bots."
-        options.append(click.option("--allow-solver", is_flag=True, help=text))
+        options.append(
+            click.option(
+                "--allow-solver", is_flag=True, envvar=solver_variable, show_envvar=True, help=text
+            )
+        )
 
     def decorate(command: Command) -> Command:
         @wraps(command)

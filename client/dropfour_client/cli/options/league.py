@@ -27,7 +27,7 @@ def league_options(option: Callable[..., Any]) -> Callable[[Any], Any]:
         ),
         option("--hosted-bank-ms", default=HOSTED_BANK_MS, help="Its reserve for a game.", **clock),
         course_options,
-        confine_options("require"),
+        confine_options("require", solver_variable="DROPFOUR_ALLOW_SOLVER"),
     ]
 
     def decorate(command: Any) -> Any:

@@ -78,11 +78,12 @@ class ServerAccess:
         link.listeners.append(keep_token)
         return link
 
-    async def sign_in(self, token: str) -> str:
+    async def sign_in(self, token: str, typed_name: str) -> str:
         """Return the name of the token's person, and save the token for all of its players."""
         async with connected(self.url) as connection:
             account = await connection.ask(GetAccount(token), AccountState)
-        if (name := account.person) is None:  # Coming as a person makes one.
+        typed = (one for one in account.people if name_key(one) == name_key(typed_name))
+        if (name := next(typed, account.person)) is None:  # Coming as a person makes one.
             async with connected(self.url, wire.Hello(wire.PROTOCOL, None, token, "human")) as own:
                 name = own.welcome.name or ""
         if token != given_token():
@@ -108,4 +109,4 @@ class ServerAccess:
         hello = wire.Hello(wire.PROTOCOL, token=self.operator_token)
         async with connected(self.url, hello) as operator:
             with suppress(Refused):
-                await operator.ask(wire.SetToken(name, token, "human"), wire.Done)
+                await operator.ask(wire.SetToken(name, token, "human", issued=False), wire.Done)

@@ -171,10 +171,10 @@ class LoginScreen(HostScreen):
         self._say("Connecting…", problem=False)
         try:
             if token:  # It alone says who this is, so a mistyped name makes no account.
-                name = await self._arena.sign_in(token)
+                name = await self._arena.sign_in(token, name or "")
             elif name is not None and given_token():
                 with suppress(Refused):  # A token that is new here begins an account.
-                    name = await self._arena.sign_in(given_token())
+                    name = await self._arena.sign_in(given_token(), name)
             link = await self._arena.link("" if name is None else check_name(name), token)
             self._greeter = partial(self._greet, link, keep_name)
             link.listeners.append(self._greeter)
