@@ -11,13 +11,17 @@ from dropfour_protocol import Board, Seat
 
 @dataclass(frozen=True)
 class Game:
-    """A game that has started. `board` holds its opening, or where it stood on reconnecting."""
+    """A game that has started. `board` holds its opening, or where it stood on reconnecting.
+
+    In a match or a tournament, `seed` is that of the bot's first turn.
+    """
 
     game: str
     seat: Seat
     opponent: str
     board: Board
     rated: bool
+    seed: int | None = None
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class InProcessBot(Bot):
         self._bot = build_bot(source)
 
     def game_started(self, game: Game) -> None:
-        self._seeder.seed(list(game.board.moves))
+        self._seeder.seed(f"start {game.seed}")
         with self._reporting():
             self._bot.game_started(game)
 

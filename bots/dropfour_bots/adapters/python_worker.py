@@ -82,6 +82,8 @@ class _Worker:
     def game_started(self, board: list[int], seat: int, answer: bool, **fields: Any) -> None:
         if answer:
             self._seeder.seed(board)
+        elif fields["seed"] is not None:
+            self._seeder.seed(f"start {fields['seed']}")
         try:
             self._bot.game_started(
                 Game(board=Board.after(board, self._rules), seat=SEATS[seat], **fields)

@@ -64,6 +64,8 @@ def warm_up(bot: Bot, conditions: Conditions, longest_ms: int, seeder: RandomSee
 
     def whole_attempt(move_ms: int) -> _Attempt:
         made = attempt(move_ms)
+        if conditions.seed is not None:  # The agent's file now runs again, as before any game.
+            seeder.seed(conditions.seed)
         bot.game_ended(aborted)
         return made
 

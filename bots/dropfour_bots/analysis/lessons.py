@@ -1,5 +1,6 @@
 """Picks the lost games that teach the most, and the move to look at in each."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +15,8 @@ from dropfour_protocol.coaching import Cause, Cell
 # The plainest first. A longer forced line teaches less than what the solver finds.
 _PLAIN = ("missed_win", "missed_block", "under_win", "double_threat")
 _MOST_LOSSES = 20
+# One game that was lost early must not take all of the solver's time.
+_SHARE_FOR_ONE = 0.2
 _NOTHING_FOUND = "No one move was found that lost this game. The trouble began before the threats."
 
 
@@ -50,9 +53,7 @@ class Tutor:
         """Up to `count`, of different kinds if they can be. Earlier losses are preferred."""
         slips = [_slip(loss) for loss in list(dict.fromkeys(losses))[:_MOST_LOSSES]]
         plain = _varied([one for one in slips if one.kind in _PLAIN])
-        # The longest games are the quickest to solve.
         deep = [one for one in slips if one.kind not in _PLAIN]
-        deep.sort(key=lambda one: -len(one.loss.board.moves))
         deep = self._solved(deep, count - len(plain)) + sorted(deep, key=lambda one: not one.kind)
         chosen: dict[object, Lesson] = {}
         for one in plain + deep:
@@ -73,15 +74,18 @@ class Tutor:
         from dropfour_bots.solver import SearchStopped
 
         values, found = self._values, list[Lesson]()
-        values.stop = Event()
-        timer = Timer(self._seconds, values.stop.set)
-        timer.start()
-        try:
-            with suppress(SearchStopped):
-                for one in slips:
-                    found += _turning_point(one.loss, values) if len(found) < count else ()
-        finally:
-            timer.cancel()
+        deadline = time.monotonic() + self._seconds
+        for one in slips:
+            if len(found) >= count or (left := deadline - time.monotonic()) <= 0:
+                break
+            values.stop = Event()
+            timer = Timer(min(left, self._seconds * _SHARE_FOR_ONE), values.stop.set)
+            timer.start()
+            try:
+                with suppress(SearchStopped):
+                    found += _turning_point(one.loss, values)
+            finally:
+                timer.cancel()
         return found
 
 

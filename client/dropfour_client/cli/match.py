@@ -18,6 +18,7 @@ from dropfour_client.cli.options.rules import rules_option
 from dropfour_client.cli.options.workers import cluster_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.formats.saving import saving_games
+from dropfour_client.games.retracing import think_options
 from dropfour_client.lab.match import report as match_report
 from dropfour_client.lab.match.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match.match import Match
@@ -117,7 +118,8 @@ def command(
         if cluster is not None:
             play = partial(_play_on_cluster, match, cluster, parallel)
         with INTERRUPTS.by_any_signal():
-            distinct = _play(match, play, Forfeits(logs, note), save=save, keep=review)
+            forfeits = Forfeits(logs, note, think_options(match.plan.conditions()))
+            distinct = _play(match, play, forfeits, save=save, keep=review)
         if review:
             from dropfour_client.local.running import run
 

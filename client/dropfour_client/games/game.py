@@ -51,7 +51,9 @@ class LocalGame:
         self.fault: Fault | None = None
         for seat, bot in zip(SEATS, bots, strict=True):
             if bot:
-                bot.game_started(Game(order.game, seat, order.players[1 - seat], board, False))
+                first_turn = (len(board.moves) + (seat is not board.to_move)) % rules.cells
+                opponent, seed = order.players[1 - seat], self._seeds[first_turn]
+                bot.game_started(Game(order.game, seat, opponent, board, False, seed))
 
     @property
     def is_starved(self) -> bool:

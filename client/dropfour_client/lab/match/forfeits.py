@@ -22,9 +22,15 @@ def log_paths(command: str, a: Spec, b: Spec) -> tuple[Path, Path]:
 
 
 class Forfeits:
-    """Logs every forfeit, and explains each bot's first of each kind."""
+    """Logs every forfeit, and explains each bot's first of each kind.
 
-    def __init__(self, logs: tuple[Path, Path], say: Callable[[str], None]) -> None:
+    With the `options` that `think` needs, each also has the command that asks for its move again.
+    """
+
+    def __init__(
+        self, logs: tuple[Path, Path], say: Callable[[str], None], options: str = ""
+    ) -> None:
+        self._options = options
         self._logs = logs
         self._say = say
         self._kinds_seen: set[tuple[int, str]] = set()
@@ -39,6 +45,10 @@ class Forfeits:
             f"(position {format_moves(record.moves, record.rules) or 'empty'})\n"
         )
         story += textwrap.indent(f"{game.fault.describe()}\n", "    ") if game.fault else ""
+        if self._options and game.seed is not None:
+            position = format_moves(record.moves, record.rules) or "-"
+            again = f"{position} --game-seed {game.seed} --opening {record.opening} {self._options}"
+            story += f"    To ask again: dropfour think BOT {again}\n"
         with self._logs[side].open("a", encoding="utf-8") as log:
             log.write(printable(story))
         if (side, record.reason) not in self._kinds_seen:

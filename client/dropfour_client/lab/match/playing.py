@@ -79,7 +79,8 @@ def play_numbered(
     replays: Replays, rules: Rules, bots: Sequence[TimedBot], number: int, order: Schedule
 ) -> Played:
     """`bots` are A and B, who swap seats as the orders do."""
-    return Played(number, *replays.play(bots[::-1] if number % 2 else bots, order, rules))
+    record, fault = replays.play(bots[::-1] if number % 2 else bots, order, rules)
+    return Played(number, record, fault, order.seed)
 
 
 def _side_by_side(

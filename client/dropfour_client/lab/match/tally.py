@@ -18,6 +18,7 @@ class Played(NamedTuple):
     number: int
     record: GameRecord
     fault: Fault | None = None
+    seed: int | None = None
 
     def seat(self, side: int) -> int:
         return (self.number + side) % 2
