@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from dropfour_bots.isolation.confinement import obstacle
+from dropfour_bots.isolation.fork_server import FORK_SERVER
 
 settings.register_profile("steady", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("steady")
@@ -56,6 +57,13 @@ def home(tmp_path, monkeypatch):
 def full(request):
     """Whether to run at full length."""
     return request.config.getoption("--full")
+
+
+@pytest.fixture(scope="module")
+def one_fork_server():
+    """A module's bots share it, where each test would otherwise start its own."""
+    with FORK_SERVER.in_use():
+        yield
 
 
 @pytest.fixture

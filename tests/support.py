@@ -24,21 +24,21 @@ def dropfour(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
 
 
-def dropfour_here(*arguments, cwd=".", input=""):
+def dropfour_here(*arguments, cwd="."):
     """Run the command in this process, which saves its imports. Bots still get their own."""
     from dropfour_client import cli
 
+    output, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
     with (
         chdir(cwd),
         patch.dict(os.environ),
-        patch("sys.stdin", io.StringIO(input)),
-        redirect_stdout(io.StringIO()) as output,
-        redirect_stderr(io.StringIO()) as errors,
+        redirect_stdout(output),
+        redirect_stderr(errors),
         pytest.raises(SystemExit) as ending,
     ):
         cli.run([*map(str, arguments)])
-    status = ending.value.code or 0
-    return subprocess.CompletedProcess(arguments, status, output.getvalue(), errors.getvalue())
+    texts = (stream.buffer.getvalue().decode() for stream in (output, errors))
+    return subprocess.CompletedProcess(arguments, ending.value.code or 0, *texts)
 
 
 async def eventually(condition, seconds=PATIENCE):

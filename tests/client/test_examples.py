@@ -13,7 +13,9 @@ import dropfour_protocol
 from dropfour_bots.spec import parse_spec
 from dropfour_client.lab.check.checkup import check_up
 from tests.bots.outside import LONG_CLOCK_MS, write
-from tests.support import ROOT, dropfour
+from tests.support import ROOT, dropfour_here
+
+pytestmark = pytest.mark.usefixtures("one_fork_server")
 
 GUIDE = ROOT / "docs" / "writing-a-bot.md"
 
@@ -74,7 +76,7 @@ def test_the_guides_commands_run(tmp_path):
         # `bot` never ends, and a short clock would make this a test of the machine.
         if command != "bot":
             clock = [] if command == "new" else [f"--move-ms={LONG_CLOCK_MS}"]
-            assert dropfour(command, *arguments, *clock, cwd=tmp_path).returncode == 0, line
+            assert dropfour_here(command, *arguments, *clock, cwd=tmp_path).returncode == 0, line
 
 
 def test_the_guide_names_the_whole_public_api():

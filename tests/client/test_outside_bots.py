@@ -10,12 +10,16 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from dropfour_bots.players.random import RandomBot
+from dropfour_bots.runner import Runner
 from dropfour_bots.spec import parse_spec
-from dropfour_client.local.processes import bot_process, private_server
+from dropfour_client.local.processes import bot_process
 from dropfour_protocol import messages as wire
+from dropfour_protocol.connection import connected
 from tests.bots import outside
 from tests.bots.outside import LONG_CLOCK_MS, is_gone, processes_in, wait_for, write
 from tests.support import ROOT, dropfour, eventually
+from tests.wire import OPERATOR, server_here, token_of
 
 
 @pytest.fixture
@@ -23,18 +27,20 @@ async def arena(tmp_path, monkeypatch):
     """A server with one opponent. `join` adds a bot, and `play` gives it the first move."""
     monkeypatch.setenv("DROPFOUR_BOT_MEMORY_MB", "150")
     async with AsyncExitStack() as stack:
-        server = await stack.enter_async_context(private_server())
-        operator = await stack.enter_async_context(server.as_operator())
+        address = await stack.enter_async_context(server_here())
+        operator = await stack.enter_async_context(
+            connected(address, wire.Hello(1, token=OPERATOR))
+        )
 
         class Arena:
-            url = server.url
+            url = address
             games = 0
 
-            async def join(self, name, source=None, *, spec=None, ladder=False):
-                spec = parse_spec(spec or str(write(tmp_path / f"{name}.py", source)))
-                options = {"log": tmp_path / f"{name}.log", "folder": tmp_path, "ladder": ladder}
+            async def join(self, name, source):
+                spec = parse_spec(str(write(tmp_path / f"{name}.py", source)))
+                options = {"log": tmp_path / f"{name}.log", "folder": tmp_path, "ladder": False}
                 child = await stack.enter_async_context(
-                    bot_process(spec, server.url, name=name, **options)
+                    bot_process(spec, address, name=name, **options)
                 )
                 await child.ready()
                 return child
@@ -47,7 +53,10 @@ async def arena(tmp_path, monkeypatch):
             async def has_logged(self, name, text):
                 return await eventually(lambda: text in (tmp_path / f"{name}.log").read_text())
 
-        await Arena().join("rival", spec="random", ladder=True)
+        hello, is_in = wire.Hello(1, "rival", token_of("rival"), "bot"), asyncio.Event()
+        rival = Runner(RandomBot(), address, hello, seek=True, instant=True, on_welcome=is_in.set)
+        stack.callback(asyncio.create_task(rival.run()).cancel)
+        await is_in.wait()
         yield Arena()
 
 

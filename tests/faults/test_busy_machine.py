@@ -37,7 +37,8 @@ def in_children(count, seconds):
         os.wait()
 def choose(turn):
     if turn.game != "warm-up" and len(turn.board.moves) < {plies}:
-        (busy := pathlib.Path({flag!r})).touch()
+        (busy := pathlib.Path({flag!r})).unlink(missing_ok=True)
+        busy.symlink_to(f"/proc/{{os.getpid()}}")  # It leads nowhere once the bot is killed.
         try:
             {thinking}
         finally:

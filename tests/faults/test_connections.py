@@ -3,6 +3,7 @@ import socket
 import time
 from contextlib import suppress
 from random import Random
+from urllib.parse import urlsplit
 
 import msgpack
 import psutil
@@ -16,7 +17,7 @@ from dropfour_protocol.connection import Disconnected
 from dropfour_protocol.messages import Challenge, End, Hello, Resign, Seek, Start, Turn, Welcome
 from tests.faults.rig import Link, Player, Server, more, playing
 from tests.support import eventually
-from tests.wire import dial, http, join, token_of
+from tests.wire import dial, http, join, server_here, token_of
 
 
 @pytest.fixture
@@ -25,10 +26,17 @@ async def server(tmp_path):
         yield server
 
 
-async def test_a_player_cut_off_at_any_ply_resumes_ten_games_and_hears_what_ended(server, full):
+@pytest.fixture
+async def url():
+    """For faults that need no process of the server's own."""
+    async with server_here() as url:
+        yield url
+
+
+async def test_a_player_cut_off_at_any_ply_resumes_ten_games_and_hears_what_ended(url, full):
     rng = Random(2)
-    async with Link(server.port) as link:
-        a, b = Player(link.url, "a", slots=11), Player(server.url, "b", slots=11)
+    async with Link(urlsplit(url).port) as link:
+        a, b = Player(link.url, "a", slots=11), Player(url, "b", slots=11)
         async with playing(a, b):
             for ply in range(18) if full else [rng.randrange(6)]:
 
@@ -53,8 +61,8 @@ async def test_a_player_cut_off_at_any_ply_resumes_ten_games_and_hears_what_ende
     assert {"four", "resigned"} <= {e.reason for e in a.heard(End)} <= {"four", "full", "resigned"}
 
 
-async def test_a_game_that_the_server_never_had_is_aborted(server):
-    client = await join(server.url, "a", games=["lost"])
+async def test_a_game_that_the_server_never_had_is_aborted(url):
+    client = await join(url, "a", games=["lost"])
 
     assert (await client.expect("end"))["reason"] == "aborted"
 
@@ -74,9 +82,9 @@ async def test_a_silently_dead_connection_is_noticed_from_both_ends(tmp_path, fu
             await more(lambda: player.heard(Welcome))
 
 
-async def test_a_player_who_never_returns_abandons_and_is_not_paired(server):
-    gone = await join(server.url, "gone", slots=2)
-    stayer, later = Player(server.url, "stayer", slots=9), Player(server.url, "later")
+async def test_a_player_who_never_returns_abandons_and_is_not_paired(url):
+    gone = await join(url, "gone", slots=2)
+    stayer, later = Player(url, "stayer", slots=9), Player(url, "later")
     async with playing(stayer, later):
         await gone.ask("challenge", "start", opponent="stayer", seat=0, move_ms=1500)
         await gone.send("seek")

@@ -13,15 +13,15 @@ import pytest
 
 from tests.bots.outside import is_gone
 from tests.client.tournament.classes import WAITS_MIDWAY, outcomes, write
-from tests.support import DROPFOUR, dropfour, eventually
+from tests.support import DROPFOUR, dropfour, dropfour_here, eventually
 
 # The bots wait at a gate that is outside their folders.
 COMMAND = ["tournament", "class", "--move-ms=200000", "--seed=7", "--confine=off"]
 
 
 @pytest.fixture(scope="module")
-def entrants(request):
-    return [f"s{number}" for number in range(30 if request.config.getoption("--full") else 5)]
+def entrants(full):
+    return [f"s{number}" for number in range(30 if full else 5)]
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ async def test_the_same_command_resumes(tmp_path, start, entrants, undisturbed, 
     gate.touch()
     with journal.open("ab") as file:
         file.write(b'{"type":"game","players":["s0",')
-    second = dropfour(*COMMAND, cwd=tmp_path)
+    second = dropfour_here(*COMMAND, cwd=tmp_path)
 
     assert "Resuming with 2 games" in second.stderr
     assert outcomes(journal.parent) == undisturbed

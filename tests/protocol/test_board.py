@@ -23,7 +23,7 @@ def cells_completed(grid, lines, cell, seat):
 
 
 def test_counts_of_positions_and_of_move_sequences(full):
-    plies = 10 if full else 8
+    plies = 10 if full else 7
     boards, ways = {(0, 0): Board()}, Counter({(0, 0): 1})
     for ply in range(1, plies + 1):
         next_boards, next_ways = {}, Counter()

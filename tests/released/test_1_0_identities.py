@@ -12,7 +12,7 @@ from dropfour_client.games.openings import parse_openings
 from dropfour_protocol import format_moves
 from tests.client.tournament.classes import outcomes, write
 from tests.released.class_of_1_0 import COMMAND, FILES
-from tests.support import dropfour
+from tests.support import dropfour_here
 
 JOURNAL = (Path(__file__).parent / "1.0-class" / "journal.jsonl").read_text().splitlines(True)
 
@@ -60,7 +60,7 @@ def test_a_seed_keeps_its_openings(kind, described, first):
 def test_a_seed_keeps_its_match(submissions):
     options = ["--games=4", "--seed=7", "--move-ms=60000", "--save=games.jsonl"]
 
-    dropfour("match", "ann.py", "dumb", *options, cwd=submissions)
+    dropfour_here("match", "ann.py", "dumb", *options, cwd=submissions)
 
     games = map(json.loads, (submissions / "games.jsonl").read_text().splitlines())
     assert [format_moves(game["moves"]) for game in games] == [
@@ -74,7 +74,7 @@ def test_a_seed_keeps_its_match(submissions):
 def test_a_half_played_class_resumes_to_the_games_that_it_would_have_had(submissions, tmp_path):
     write(tmp_path, {"results/journal.jsonl": "".join(JOURNAL[:-12])})
 
-    done = dropfour(*COMMAND, cwd=tmp_path)
+    done = dropfour_here(*COMMAND, cwd=tmp_path)
 
     games = [game for game in map(json.loads, JOURNAL) if game["type"] == "game"]
     assert "Resuming with 8 games" in done.stderr

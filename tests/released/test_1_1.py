@@ -20,7 +20,7 @@ from dropfour_server.clock import TimeControl
 from tests.client.tournament.classes import write
 from tests.released.class_of_1_1 import FILES, TOURNAMENT, TUNE
 from tests.released.test_1_0_postgres import copy_to
-from tests.support import dropfour
+from tests.support import dropfour_here
 from tests.wire import OPERATOR, http, join, server_here, stored_games
 
 
@@ -121,7 +121,7 @@ def test_a_half_played_swiss_resumes_to_the_games_and_aliases_that_it_would_have
     whole, lines = games_in(journal), journal.read_text().splitlines(True)
     write(home, FILES | {"results/journal.jsonl": "".join(lines[:-6])})
 
-    done = dropfour(*TOURNAMENT, cwd=home)
+    done = dropfour_here(*TOURNAMENT, cwd=home)
 
     assert "Resuming with 6 games" in done.stderr
     assert games_in(journal) == whole
@@ -130,7 +130,7 @@ def test_a_half_played_swiss_resumes_to_the_games_and_aliases_that_it_would_have
 
 
 def test_a_tuning_resumes_to_the_value_that_it_would_have_found(home):
-    done = dropfour(*TUNE, cwd=write(home, FILES))
+    done = dropfour_here(*TUNE, cwd=write(home, FILES))
 
     assert "Resuming after 8 games" in done.stderr
     assert "Testing toward=0.649 " in done.stderr

@@ -24,9 +24,11 @@ from tests.bots.playing import AMPLE_MS, ask, positions
 # One word to its last bit, with the shortest line; two words; five, with the longest line.
 FULL_WORD, TWO_WORDS, LARGEST = Rules(8, 7, 3), Rules(11, 9, 5), Rules(16, 16, 8)
 UPRIGHT_LINES_ONLY = Rules(4, 15, 7)
+# Each board takes seconds to compile.
+EXTREMES = [pytest.param(rules, marks=pytest.mark.long) for rules in (LARGEST, UPRIGHT_LINES_ONLY)]
 
 
-@pytest.mark.parametrize("rules", [FULL_WORD, TWO_WORDS, LARGEST, UPRIGHT_LINES_ONLY], ids=str)
+@pytest.mark.parametrize("rules", [FULL_WORD, TWO_WORDS, *EXTREMES], ids=str)
 def test_minimax_scores_as_a_plain_search_that_counts_on_a_grid(rules):
     def plain_evaluation(board):
         grid, seat = board.grid, board.to_move

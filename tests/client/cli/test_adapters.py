@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.client.tournament.classes import write
-from tests.support import ROOT, dropfour
+from tests.support import ROOT, dropfour_here
 
 COURSES = ROOT / "tests" / "client" / "tournament" / "courses"
 ADAPTERS = ROOT / "examples" / "adapters"
@@ -26,7 +26,7 @@ def test_a_class_plays_and_each_students_fault_is_their_own(arrays):
         "renamed/Player.py": good.replace("AIPlayer", "MyPlayer"),
     }
 
-    done = dropfour("tournament", write(arrays, files), ARRAY, *PATIENT, cwd=arrays.parent)
+    done = dropfour_here("tournament", write(arrays, files), ARRAY, *PATIENT, cwd=arrays.parent)
 
     rows = {row["name"]: row for row in json.loads(done.stdout)["standings"]}
     assert [(rows[name]["games"], rows[name]["forfeits"]) for name in sorted(rows)[2:]] == [
@@ -48,7 +48,7 @@ def test_a_fault_in_the_adapter_zeroes_nobody(arrays, right, wrong, cause):
     adapter = (ADAPTERS / "array_board.py").read_text().replace(right, wrong)
     folder = write(arrays.parent, {"a.py": adapter})
 
-    done = dropfour("tournament", "c", "--adapter=a.py", "--games=6", *PATIENT, cwd=folder)
+    done = dropfour_here("tournament", "c", "--adapter=a.py", "--games=6", *PATIENT, cwd=folder)
 
     assert done.returncode == 1
     assert "nobody is graded" in done.stderr
@@ -59,7 +59,9 @@ def test_a_fault_in_the_adapter_zeroes_nobody(arrays, right, wrong, cause):
 def test_a_forgotten_include_zeroes_nobody(tmp_path):
     adapter = f"--adapter={ADAPTERS / 'board_class.py'}"
 
-    done = dropfour("tournament", COURSES / "shared-package" / "submissions", adapter, cwd=tmp_path)
+    done = dropfour_here(
+        "tournament", COURSES / "shared-package" / "submissions", adapter, cwd=tmp_path
+    )
 
     assert "nobody is graded" in done.stderr
     assert "No module named 'connectfour'" in done.stderr
@@ -70,8 +72,8 @@ def test_students_test_as_they_will_be_graded():
     options = [f"--adapter={ADAPTERS / 'board_class.py'}", "--include=course", "--move-ms=20000"]
     one, two = "submissions/student_one", "submissions/student_two/agent_student.py"
 
-    checked = dropfour("check", two, *options, cwd=course)
-    played = dropfour("match", one, two, "--games=2", "--json", *options, cwd=course)
+    checked = dropfour_here("check", two, *options, cwd=course)
+    played = dropfour_here("match", one, two, "--games=2", "--json", *options, cwd=course)
 
     assert checked.returncode == 0, checked.stdout
     assert json.loads(played.stdout)["forfeits"] == [0, 0]
@@ -82,6 +84,6 @@ def test_a_player_is_read_when_its_time_is_up(tmp_path):
     write(tmp_path, {"player.py": player})
     options = [f"--adapter={ADAPTERS / 'read_at_deadline.py'}", "--move-ms=300", "--bank-ms=9000"]
 
-    done = dropfour("think", "player.py", "56", *options, "--json", cwd=tmp_path)
+    done = dropfour_here("think", "player.py", "56", *options, "--json", cwd=tmp_path)
 
     assert json.loads(done.stdout)["column"] == 4

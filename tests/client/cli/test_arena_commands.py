@@ -20,7 +20,7 @@ from dropfour_client.local.identity import token_for
 from dropfour_protocol.names import SPARRING_NAMES
 from tests.bots.outside import is_gone
 from tests.faults.rig import Link, Server, free_port
-from tests.support import DROPFOUR, dropfour, eventually
+from tests.support import DROPFOUR, dropfour, dropfour_here, eventually
 from tests.wire import FIRST_WINS, join, play_game, server_here
 
 
@@ -184,7 +184,9 @@ def test_every_serve_option_has_a_variable():
     ],
 )
 def test_a_mistake_gets_one_sentence(arguments, cause):
-    result = dropfour(*(argument.format(port=free_port()) for argument in arguments))
+    # `serve` changes its process for good, as by freezing the garbage collector.
+    run = dropfour if arguments[0] == "serve" else dropfour_here
+    result = run(*(argument.format(port=free_port()) for argument in arguments))
 
     assert result.returncode != 0
     assert cause in result.stderr and result.stderr.count("\n") == 1

@@ -1,6 +1,7 @@
 """An entry is the same bot in every command."""
 
 import json
+from contextlib import closing
 
 import pytest
 
@@ -9,7 +10,9 @@ from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_bots.submissions.versions import bot_version
 from tests.bots.outside import ask
 from tests.client.tournament.classes import games_in, write, zipped
-from tests.support import dropfour
+from tests.support import dropfour, dropfour_here
+
+pytestmark = pytest.mark.usefixtures("one_fork_server")
 
 # Each entry always plays the last open column.
 LAST = "def last(board):\n    return board.open_columns[-1]\n"
@@ -53,31 +56,31 @@ ENTRIES = {
 PATIENT = "--move-ms=60000"
 
 
-@pytest.mark.parametrize("entry", ENTRIES)
-def test_it_loads_alone_and_plays_in_a_tournament(tmp_path, monkeypatch, entry):
-    monkeypatch.chdir(write(tmp_path, ENTRIES[entry]))
-    spec = inspect_spec(entry)
-    bot = load_bot(spec)
-    column = ask(bot, "777777")
-    bot.close()
+def test_each_loads_alone_and_plays_in_a_tournament(tmp_path, monkeypatch):
+    paths, kinds = [], []
+    for number, (entry, files) in enumerate(ENTRIES.items()):
+        monkeypatch.chdir(write(tmp_path / str(number), files))
+        with closing(load_bot(spec := inspect_spec(entry))) as bot:
+            assert ask(bot, "777777") == 5, entry
+        paths.append(f"{number}/{entry}")
+        kinds.append(spec.kind)
+    options = ["--gauntlet=random", "--games=2", "--openings=empty", "--parallel=1", "--out=r"]
 
-    done = dropfour("tournament", entry, "random", "--openings=empty", "--out=r", "--json", PATIENT)
+    done = dropfour_here("tournament", *paths, *options, "--json", PATIENT, cwd=tmp_path)
 
-    rows = {row["name"]: row for row in json.loads(done.stdout)["standings"]}
-    del rows["random"]
-    assert [(row["runs_as"], row["games"], row["forfeits"]) for row in rows.values()] == [
-        (spec.kind, 2, 0)
-    ]
-    assert column == 5
-    assert [g["moves"][0] for g in games_in(tmp_path / "r") if g["players"][1] == "random"] == [6]
+    rows = [row for row in json.loads(done.stdout)["standings"] if row["name"] != "random"]
+    assert [row for row in rows if (row["games"], row["forfeits"]) != (2, 0)] == []
+    assert sorted(row["runs_as"] for row in rows) == sorted(kinds)
+    first_moves = [g["moves"][0] for g in games_in(tmp_path / "r") if g["players"][1] == "random"]
+    assert first_moves == [6] * len(ENTRIES)
 
 
 @pytest.mark.parametrize("entry", ["bare.py", "mybot"])
 def test_it_passes_its_check_and_plays_a_match_and_a_person(tmp_path, entry):
     write(tmp_path, ENTRIES[entry])
 
-    checked = dropfour("check", entry, PATIENT, cwd=tmp_path)
-    match = dropfour("match", entry, "random", "--games=2", "--json", PATIENT, cwd=tmp_path)
+    checked = dropfour_here("check", entry, PATIENT, cwd=tmp_path)
+    match = dropfour_here("match", entry, "random", "--games=2", "--json", PATIENT, cwd=tmp_path)
     # Its opponent is a `dropfour bot` process.
     played = dropfour("play", "--plain", f"--vs={entry}", input="1\n1\nquit\n", cwd=tmp_path)
 
@@ -100,6 +103,6 @@ def test_a_classs_file_cannot_import_from_outside_the_class(tmp_path):
     write(tmp_path, {"solution.py": LAST, "class/ann.py": thief, "class/bob.py": LAST + CHOOSE})
 
     for entrants in (["class"], ["class/ann.py", "class/bob.py"]):
-        done = dropfour("tournament", *entrants, "--json", cwd=tmp_path)
+        done = dropfour_here("tournament", *entrants, "--parallel=1", "--json", cwd=tmp_path)
 
         assert json.loads(done.stdout)["standings"][-1]["note"].startswith("ann.py failed to load")

@@ -16,7 +16,7 @@ from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.wording import enforced
 from tests.bots.isolation.systems import dropfour_on
 from tests.bots.outside import wait_for, write
-from tests.support import dropfour
+from tests.support import dropfour, dropfour_here
 
 needs_landlock = pytest.mark.skipif(bool(confinement.obstacle()), reason=confinement.obstacle())
 
@@ -61,7 +61,9 @@ def test_on_a_cluster_each_worker_confines_and_says_so(tmp_path):
         address = json.loads(card.read_text())["address"]
         flags = ["--confine=require", "--allow-read=course", "--move-ms=5000", "--json"]
 
-        run = dropfour("tournament", "class", "--gauntlet=random", f"--cluster={address}", *flags)
+        run = dropfour_here(
+            "tournament", "class", "--gauntlet=random", f"--cluster={address}", *flags
+        )
 
     assert "On the worker tcp://127.0.0.1" in run.stderr
     assert "are confined by Landlock" in run.stderr
@@ -98,7 +100,7 @@ def test_check_shows_the_same_for_a_lone_file_which_plays_from_a_copy(tmp_path):
 def test_what_a_class_is_told_before_any_game(tmp_path, flags, said):
     write(tmp_path / "roster.csv", "name\none\ntwo\n")
 
-    run = dropfour("tournament", "class", "--dry-run", *flags)
+    run = dropfour_here("tournament", "class", "--dry-run", *flags)
 
     assert run.stderr.startswith(said)
     assert len(run.stderr.splitlines()) == bool(said)
@@ -181,7 +183,7 @@ def test_a_graded_entry_is_denied_the_solver_but_an_opponent_is_not(tmp_path, fl
     write(tmp_path / "borrowers/bob/bot.py", READS.format("/dev/null"))
     options = ["--gauntlet=staff.py", "--games=2", "--move-ms=60000", "--parallel=1", "--json"]
 
-    run = dropfour("tournament", "borrowers", *options, *flags)
+    run = dropfour_here("tournament", "borrowers", *options, *flags)
 
     rows = {row["name"]: row for row in json.loads(run.stdout)["standings"]}
     assert (rows["ann"]["status"], rows["bob"]["games"]) == (status, 2)

@@ -4,14 +4,14 @@ from xml.etree import ElementTree
 from dropfour_client.lab.experiments.findings import TrialSummary
 from dropfour_client.lab.experiments.plan import FIRST_PLAYER
 from dropfour_client.lab.experiments.report import as_text
-from tests.support import dropfour
+from tests.support import dropfour_here
 
 
 def test_a_quick_run_reports_every_experiment_and_leaves_the_users_data_alone(home, tmp_path):
     home.mkdir()
     (home / "connect4data.txt").write_text("a learner that read this would refuse it")
 
-    done = dropfour(
+    done = dropfour_here(
         "experiments", "--quick", "--seeds=1", "--json", "--charts", tmp_path / "charts"
     )
 

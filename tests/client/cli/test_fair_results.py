@@ -13,7 +13,7 @@ import pytest
 
 from tests.bots.outside import wait_for
 from tests.client.tournament.classes import RANDOM, games_in, grades_in, write
-from tests.support import DROPFOUR, dropfour
+from tests.support import DROPFOUR, dropfour_here
 
 PATIENT = ["--move-ms=20000", "--parallel=1", "--json"]
 
@@ -34,7 +34,7 @@ def test_stubs_are_broken_and_give_nothing(tmp_path):
     write(tmp_path / "c", files)
     options = ["--move-ms=200", "--start-seconds=4", "--json"]
 
-    rows = rows_of(dropfour("tournament", "c", *options, cwd=tmp_path))
+    rows = rows_of(dropfour_here("tournament", "c", *options, cwd=tmp_path))
 
     assert {name: row["games"] for name, row in rows.items() if row["status"] != "broken"} == {
         "ann": 2,
@@ -58,7 +58,7 @@ def choose(turn):
     write(tmp_path, {"slow.py": source})
     clock = ["--move-ms=0", "--bank-ms=20000", "--openings=empty"]
 
-    done = dropfour("tournament", "slow.py", "random", *clock, "--json", cwd=tmp_path)
+    done = dropfour_here("tournament", "slow.py", "random", *clock, "--json", cwd=tmp_path)
 
     assert "20,000 ms a game" in done.stderr
     assert rows_of(done)["slow"]["forfeits"] == 0
@@ -73,7 +73,7 @@ def choose(turn):
     "command", ["check", "think", "match dumb", "train --games=2", "play --vs"]
 )
 def test_a_clock_needs_some_time(command):
-    done = dropfour(*command.split(), "random", "--move-ms=0")
+    done = dropfour_here(*command.split(), "random", "--move-ms=0")
 
     assert "give the game's time with --bank-ms" in done.stderr
 
@@ -82,8 +82,8 @@ def test_like_kaggle(tmp_path):
     source = "import numpy\ndef agent(obs, c):\n    return numpy.int64(obs.board[:7].index(0))\n"
     write(tmp_path, {"a.py": source})
 
-    played = dropfour("match", "a.py", "random", "--games=2", "--like-kaggle", cwd=tmp_path)
-    checked = dropfour("check", "a.py", "--like-kaggle", cwd=tmp_path)
+    played = dropfour_here("match", "a.py", "random", "--games=2", "--like-kaggle", cwd=tmp_path)
+    checked = dropfour_here("check", "a.py", "--like-kaggle", cwd=tmp_path)
 
     assert "2,000 ms a move and a bank of 60,000 ms, the empty board" in played.stderr
     assert "warn  suits Kaggle   it returns a numpy.int64" in checked.stdout
@@ -100,7 +100,9 @@ def agent(obs, config):
 """
     write(tmp_path, {"a.py": source})
 
-    done = dropfour("match", "a.py", "random", "--games=2", "--move-ms=800", "--json", cwd=tmp_path)
+    done = dropfour_here(
+        "match", "a.py", "random", "--games=2", "--move-ms=800", "--json", cwd=tmp_path
+    )
 
     assert json.loads(done.stdout)["forfeits"] == [0, 0]
 
@@ -158,11 +160,11 @@ def test_an_entry_too_slow_for_a_clock_that_nobody_chose_is_left_ungraded(tmp_pa
     def slows_grade():
         return grades_in(tmp_path / "c-results")["slow"]
 
-    left = dropfour(*command, "--openings=empty", cwd=tmp_path)
+    left = dropfour_here(*command, "--openings=empty", cwd=tmp_path)
     assert slows_grade() == ""
     assert re.search(r"slow: It needed \d+ ms .* --like-kaggle --restart", left.stderr)
 
-    dropfour(*command, "--openings=empty", "--move-ms=100", cwd=tmp_path)
+    dropfour_here(*command, "--openings=empty", "--move-ms=100", cwd=tmp_path)
     assert slows_grade() == "0.00"
 
 

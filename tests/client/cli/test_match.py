@@ -7,7 +7,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour, eventually
+from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour, dropfour_here, eventually
 
 EARLIER = '{"game":"1","players":["a","b"],"moves":[],"winner":0,"reason":"resigned"}\n'
 SLOW_CLOCK = "--move-ms=60000"
@@ -15,7 +15,7 @@ LEFTMOST = "def choose(turn):\n    return turn.board.open_columns[0]\n"
 
 
 def match(*arguments, **options):
-    done = dropfour("match", *arguments, SLOW_CLOCK, "--json", **options)
+    done = dropfour_here("match", *arguments, SLOW_CLOCK, "--json", **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
@@ -79,7 +79,7 @@ def test_an_author_sees_why_their_bot_forfeited(tmp_path):
 def test_a_bot_that_cannot_start_costs_no_saved_games(tmp_path):
     (tmp_path / "games.jsonl").write_text(EARLIER)
 
-    done = dropfour("match", "missing.py", "random", "--save=games.jsonl", cwd=tmp_path)
+    done = dropfour_here("match", "missing.py", "random", "--save=games.jsonl", cwd=tmp_path)
 
     assert (done.returncode, done.stdout) == (1, "")
     assert "missing.py" in done.stderr.splitlines()[-1]
@@ -87,7 +87,7 @@ def test_a_bot_that_cannot_start_costs_no_saved_games(tmp_path):
 
 
 def test_a_learner_plays_from_a_copy_unless_its_memory_is_named(home, tmp_path):
-    assert dropfour("train", "learner", "--games=10", SLOW_CLOCK).returncode == 0
+    assert dropfour_here("train", "learner", "--games=10", SLOW_CLOCK).returncode == 0
     before = (home / "connect4data.txt").read_text()
     (tmp_path / "own.txt").write_text(before)
 
@@ -129,7 +129,7 @@ def test_the_manuals_first_example_prints_what_it_shows():
     page = (ROOT / "docs" / "matches.md").read_text()
     command, shown = re.search(r"```console\n\$ dropfour (.*?)\n(.*?)```", page, re.DOTALL).groups()
 
-    done = dropfour(*shlex.split(command), SLOW_CLOCK)
+    done = dropfour_here(*shlex.split(command), SLOW_CLOCK)
 
     def untimed(text):
         return [line for line in text.splitlines() if " ms" not in line]
@@ -154,7 +154,7 @@ def test_players_get_a_fixed_hash_seed_and_one_thread_unless_told_otherwise(tmp_
 def test_save_replaces_nothing_but_saved_games(tmp_path, text):
     (tmp_path / "keep.py").write_text(text)
 
-    done = dropfour("match", "random", "dumb", "--save=keep.py", cwd=tmp_path)
+    done = dropfour_here("match", "random", "dumb", "--save=keep.py", cwd=tmp_path)
 
     assert done.returncode == 1
     assert "keep.py holds something other than saved games" in done.stderr

@@ -24,7 +24,7 @@ from tests.bots.playing import ask
 from tests.client.cli.test_arena_commands import line_with, output_of, running
 from tests.client.tournament.classes import games_in
 from tests.faults.rig import free_port
-from tests.support import DROPFOUR, ROOT, dropfour
+from tests.support import DROPFOUR, ROOT, dropfour, dropfour_here
 from tests.wire import join
 
 WIDE = Rules(11, 9, 5)
@@ -61,7 +61,7 @@ def test_what_cannot_be_done_on_a_board_is_refused_with_the_cause(
 
 
 def test_think_takes_the_rules_from_a_saved_game():
-    assert "dumb plays column k" in dropfour("think", "dumb", SAVED).stdout
+    assert "dumb plays column k" in dropfour_here("think", "dumb", SAVED).stdout
 
 
 def test_a_program_is_told_the_rules_and_may_answer_with_a_letter_or_a_number(tmp_path):
@@ -89,7 +89,7 @@ def test_checks_positions_have_one_right_answer(rules):
 
 
 def test_check_asks_on_the_board_that_is_named():
-    result = dropfour("check", ROOT / "examples/kaggle_agent.py", "--rules=11x9:5")
+    result = dropfour_here("check", ROOT / "examples/kaggle_agent.py", "--rules=11x9:5")
 
     assert (result.returncode, result.stdout.count("4 of 4")) == (0, 2)
 
@@ -97,7 +97,7 @@ def test_check_asks_on_the_board_that_is_named():
 def test_a_match_saves_its_rules_with_its_games(tmp_path):
     bot, saved = ROOT / "examples/centre_bot.py", tmp_path / "games.jsonl"
 
-    result = dropfour(
+    result = dropfour_here(
         "match", bot, "learner", "--rules=11x9:5", "--games=2", "--move-ms=9000", "--save", saved
     )
 
@@ -109,8 +109,8 @@ def test_a_tournament_plays_by_its_rules_and_resumes_under_no_others(tmp_path):
     out = tmp_path / "out"
     entrants = [ROOT / "examples/kaggle_agent.py", "dumb", "--move-ms=9000", "--out", out]
 
-    played = dropfour("tournament", *entrants, "--rules=11x9:5")
-    refused = dropfour("tournament", *entrants)
+    played = dropfour_here("tournament", *entrants, "--rules=11x9:5")
+    refused = dropfour_here("tournament", *entrants)
 
     assert played.returncode == 0, played.stderr
     for game in games_in(out):

@@ -8,7 +8,7 @@ import pytest
 from dropfour_client.cli.tournament import command
 from dropfour_client.tournament.standings import Row
 from tests.client.tournament.classes import KAGGLE, RANDOM, games_in, write
-from tests.support import ROOT, dropfour
+from tests.support import ROOT, dropfour, dropfour_here
 
 PATIENT = ["--move-ms=20000", "--parallel=1"]
 MANUAL = (ROOT / "docs" / "tournaments.md").read_text()
@@ -77,7 +77,7 @@ def choose(turn):
     write(tmp_path, {"stuck.py": stuck, "ann.py": RANDOM})
     options = ["--games=40", "--move-ms=300", "--parallel=1", "--openings=empty", "--json"]
 
-    done = dropfour("tournament", "stuck.py", "--gauntlet=ann.py", *options, cwd=tmp_path)
+    done = dropfour_here("tournament", "stuck.py", "--gauntlet=ann.py", *options, cwd=tmp_path)
 
     summary = json.loads(done.stdout)
     stuck = summary["standings"][-1]
@@ -89,14 +89,14 @@ def choose(turn):
 def test_a_bot_that_hangs_on_import_is_broken(tmp_path):
     write(tmp_path, {"c/hang.py": "import time\ntime.sleep(999)\n" + RANDOM, "c/essay.pdf": ""})
 
-    done = dropfour("tournament", "c", "--start-seconds=1", cwd=tmp_path)
+    done = dropfour_here("tournament", "c", "--start-seconds=1", cwd=tmp_path)
 
     assert "hang.py was not ready in 1 s, which --start-seconds sets" in done.stdout
     assert done.returncode == 1
     assert "Error: no two entrants could play" in done.stderr
 
     # As `*` would, this names the results too.
-    again = dropfour("tournament", "c", "c-results", "--start-seconds=1", cwd=tmp_path)
+    again = dropfour_here("tournament", "c", "c-results", "--start-seconds=1", cwd=tmp_path)
 
     assert again.stdout == done.stdout
 
@@ -105,7 +105,7 @@ def test_a_bot_that_later_fails_to_load_is_broken(tmp_path):
     once = f"open({str(tmp_path / 'mark')!r}, 'x')\n"
     write(tmp_path, {"c/once.py": once + RANDOM, "c/ann.py": RANDOM})
 
-    done = dropfour("tournament", "c", "--json", "--confine=off", *PATIENT, cwd=tmp_path)
+    done = dropfour_here("tournament", "c", "--json", "--confine=off", *PATIENT, cwd=tmp_path)
 
     rows = json.loads(done.stdout)["standings"]
     assert [(row["points"], row["status"]) for row in rows] == [(0, "ok"), (0, "broken")]
@@ -118,14 +118,16 @@ import os, psutil
 
 def choose(turn):
     fork_server = psutil.Process().parent().parent()
-    bots = [bot for monitor in fork_server.children() for bot in monitor.children()]
+    bots = [one for one in fork_server.children(recursive=True) if one.ppid() != fork_server.pid]
     awake = sum(bot.status() != "stopped" for bot in bots)
     print("scan", len(bots), awake, len({bot.cwd() for bot in bots}))
     return turn.board.open_columns[0]
 """
     write(tmp_path / "c", {f"{n}.py": RANDOM for n in range(11)} | {"scan.py": scan})
 
-    dropfour("tournament", "c", "--gauntlet=c/scan.py", "--confine=off", *PATIENT, cwd=tmp_path)
+    dropfour_here(
+        "tournament", "c", "--gauntlet=c/scan.py", "--confine=off", *PATIENT, cwd=tmp_path
+    )
 
     log = (tmp_path / "c-results" / "logs" / "scan.log").read_text()
     last_counts = [game.split("scan ")[-1].split() for game in log.split("against")[1:]]
@@ -143,7 +145,7 @@ def choose(turn):
     ],
 )
 def test_a_mistake_gets_one_sentence(tmp_path, options, message):
-    done = dropfour("tournament", "random", "dumb", "--confine=off", *options, cwd=tmp_path)
+    done = dropfour_here("tournament", "random", "dumb", "--confine=off", *options, cwd=tmp_path)
 
     assert done.returncode != 0
     assert message in done.stderr
@@ -151,7 +153,7 @@ def test_a_mistake_gets_one_sentence(tmp_path, options, message):
 
 
 def test_a_malformed_cluster_address_is_explained(tmp_path):
-    done = dropfour("tournament", "random", "dumb", "--cluster=tpc://127.0.0.1", cwd=tmp_path)
+    done = dropfour_here("tournament", "random", "dumb", "--cluster=tpc://127.0.0.1", cwd=tmp_path)
 
     assert done.stderr.endswith("write its address like tcp://host:8786\n")
 
@@ -167,7 +169,7 @@ def test_the_manuals_first_example_runs(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     example = re.search(r"^dropfour (tournament examples.*?)(#|$)", MANUAL, re.MULTILINE)[1]
 
-    done = dropfour(*shlex.split(example), "--json", *PATIENT, cwd=tmp_path)
+    done = dropfour_here(*shlex.split(example), "--json", *PATIENT, cwd=tmp_path)
 
     assert json.loads(done.stdout)["games"] == 6
 
@@ -191,7 +193,7 @@ def test_the_table_explains_a_bound_and_gives_each_cause_once(tmp_path):
 def test_another_kind_of_archive_gets_its_cure(tmp_path):
     (tmp_path / "g.7z").write_bytes(b"7z")
 
-    done = dropfour("tournament", "g.7z", cwd=tmp_path)
+    done = dropfour_here("tournament", "g.7z", cwd=tmp_path)
 
     assert done.returncode == 1
     assert "unpack it, or use a zip" in done.stderr
@@ -211,12 +213,12 @@ def test_a_tie_break_can_be_asked_for_afterwards(tmp_path):
     def top(done):
         return [line.split()[:3] for line in done.stdout.splitlines()[1:3]]
 
-    shared = dropfour(*arguments, cwd=tmp_path)
+    shared = dropfour_here(*arguments, cwd=tmp_path)
 
     assert top(shared) == [["1", "one", "4"], ["1", "two", "4"]]
     assert "ie-break" not in shared.stdout + report.read_text()
 
-    parted = dropfour(*arguments, "--tie-break", cwd=tmp_path)
+    parted = dropfour_here(*arguments, "--tie-break", cwd=tmp_path)
 
     assert "Resuming with 12 games" in parted.stderr
     assert top(parted) == [["1", "two", "4"], ["2", "one", "4"]]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from dropfour_protocol.files import FileLock
-from tests.support import dropfour
+from tests.support import dropfour_here
 
 SLOW_CLOCK = "--move-ms=60000"
 
@@ -11,7 +11,7 @@ SLOW_CLOCK = "--move-ms=60000"
 def test_a_learner_ends_up_beating_a_deterministic_opponent_in_two_games(tmp_path):
     spec, opponent = f"learner:memory={tmp_path}/memory.txt", "minimax:depth=2,ties=first,eval=off"
 
-    done = dropfour(
+    done = dropfour_here(
         "train", spec, "--against", opponent, "--games=201", "--seed=1", SLOW_CLOCK, "--json"
     )
 
@@ -33,7 +33,7 @@ def test_an_authors_bot_is_told_of_exactly_the_games_asked_for(tmp_path):
         "            file.write(str(int(result.seat)))\n"
     )
 
-    done = dropfour("train", "pupil.py", "--games=5", SLOW_CLOCK, cwd=tmp_path)
+    done = dropfour_here("train", "pupil.py", "--games=5", SLOW_CLOCK, cwd=tmp_path)
 
     assert "Share of the points" in done.stdout
     assert (tmp_path / "seats").read_text() == "01010"
@@ -50,7 +50,7 @@ def test_an_authors_bot_is_told_of_exactly_the_games_asked_for(tmp_path):
 )
 def test_training_that_could_teach_nothing_is_refused(home, arguments, complaint):
     lock = FileLock(home / "connect4data.txt", holder="a test")
-    done = dropfour("train", *arguments, "--games=10")
+    done = dropfour_here("train", *arguments, "--games=10")
     lock.release()
 
     assert done.returncode == 1
@@ -59,7 +59,7 @@ def test_training_that_could_teach_nothing_is_refused(home, arguments, complaint
 
 
 def test_a_program_cannot_be_trained():
-    done = dropfour("train", "exec:cat", "--games=2")
+    done = dropfour_here("train", "exec:cat", "--games=2")
 
     assert done.returncode == 1
     assert "cat does not learn" in done.stderr

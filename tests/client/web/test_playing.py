@@ -129,7 +129,7 @@ async def test_a_game_outlasts_a_reload_and_a_restart_with_its_clock(devices, tm
         shown = await seconds_on(clock)
         game = (await rival.expect("start"))["game"]
         position = await rival.ask("watch", "position", game=game)
-        assert position["bank_ms"][0] / 1000 == pytest.approx(shown, abs=3)
+        assert await seconds_on(clock) - 3 <= position["bank_ms"][0] / 1000 <= shown + 3
         await drop(page, 5)
         assert (await rival.expect("turn"))["moves"] == [3, 2, 4]
 

@@ -10,7 +10,7 @@ from dropfour_bots.engine.ntuple.network import load_network
 from dropfour_bots.spec import parse_spec
 from dropfour_client.cli.train import train_ntuple
 from dropfour_protocol.files import FileError, FileInUse, FileLock
-from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour
+from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour_here
 
 
 def train(path, games, seed=None, as_json=True):
@@ -89,7 +89,7 @@ def test_examples_in_the_manual_run(tmp_path):
     examples = re.findall(r"^dropfour ((?:train|think) .*?) *(?:#.*)?$", manual, re.MULTILINE)
     shortened = [re.sub(r"--games \d+", "--games 50", example) for example in examples]
 
-    results = [dropfour(*shlex.split(example), cwd=tmp_path) for example in shortened]
+    results = [dropfour_here(*shlex.split(example), cwd=tmp_path) for example in shortened]
 
     assert [result.returncode for result in results] == [0, 0, 0]
     assert "has learned from 50 games" in results[0].stdout
