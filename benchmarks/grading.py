@@ -22,6 +22,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import Row
+from dropfour_client.tournament.copies.evidence import gather
+from dropfour_client.tournament.copies.page import page
+from dropfour_client.tournament.intake.likeness import Source
+from dropfour_client.tournament.model import PlayedGame
+from dropfour_protocol import Board
+from dropfour_protocol.rules import STANDARD
 
 _STUDENTS = 200
 _LOOSE_FILES = 1_000
@@ -46,6 +52,7 @@ def measure() -> Iterator[Row]:
     )
     yield Row("Grading it against `random`, with every grade checked", f"{grading:.0f} s")
     yield _loose_files()
+    yield _copies()
 
 
 def _loose_files() -> Row:
@@ -66,6 +73,48 @@ def _loose_files() -> Row:
         f"Reading {_LOOSE_FILES:,} loose files, against a Canvas download of the same",
         f"{loose / canvas:.1f} times ({loose:.1f} s against {canvas:.1f})",
     )
+
+
+def _copies() -> Row:
+    """Each has 100 lines of starter code, 400 made-up lines and 200 games. One in ten is a copy."""
+    rng = random.Random(1)
+    starter, own = _made_up(rng, 100), [_made_up(rng, 400) for _ in range(_STUDENTS)]
+    planted = {(str(n), str(n + 1)) for n in range(0, _STUDENTS, 10)}
+    for author, copier in planted:
+        own[int(copier)] = own[int(author)].replace("v", "renamed").replace("\n", "  # Mine.\n")
+    code = {str(n): [Source("bot.py", starter + text)] for n, text in enumerate(own)}
+    openings = [tuple(rng.sample(range(7), 6)) for _ in range(100)]
+    games = [
+        PlayedGame(players, 1, _played_on(rng, opening), len(opening), None, "full")
+        for name in code
+        for opening in openings
+        for players in ((name, "random"), ("random", name))
+    ]
+    began = time.process_time()
+    page(evidence := gather(code, [], games, STANDARD))
+    seconds = time.process_time() - began
+    if {pair.names for pair in evidence.pairs} != planted or evidence.near_perfect:
+        raise RuntimeError("the copies that were found are not those that were planted")
+    return Row(
+        f"Looking for copies among {_STUDENTS} students", f"{seconds:.0f} s of processor time"
+    )
+
+
+def _made_up(rng: random.Random, lines: int) -> str:
+    forms = ("v{} = v{}[v{}] {} v{}", "if v{}(v{}, v{}) {} v{}: pass", "v{}.v{}(v{} {} v{})")
+    signs = ("+", "-", "*", "<", "==", "and")
+    return "".join(
+        rng.choice(forms).format(*rng.choices(range(9), k=3), rng.choice(signs), rng.randrange(9))
+        + "\n"
+        for _ in range(lines)
+    )
+
+
+def _played_on(rng: random.Random, opening: tuple[int, ...]) -> tuple[int, ...]:
+    board = Board.after(opening)
+    while not board.outcome():
+        board = board.drop(rng.choice(board.open_columns))
+    return board.moves
 
 
 def _code(number: int) -> str:

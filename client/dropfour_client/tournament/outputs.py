@@ -23,6 +23,7 @@ GRADEBOOK = "standings.csv"
 GRADES = "grades.csv"
 UNGRADED = "ungraded.txt"
 FEEDBACK = "feedback"
+COPIES = "copies.html"
 
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
@@ -33,7 +34,7 @@ _PIPE_WIDTH = 160
 
 def remove_outputs(folder: Path) -> None:
     """Old results must not pass for those of a tournament that is still being played."""
-    for name in (REPORT, GRADEBOOK, GRADES, UNGRADED, _CROSSTABLE, _GAMES):
+    for name in (REPORT, GRADEBOOK, GRADES, UNGRADED, COPIES, _CROSSTABLE, _GAMES):
         (folder / name).unlink(missing_ok=True)
     remove_feedback(folder)
 
@@ -50,6 +51,7 @@ def where(folder: Path) -> str:
     grades = f"\nGrades to upload: {folder / GRADES}" * (folder / GRADES).exists()
     pages = folder / FEEDBACK
     grades += f"\nA page for each student: {pages}" * any(pages.glob("*.html"))
+    left += f"Possible copies, for you alone: {folder / COPIES}\n" * (folder / COPIES).exists()
     return f"{left}Gradebook: {folder / GRADEBOOK}\nReport: {folder / REPORT}{grades}"
 
 

@@ -19,6 +19,7 @@ from dropfour_client.games.openings import DEFAULT_OPENINGS, Openings, parse_ope
 from dropfour_client.local.repeating import new_seed
 from dropfour_client.tournament import outputs, wording
 from dropfour_client.tournament.confining import confined_limits
+from dropfour_client.tournament.copies.writing import write_copies
 from dropfour_client.tournament.draws import GRADING_SEED
 from dropfour_client.tournament.failures import find_broken, require_sound_adapter
 from dropfour_client.tournament.grading.grader import Grader
@@ -113,7 +114,9 @@ class TournamentRun:
                 if self._is_graded(grader) and not self.is_clock_given:
                     doubts = too_slow(scheduler.plan, scheduler.checks, games)
                     standings = replace(standings, doubts=doubts)
-                return publish(grader, standings, games, self.title)
+                standings = publish(grader, standings, games, self.title)
+                write_copies(grader, self.course, games, self.rules, note)
+                return standings
 
     def _read(self, bundles: BundleStore, say: Callable[[str], None]) -> Grader:
         self.grading.require_gradable(self.format)

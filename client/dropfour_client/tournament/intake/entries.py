@@ -25,6 +25,7 @@ from dropfour_client.tournament.intake.likeness import (
     borrowings,
     files_in_play,
     fingerprint,
+    sources_of,
     work_digest,
 )
 from dropfour_client.tournament.intake.shared_files import SharedFiles
@@ -76,7 +77,7 @@ def find_entries(
         field = find(arguments, finder, is_alone=sum(map(os.path.exists, arguments)) == 1)
     field = [one for one in field if one.path not in taken]
     shared = SharedFiles(field)
-    starters = shared.starter | marks([*_starter_files(starter), *course.included.values()])
+    starters = shared.starter | marks([*starter_files(starter), *course.included.values()])
     everyone = [*opponents, *(choosing_by(one, main, starters) for one in field)]
     if len(everyone) > MOST_ENTRANTS:
         raise TournamentError(
@@ -122,7 +123,7 @@ def _whole(text: str) -> Submission:
     return one_submission(item, text)
 
 
-def _starter_files(paths: Sequence[Path]) -> list[File]:
+def starter_files(paths: Sequence[Path]) -> list[File]:
     files = []
     for item in map(on_disk, paths):
         if isinstance(item, File) and not is_archive(item):
@@ -146,7 +147,7 @@ def _opened(
     try:
         contents = course.lay_into(submission)
         files = files_in_play(contents) if submission.people else []
-        found = replace(found, fingerprint=fingerprint(files))
+        found = replace(found, fingerprint=fingerprint(files), code=sources_of(files))
         if submission.people and (doubt := doubt_about(submission, contents, course, doubtful)):
             if is_graded:
                 raise Unusable(doubt)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from dropfour_bots.submissions.submission import Person
+from dropfour_client.tournament.intake.likeness import Source
 from dropfour_client.tournament.model import Entry
 from dropfour_protocol.errors import listed
 
@@ -20,6 +21,7 @@ class Found:
     notes: tuple[str, ...] = ()
     time: datetime | None = None  # When it was handed in, by the platform's clock.
     fingerprint: frozenset[bytes] = frozenset()
+    code: tuple[Source, ...] = ()
 
     @property
     def plays(self) -> str:

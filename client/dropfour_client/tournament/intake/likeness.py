@@ -2,13 +2,16 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import PurePath
+from typing import NamedTuple
 
 from dropfour_bots.submissions.dependencies import needs
 from dropfour_bots.submissions.inspector import Contents
 from dropfour_bots.submissions.items import File, Unusable, folder_of
 from dropfour_bots.submissions.source import IMPORT, is_python, text_of
+from dropfour_protocol.files import decode_text
 
 _COMMENT = re.compile(r"#.*")
 _OUR_PACKAGE = re.compile(r"\bdropfour(?:_bots)?\b")
@@ -19,6 +22,21 @@ _BORROWED = {
     "Dropfour's matches or environments, which can run its bots": r"match|play|envs",
 }
 _DOCUMENTS = (".pdf", ".md", ".doc", ".docx", ".odt", ".html")
+# The languages whose source is compared, by how they write a comment.
+HASH_COMMENTS = (".py", ".ipynb", ".jl", ".r", ".rb", ".sh")
+_SLASH_COMMENTS = (
+    *(".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cs", ".go", ".java", ".kt", ".rs", ".scala"),
+    *(".js", ".cjs", ".mjs", ".ts", ".swift"),
+)
+_MOST_CHARACTERS = 500_000
+
+
+class Source(NamedTuple):
+    """A file of code, or its first part if it `is_cut`."""
+
+    name: str
+    text: str
+    is_cut: bool = False
 
 
 def files_in_play(contents: Contents) -> list[File]:
@@ -49,6 +67,29 @@ def fingerprint(files: list[File]) -> frozenset[bytes]:
     """The same for the same contents, whatever the files' names and line ends."""
     contents = (file.read().replace(b"\r\n", b"\n").strip() for file in files)
     return frozenset(hashlib.sha256(data).digest() for data in contents if data)
+
+
+def sources_of(files: Iterable[File]) -> tuple[Source, ...]:
+    """The code in these files, up to a limit. Short files come first, since data is long."""
+    sources, room = [], _MOST_CHARACTERS
+    code = [file for file in files if file.suffix in HASH_COMMENTS + _SLASH_COMMENTS]
+    # Only one notebook can play, and each is slow to read, however little it then holds.
+    notebooks = [file for file in code if file.suffix == ".ipynb"]
+    code = [file for file in code if file.suffix != ".ipynb"] + notebooks[:1]
+    for file in sorted(code, key=lambda file: file.size):
+        if room >= 0:
+            text = _start_of(file)
+            sources.append(Source(file.name, text[:room], len(text) > room))
+            room -= len(text)
+    return tuple(sources)
+
+
+def _start_of(file: File) -> str:
+    if is_python(file):
+        return text_of(file)
+    with suppress(Unusable):
+        return decode_text(file.read(min(file.size, _MOST_CHARACTERS + 1)))
+    return ""
 
 
 def borrowings(files: list[File]) -> list[str]:

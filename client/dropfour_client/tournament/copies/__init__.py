@@ -1,0 +1,1 @@
+"""Evidence of copying, for the teacher alone. It changes no grade."""
