@@ -467,6 +467,8 @@ class EventRound(ToPlayer, tag="event_round"):
 
     pairings: tuple[Pairing, ...]
     games: tuple[tuple[GameRecord, ...], ...]
+    event: int
+    round: int
 
 
 class JoinEvent(ToServer, tag="join_event"):

@@ -13,6 +13,7 @@ from dropfour_client.cli.options.formats import check_format, format_options
 from dropfour_client.cli.options.grading import export_options
 from dropfour_client.cli.options.operator import ask_as_operator, confirm, server_group, yes_option
 from dropfour_client.cli.options.times import read_time
+from dropfour_client.display import event_news
 from dropfour_client.display import events as words
 from dropfour_client.display.progress import note
 from dropfour_client.display.words import counted, one_line
@@ -28,7 +29,7 @@ from dropfour_client.tui.model.account import usual_name
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Refused, connected
-from dropfour_protocol.names import check_name
+from dropfour_protocol.names import check_name, name_key
 
 _PERSONS_CLOCK = 10_000, 120_000
 _BOTS_CLOCK = wire.LADDER_MOVE_MS, wire.LADDER_BANK_MS
@@ -150,8 +151,9 @@ def list_events(as_json: bool, url: str) -> None:
 @_number_argument
 @click.option("--name", help="The person or bot to enter.  [default: your name in `play`]")
 @click.option("--leave", is_flag=True, help="Withdraw instead. The operator may withdraw anyone.")
+@yes_option
 @server_option
-def join(number: int, name: str | None, leave: bool, url: str) -> None:
+def join(number: int, name: str | None, leave: bool, yes: bool, url: str) -> None:
     """Enter yourself or your bot, with the token saved for that name or in DROPFOUR_TOKEN.
 
     A bot that is connected stays so, and gets its games like any others.
@@ -159,20 +161,25 @@ def join(number: int, name: str | None, leave: bool, url: str) -> None:
     name = usual_name() if name is None else check_name(name)
     token = given_token() or saved_token(url, name)
 
-    async def ask() -> wire.Event:
+    async def ask(request: wire.ToServer) -> wire.Event:
         hello = wire.Hello(wire.PROTOCOL, token=operator_token_for(url))
         async with connected(url, hello) as connection:
-            return await connection.ask(wire.JoinEvent(number, leave, name, token), wire.Event)
+            return await connection.ask(request, wire.Event)
 
     try:
-        summary = run(ask()).summary
+        if leave and (summary := run(ask(wire.GetEvent(number))).summary).state == "running":
+            confirm(f"Withdraw {name}? {event_news.describe_withdrawal(summary.terms.format)}", yes)
+        event = run(ask(wire.JoinEvent(number, leave, name, token)))
     except Refused as refusal:
         advice = {
             "not_a_player": f" ({token_advice(name, url)})",
             "unknown_player": "; play, connect or submit under that name first",
         }
         raise DropfourError(one_line(f"{refusal}{advice.get(refusal.code, '')}")) from refusal
-    click.echo(f"{name} {'has left' if leave else 'is in'}.\n{words.heading(summary)}")
+    click.echo(f"{name} {'has left' if leave else 'is in'}.\n{words.heading(event.summary)}")
+    for absence in event.absent:
+        if name_key(absence.name) == name_key(name):
+            note(one_line(event_news.describe_absence(absence)))
 
 
 @command.command()
@@ -208,7 +215,7 @@ def cancel(number: int, yes: bool, url: str) -> None:
 @_json_option
 @server_option
 def show(number: int, out: Path | None, as_json: bool, url: str, grading: GradingOptions) -> None:
-    """Show an event's table or bracket, or export it as a tournament's results."""
+    """Show an event's rounds, games and tables, or export it as a tournament's results."""
     if not out and grading != GradingOptions():
         raise click.UsageError("a roster, points and aliases are for the results; add --out FOLDER")
 
@@ -219,7 +226,7 @@ def show(number: int, out: Path | None, as_json: bool, url: str, grading: Gradin
                 raise DropfourError(f"event {number} is {event.summary.state}, so has no results")
             rounds = [
                 await connection.ask(wire.GetEventRound(number, played + 1), wire.EventRound)
-                for played in range(event.summary.round if out else 0)
+                for played in range(event.summary.round if out or not as_json else 0)
             ]
             return event, rounds, connection.welcome.rules
 
@@ -229,6 +236,7 @@ def show(number: int, out: Path | None, as_json: bool, url: str, grading: Gradin
         from dropfour_client.tournament.exporting import export_event
 
         export_event(event, rounds, rules, out, grading)
-    click.echo(msgspec.json.encode(event) if as_json else "\n".join(words.lines(event)))
+    whole = msgspec.structs.replace(event, pairings=tuple(one.pairings for one in rounds))
+    click.echo(msgspec.json.encode(event) if as_json else "\n".join(words.lines(whole)))
     if out:
         note(outputs.where(out))

@@ -1,22 +1,15 @@
 """Events, in words."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from dropfour_client.display.event_news import describe_delays, round_name
 from dropfour_client.display.words import counted, one_line
-from dropfour_protocol.messages import Event, EventSummary, EventTerms, Format, Pairing
+from dropfour_protocol.messages import Event, EventRow, EventSummary, EventTerms, Pairing
 
 FORMAT_NAMES = {"round-robin": "Round robin", "swiss": "Swiss", "knockout": "Knockout"}
 
-_LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 _OPEN_TO = {None: "people and bots", "bot": "bots", "human": "people"}
-
-
-def round_name(format: Format, number: int, length: int) -> str:
-    """`number` counts from 1."""
-    if format == "knockout" and length - number < len(_LAST_ROUNDS):
-        return _LAST_ROUNDS[length - number]
-    return f"Round {number}" if format == "knockout" else f"Round {number} of {length}"
 
 
 def describe_terms(terms: EventTerms) -> str:
@@ -43,16 +36,30 @@ def describe_state(event: EventSummary) -> str:
     return "Cancelled"
 
 
+def describe_score(pairing: Pairing) -> str:
+    one, other = pairing.players
+    return f"{one} {'–'.join(f'{points:g}' for points in pairing.points)} {other}"
+
+
+def describe_games(pairing: Pairing) -> dict[str, str]:
+    """Each game of a pairing in words, by its id."""
+    games = {
+        game.game: "drawn" if game.winner is None else f"won by {pairing.players[game.winner]}"
+        for game in pairing.games
+    }
+    if pairing.state == "playing" and pairing.game:
+        games[pairing.game] = "being played"
+    return {game: f"Game {n}: {what}" for n, (game, what) in enumerate(games.items(), 1)}
+
+
 def describe_pairing(pairing: Pairing) -> str:
     if len(pairing.players) == 1:
         return f"{pairing.players[0]} has a bye"
-    one, other = pairing.players
-    score = "–".join(f"{points:g}" for points in pairing.points)
     remarks: list[str] = [pairing.state] if pairing.state != "finished" else []
     if pairing.winner is not None and len(set(pairing.points)) == 1:
         remarks.append(f"{pairing.players[pairing.winner]} goes on as the better seed")
     remarks += ["by forfeit"] * pairing.forfeited
-    return f"{one} {score} {other}{' (' + ', '.join(remarks) + ')' if remarks else ''}"
+    return describe_score(pairing) + (f" ({', '.join(remarks)})" if remarks else "")
 
 
 def heading(event: EventSummary) -> str:
@@ -67,13 +74,35 @@ def numbered_rounds(event: Event) -> Iterator[tuple[str, tuple[Pairing, ...]]]:
         yield round_name(summary.terms.format, number, summary.rounds), pairings
 
 
+def crosstable(rows: Sequence[EventRow], rounds: Iterable[Sequence[Pairing]]) -> Iterator[str]:
+    """A cell has the points of its row against its column. Names go last, as they vary in width."""
+    points = {}
+    for pairing in (one for pairings in rounds for one in pairings if any(one.points)):
+        points[pairing.players], points[pairing.players[::-1]] = pairing.points
+    yield "   " + "".join(f"{number:>4}" for number in range(1, len(rows) + 1))
+    for number, row in enumerate(rows, 1):
+        scored = (points.get((row.name, other.name)) for other in rows)
+        cells = ["·" if cell is None else f"{cell:g}" for cell in scored]
+        cells[number - 1] = "×"
+        yield f"{number:3}{''.join(f'{cell:>4}' for cell in cells)}  {one_line(row.name)}"
+
+
 def lines(event: Event) -> Iterator[str]:
+    """The whole event. Its `pairings` must hold every round."""
     yield heading(event.summary)
+    yield from (f"   {one_line(delay)}" for delay in describe_delays(event))
     for name, pairings in numbered_rounds(event):
         yield f"\n{name}"
-        yield from (f"  {one_line(describe_pairing(pairing))}" for pairing in pairings)
+        for pairing in pairings:
+            yield f"  {one_line(describe_pairing(pairing))}"
+            for game, what in describe_games(pairing).items():
+                yield f"    {one_line(f'{what} ({game})')}"
+    if event.pairings and event.summary.terms.format == "round-robin":
+        yield "\nCrosstable"
+        yield from crosstable(event.rows, event.pairings)
     if not event.pairings:
-        yield from (f"  {one_line(row.name)}" for row in event.rows)
+        why = {one.name: f" {one.why}" for one in event.absent}
+        yield from (f"  {one_line(row.name + why.get(row.name, ''))}" for row in event.rows)
     elif event.summary.terms.format != "knockout":
         yield "\n  #  Points     W-L-D  Entrant"
         for row in event.rows:

@@ -22,7 +22,7 @@ def describe_status(state: Uploads) -> str:
 def _describe_play(state: Uploads) -> str:
     name = one_line(state.name)
     if state.is_banned:
-        return f"{name} is banned, and is not playing."
+        return f"{name} is banned, so no version is playing."
     if state.playing is None:
         return f"{name} is not playing."
     if state.resting:
@@ -42,8 +42,9 @@ def _describe_play(state: Uploads) -> str:
 
 
 def version_lines(state: Uploads) -> Iterator[str]:
+    in_play = "chosen" if state.is_banned or state.resting or not state.is_hosting else "playing"
     for one in state.versions:
-        verdict = "playing" if one.version == state.playing else one.verdict
+        verdict = in_play if one.version == state.playing else one.verdict
         what = one_line(f"{one.file}: {one.summary}" if one.summary else one.file)
         yield f"{one.version:4}  {describe_date(one.uploaded_at)}  {verdict:8}  {what}"
         record = f"won {one.wins}, lost {one.losses}, drew {one.draws}"

@@ -3,6 +3,7 @@
 /** @import {Screen} from "./routes.js" */
 import { closeDialog, drawDialog } from "./parts/dialog.js";
 import { footer, header, tray } from "./parts/frame.js";
+import { findUnsureBots } from "./parts/uploading.js";
 import { deadEnd } from "./parts/widgets.js";
 import { ROUTES } from "./routes.js";
 import { addressOf, currentAddress } from "./shared/address.js";
@@ -56,13 +57,20 @@ hooks.changed = () => {
   if (!isDue) queueMicrotask(draw);
   isDue = true;
 };
-hooks.connected = () => screen.connected?.();
-hooks.started = (game, isResumed) => {
+hooks.connected = () => {
+  screen.connected?.();
+  if (state.takesUploads) findUnsureBots();
+};
+hooks.started = (game, isResumed, wasAskedHere) => {
   const [here] = currentAddress().path;
   const address = addressOf(["game", game.id]);
+  const isWaiting = (here === "" && !hasMoved) || (game.place && here.startsWith("event"));
+  // A projector ignores a game that its owner began on another device, but an event's game has
+  // nobody to ask for it, and its clock runs.
+  const mayInterrupt = !screen.unattended || wasAskedHere || game.place;
   // A used invitation leads to its game, so Back must not return to it.
   if (here === "invite") location.replace(address);
-  else if (isResumed ? here === "" && !hasMoved : !screen.unattended) location.hash = address;
+  else if (isResumed ? isWaiting : mayInterrupt) location.hash = address;
 };
 hooks.endedUnseen = (game) => {
   if (!game.end || !game.players) return;

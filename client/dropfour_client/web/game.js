@@ -19,8 +19,6 @@ export class Game {
   #hint = null;
   /** @type {Messages["take_back_news"] | null} */
   #wish = null;
-  /** @type {number | null} Known only to its players. */
-  event = null;
   isUnknown = false;
   viewers = 0;
   /** @type {number[]} */
@@ -35,6 +33,9 @@ export class Game {
   /** @param {string} id */
   constructor(id) {
     this.id = id;
+    const numbers = /^event([1-9]\d{0,8})-([1-9]\d*)-([1-9]\d*)-\d+$/.exec(id)?.map(Number);
+    /** Its place in an event, which the id spells out. */
+    this.place = numbers && { event: numbers[1], round: numbers[2], table: numbers[3] };
   }
 
   get moves() {

@@ -14,6 +14,7 @@ import { sentence } from "./words.js";
 export const STANDARD = { columns: 7, rows: 6, connect: 4 };
 
 const NOTICE_MS = 7000;
+const BAN_CHECK_MS = 30_000;
 // The board shows these for itself.
 const UNREMARKABLE = ["game_over", "stale_move", "not_your_turn", "unknown_game"];
 
@@ -43,8 +44,8 @@ export const state = {
 export const hooks = {
   changed() {},
   connected() {},
-  /** @param {Game} _game @param {boolean} _isResumed */
-  started(_game, _isResumed) {},
+  /** @param {Game} _game @param {boolean} _isResumed @param {boolean} _wasAskedHere */
+  started(_game, _isResumed, _wasAskedHere) {},
   /** One of ours has ended, and no screen shows it. @param {Game} _game */
   endedUnseen(_game) {},
 };
@@ -55,10 +56,14 @@ export const changed = () => hooks.changed();
 let signingIn = null;
 /** @type {Feed[]} */
 let feeds = [];
+let banCheck = 0;
+let isCheckingBan = false;
 
 export const server = new Connection({
   hello() {
-    const account = signingIn?.account ?? (state.putOut ? null : recall("account"));
+    const account =
+      signingIn?.account ?? (state.putOut && !isCheckingBan ? null : recall("account"));
+    isCheckingBan = false;
     const manner = { batch: true, shared: true, any_rules: true };
     return { type: "hello", protocol: 1, kind: "human", ...manner, ...account };
   },
@@ -116,9 +121,12 @@ function welcomed({ name, uploads, rules }) {
     const { token } = signingIn.account;
     keep("account", { name, token });
     if (token === recall("spareToken")) keep("spareToken", undefined);
-    state.putOut = "";
     signingIn.settle();
     signingIn = null;
+  }
+  if (name) {
+    state.putOut = "";
+    clearTimeout(banCheck);
   }
   for (const game of state.games.values()) {
     if (!game.end) server.send({ type: "watch", game: game.id });
@@ -137,9 +145,19 @@ function turnedAway(error) {
   if (signingIn) {
     signingIn.settle(error);
     signingIn = null;
-  } else if (error.fatal) state.putOut = sentence(error);
-  else notify(sentence(error));
+  } else if (error.fatal) {
+    state.putOut = sentence(error);
+    clearTimeout(banCheck);
+    if (error.code === "banned") banCheck = setTimeout(checkBan, BAN_CHECK_MS);
+  } else notify(sentence(error));
   server.retry();
+}
+
+/** The server does not tell a spectator that a ban is lifted, so the page tries its name again. */
+function checkBan() {
+  banCheck = setTimeout(checkBan, BAN_CHECK_MS);
+  isCheckingBan = true;
+  server.open();
 }
 
 /** @param {Messages["start"] & ToPlayer} start @param {boolean} isResumed */
@@ -148,15 +166,15 @@ function started(start, isResumed) {
   const game = known ?? new Game(start.game);
   state.games.set(game.id, game);
   state.offers.delete(start.opponent);
-  game.event = start.event ?? null;
   if (known) return;
   // Only a watcher is told both clocks, and who is away.
   server.send({ type: "watch", game: game.id });
   // Or a challenge that still waits would start another game after this one.
   const awaited = state.request?.message.opponent;
   if (awaited && awaited !== start.opponent) cancelRequest();
+  const wasAskedHere = !!state.request;
   state.request = null;
-  hooks.started(game, isResumed);
+  hooks.started(game, isResumed, wasAskedHere);
 }
 
 // Accounts

@@ -5,6 +5,7 @@
  * @typedef {object} Kept
  * @property {Account} account
  * @property {Account[]} bots Those uploaded or opened here.
+ * @property {Account[]} unsureBots Those whose first upload may never have arrived.
  * @property {string} spareToken Saved before its first use, in case the welcome is lost.
  * @property {import("./wire").Terms} terms Those of the latest game, for a rematch.
  * @property {string} puzzles Progress, as the server last wrote it.

@@ -75,7 +75,9 @@ export type Pairing = {
   state: "waiting" | "playing" | "finished";
   game: string | null;
   forfeited: boolean;
+  games: { game: string; winner: number | null }[];
 };
+export type Absence = { name: string; why: string; is_awaited: boolean; seconds: number | null };
 
 export type Version = {
   version: number;
@@ -114,7 +116,14 @@ export type Messages = {
   welcome: { name: string | null; operator: boolean; rules: Rules; uploads: boolean };
   pong: object;
   events: { events: EventSummary[] };
-  event: { summary: EventSummary; rows: EventRow[]; pairings: Pairing[][] };
+  event: {
+    summary: EventSummary;
+    rows: EventRow[];
+    pairings: Pairing[][];
+    absent: Absence[];
+    breaks: { players: string[]; seconds: number }[];
+  };
+  event_round: { pairings: Pairing[] };
   waiting: { code: string; message: string };
   error: { code: string; message: string; game: string | null; fatal: boolean };
   offer: Proposal & { challenger: string; moves: number[] };

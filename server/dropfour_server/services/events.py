@@ -98,7 +98,7 @@ class Events:
             tuple(found.get(game) or _unplayed(event, meeting, n) for n, game in enumerate(own))
             for meeting, own in zip(meetings, ids, strict=True)
         )
-        peer.send(wire.EventRound(pairings, tuple(records)))
+        peer.send(wire.EventRound(pairings, tuple(records), event.number, request.round))
 
     async def _join(self, peer: ServicePeer, request: wire.JoinEvent) -> None:
         event, account = self._changeable(request.event), self._entrant(peer, request)

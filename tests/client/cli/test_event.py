@@ -50,6 +50,8 @@ async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gives_nothing
     await ben.socket.close()
     assert "event 1 is open, so has no results" in (await run(*export)).stderr
     await run("event", "start", 1)
+    declined = await run("event", "join", 1, "--name=alovelace", "--leave", input="")
+    assert "Withdraw alovelace? That forfeits" in declined.stderr
     for loser in (ada, cy):
         game, _ = await asyncio.gather(ada.expect("start"), cy.expect("start"))
         await loser.send("resign", game=game["game"])
@@ -64,6 +66,8 @@ async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gives_nothing
     await eventually(is_over)
     shown = await run(*export)
 
+    assert (shown.stdout.count("Round "), shown.stdout.count("(event1-")) == (4, 2)
+    assert "Crosstable" in shown.stdout
     assert grades() == {"1": "10.00", "4": "10.00"}
     assert "give --groups first.\n  Absent, Abe" in shown.stderr
     assert "Bitdiddle, Ben: It never played" in shown.stderr

@@ -7,7 +7,15 @@ from playwright.async_api import expect
 
 from dropfour_server.clock import TimeControl
 from tests.browser import PHONE, PROJECTOR, button, check_looks
-from tests.client.web.playing import arena, page_url, returning, visiting
+from tests.client.web.playing import (
+    arena,
+    challenged_by,
+    online,
+    page_url,
+    returning,
+    says,
+    visiting,
+)
 from tests.wire import OPERATOR, join
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -15,8 +23,16 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 CODE = "# é\n" * 60_000
 DROP = """(code) => {
     const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([code], "my_bot.py"));
+    dataTransfer.items.add(new File([code], "my_bot (1).py"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+# Holds an upload at the reading of its file, until the page calls `release`.
+HOLD = """() => {
+    const read = FileReader.prototype.readAsDataURL;
+    FileReader.prototype.readAsDataURL = function (blob) {
+        window.release = () => read.call(this, blob);
+    };
 }"""
 
 
@@ -62,6 +78,12 @@ async def test_an_author_drops_a_file_reads_logs_goes_back_and_withdraws(devices
         assert (await (await saving.value).path()).read_text(encoding="utf-8") == CODE
         await button(page, "Use").click()
         await expect(status).to_contain_text("Version 1 is playing")
+        await host.ask("ban", "done", name=bot["name"])
+        await expect(page.get_by_role("alert")).to_contain_text("is banned")
+        await expect(page.locator("main")).not_to_contain_text("is playing")
+        await host.ask("ban", "done", name=bot["name"], lift=True)
+        await expect(status).to_contain_text("Version 1 is playing")
+        await expect(page.locator("main")).not_to_contain_text("is banned")
         await button(page, "Withdraw").click()
         await button(page.locator("dialog"), "Withdraw").click()
         await expect(status).to_contain_text("No version is playing")
@@ -70,3 +92,32 @@ async def test_an_author_drops_a_file_reads_logs_goes_back_and_withdraws(devices
         await stranger.get_by_label("Its token").fill("not-the-token-of-that-bot")
         await button(stranger, "Open").click()
         await expect(stranger.get_by_role("alert")).to_contain_text("not the token of Zoë-my_bot")
+
+
+async def test_an_interrupted_upload_leaves_no_bot_and_a_slow_one_interrupts_no_game(devices):
+    async def begin_upload():
+        await page.evaluate(HOLD)
+        await page.evaluate(DROP, "code")
+        await button(page, "Upload").click()
+        await expect(page.locator("progress")).to_be_visible()
+
+    async with arena(hosted_clock=TimeControl(100, 10_000)) as url:
+        page = await returning(devices, url, "Zoë", "#/upload")
+        await begin_upload()
+        await page.reload()
+        await online(page)
+        await expect(page.locator("main")).not_to_contain_text("Your bots")
+
+        await begin_upload()
+        await challenged_by(await join(url, "rival", kind="human"), page, "Zoë")
+        await page.evaluate("release()")
+        await expect(page.locator(".tray")).to_contain_text("Zoë-my_bot is uploaded.")
+        await says(page, "Your move")
+
+        # As if the server's answer had been lost.
+        await page.evaluate(
+            "localStorage['dropfour / unsureBots'] = localStorage['dropfour / bots'];"
+            "delete localStorage['dropfour / bots']; location.hash = '#/upload'"
+        )
+        await page.reload()
+        await expect(page.locator("main")).to_contain_text("Your bots")

@@ -122,6 +122,7 @@ class GameView:
             if news.reason == "aborted" and not news.moves:
                 return  # The server has forgotten the game, so our board is the better record.
         elif isinstance(news, wire.Position):
+            self.players = news.players  # An event's pairing does not say who has which seat.
             self.position, self._clock_started, self._away = news, now, None
         crossed_our_move = self._unconfirmed and news.moves == self.board.moves[:-1]
         if not (crossed_our_move and isinstance(news, wire.Position | wire.Turn)):

@@ -41,6 +41,7 @@ class Link:
         self.request: Request | None = None
         self.last_seek = wire.Seek()
         self._follows: list[wire.ToServer] = []
+        self._events: list[int] = []  # One for each screen that shows an event, the front last.
         self._session = Session(url, wire.Hello(wire.PROTOCOL, name or None, token, "human"))
 
     @classmethod
@@ -69,6 +70,21 @@ class Link:
         self._follows = [wire.GetStandings(follow=True), wire.GetLiveGames(follow=True)]
         for message in self._follows:
             self.send(message)
+
+    def follow_event(self, number: int) -> None:
+        self._events.append(number)
+        self._follow_front_event()
+
+    def unfollow_event(self, number: int) -> None:
+        """A connection follows one event, so it goes back to that of the screen below."""
+        self._events.remove(number)
+        if not self._events:
+            self.send(wire.GetEvent(number))
+        self._follow_front_event()
+
+    def _follow_front_event(self) -> None:
+        if self._events:
+            self.send(wire.GetEvent(self._events[-1], follow=True))
 
     def ask_for_game(self, request: Request) -> None:
         self.request = request
@@ -178,6 +194,7 @@ class Link:
                     game.hear(wire.End(game_id, (), "aborted"), time.monotonic())
 
     def _ask_again(self) -> None:
+        self._follow_front_event()
         for message in self._follows:
             self.send(message)
         for game in self.games.values():

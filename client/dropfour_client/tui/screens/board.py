@@ -5,12 +5,16 @@ import time
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingsMap
 from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Label
 
-from dropfour_client.display.words import describe_rating
+from dropfour_client.display.words import describe_rating, one_line
+from dropfour_client.tui.model.event_feed import EventFeed, place_of
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.model.wording import describe_clock, describe_no_solver
-from dropfour_client.tui.screens.base import LinkedScreen
+from dropfour_client.tui.screens.base import Heard, LinkedScreen
+from dropfour_client.tui.widgets.bars import put
 from dropfour_client.tui.widgets.board import BoardView
 from dropfour_client.tui.widgets.panel import MoveList, News, PlayerCard
 from dropfour_protocol import Seat
@@ -35,6 +39,8 @@ class BoardScreen(LinkedScreen):
         self.board_view = BoardView(game.rules)
         self.move_list = MoveList(game.rules)
         self.news = News()
+        self._event_line = Label(id="in-event")
+        self._event_feed: EventFeed | None = None
         self._cards = [PlayerCard(seat) for seat in SEATS]
 
     @property
@@ -67,9 +73,18 @@ class BoardScreen(LinkedScreen):
                 yield self.news
                 yield from self.compose_choices()
                 yield self.move_list
+        yield self._event_line
 
     def on_mount(self) -> None:
         self.set_interval(_TICK_SECONDS, self._tick)
+
+    def on_unmount(self) -> None:
+        if self._event_feed:
+            self._event_feed.close()
+
+    def on_heard(self, heard: Heard) -> None:
+        if self._event_feed:
+            self._event_feed.hear(heard.event)
 
     def on_board_view_landed(self) -> None:
         self.redraw()
@@ -82,6 +97,23 @@ class BoardScreen(LinkedScreen):
             to_move = not over and seat == self.board_view.board.to_move
             card.show(self.game.players[seat], [self.about(seat)], to_move=to_move)
         self._draw_clocks()
+        self._draw_event(over=over)
+
+    def _draw_event(self, *, over: bool) -> None:
+        """What comes next, the score and the round. A second line would shrink the board."""
+        place, feed = place_of(self.game.id), self._event_feed
+        if (place and place.event) != (feed and feed.number):
+            if feed:
+                feed.close()
+            self._event_feed = feed = EventFeed(self.link, place.event) if place else None
+            self._event_line.display = feed is not None
+            if feed:
+                feed.open()
+        if feed:
+            round, score, prospects = map(one_line, feed.describe_game(self.game))
+            where = (f" · {round}" if round else "", "$quiet")
+            next_up = (f"{prospects} " if over and prospects else "", "bold")
+            put(self._event_line, Content.assemble(next_up, score, where))
 
     def about(self, seat: Seat) -> str:
         if (left := self.game.seconds_to_return(seat, time.monotonic())) is not None:

@@ -36,14 +36,23 @@ class Confirm(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "close")]
 
     def __init__(
-        self, question: str, verb: str, then: Callable[[], object], *, id: str | None = None
+        self,
+        question: str,
+        verb: str,
+        then: Callable[[], object],
+        *,
+        note: str = "",
+        id: str | None = None,
     ) -> None:
         super().__init__(id=id)
         self._question, self._verb, self._then = question, verb, then
+        self._note = note
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Label(Content(self._question), classes="title")
+            if self._note:
+                yield Label(Content(self._note), classes="note")
             with Horizontal(classes="choices"):
                 yield Choice("y", self._verb, "screen.agree")
                 yield Choice("n", "Keep playing", "screen.close")

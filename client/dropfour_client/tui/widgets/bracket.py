@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
-from dropfour_client.display.events import round_name
+from dropfour_client.display.event_news import round_name
 from dropfour_client.display.words import one_line
 from dropfour_protocol.messages import Event, Pairing
 

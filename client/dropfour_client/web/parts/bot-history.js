@@ -28,14 +28,14 @@ export function games({ name, games }) {
 }
 
 /** @param {Messages["uploads"]} bot @param {Version} one @param {(version: number) => void} use */
-function version({ name, playing, resting }, one, use) {
+function version({ name, playing, resting, is_hosting }, one, use) {
   const plays = one.version === playing && !resting;
   const mark = plays ? ".won" : one.verdict === "refused" ? ".lost" : "";
   const title = `Version ${one.version}`;
   const save = () => saveFile(name, one.version).catch((refusal) => notify(sentence(refusal)));
   return row(
     one.version,
-    h(`span.result${mark}`, {}, plays ? "playing" : one.verdict),
+    h(`span.result${mark}`, {}, plays ? (is_hosting ? "playing" : "chosen") : one.verdict),
     [title, " · ", h("bdi", {}, one.file)],
     [describeDate(one.uploaded_at), one.summary],
     one.verdict === "accepted" && !plays && button("Use", () => use(one.version)),

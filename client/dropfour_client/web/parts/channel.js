@@ -74,7 +74,7 @@ export class Channel {
   view() {
     const { game, moves } = this;
     const isLive = !!game && !game.end;
-    const stage = isLive ? "Live" : moves.length === game?.moves.length ? "Final" : "Replay";
+    const stage = isLive ? "Live" : moves.length === game?.moves.length ? "Result" : "Replay";
     const drawn = board({ rules: state.rules, moves, line: game?.line });
     const href = game && addressOf(["game", game.id]);
     const bar = (/** @type {number} */ seat) =>

@@ -7,6 +7,7 @@ import { h } from "../shared/view.js";
 import { changed, server, state } from "../state.js";
 import { Channel } from "./channel.js";
 import * as parts from "./event.js";
+import { describeDelays } from "./event-news.js";
 import { brand } from "./frame.js";
 import { PAGE_MS, pageOf } from "./paging.js";
 import { joinUrl, note, qrCode } from "./widgets.js";
@@ -55,13 +56,21 @@ export class EventStage {
             {},
             h("h1", {}, event.summary.terms.title),
             note(parts.describeEvent(event.summary)),
+            event.summary.state === "running" && h("p.delays", {}, describeDelays(event).join(" ")),
           ),
           parts.stateBadge(event.summary),
           brand(),
         ),
-        event.pairings.length ? this.#play(event) : invitation(event),
+        this.#body(event),
       )
     );
+  }
+
+  /** @param {Messages["event"]} event */
+  #body(event) {
+    if (event.pairings.length) return this.#play(event);
+    if (event.summary.state === "open") return invitation(event);
+    return h("section.card.whole.centred", {}, h("h2", {}, "This event is cancelled."));
   }
 
   /** @param {Messages["event"]} event */

@@ -1,6 +1,6 @@
 // What the screens of events share: their words, and the table.
 
-/** @import {EventRow, EventSummary, Messages, Pairing} from "../wire" */
+/** @import {Absence, EventRow, EventSummary, Messages, Pairing} from "../wire" */
 import { addressOf } from "../shared/address.js";
 import { asFraction, roundName } from "../shared/bracket.js";
 import { counted, isolated } from "../shared/text.js";
@@ -54,15 +54,14 @@ export function firstRoundShown({ pairings }) {
   return small < 0 ? pairings.length - 1 : small;
 }
 
-/** @param {EventRow[]} rows */
-export const entrantList = (rows) =>
-  h(
-    "ul.entrants",
-    {},
-    rows.map(({ name }) =>
-      h("li", { key: name, class: name === state.name && "own" }, playerLink(name)),
-    ),
+/** @param {EventRow[]} rows @param {Absence[]} [absent] */
+export function entrantList(rows, absent = []) {
+  const why = new Map(absent.map((one) => [one.name, h("small", {}, one.why)]));
+  const items = rows.map(({ name }) =>
+    h("li", { key: name, class: name === state.name && "own" }, playerLink(name), why.get(name)),
   );
+  return h("ul.entrants", {}, items);
+}
 
 /** @param {EventRow[]} rows */
 export function eventTable(rows) {

@@ -74,9 +74,9 @@ export function tray(unattended) {
         h("i.spinner"),
         titled("Connecting to the server…", state.wasAdmitted === false ? NEVER_ADMITTED : ""),
       ]),
+    game?.players && !isAtGame && (!unattended || game.place) && wayBack(game),
     !unattended && [
       state.putOut && slip("out", state.putOut, button("Play here", arena.reconnect, "primary")),
-      game?.players && !isAtGame && wayBack(game),
       !game && [...state.offers.values()].slice(0, 3).map(offer),
       state.request && waiting(state.request.message, state.request.why),
       [...state.notices.keys()].map((text) => slip(text, text)),

@@ -1,39 +1,30 @@
 // One event: `#/event/NUMBER`, and `#/event/NUMBER/projector` for the front of a room.
 
 /** @import {Messages} from "../wire" */
-import { enteringButtons } from "../parts/entering.js";
+import { enteringButtons, warnings } from "../parts/entering.js";
 import * as parts from "../parts/event.js";
+import { EventFeed } from "../parts/event-feed.js";
+import { describeDelays, describeProspects } from "../parts/event-news.js";
+import { crosstable, roundOfGames } from "../parts/event-rounds.js";
 import { EventStage } from "../parts/event-stage.js";
-import { card, choice, deadEnd, note } from "../parts/widgets.js";
+import { button, card, choice, deadEnd, note } from "../parts/widgets.js";
 import { addressOf } from "../shared/address.js";
-import { bracket, pairingList, roundName } from "../shared/bracket.js";
+import { bracket, roundName } from "../shared/bracket.js";
 import { icon } from "../shared/icons.js";
 import { h } from "../shared/view.js";
-import { changed, server, state } from "../state.js";
+import { changed, state } from "../state.js";
 
-const OWN_NEWS = {
-  in: "You are in. Keep this site open, and each game will start by itself.",
-  out: "You are out.",
-  withdrawn: "You are withdrawn, and lose any game that is due.",
-};
+// A larger event shows only its latest round, until the viewer asks for all.
+const MOST_SHOWN_WHOLE = 16;
 
 /** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
 export function event({ path: [, id = "", mode] }) {
   const number = /^[1-9]\d{0,8}$/.test(id) ? Number(id) : 0;
+  const feed = new EventFeed(number);
   const stage = number && mode === "projector" ? new EventStage(number) : null;
-  let isUnknown = false;
+  let wantsAll = false;
   /** @type {number | null} */
   let from = null;
-
-  async function connected() {
-    await server.ask({ type: "get_event", event: number, follow: true }, "event").then(
-      (event) => Object.assign(state, { event }),
-      () => {
-        isUnknown = true;
-      },
-    );
-    changed();
-  }
 
   /** @param {Messages["event"]} event */
   function knockout(event) {
@@ -53,30 +44,55 @@ export function event({ path: [, id = "", mode] }) {
 
   /** @param {Messages["event"]} event */
   function body(event) {
-    const { summary, rows, pairings } = event;
+    const { summary, rows, pairings, absent } = event;
     if (!pairings.length) {
-      return card("Entrants", null, rows.length ? parts.entrantList(rows) : note("Nobody yet."));
+      const list = rows.length ? parts.entrantList(rows, absent) : note("Nobody yet.");
+      return card("Entrants", null, list);
     }
-    if (summary.terms.format === "knockout") return knockout(event);
-    const isOwn = (/** @type {{players: string[]}} */ { players }) =>
-      Number(players.includes(state.name ?? ""));
-    const latest = [...pairings[0]].sort((a, b) => isOwn(b) - isOwn(a));
-    const round = roundName(summary.terms.format, summary.round, summary.rounds);
-    return h(
-      "div.profile",
-      {},
-      card("Table", null, parts.eventTable(rows)),
-      card(round, null, pairingList(latest, parts.look())),
+    const { format } = summary.terms;
+    const isWhole = wantsAll || rows.length <= MOST_SHOWN_WHOLE || summary.round === 1;
+    const numbers = Array.from(
+      { length: isWhole ? summary.round : 1 },
+      (_, n) => summary.round - n,
     );
+    const rounds = numbers.map((round) => feed.round(round));
+    const showAll = () => {
+      wantsAll = true;
+      changed();
+    };
+    const hasCrosstable = format === "round-robin";
+    const games = card(
+      "Games",
+      null,
+      rounds.map((round, index) => [
+        h("h3", {}, roundName(format, numbers[index], summary.rounds)),
+        round ? roundOfGames(round) : note("Looking…"),
+      ]),
+      !isWhole && button(`Show every round${hasCrosstable ? " and the crosstable" : ""}`, showAll),
+    );
+    if (format === "knockout") return [knockout(event), games];
+    const tables = [
+      card("Table", null, parts.eventTable(rows)),
+      hasCrosstable &&
+        isWhole &&
+        card(
+          "Crosstable",
+          null,
+          crosstable(
+            rows,
+            rounds.map((round) => round ?? []),
+          ),
+        ),
+    ];
+    return h("div.profile", {}, h("div.stack", {}, tables), games);
   }
 
   function view() {
-    const event = parts.followed(number);
-    if (!event) return isUnknown ? deadEnd("There is no such event.") : note("Looking…");
+    const { event } = feed;
+    if (!event) return feed.isUnknown ? deadEnd("There is no such event.") : note("Looking…");
     if (stage) return stage.view();
-    const { summary, rows } = event;
-    const own =
-      ["open", "running"].includes(summary.state) && rows.find((row) => row.name === state.name);
+    const { summary } = event;
+    const own = describeProspects(event, state.name);
     const projector = addressOf(["event", id, "projector"]);
     return h(
       "div.stack.event",
@@ -86,26 +102,29 @@ export function event({ path: [, id = "", mode] }) {
         {},
         h("div.heading", {}, h("h1", {}, summary.terms.title), parts.stateBadge(summary)),
         note(`${parts.describeEvent(summary)} · unrated`),
-        h("p", { role: "status" }, own && OWN_NEWS[own.status]),
+        // A countdown is not read aloud each second.
+        h("p", { role: "status", "aria-live": summary.state === "running" ? "off" : null }, own),
+        warnings(event),
         h(
           "div.actions",
           {},
           enteringButtons(event),
           h("a.button", { href: projector }, icon("screen"), "Project this event"),
         ),
+        describeDelays(event).map((line) => !own.includes(line) && note(line)),
       ),
       body(event),
     );
   }
 
   return {
-    title: () => parts.followed(number)?.summary.terms.title ?? "Event",
+    title: () => feed.event?.summary.terms.title ?? "Event",
     view,
     unattended: !!stage,
-    connected,
+    connected: () => feed.connected(),
     close() {
       stage?.close();
-      if (parts.followed(number)) server.send({ type: "get_event", event: number });
+      feed.close();
     },
   };
 }

@@ -4,6 +4,7 @@
 import { quickPlay } from "../parts/asking.js";
 import { hasSolver, valuesOf } from "../parts/coach.js";
 import { confirmThat } from "../parts/dialog.js";
+import { eventOf } from "../parts/event-game.js";
 import { playerBar } from "../parts/players.js";
 import { button, copy, deadEnd, joinUrl } from "../parts/widgets.js";
 import { addressOf, amendAddress, moveIn } from "../shared/address.js";
@@ -26,6 +27,7 @@ const UNKNOWN = "There is no such game.";
 export function game({ path: [, id = ""], query }) {
   if (!id || id.length > LONGEST_ID) return { title: () => "Game", view: () => deadEnd(UNKNOWN) };
   const game = arena.watch(id);
+  const event = eventOf(game);
   const address = () => addressOf(["game", id], { move: replay.pinned });
   /** @type {Replay} */
   const replay = new Replay(
@@ -66,6 +68,7 @@ export function game({ path: [, id = ""], query }) {
         "section.card.panel",
         {},
         h("div.status", { role: "status", class: toneOf(game) }, status(game)),
+        game.end && event?.view(),
         isPlaying() && !replay.isAtEnd
           ? h(
               "div.actions",
@@ -73,6 +76,7 @@ export function game({ path: [, id = ""], query }) {
               button("Back to the game", () => replay.stepTo(Infinity), "primary"),
             )
           : actions(game, game.end && hasSolver() && analyseLink(game, replay.pinned)),
+        !game.end && event?.view(),
         replay.controls(),
         replay.list(state.rules, game.opening),
         h(
@@ -89,8 +93,10 @@ export function game({ path: [, id = ""], query }) {
   return {
     title,
     view,
-    press: (event) => (isPlaying() && replay.isAtEnd ? pressOnBoard(event) : replay.press(event)),
+    press: (key) => (isPlaying() && replay.isAtEnd ? pressOnBoard(key) : replay.press(key)),
+    connected: () => event?.feed.connected(),
     close() {
+      event?.feed.close();
       replay.pause();
       arena.unwatch(game);
     },
@@ -147,7 +153,7 @@ function whilePlaying(game, seat) {
     confirmThat("Resign this game?", "It counts as a loss.", "Resign", () => send("resign"));
   const abort = () =>
     confirmThat("Leave this game?", "It will have no result.", "Abort", () => send("abort"));
-  if (game.event) return button([icon("flag"), "Resign"], resign);
+  if (game.place) return button([icon("flag"), "Resign"], resign);
   return [
     !game.rated && hasSolver() && button("Hint", () => arena.isOwnTurn(game) && send("get_hint")),
     game.hasDiscOf(seat)
@@ -168,8 +174,8 @@ function actions(game, analyse) {
   const seat = ownSeat(game);
   if (seat < 0 || !game.players) return analyse;
   if (!game.end) return h("div.actions", { key: "playing" }, whilePlaying(game, seat));
-  if (game.event) {
-    const href = addressOf(["event", String(game.event)]);
+  if (game.place) {
+    const href = addressOf(["event", String(game.place.event)]);
     return h("div.actions", {}, h("a.button.primary", { href }, "Back to the event"), analyse);
   }
   const opponent = game.players[1 - seat];

@@ -5,7 +5,14 @@ import { looksSaved, openSaved, signOutButton } from "../parts/belongings.js";
 import { games, versions } from "../parts/bot-history.js";
 import { confirmThat } from "../parts/dialog.js";
 import { VERBATIM } from "../parts/name-form.js";
-import { ownBots, savedToken, saveToken, sendFile } from "../parts/uploading.js";
+import {
+  keepUnsure,
+  ownBots,
+  savedToken,
+  saveToken,
+  sendFile,
+  suggestName,
+} from "../parts/uploading.js";
 import { button, card, copy, deadEnd, note, typed } from "../parts/widgets.js";
 import { addressOf, currentAddress } from "../shared/address.js";
 import { h } from "../shared/view.js";
@@ -14,6 +21,7 @@ import { sentence } from "../words.js";
 
 const REFRESH_MS = 1500;
 const WHAT = "A Python file, a notebook, a Kaggle agent, a program, or a zip of several files.";
+const AWAY = "The server is away. Try again in a moment.";
 const TOKENS = "Your operator may have given you one. In a terminal, `dropfour token` prints it.";
 
 /** @type {File | null} Dropped on another screen. */
@@ -47,38 +55,55 @@ export function upload({ path: [, opened = ""] }) {
   /** @type {number | null} The share that has been sent. */
   let sent = null;
   let [name, token, problem] = [opened, "", ""];
+  /** Why the latest look at the bot was refused. It goes as soon as one succeeds. */
+  let barred = "";
+  let [wasOffline, isClosed] = [false, false];
   const timer = setInterval(() => state.online && refresh(), REFRESH_MS);
 
   take = (chosen) => {
     if (sent !== null) return;
     [file, problem] = [chosen, ""];
-    name ||= [state.name?.slice(0, 12), chosen.name.split(".")[0]]
-      .filter(Boolean)
-      .join("-")
-      .slice(0, 32);
+    name ||= suggestName(chosen.name, state.name);
     if (bot) submit();
     changed();
   };
   if (dropped) take(dropped);
   dropped = null;
 
+  /** It may begin with a name or a file's, whose case must be kept. @param {Messages["error"]} refusal */
+  const describe = (refusal) =>
+    [name, file?.name].some((one) => one && refusal.message.startsWith(one))
+      ? `${refusal.message}.`
+      : sentence(refusal);
+
   /** @param {Promise<unknown>} work */
   const settle = (work) =>
     work
       .catch((refusal) => {
-        // It may begin with a name or a file's, whose case must be kept.
-        const isNamed = [name, file?.name].some((one) => one && refusal.message.startsWith(one));
-        problem = isNamed ? `${refusal.message}.` : sentence(refusal);
+        if (isClosed) notify(describe(refusal));
+        else if (refusal.code === "banned" && name === opened && savedToken(opened)) refresh();
+        else problem = describe(refusal);
       })
       .then(changed);
 
   /** @param {string} type @param {object} [fields] */
   async function ask(type, fields) {
     bot = await server.ask({ type, name: opened, token: savedToken(opened), ...fields }, "uploads");
+    barred = "";
   }
 
   function refresh() {
-    if (savedToken(opened)) settle(ask("get_uploads"));
+    const token = savedToken(opened);
+    if (!token) return;
+    ask("get_uploads")
+      .catch((refusal) => {
+        // What the server last said of the bot may no longer be true.
+        [bot, barred] = [null, describe(refusal)];
+        if (refusal.code !== "unknown_player") return;
+        keepUnsure(opened, token);
+        saveToken(opened);
+      })
+      .then(changed);
   }
 
   /** @param {number} [version] */
@@ -89,8 +114,9 @@ export function upload({ path: [, opened = ""] }) {
 
   function submit() {
     if (sent !== null) return;
-    problem = state.online ? "" : "The server is away. Try again in a moment.";
-    if (!problem) settle(open().finally(() => showProgress(null)));
+    [problem, wasOffline] = ["", !state.online];
+    if (wasOffline) changed();
+    else settle(open().finally(() => showProgress(null)));
   }
 
   /** @param {number | null} share */
@@ -110,7 +136,9 @@ export function upload({ path: [, opened = ""] }) {
       await server.ask({ type: "get_uploads", name, token: given }, "uploads");
       saveToken(name, given);
     } else if (!savedToken(name)) throw { message: "Choose a file, or give the bot's token" };
-    if (name === opened) refresh();
+    // The author may have moved on meanwhile, perhaps to a game.
+    if (isClosed) notify(`${name.trim()} is uploaded.`);
+    else if (name === opened) refresh();
     else location.hash = addressOf(["upload", name.trim()]);
   }
 
@@ -129,7 +157,7 @@ export function upload({ path: [, opened = ""] }) {
     );
   }
 
-  const trouble = () => h("p.problem", { role: "alert" }, problem);
+  const trouble = () => h("p.problem", { role: "alert" }, wasOffline ? AWAY : problem || barred);
 
   function form() {
     const onsubmit = (/** @type {Event} */ event) => {
@@ -207,15 +235,21 @@ export function upload({ path: [, opened = ""] }) {
   function view() {
     if (state.online && !state.takesUploads) return deadEnd("This server takes no uploads.");
     if (bot) return page(bot);
-    return savedToken(opened) && !problem ? h("h1.unseen", {}, opened) : form();
+    return savedToken(opened) && !problem && !barred ? h("h1.unseen", {}, opened) : form();
   }
 
   function connected() {
+    wasOffline = false;
     if (sent !== null) [sent, problem] = [null, "The connection was lost. Send the file again."];
     refresh();
   }
 
-  return { title: () => opened || "Upload", view, connected, close: () => clearInterval(timer) };
+  function close() {
+    isClosed = true;
+    clearInterval(timer);
+  }
+
+  return { title: () => opened || "Upload", view, connected, close };
 }
 
 /** @param {Messages["uploads"]} bot */
@@ -224,7 +258,7 @@ function describeStatus({ playing, versions: [latest], resting, is_hosting, move
   return [
     latest?.verdict === "waiting" && `Version ${latest.version} is waiting for its verdict.`,
     playing === null && "No version is playing.",
-    playing !== null && !resting && `Version ${playing} is playing, with ${clock}.`,
+    playing !== null && !resting && is_hosting && `Version ${playing} is playing, with ${clock}.`,
     resting &&
       `It is resting, since ${resting}. It returns within an hour, or with any new version.`,
     !is_hosting && "The hosting process is away, so nothing plays until it is back.",

@@ -71,10 +71,11 @@ const following = (round) =>
     state: "waiting",
     game: null,
     forfeited: false,
+    games: [],
   }));
 
 /** @param {Pairing} pairing @param {Look} look */
-function meeting(pairing, { link, own }) {
+export function meeting(pairing, { link, own }) {
   const { players, points, winner, state, forfeited } = pairing;
   const isBye = players.length === 1;
   const hasBegun = !isBye && (state !== "waiting" || points[0] + points[1] > 0);

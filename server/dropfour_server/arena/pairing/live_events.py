@@ -85,7 +85,7 @@ class LiveEvents:
         if player.peer is not None:
             return "is in another game" if player.games else "is not ready"
         if player.is_hosted:
-            return "is waiting to be loaded"
+            return "is not loaded yet"
         if self._hosted[player].resting:
             return "is resting after its failures"
         if self._hosted.is_enabled and kind == "bot":
