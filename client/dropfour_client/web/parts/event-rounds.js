@@ -40,8 +40,7 @@ export function crosstable(rows, rounds) {
   /** @param {string} name @param {string} opponent */
   const cell = (name, opponent) => {
     const pairing = met.get(`${name}\n${opponent}`);
-    if (!pairing?.points.some(Boolean))
-      return h("td", { class: name === opponent && "self" });
+    if (!pairing?.points.some(Boolean)) return h("td", { class: name === opponent && "self" });
     const side = pairing.players.indexOf(name);
     const props = {
       class: pairing.winner === side && "ahead",
