@@ -96,7 +96,7 @@ class RosterGrades:
     ) -> bytes:
         """The file to upload. Where it has a place for comments, each grade has its `summary`."""
         cells = {}
-        summaries: dict[int, str] = {}
+        summaries: dict[Student, str] = {}
         for student, grade in zip(self._grades, self.grades(scores, doubts), strict=True):
             # Writing the same grade again could only undo a change made since the export.
             is_wanted = self._options.overwrite or not self._column.existing(student)
