@@ -140,6 +140,7 @@ class Hint(ToPlayer, tag="hint"):
 
 class TakeBack(ToServer, tag="take_back"):
     game: GameId
+    ply: int | None = None  # That of the move to undo, so that a repeat undoes no other.
 
 
 class AnswerTakeBack(ToServer, tag="answer_take_back"):

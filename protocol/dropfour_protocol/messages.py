@@ -86,7 +86,7 @@ class Decline(ToServer, tag="decline"):
 
 
 class Cancel(ToServer, tag="cancel"):
-    pass
+    keep_invitation: bool = False
 
 
 class Ping(ToServer, tag="ping"):
@@ -222,6 +222,27 @@ class Invitation(ToPlayer, tag="invitation"):
     game: str | None = None
 
 
+class PausedGame(Struct, frozen=True, gc=False):
+    """An untimed game against a bot that was called off. A challenge on these terms resumes it."""
+
+    game: str
+    opponent: str
+    seat: SeatNumber
+    moves: tuple[int, ...]
+    clock: tuple[int, int] | None
+
+
+class Pending(ToPlayer, tag="pending"):
+    """What a person has left open. It is sent after each change, and after `welcome` if any is."""
+
+    invitation: Invitation | None = None
+    paused: PausedGame | None = None
+
+
+class Discard(ToServer, tag="discard"):
+    what: Literal["invitation", "paused"]
+
+
 # Watching
 
 
@@ -246,6 +267,9 @@ class Position(ToPlayer, tag="position"):
     bank_ms: tuple[int | None, int | None]
     opening: int
     line: tuple[int, ...] = ()  # Which of the moves make the winning line.
+    clock: tuple[int, int] | None = None  # The move_ms and bank_ms that its challenge named.
+    score: tuple[float, float] = (0.0, 0.0)  # From the games that these two have just played.
+    first_disc_ms: int | None = None  # Until the game is called off, if the mover has yet to begin.
 
 
 class Away(ToPlayer, tag="away"):
@@ -281,6 +305,7 @@ class GameSummary(Struct, frozen=True, gc=False):
     ratings: tuple[int | None, int | None]
     ply: int
     rated: bool
+    winner: int | None = None
 
 
 class GameRecord(Struct, frozen=True, gc=False):

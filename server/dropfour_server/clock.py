@@ -54,8 +54,10 @@ class Clock(Struct, frozen=True, gc=False, array_like=True):
         """What remains of the move and of the bank. The grace is never shown."""
         if self.move_ms == inf:
             return None, None
+        if self.bank_ms < 0:
+            return 0, 0
         if elapsed_ms <= self.move_ms:
-            return int(self.move_ms - elapsed_ms), int(self.bank_ms) if self.bank_ms > 0 else 0
+            return int(self.move_ms - elapsed_ms), int(self.bank_ms)
         return 0, max(0, int(self.move_ms + self.bank_ms - elapsed_ms))
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from dropfour_protocol.messages import GameRecord, Kind
+from dropfour_protocol.messages import GameRecord, Invitation, Kind
 from dropfour_server.clock import Clock
 
 
@@ -40,6 +40,9 @@ class Terms(Struct, frozen=True, gc=False, array_like=True):
     challenger: int | None = None  # The seat that asked for the game.
     opens_pair: bool = False
     event: int | None = None
+    clock: tuple[int, int] | None = None  # The move_ms and bank_ms that its challenge named.
+    score: tuple[float, float] = (0.0, 0.0)  # By seat, from the sitting's earlier games.
+    invitation: Invitation | None = None  # The one whose link leads to it.
 
     @property
     def counts(self) -> bool:

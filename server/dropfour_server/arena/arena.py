@@ -17,6 +17,7 @@ from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.games.bookings import CHALLENGES, Booking, Bookings, Source
 from dropfour_server.arena.games.challenge_limits import ChallengeLimits
 from dropfour_server.arena.games.return_games import ReturnGames
+from dropfour_server.arena.games.sittings import Sittings
 from dropfour_server.arena.games.take_backs import TakeBacks
 from dropfour_server.arena.hosted.bots import HostedBots
 from dropfour_server.arena.hosted.jobs import HostingJobs
@@ -59,6 +60,7 @@ class Arena:
         self._next_pairing_ms = 0.0
         self.players = PlayerIndex()
         self.active_games = ActiveGames(now_ms)
+        self.sittings = Sittings(now_ms)
         seekers: dict[Player, None] = {}
         self._limits = ChallengeLimits(self.active_games, seekers)
         self.bookings = Bookings(self._start, self._limits.admits)
@@ -114,6 +116,7 @@ class Arena:
             wire.GetInvitation: self._invitations.show,
             wire.AcceptInvitation: self._invitations.accept,
             wire.Cancel: self._cancel,
+            wire.Discard: self._discard,
             wire.Unwatch: self.active_games.unwatch,
             coaching.Abort: self.active_games.abort,
             coaching.TakeBack: take_backs.ask,
@@ -130,6 +133,8 @@ class Arena:
             self._limits.note(
                 active := self.active_games.restore(saved, (first, second), self.rules)
             )
+            if saved.terms.invitation:
+                self._invitations.note_taken(saved.terms.invitation)
             if first.is_hosted or second.is_hosted:  # What it had in mind went with its process.
                 self.active_games.call_off(active)
 
@@ -153,6 +158,9 @@ class Arena:
         player.forfeits_in_a_row = 0
         self.players.attach(player, peer)
         self.active_games.welcome_back(player)
+        self._take_backs.remind(peer)
+        if player.pending != wire.Pending():
+            peer.send(player.pending)
         if player.other_peers:
             for offer in self._challenges.offers_to(player):
                 peer.send(offer)
@@ -200,6 +208,7 @@ class Arena:
         player = self.players.named(name)
         self.hosting_jobs.unload(player)
         self._invitations.withdraw(player)
+        self.sittings.forget(player)
         self._drop_challenges_to(player)
         self.bookings.withdraw_for(player, *Source)
         self._return_games.cancel(player)
@@ -232,6 +241,8 @@ class Arena:
         freed: dict[Player, None] = {}
         for finished in games:
             record = finished.record
+            # First, so that a person knows that a game is only paused by the time that it ends.
+            self.sittings.note_end(self.active_games.by_id[record.game], record)
             active = self.active_games.announce(record)
             self._take_backs.forget(active)
             self.scheduled_games.report(record)
@@ -244,6 +255,8 @@ class Arena:
                 self._return_games.follow(active, self._now_ms())
             for seat, player in enumerate(active.players):
                 freed[player] = None
+                if player.is_human:
+                    self._challenges.tell_challengers(player)
                 if counts and player in active.hosted:
                     self.hosting_jobs.note_result(player, seat, record)
                 elif counts and active.from_ladder:
@@ -299,13 +312,16 @@ class Arena:
         game = GameState.begin(
             booking.game or next(self._game_ids), opening, clocks, self._now_ms()
         )
-        active = ActiveGame(game, booking.terms(seed), booking.players)
+        self.sittings.resume(booking)
+        terms = booking.terms(seed, self.sittings.score_for(booking))
+        active = ActiveGame(game, terms, booking.players)
         self._limits.note(active)
         self.active_games.open(active)
         for player in booking.players:
             if player.is_human and not player.is_free:
                 self.matchmaker.withdraw(player)
                 self._challenges.withdraw_offers_by(player)
+                self._challenges.tell_challengers(player)
         return active
 
     def _ready(self, peer: Peer, ready: wire.Ready) -> None:
@@ -319,8 +335,15 @@ class Arena:
     def _cancel(self, peer: Peer, cancel: wire.Cancel) -> None:
         if peer.player is not None:
             peer.player.bring_forward(peer)
-            self._invitations.withdraw(peer.player)
+            if not cancel.keep_invitation:
+                self._invitations.withdraw(peer.player)
         self._withdraw(peer)
+
+    def _discard(self, peer: Peer, discard: wire.Discard) -> None:
+        if discard.what == "invitation":
+            self._invitations.withdraw(peer.playing())
+        else:
+            self.sittings.discard(peer.playing())
 
     def _withdraw(self, peer: Peer) -> None:
         """Take back what this connection has asked for."""

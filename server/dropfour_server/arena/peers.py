@@ -5,8 +5,10 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from dropfour_protocol import Seat
-from dropfour_protocol.messages import Kind, RequestId, ToPlayer
+from dropfour_protocol.messages import Kind, Pending, RequestId, ToPlayer
 from dropfour_protocol.names import name_key
 from dropfour_server.arena.pace import Pace
 from dropfour_server.clock import TimeControl
@@ -83,6 +85,7 @@ class Player:
     host_clock: TimeControl | None = None  # Set while the hosting process has it.
     loaded_for: object = None  # The one booking that may then start.
     last_seat_against: dict["Player", Seat] = field(default_factory=dict)
+    pending: Pending = field(default_factory=Pending)
 
     @property
     def is_human(self) -> bool:
@@ -105,6 +108,10 @@ class Player:
             self.peer.send(message)
             for peer in self.other_peers:
                 peer.send(message)
+
+    def set_pending(self, **changes: object) -> None:
+        self.pending = replace(self.pending, **changes)
+        self.send(self.pending)
 
     def bring_forward(self, peer: Peer) -> None:
         if self.peer is not None and self.peer is not peer:

@@ -78,7 +78,10 @@ class Lobby:
             if (game := active.game).outcome is None
         ]
         best = heapq.nlargest(_LIVE_GAMES_SHOWN, running, key=_weaker_rating)
-        recent = [self._summary(r.game, r.players, r.moves, r.rated) for r in self._arena.recent]
+        recent = [
+            replace(self._summary(one.game, one.players, one.moves, one.rated), winner=one.winner)
+            for one in self._arena.recent
+        ]
         return wire.LiveGames(tuple(best), tuple(reversed(recent)), total=len(running))
 
     def _summary(

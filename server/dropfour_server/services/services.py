@@ -134,7 +134,10 @@ class Services:
             self._arena.active_games.watch(peer, active)
         else:
             game = await self._finished_game(watch.game)
-            peer.send(_last_position(game))
+            position = _last_position(game)
+            if terms := self._arena.sittings.terms.get(game.game):
+                position.clock, position.score = terms.clock, terms.score
+            peer.send(position)
             peer.send(end_of(game))
 
     async def _get_standings(self, peer: ServicePeer, request: wire.GetStandings) -> None:

@@ -61,7 +61,7 @@ def test_a_bot_is_back_within_30_seconds_when_its_challenger_has_gone(room, kind
 
     run(room, 22, silent={"pest", "bot"})
 
-    ending = ("aborted", None) if (kind, moves) == ("human", "") else ("abandoned", 1)
+    ending = ("aborted", None) if kind == "human" else ("abandoned", 1)
     assert (bot.heard(End)[0].reason, bot.heard(End)[0].winner) == ending
     assert ladder_games(bot)
 
@@ -95,7 +95,8 @@ def test_a_challenge_that_came_before_the_seek_is_limited_too(room, restart):
 
 
 def test_a_person_keeps_their_thinking_time(room):
-    bot, _ = held_bot(room, "human")
+    bot, pest = held_bot(room, "human")
+    room.play(pest.last(Start).game, "44")
 
     run(room, 590, silent={"pest"}, step_ms=5000)
 
@@ -105,6 +106,7 @@ def test_a_person_keeps_their_thinking_time(room):
 def test_take_backs_do_not_let_a_person_sit_with_a_bot_all_day(room):
     bot, pest = held_bot(room, "human")
     game = pest.last(Start).game
+    room.wait(50)
 
     while not bot.heard(End):
         room.play(game, "44")

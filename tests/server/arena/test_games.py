@@ -109,7 +109,7 @@ def test_an_untimed_human_may_think_for_ever_but_not_stay_away(room):
 
     human.leaves()
     room.wait(60_001)
-    assert ending(bot) == (1, "abandoned")
+    assert ending(bot) == (None, "aborted")
 
 
 def test_a_second_login_replaces_the_first_and_takes_over_with_the_time_left(room):

@@ -3,9 +3,12 @@ import pytest
 from dropfour_protocol.messages import (
     AcceptInvitation,
     Cancel,
+    Discard,
     GetInvitation,
     Invitation,
     Invite,
+    Pending,
+    Seek,
     Start,
     Turn,
 )
@@ -72,13 +75,13 @@ def test_a_guest_who_gives_up_leaves_the_invitation_open(room, host):
     assert [start.opponent for start in host.heard(Start)] == ["guest"]
 
 
-@pytest.mark.parametrize("ending", ["cancel", "another", "a day"])
+@pytest.mark.parametrize("ending", [Cancel(), Discard("invitation"), Invite(), "a day"])
 def test_an_invitation_ends(room, host, ending):
     code = invite(host)
     if ending == "a day":
         room.wait(LIFETIME_MS + 1)
     else:
-        host.says(Cancel() if ending == "cancel" else Invite())
+        host.says(ending)
 
     assert accept(room, "guest", code).errors == ["no_invitation"]
 
@@ -93,3 +96,26 @@ def test_only_another_person_may_accept_and_a_bad_clock_keeps_the_old_invitation
 
     assert host.errors == ["bad_clock", "bad_opponent"]
     assert (bot.errors, spectator.errors) == (["bad_opponent"], ["not_a_player"])
+
+
+def test_an_invitation_outlasts_a_search_and_is_shown_until_it_is_taken(room, host):
+    code = invite(host)
+    host.says(Seek())
+    host.says(Cancel(keep_invitation=True))
+
+    host = room.join("host", "human")
+    assert host.last(Pending).invitation.code == code
+    accept(room, "guest", code)
+    room.wait(50)
+
+    assert host.heard(Start) and host.last(Pending) == Pending()
+
+
+def test_a_link_leads_to_its_running_game_after_a_restart(room, host):
+    accept(room, "guest", code := invite(host))
+    room.wait(50)
+
+    spectator = room.restarted().join()
+    spectator.says(GetInvitation(code))
+
+    assert spectator.last(Invitation).game == host.last(Start).game

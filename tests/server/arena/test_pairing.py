@@ -240,6 +240,7 @@ def test_an_untimed_human_cannot_sit_in_a_ladder_bots_last_slot_for_ever(room):
     bot = room.join("bot")
     bot.says(Seek())
     room.join("idle", "human").says(Challenge("bot", rated=False))
+    room.play(bot.last(Start).game, "44")
 
     room.wait(600_000)
     assert not room.stored

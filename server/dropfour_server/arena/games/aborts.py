@@ -13,9 +13,7 @@ _FIRST_WAIT_MS, _LONGEST_WAIT_MS = 30_000, 600_000
 
 def may_abort(active: ActiveGame, player: Player) -> bool:
     """A person may, before their first disc. Bots may not, so a ladder pair is always played."""
-    played = len(active.game.board.moves) - active.terms.opening
-    has_moved = played > (1 if player is active.mover else 0)
-    return player.is_human and not has_moved and not active.terms.scheduled
+    return player.is_human and not active.has_disc_of(player) and not active.terms.scheduled
 
 
 class Aborts:

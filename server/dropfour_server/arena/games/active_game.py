@@ -15,6 +15,8 @@ from dropfour_server.records import GameSnapshot, Terms
 from dropfour_server.referee import GameState, turn_seeds
 from dropfour_server.refusal import Refusal
 
+FIRST_DISC_MS = 60_000
+
 
 @dataclass(eq=False, slots=True)
 class ActiveGame:
@@ -46,6 +48,26 @@ class ActiveGame:
 
     def opponent_of(self, player: Player) -> Player:
         return self.players[player is self.players[0]]
+
+    def has_disc_of(self, player: Player) -> bool:
+        played = len(self.game.board.moves) - self.terms.opening
+        return played > (1 if player is self.mover else 0)
+
+    def is_untimed_for(self, player: Player) -> bool:
+        """Only a person who plays a bot for nothing is, unless the operator has arranged it."""
+        clock = self.game.clocks[player is self.players[1]]
+        return clock.move_ms == inf and not self.terms.scheduled
+
+    def first_disc_ms(self, player: Player) -> float:
+        """How long a person has to begin, or else infinity."""
+        clock = self.game.clocks[player is self.players[1]]
+        # A clock that has been used shows that a first disc was dropped, and taken back.
+        if not player.is_human or self.terms.scheduled or clock.used_ms or self.has_disc_of(player):
+            return inf
+        # A given position takes thought, and a bot that is off the ladder keeps nobody waiting.
+        if clock.move_ms == inf and (self.terms.opening or not self.opponent_of(player).seeking):
+            return inf
+        return min(FIRST_DISC_MS, clock.allowed_ms)
 
     def challenged_bots(self) -> list[Player]:
         """Those who are in this game only because another player asked."""
@@ -91,6 +113,7 @@ class ActiveGame:
             clock.left(thinking_ms if seat == game.board.to_move else 0)
             for seat, clock in enumerate(game.clocks)
         )
+        to_begin_ms = inf if game.outcome else self.first_disc_ms(self.mover) - thinking_ms
         return Position(
             game.id,
             self.terms.players,
@@ -100,6 +123,9 @@ class ActiveGame:
             bank_ms=(first[1], second[1]),
             opening=self.terms.opening,
             line=() if game.outcome is None else game.board.winning_plies(),
+            clock=self.terms.clock,
+            score=self.terms.score,
+            first_disc_ms=None if to_begin_ms == inf else int(max(0, to_begin_ms)),
         )
 
     def thinking_ms(self, now_ms: float) -> float:

@@ -60,7 +60,10 @@ class ActiveGames:
         game = active.having_used(move.used_ms, now_ms)
         game = referee.play(game, seat, move.ply, move.column, now_ms, forgiving=forgiving)
         active.saved_thinking_ms = 0
-        self._advance(active, game)
+        if game.outcome and game.outcome.reason is Reason.TIMEOUT and not _loses_on_time(active):
+            self.abandon(active, active.mover)
+        else:
+            self._advance(active, game)
 
     def resign(self, peer: Peer, resign: Resign) -> None:
         active = self._running(resign.game)
@@ -89,6 +92,8 @@ class ActiveGames:
         if may_abort(active, loser):
             self.aborts.note(active, loser, self._now_ms())
             self.call_off(active)
+        elif active.is_untimed_for(loser):
+            self.call_off(active)  # The bot goes free, and `Sittings` keeps the position.
         else:
             self.forfeit(active, loser, Reason.ABANDONED)
 
@@ -110,7 +115,7 @@ class ActiveGames:
         for active in [active for active in self.by_id.values() if active.deadline_ms < now_ms]:
             if active.mover in active.awaited or active.mover.host_clock:
                 self.call_off(active)
-            elif active.mover.peer and active.game.mover_clock.move_ms != inf:
+            elif _loses_on_time(active):
                 self.forfeit(active, active.mover, Reason.TIMEOUT)
             else:
                 self.abandon(active, active.mover)
@@ -179,6 +184,9 @@ class ActiveGames:
         game = active.game
         mover = active.players[len(game.board.moves) & 1]
         active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
+        if mover.kind == "human":
+            begun_by_ms = game.turn_began_ms + active.first_disc_ms(mover)
+            active.deadline_ms = min(active.deadline_ms, begun_by_ms)
         if mover.host_clock is not None:
             active.deadline_ms = inf
             self._cores.request(active, now_ms)
@@ -242,6 +250,7 @@ class ActiveGames:
             left_ms = RESTART_WAIT_MS
         else:
             left_ms = UNTIMED_ABSENCE_MS if clock.move_ms == inf else clock.allowed_ms
+            left_ms = min(left_ms, active.first_disc_ms(player))
         if player in active.absence_ms and player not in active.awaited:
             away_ms = self._now_ms() - player.away_since_ms
             left_ms = min(left_ms, active.absence_ms[player] - away_ms)
@@ -299,6 +308,12 @@ class ActiveGames:
             if not player.sends_ready:
                 player.games.discard(record.game)
         return active
+
+
+def _loses_on_time(active: ActiveGame) -> bool:
+    """Not a mover who is away, who is untimed, or who never began."""
+    is_timed = active.game.mover_clock.move_ms != inf
+    return active.mover.peer is not None and is_timed and not may_abort(active, active.mover)
 
 
 def _is_unsaved(active: ActiveGame, now_ms: float) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from dropfour_protocol import Board
-from dropfour_protocol.messages import Error, RequestId
+from dropfour_protocol.messages import Error, Invitation, RequestId
 from dropfour_protocol.uploads import Hosted
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import BOT_LADDER, HUMAN_LADDER, TimeControl
@@ -41,6 +41,8 @@ class Booking:
     request_id: RequestId | None = None
     follows: Terms | None = None  # The first game of its pair.
     event: int | None = None
+    invitation: Invitation | None = None
+    given: int | None = None  # In a resumed game, how many of the opening's moves nobody played.
     uploads: dict[Player, Hosted] = field(default_factory=dict)  # If not those in play.
     told: str = ""  # What its owner was last told about the wait for a place.
     asker: Player | None = field(init=False)  # The owner's player, even after it has left.
@@ -50,7 +52,7 @@ class Booking:
         # An account could feed one of its players with another.
         self.rated = self.rated and not self.players[0].shares_account_with(self.players[1])
 
-    def terms(self, seed: int) -> Terms:
+    def terms(self, seed: int, score: tuple[float, float]) -> Terms:
         first, second = self.players
         if (other := self.follows) is not None:
             # Coming back as another version does not move the game to that version's record.
@@ -58,17 +60,21 @@ class Booking:
         else:
             versions, fading = (first.version, second.version), (first.learns, second.learns)
         asker = self.owner.player if self.owner and self.source in CHALLENGES else None
+        discs, control = len(self.opening.moves) if self.opening else 0, self.control
         return Terms(
             players=(first.name, second.name),
             versions=versions,
             fading=fading,
             rated=self.rated,
             scheduled=self.source in (Source.OPERATOR, Source.EVENT),
-            opening=len(self.opening.moves) if self.opening else 0,
+            opening=discs if self.given is None else self.given,
             seed=seed,
             challenger=self.players.index(asker) if asker in self.players else None,
             opens_pair=self.source is Source.LADDER and other is None,
             event=self.event,
+            clock=(control.move_ms, control.bank_ms) if control and asker else None,
+            score=score,
+            invitation=self.invitation,
         )
 
     def refuse(self, code: str, message: str) -> None:

@@ -11,6 +11,8 @@ from dropfour_server.arena.games.active_games import ActiveGames
 from dropfour_server.arena.peers import Peer
 from dropfour_server.refusal import Refusal
 
+_State = Literal["asked", "declined", "done"]
+
 
 class _Wish(NamedTuple):
     """A request, and the position in which it was made."""
@@ -33,6 +35,8 @@ class TakeBacks:
     def ask(self, peer: Peer, request: TakeBack) -> None:
         active = self._active_games.find(request.game)
         seat = active.seat_of(peer.player)
+        if request.ply not in (None, _last_ply_of(active, seat)):
+            raise Refusal("stale_move", "that is not your last move", request.game)
         if why := self._why_not(active, seat):
             raise Refusal("not_allowed", why, request.game)
         if active.players[seat.other].is_human:
@@ -40,6 +44,13 @@ class TakeBacks:
             _tell(active, seat, "asked", active.game.board.moves)
         else:
             self._take_back(active, seat)
+
+    def remind(self, peer: Peer) -> None:
+        """Tell a new connection of each request that stands in its player's games."""
+        for active in self._active_games.running(peer.playing()):
+            if (wish := self._wishes.get(active)) and wish.moves == active.game.board.moves:
+                state: _State = "declined" if wish.is_declined else "asked"
+                peer.send(TakeBackNews(active.game.id, int(wish.seat), state, wish.moves))
 
     def answer(self, peer: Peer, answer: AnswerTakeBack) -> None:
         active = self._active_games.find(answer.game)
@@ -81,12 +92,7 @@ def _last_ply_of(active: ActiveGame, seat: Seat) -> int:
     return len(board.moves) - (2 if board.to_move is seat else 1)
 
 
-def _tell(
-    active: ActiveGame,
-    seat: Seat,
-    state: Literal["asked", "declined", "done"],
-    moves: tuple[int, ...],
-) -> None:
+def _tell(active: ActiveGame, seat: Seat, state: _State, moves: tuple[int, ...]) -> None:
     for player in active.players:
         if player.is_human:
             player.send(TakeBackNews(active.game.id, int(seat), state, moves))

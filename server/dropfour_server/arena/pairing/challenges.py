@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.messages import Accept, Challenge, Decline, Offer, Withdrawn
+from dropfour_protocol.messages import Accept, Challenge, Decline, Offer, Waiting, Withdrawn
 from dropfour_server import limits
 from dropfour_server.arena.analysis import advice
 from dropfour_server.arena.games.active_games import ActiveGames
@@ -46,10 +46,15 @@ class Challenges:
             self.book(self._take_offer(opponent, challenger))
         elif not opponent.is_human:
             self.book(booking)
+            is_queued = challenger.is_human and self._bookings.holds(booking)
+            if is_queued and self._is_busy(opponent):
+                peer.send(Waiting("playing", f"{opponent.name} is playing; you are in the queue"))
         elif opponent not in offers or not _agrees(offers[opponent], booking, any_seat=False):
             self._offers.setdefault(challenger, {})[opponent] = booking
             opponent.send(_offer(booking, challenger, opponent))
             peer.budget.spend(limits.OFFER_POINTS)  # A person has to read it.
+            if self._is_busy(opponent):
+                peer.send(self._prospects(opponent))
 
     def accept(self, peer: Peer, accept: Accept) -> None:
         self.book(self._take_offer(self._players.find(accept.challenger), peer.playing()))
@@ -73,6 +78,12 @@ class Challenges:
             if human in offers
         ]
 
+    def tell_challengers(self, human: Player) -> None:
+        """Call this when a person's game begins or ends."""
+        for offers in self._offers.values():
+            if human in offers and (owner := offers[human].owner):
+                owner.send(self._prospects(human))
+
     def withdraw_offers_by(self, challenger: Player) -> None:
         for human in self._offers.pop(challenger, ()):
             human.send(Withdrawn(challenger.name))
@@ -80,6 +91,14 @@ class Challenges:
     def withdraw_offers_to(self, human: Player) -> list[Booking]:
         challengers = [player for player, offers in self._offers.items() if human in offers]
         return [self._take_offer(challenger, human) for challenger in challengers]
+
+    def _is_busy(self, player: Player) -> bool:
+        return len(self._active_games.games_of(player)) >= player.slots
+
+    def _prospects(self, human: Player) -> Waiting:
+        if self._is_busy(human):
+            return Waiting("playing", f"{human.name} is playing, and can accept after that game")
+        return Waiting("asked", f"{human.name} is free, and sees your challenge")
 
     def _opening(self, peer: Peer, moves: tuple[int, ...]) -> Board:
         peer.budget.spend(limits.REQUEST_POINTS)

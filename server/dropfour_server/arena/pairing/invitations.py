@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from dropfour_protocol import messages as wire
 from dropfour_server.arena.games.bookings import Booking, Bookings
 from dropfour_server.arena.pairing.challenges import Challenges, booking_for
@@ -60,9 +62,16 @@ class Invitations:
         invitation = _Invitation(host, terms, shown, self._now_ms() + LIFETIME_MS)
         self._open[code] = self._by_host[host] = invitation
         peer.send(shown)
+        host.set_pending(invitation=shown)
 
     def show(self, peer: Peer, request: wire.GetInvitation) -> None:
         peer.send(self._taken.get(request.code) or self._find(request.code).shown)
+
+    def note_taken(self, shown: wire.Invitation) -> None:
+        """From now on its link leads to its game."""
+        self._taken[shown.code] = shown
+        if len(self._taken) > _TAKEN_REMEMBERED:
+            del self._taken[next(iter(self._taken))]
 
     def accept(self, peer: Peer, accept: wire.AcceptInvitation) -> None:
         guest, invitation = _human(peer), self._find(accept.code)
@@ -94,15 +103,15 @@ class Invitations:
         host, shown = invitation.host, invitation.shown
         assert host.peer is not None
         booking = booking_for(host.peer, host, guest, invitation.terms)
-        booking.game = shown.game = self._new_game_id()
+        booking.game = self._new_game_id()
+        booking.invitation = replace(shown, game=booking.game)
         self._close(invitation, "someone else has taken the invitation")
-        self._taken[shown.code] = shown
-        if len(self._taken) > _TAKEN_REMEMBERED:
-            del self._taken[next(iter(self._taken))]
+        self.note_taken(booking.invitation)
         return booking
 
     def _close(self, invitation: _Invitation, why: str) -> None:
         del self._open[invitation.shown.code], self._by_host[invitation.host]
+        invitation.host.set_pending(invitation=None)
         for guest, request_id in invitation.guests.items():
             del self._by_guest[guest]
             guest.answer(wire.Error("no_invitation", why), request_id)
