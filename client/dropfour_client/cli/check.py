@@ -1,22 +1,31 @@
 import os
 import textwrap
+from dataclasses import replace
 
 import click
 
 from dropfour_bots.isolation import usage
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.spec import Spec
 from dropfour_client.cli.options.clock import (
     clock_options,
     like_kaggle_option,
     practice_clock,
+    read_clock,
 )
 from dropfour_client.cli.options.common import SPEC, SPEC_HELP
 from dropfour_client.cli.options.confining import confinable
 from dropfour_client.cli.options.course import course_options
+from dropfour_client.cli.options.course_file import (
+    CourseCommand,
+    Defaults,
+    course_value,
+    given_course_file,
+    with_course_limits,
+)
 from dropfour_client.cli.options.rules import rules_option
 from dropfour_client.display.progress import note
 from dropfour_client.lab.check.checkup import STEPS, check_up
+from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
 from dropfour_client.local.repeating import player_environment
 from dropfour_protocol import Rules
 from dropfour_protocol.messages import LADDER_MOVE_MS
@@ -25,8 +34,15 @@ from dropfour_protocol.safety import printable
 _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
 
 
-@click.command(epilog=SPEC_HELP)
-@click.argument("spec", type=SPEC)
+class _Check(CourseCommand):
+    def defaults(self, values: Defaults, given: Defaults) -> Defaults:
+        """A student's machine may not be able to confine, nor have all that the teacher's has."""
+        readable = list(filter(os.path.exists, values.get("allow_read", ())))
+        return values | {"confine": "auto", "allow_read": readable}
+
+
+@click.command(cls=_Check, epilog=SPEC_HELP)
+@click.argument("entrant", metavar="SPEC")
 @course_options
 @clock_options(f"The time for each move; a tournament gives 100.  [default: {LADDER_MOVE_MS}]")
 @like_kaggle_option
@@ -38,7 +54,7 @@ _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red", "skip": None}
 )
 @confinable
 def command(
-    spec: Spec,
+    entrant: str,
     *,
     move_ms: int | None,
     bank_ms: int | None,
@@ -52,8 +68,18 @@ def command(
     The exit status is 1 if the bot would forfeit games. A missed win or block is only a warning,
     and so is what Kaggle would refuse, which --like-kaggle looks for. Strength is the share of its
     moves that keep the exact result, in positions where some move would not.
+
+    With --course, it then plays what the course asks for, and shows the grade.
     """
-    move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms, like_kaggle=like_kaggle)
+    spec = SPEC.convert(entrant, None, None)
+    is_clock_given = like_kaggle or move_ms is not None or bank_ms is not None
+    if course := given_course_file():
+        move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
+        limits = replace(
+            with_course_limits(limits), allow_solver=bool(course_value("allow_solver"))
+        )
+    else:
+        move_ms, bank_ms = practice_clock(spec, move_ms, bank_ms, like_kaggle=like_kaggle)
     os.environ.update(player_environment())
     if not (usage.REPORTS_WAITING or spec.is_instant):
         note(usage.CLOCK_WITHOUT_WAITING)
@@ -73,5 +99,17 @@ def command(
         click.echo(f"{mark}  {step.ljust(max(map(len, STEPS)))}  {summary}".rstrip())
         if rest:
             click.echo(textwrap.indent(rest, " " * 6))
+    if course:
+        from dropfour_client.cli.rehearsal import rehearse
+
+        lines = rehearse(
+            entrant,
+            (move_ms, bank_ms),
+            rules,
+            limits,
+            is_clock_given=is_clock_given,
+            like_kaggle=like_kaggle,
+        )
+        click.echo("\n".join(["", *map(printable, lines)]))
     if "FAIL" in verdicts:
         raise SystemExit(1)

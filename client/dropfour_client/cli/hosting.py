@@ -9,6 +9,11 @@ from dropfour_bots.submissions.course import Course
 from dropfour_client.cli.options.common import server_option
 from dropfour_client.cli.options.confining import confine_options
 from dropfour_client.cli.options.course import course_options, given_course
+from dropfour_client.cli.options.course_file import (
+    CourseCommand,
+    course_secrets,
+    with_course_limits,
+)
 from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note
 from dropfour_client.hosting.limits import describe_hosting, upload_limits
@@ -18,7 +23,7 @@ from dropfour_client.local.running import run_until_stopped
 from dropfour_client.workers.choosing import open_workers
 
 
-@click.command()
+@click.command(cls=CourseCommand)
 @server_option
 @cluster_option
 @parallel_option
@@ -35,9 +40,10 @@ def command(
     """
     token = require_operator_token(url)
     os.environ.pop("DROPFOUR_OPERATOR_TOKEN", None)  # Workers have no need of it.
-    limits, course = upload_limits(confining), given_course() or Course()
+    limits, course = with_course_limits(upload_limits(confining)), given_course() or Course()
+    secrets = course_secrets()
     if cluster is None:
-        note(describe_hosting(limits))
+        note(describe_hosting(limits, secrets))
     if_lost = "no hosted game is lost for that; start this again"
     with open_workers(
         cluster, parallel, if_lost=if_lost, limits=limits, is_service=True

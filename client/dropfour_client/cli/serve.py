@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.limits import ConfineOptions
-from dropfour_client.cli.options.league import hosting_options, league_options
+from dropfour_client.cli.options.league import LeagueCommand, hosting_options, league_options
 from dropfour_client.cli.options.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
 from dropfour_protocol.files import FileError, home
@@ -47,7 +47,7 @@ def _public_url(context: click.Context, parameter: click.Parameter, text: str | 
     raise click.BadParameter("write it as a browser shows it, like https://example.org/arena")
 
 
-@click.command()
+@click.command(cls=LeagueCommand)
 @_option("--host", default=DEFAULT_HOST, help="0.0.0.0 opens the server to the network.")
 @_option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks a free one.")
 @_option(

@@ -14,24 +14,33 @@ from dropfour_client.cli.options.clock import clock_options, like_kaggle_option,
 from dropfour_client.cli.options.common import SPEC_HELP, seed_option
 from dropfour_client.cli.options.confining import tournament_confine_options
 from dropfour_client.cli.options.course import course_options, given_course
+from dropfour_client.cli.options.course_file import CourseCommand, Defaults, course_secrets
 from dropfour_client.cli.options.formats import check_format, format_options
 from dropfour_client.cli.options.grading import grading_options
-from dropfour_client.cli.options.openings import given_openings, openings_option
+from dropfour_client.cli.options.openings import openings_option
 from dropfour_client.cli.options.rules import rules_option
 from dropfour_client.cli.options.workers import cluster_option
 from dropfour_client.display.progress import note
 from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
 from dropfour_client.local.interrupts import INTERRUPTS
+from dropfour_client.tournament.model import MOST_GAMES_A_PAIRING
 from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.messages import Format
 
 if TYPE_CHECKING:
     from dropfour_client.tournament.grading.options import GradingOptions
 
-_MOST_GAMES_A_PAIRING = 10_000
+# One course file serves the whole class and Gradescope's autograder, which grades one submission.
+_FOR_A_CLASS = ("roster", "grade_column", "missing", "overwrite", "groups", "aliases", "cluster")
 
 
-@click.command(epilog=SPEC_HELP)
+class _Tournament(CourseCommand):
+    def defaults(self, values: Defaults, given: Defaults) -> Defaults:
+        unused = _FOR_A_CLASS if "gradescope" in given else ()
+        return {key: value for key, value in values.items() if key not in unused}
+
+
+@click.command(cls=_Tournament, epilog=SPEC_HELP)
 @click.argument("entrants", metavar="FOLDER_OR_SPECS...", nargs=-1, required=True)
 @click.option(
     "--gauntlet",
@@ -42,7 +51,7 @@ _MOST_GAMES_A_PAIRING = 10_000
 @format_options
 @click.option(
     "--games",
-    type=click.IntRange(2, _MOST_GAMES_A_PAIRING),
+    type=click.IntRange(2, MOST_GAMES_A_PAIRING),
     metavar="N",
     help="Games in each pairing: two from each opening.  "
     "[default: 2; if graded, enough to give each entry 200]",
@@ -92,7 +101,7 @@ _MOST_GAMES_A_PAIRING = 10_000
 @click.option("--restart", is_flag=True, help="Set the saved games aside, and play them all again.")
 @tournament_confine_options
 @grading_options
-@click.option("--dry-run", is_flag=True, help="Show who was found and which file plays, and stop.")
+@click.option("--dry-run", is_flag=True, help="Show who was found, and any rubric, and stop.")
 @click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
 def command(
     entrants: tuple[str, ...],
@@ -128,8 +137,11 @@ def command(
     A broken entry keeps its row and stops nobody. If it is interrupted, the same command resumes.
     """
     from dropfour_bots.submissions.items import is_foreign
+    from dropfour_client.cli.options.rubric import course_openings, given_parts
     from dropfour_client.tournament import outputs
+    from dropfour_client.tournament.grading.rubric import beyond_perfect
     from dropfour_client.tournament.run import TournamentRun
+    from dropfour_client.tournament.terms import Terms
 
     if games and games % 2:
         raise click.UsageError(
@@ -140,12 +152,14 @@ def command(
         raise click.UsageError("--gauntlet says who meets already; leave out --format")
     if update and restart:
         raise click.UsageError("--update and --restart exclude each other; give one")
+    parts = given_parts(rules, has_class=not grading.gradescope, has_files=True)
+    if parts and (gauntlet or format != "round-robin"):
+        raise click.UsageError(
+            "the course's parts say who meets already; leave out --gauntlet and --format"
+        )
     limits = Limits.from_environment()
     clock = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
-    tournament = TournamentRun(
-        # The second time, a shell's `*` names the first time's results too.
-        entrants=tuple(text for text in entrants if not is_foreign(Path(text))),
-        gauntlet=gauntlet,
+    terms = Terms(
         format=format,
         rounds=rounds,
         games=games,
@@ -153,8 +167,15 @@ def command(
         bank_ms=clock[1],
         is_clock_given=like_kaggle or move_ms is not None or bank_ms is not None,
         rules=rules,
-        openings=given_openings(openings, rules, like_kaggle=like_kaggle),
+        openings=course_openings(openings, rules, like_kaggle=like_kaggle),
         seed=seed,
+        parts=parts,
+    )
+    tournament = TournamentRun(
+        # The second time, a shell's `*` names the first time's results too.
+        entrants=tuple(text for text in entrants if not is_foreign(Path(text))),
+        gauntlet=gauntlet,
+        terms=terms,
         tie_break=tie_break,
         main=main,
         course=given_course(),
@@ -169,7 +190,8 @@ def command(
         update=update,
         restart=restart,
         confining=confining,
-        grading=grading,
+        grading=replace(grading, has_rubric=bool(parts)),
+        secrets=tuple(course_secrets()),
     )
     if dry_run:
         click.echo(tournament.preview(as_json=as_json))
@@ -181,6 +203,6 @@ def command(
     else:
         outputs.print_table(standings)
     folder = tournament.folder
-    note(outputs.where(folder))
-    if not standings.games and not tournament.grading.gradescope:
+    note("\n".join([*beyond_perfect(standings), outputs.where(folder)]))
+    if not standings.has_results and not tournament.grading.gradescope:
         raise DropfourError(f"no two entrants could play; see the logs in {folder / 'logs'}")

@@ -99,7 +99,7 @@ def parse_openings(text: str, rules: Rules = STANDARD) -> Openings:
         raise OpeningsError(
             f"there is no file {text!r}; give empty, random:PLIES, balanced:PLIES or a file"
         )
-    return Openings("file", lines=_read_openings(path, rules), rules=rules)
+    return Openings("file", lines=read_unfinished(path, rules, "openings"), rules=rules)
 
 
 def random_opening(rng: Random, plies: int, rules: Rules = STANDARD) -> Opening:
@@ -149,13 +149,14 @@ def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:
             yield opening
 
 
-def _read_openings(path: Path, rules: Rules) -> tuple[Opening, ...]:
+def read_unfinished(path: Path, rules: Rules, what: str) -> tuple[Opening, ...]:
+    """A file's positions, each with a move to make. `what` is the user's word for them."""
     try:
         found = read_file(read_text(path, limit_mb=_FILE_LIMIT_MB), str(path), rules)
     except NotationError as error:
         raise OpeningsError(str(error)) from None
     if not found:
-        raise OpeningsError(f"{path} holds no openings; write one on each line, like 4453")
+        raise OpeningsError(f"{path} holds no {what}; write one on each line, like 4453")
     for position in found:
         if (own := position.game.rules) != rules:
             raise OpeningsError(f"{path}, line {position.line}: this game is on {own}, not {rules}")

@@ -1,9 +1,9 @@
-"""The record from which a tournament resumes: its plan, then checks and games, as JSON Lines."""
+"""The record from which a tournament resumes: its plan, then checks, games and answers."""
 
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.submissions.items import JOURNAL
-from dropfour_client.tournament.model import Check, Plan, PlayedGame, TournamentError
+from dropfour_client.tournament.model import Check, Plan, PlayedGame, Record, TournamentError
 from dropfour_protocol.files import FileError, FileInUse, FileLock, replacing
 
 _PLACE = re.compile(r'^ *File "(?:.*/)?(.*)", line (\d+)', re.MULTILINE)
-_decode = msgspec.json.Decoder(Check | PlayedGame).decode
+_decode = msgspec.json.Decoder(Record).decode
 
 
 class Journal:
@@ -40,15 +40,15 @@ class Journal:
             f"{self._path} is damaged, or is from a later Dropfour; start again with --restart"
         )
 
-    def records(self) -> Iterator[Check | PlayedGame]:
+    def records(self) -> Iterator[Record]:
         """A line that a kill or a power cut has torn is passed over, and so is played again."""
         with self._path.open("rb") as file:
             for line in file:
                 with suppress(msgspec.DecodeError, UnicodeError):
                     yield _upgraded(_decode(line))
 
-    def games(self) -> Iterable[PlayedGame]:
-        return _Games(self)
+    def games(self, is_wanted: Callable[[PlayedGame], bool] | None = None) -> Iterable[PlayedGame]:
+        return _Games(self, is_wanted)
 
     def keep_copy(self) -> None:
         if self._path.exists():
@@ -56,12 +56,12 @@ class Journal:
             with copy as new, self._path.open("rb") as file:
                 shutil.copyfileobj(file, new)
 
-    def rewrite(self, plan: Plan, records: Iterable[Check | PlayedGame] = ()) -> None:
+    def rewrite(self, plan: Plan, records: Iterable[Record] = ()) -> None:
         with replacing(self._path, private=True) as file:
             file.write(msgspec.json.encode(plan) + b"\n")
             file.writelines(msgspec.json.encode(record) + b"\n" for record in records)
 
-    def add(self, record: Check | PlayedGame) -> None:
+    def add(self, record: Record) -> None:
         with self._path.open("ab") as file:
             file.write(msgspec.json.encode(record) + b"\n")
 
@@ -69,16 +69,18 @@ class Journal:
 class _Games:
     """Read from the file on each pass, since there may be millions."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, is_wanted: Callable[[PlayedGame], bool] | None) -> None:
         self._journal = journal
+        self._is_wanted = is_wanted
 
     def __iter__(self) -> Iterator[PlayedGame]:
-        return (record for record in self._journal.records() if isinstance(record, PlayedGame))
+        games = (record for record in self._journal.records() if isinstance(record, PlayedGame))
+        return filter(self._is_wanted, games)
 
 
-def _upgraded(record: Check | PlayedGame) -> Check | PlayedGame:
+def _upgraded(record: Record) -> Record:
     """Release 1.0 stored only the words of a fault, which may go on to a traceback."""
-    if isinstance(record, PlayedGame) or record.fault or not record.problem.strip():
+    if not isinstance(record, Check) or record.fault or not record.problem.strip():
         return record
     first, *rest = record.problem.strip().splitlines()
     file, line = "", 0

@@ -3,17 +3,20 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from dropfour_client.tournament.model import Check, Plan, PlayedGame
+from dropfour_client.tournament.model import Answers, Check, Plan, PlayedGame
 
 _MARGIN = 2
 _KAGGLES = "--like-kaggle --restart gives it Kaggle's clock"
 
 
 def too_slow(
-    plan: Plan, checks: Mapping[str, Check], games: Iterable[PlayedGame]
+    plan: Plan,
+    checks: Mapping[str, Check],
+    games: Iterable[PlayedGame],
+    answers: Iterable[Answers] = (),
 ) -> dict[str, str]:
     """What the teacher must decide, by name. A bot that never answers needs no other clock."""
-    needed: dict[str, int] = {}
+    needed = {one.name: one.fault.needed_ms for one in answers if one.fault}
     for game in games:
         if game.fault and game.fault.kind == "timeout":
             name = game.players[game.winner == 0]

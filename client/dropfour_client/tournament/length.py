@@ -29,6 +29,10 @@ class GradescopeBudget:
         self._ends_at = self._stage_began + _GRADESCOPE_SECONDS
         self._played = 0
 
+    def has(self, seconds: float) -> bool:
+        """Whether a stage may take this long."""
+        return seconds <= (self._ends_at - self._now()) / 2
+
     def affordable(self, played: int) -> int:
         """How many rounds there is time for in all, now that these are played."""
         now = self._now()

@@ -13,6 +13,8 @@ from dropfour_protocol.rules import STANDARD, Rules
 
 UNPLAYED = "unplayed"
 STRIKES_TO_RETIRE = 10
+MOST_GAMES_A_PAIRING = 10_000
+BUILT_IN_POSITIONS = "built-in"
 
 
 class TournamentError(DropfourError):
@@ -64,14 +66,65 @@ class TournamentSettings(Struct, frozen=True):
     draws_by_name: bool = True
 
 
+class Part(Struct, frozen=True, omit_defaults=True):
+    """One part of a rubric: against an `opponent`, on `positions`, or by place in a `round_robin`.
+
+    In a plan, the opponent is an entry's name. With `pass_at` it is all or nothing. Its `games` are
+    0 unless they were chosen, and `left_out` says why this run cannot know its marks.
+    """
+
+    name: str
+    weight: float
+    opponent: str = ""
+    positions: str = ""
+    round_robin: bool = False
+    pass_at: float = 0.0
+    full_at: float = 1.0
+    games: int = 0
+    left_out: str = ""
+
+
 class Plan(Struct, frozen=True, tag="plan"):
     settings: TournamentSettings
     entries: tuple[Entry, ...]
     format: int = 1
+    parts: tuple[Part, ...] = ()
 
     @property
     def is_gauntlet(self) -> bool:
-        return any(entry.in_gauntlet for entry in self.entries)
+        return bool(self.parts) or any(entry.in_gauntlet for entry in self.entries)
+
+    @property
+    def parts_in_play(self) -> list[Part]:
+        return [part for part in self.parts if not part.left_out]
+
+    @property
+    def has_round_robin(self) -> bool:
+        """Whether a part of its rubric is for the place in the class."""
+        return any(part.round_robin for part in self.parts_in_play)
+
+    @property
+    def paired(self) -> list[Entry]:
+        """Those whose pairings last the settings' rounds. A rubric's opponents have their own."""
+        if not self.parts:
+            return list(self.entries)
+        return [entry for entry in self.entries if self.has_round_robin and not entry.in_gauntlet]
+
+
+class Exam(Struct, frozen=True):
+    """Positions in which an entry is asked for one move."""
+
+    digest: str
+    positions: tuple[tuple[int, ...], ...]
+
+
+class Answers(Struct, frozen=True, tag="answers"):
+    """An entry's column in each position of an exam, or None. `fault` explains the first None."""
+
+    name: str
+    exam: str
+    columns: tuple[int | None, ...]
+    fault: Fault | None = None
 
 
 class Check(Struct, frozen=True, tag="check"):
@@ -121,6 +174,9 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
 
     def moves_by(self, seat: int) -> int:
         return (len(self.moves) + 1 - seat) // 2 - (self.opening + 1 - seat) // 2
+
+
+Record = Check | PlayedGame | Answers
 
 
 class Strikes(Struct):

@@ -28,6 +28,7 @@ COPIES = "copies.html"
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
 _BOUND_LEGEND = "≥ marks an unbeaten entrant: its rating is at least this, and may be far higher."
+_RATING_COLUMNS = ("rating", "interval", "at_least")
 _FIGURES_WIDTH = 56
 _PIPE_WIDTH = 160
 
@@ -56,8 +57,18 @@ def where(folder: Path) -> str:
 
 
 def write_gradebook(standings: TournamentResults, folder: Path) -> None:
-    rows = map(msgspec.structs.astuple, standings.rows)
-    write_csv(folder / GRADEBOOK, [Row.__struct_fields__, *rows])
+    """With a rubric, each part has a last column, for the share of it that was earned."""
+    parts = [part.name for part in standings.plan.parts]
+    unused = [*_RATING_COLUMNS * (not standings.has_ratings), *["mark"] * (not parts)]
+    columns = [name for name in Row.__struct_fields__ if name not in unused]
+    rows = (
+        [
+            *(getattr(row, name) for name in columns),
+            *([round(m.earned, 4) for m in standings.marks.get(row.name, ())] or [""] * len(parts)),
+        ]
+        for row in standings.rows
+    )
+    write_csv(folder / GRADEBOOK, [[*columns, *parts], *rows])
 
 
 def write_for_class(
@@ -85,6 +96,7 @@ def as_json(standings: TournamentResults, folder: Path) -> bytes:
             "confined_games": standings.confined_games,
             "endings": dict(standings.endings),
             "standings": standings.rows,
+            "marks": standings.marks,
         }
     )
 
@@ -108,8 +120,10 @@ def print_table(standings: TournamentResults) -> None:
     console = Console()
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
-    is_graded = standings.plan.settings.is_graded
-    numbers = ("Points", "Score", "W-L-D", "95% interval" if is_graded else "Rating")
+    is_rated = standings.has_ratings and not standings.plan.settings.is_graded
+    numbers = ["Points", "Score", "W-L-D", "Rating" if is_rated else "95% interval"]
+    if parts := standings.plan.parts:
+        numbers = [*(f"Part {number}" for number, _ in enumerate(parts, 1)), "Total"]
     tie_breaks = standings.tie_breaks
     ties = [Column("Tie-break", no_wrap=True)] if tie_breaks else []
     room = console.width - _FIGURES_WIDTH - max(map(len, tie_breaks.values()), default=0)
@@ -123,21 +137,33 @@ def print_table(standings: TournamentResults) -> None:
         pad_edge=False,
     )
     for row in standings.rows:
-        figures = f"{row.points:g}", row.score_text, f"{row.wins}-{row.losses}-{row.draws}"
-        last = row.interval_text if is_graded else row.rating_text
+        if parts and row.mark is None:
+            continue
+        figures = _marks(standings, row) if parts else _figures(row, is_rated=is_rated)
         status = "" if row.status == "ok" else row.status
         tie = [tie_breaks.get(row.name, "")] if tie_breaks else []
-        cells = str(row.rank or "-"), row.name, *figures, last, *tie, status
+        cells = str(row.rank or "-"), row.name, *figures, *tie, status
         table.add_row(*map(Text, cells))
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
-    if not is_graded and any(row.at_least is not None for row in standings.rows):
+    if parts:
+        print("", *(f"Part {n}: {part.name}" for n, part in enumerate(parts, 1)), sep="\n")
+    if is_rated and any(row.at_least is not None for row in standings.rows):
         print("", _BOUND_LEGEND, sep="\n")
     if tie_breaks:
         print("", textwrap.fill(standings.tie_break_legend, console.width), sep="\n")
     if notes := [f"{row.name}: {row.note}" for row in standings.rows if row.note]:
         print("", *notes, sep="\n")
+
+
+def _figures(row: Row, *, is_rated: bool) -> list[str]:
+    last = row.rating_text if is_rated else row.interval_text
+    return [f"{row.points:g}", row.score_text, f"{row.wins}-{row.losses}-{row.draws}", last]
+
+
+def _marks(standings: TournamentResults, row: Row) -> list[str]:
+    return [*(f"{mark.earned:.0%}" for mark in standings.marks[row.name]), f"{row.mark:.1%}"]
 
 
 def _crosstable(standings: TournamentResults) -> Iterator[list[object]]:

@@ -9,6 +9,7 @@ from dropfour_client.tournament.model import (
     Entry,
     Plan,
     PlayedGame,
+    Record,
     Strikes,
     TournamentError,
 )
@@ -29,7 +30,7 @@ _RULES = {
 
 def carried_over(
     journal: Journal, old: Plan, new: Plan, *, update: bool
-) -> tuple[Iterator[Check | PlayedGame], set[str]]:
+) -> tuple[Iterator[Record], set[str]]:
     """The records that still hold, and whose they are; or raise, saying what has changed."""
     before, now = old.settings, new.settings
     if before.is_graded != now.is_graded:
@@ -59,10 +60,11 @@ def carried_over(
 
 
 def describe_changes(old: Plan, new: Plan) -> str:
+    """Those that the user must accept. A rubric may ask for more or fewer games without that."""
     before, now = ({entry.name: entry for entry in plan.entries} for plan in (old, new))
     both = [name for name in now if name in before]
     groups = {
-        "new": [name for name in now if name not in before],
+        "new": [n for n in now if n not in before and not (new.parts and now[n].in_gauntlet)],
         "gone": [name for name in before if name not in now],
         "edited": [name for name in both if _identity(before[name]) != _identity(now[name])],
         "moved into or out of the gauntlet": [
@@ -75,8 +77,10 @@ def describe_changes(old: Plan, new: Plan) -> str:
         ("--rounds", old.settings.swiss_rounds, new.settings.swiss_rounds),
         ("--start-seconds", old.settings.start_seconds, new.settings.start_seconds),
     ):
-        if was != is_now:
+        if was != is_now and not (new.parts and flag == "--games"):
             changes.append(f"{flag} was {was:g} and is now {is_now:g}")
+    if old.parts and not new.parts:
+        changes.append("it had a rubric, from --course")
     return "; ".join(changes)
 
 
@@ -84,7 +88,7 @@ def _identity(entry: Entry) -> tuple[str, str]:
     return entry.digest, entry.problem
 
 
-def _names(record: Check | PlayedGame) -> tuple[str, ...]:
+def _names(record: Record) -> tuple[str, ...]:
     return record.players if isinstance(record, PlayedGame) else (record.name,)
 
 
@@ -94,6 +98,6 @@ def _failures(journal: Journal) -> set[str]:
     for record in journal.records():
         if isinstance(record, PlayedGame):
             strikes.add(record)
-        else:
+        elif isinstance(record, Check):
             checks[record.name] = record
     return {*find_broken(checks, journal.games()), *filter(strikes.is_retired, strikes.counts)}

@@ -3,7 +3,8 @@
 import itertools
 import secrets
 import sys
-from collections.abc import Iterable, Iterator, Set
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from functools import partial
 from operator import attrgetter, itemgetter
 
@@ -15,10 +16,22 @@ from dropfour_bots.registry import BUILT_IN
 from dropfour_client.display.progress import note, progress
 from dropfour_client.games.openings import Openings
 from dropfour_client.tournament import wording
+from dropfour_client.tournament.duels import RubricTimetable
 from dropfour_client.tournament.forecast import Forecast
+from dropfour_client.tournament.grading.exams import AnswerKey
+from dropfour_client.tournament.grading.rubric import Evidence, marked
 from dropfour_client.tournament.journal import Journal
 from dropfour_client.tournament.logs import Logs
-from dropfour_client.tournament.model import Check, Plan, PlayedGame, Strikes, TournamentError
+from dropfour_client.tournament.model import (
+    Answers,
+    Check,
+    Exam,
+    Plan,
+    PlayedGame,
+    Record,
+    Strikes,
+    TournamentError,
+)
 from dropfour_client.tournament.rounds import RoundsTimetable
 from dropfour_client.tournament.standings import TournamentResults, tabulate
 from dropfour_client.tournament.timetable import Timetable
@@ -45,7 +58,8 @@ class Scheduler:
     """Takes up the `records` of the entrants in `kept`, and makes the journal hold only those.
 
     If it `measures_lateness`, each entry's first late move is waited for. If it `needs_quiet`, it
-    stops rather than count a game that a busy machine has spoiled.
+    stops rather than count a game that a busy machine has spoiled. `keys` are for the rubric's
+    parts on positions.
     """
 
     def __init__(
@@ -54,13 +68,15 @@ class Scheduler:
         openings: Openings,
         limits: Limits,
         journal: Journal,
-        records: Iterable[Check | PlayedGame],
+        records: Iterable[Record],
         kept: Set[str],
         fetch: Fetch,
         *,
         measures_lateness: bool = False,
         needs_quiet: bool = False,
+        keys: Mapping[str, AnswerKey] | None = None,
     ) -> None:
+        self._keys = keys or {}
         self._needs_quiet = needs_quiet
         self._unmeasured = {entry.name for entry in plan.entries if measures_lateness}
         self._entries = {entry.name: entry for entry in plan.entries}
@@ -78,16 +94,22 @@ class Scheduler:
             settings = replace(self.plan.settings, rounds=rounds)
             self._take_up(replace(self.plan, settings=settings), self._journal.records())
 
-    def _take_up(self, plan: Plan, records: Iterable[Check | PlayedGame]) -> None:
+    def limit_duels(self, rounds: int) -> None:
+        assert self._duels
+        self._duels.most_rounds = rounds
+
+    def _take_up(self, plan: Plan, records: Iterable[Record]) -> None:
         self.plan = plan
         self.checks: dict[str, Check] = {}
-        self.strikes = Strikes()
+        self.answers: dict[tuple[str, str], Answers] = {}
+        self._strikes: dict[Hashable, Strikes] = defaultdict(Strikes)
         self.played = 0
         is_round_robin = plan.settings.format == "round-robin"
         self._rounds = (
             None if is_round_robin else RoundsTimetable(plan, self._openings, self.checks)
         )
-        self._timetable = self._rounds or Timetable(plan, self._openings)
+        self._duels = RubricTimetable(plan, self._openings) if plan.parts else None
+        self._timetable = self._rounds or self._duels or Timetable(plan, self._openings)
         self._journal.rewrite(plan, filter(self._accept, records))
 
     @property
@@ -95,8 +117,21 @@ class Scheduler:
         """An entry counts as working until its check says otherwise."""
         return self._timetable.left(self._working())
 
+    @property
+    def exams_left(self) -> list[tuple[str, Exam]]:
+        """Each with the student who has yet to sit it."""
+        exams = {key.exam.digest: key.exam for key in self._keys.values()}
+        students = (name for name in self._working() if not self._entries[name].in_gauntlet)
+        return [(n, exams[one]) for n in students for one in exams if (n, one) not in self.answers]
+
     def results(self, *, tie_break: bool) -> tuple[TournamentResults, Iterable[PlayedGame]]:
         """The standings, and the games behind them. None may be left to play."""
+        games: Iterable[PlayedGame]
+        if duels := self._duels:
+            games = self._journal.games(duels.counts())
+            evidence = Evidence(duels.points, self.answers, self._keys)
+            results = tabulate(self.plan, self.checks, games)
+            return marked(results, games, evidence, tie_break=tie_break), games
         if (rounds := self._rounds) is None:
             games = self._journal.games()
             return tabulate(self.plan, self.checks, games, tie_break=tie_break), games
@@ -122,6 +157,17 @@ class Scheduler:
                 assert isinstance(news, Checked)
                 self._record_check(news)
                 meter.advance()
+
+    def examine(self, workers: Workers) -> None:
+        if not (left := self.exams_left):
+            return
+        jobs = (replace(self._job([name], []), exam=exam) for name, exam in left)
+        with progress("entries asked the positions", len(left)) as meter:
+            for news in self._execute(workers, jobs):
+                assert isinstance(news, Answers)
+                if self._accept(news):
+                    self._journal.add(news)
+                    meter.advance()
 
     def play(self, workers: Workers) -> None:
         while total := self.games_left:
@@ -171,32 +217,39 @@ class Scheduler:
     def _job(self, names: Iterable[str], fixtures: list[Fixture]) -> TournamentJob:
         entries = {name: self._entries[name] for name in names}
         checks = [self.checks[name] for name in entries if name in self.checks]
+        heat = self._timetable.heat(fixtures[0].players) if fixtures else None
         return TournamentJob(
             self._run,
             self.plan.settings,
             self._limits,
             entries,
             fixtures,
-            self.strikes.of(entries),
+            self._strikes[heat].of(entries),
             cold=[check.name for check in checks if not check.warms_up],
-            fresh=[check.name for check in checks if self._starts_afresh(check)],
+            fresh=[check.name for check in checks if self._starts_afresh(check, heat)],
             unmeasured=[name for name in entries if name in self._unmeasured],
             needs_quiet=self._needs_quiet,
         )
 
-    def _starts_afresh(self, check: Check) -> bool:
-        """A built-in bot remembers nothing."""
+    def _starts_afresh(self, check: Check, heat: Hashable) -> bool:
+        """A built-in bot remembers nothing. A rubric's duel must owe nothing to other games."""
         is_outside = self._entries[check.name].kind not in BUILT_IN
-        return self.plan.settings.is_graded and is_outside and check.load_ms <= _QUICK_LOAD_MS
+        is_worth_it = heat is not None or check.load_ms <= _QUICK_LOAD_MS
+        return self.plan.settings.is_graded and is_outside and is_worth_it
 
     def _rest_of(self, job: TournamentJob) -> TournamentJob | None:
+        if job.exam:
+            is_done = all((name, job.exam.digest) in self.answers for name in job.entries)
+            return None if is_done else job
         if not job.fixtures:
             return None if job.entries.keys() <= self.checks.keys() else job
         left = [one for one in job.fixtures if not self._timetable.is_done(one.players, one.round)]
         return self._job(job.entries, left) if left else None
 
-    def _accept(self, record: Check | PlayedGame) -> bool:
+    def _accept(self, record: Record) -> bool:
         """Count a record, unless it has been counted or has no place in the plan."""
+        if isinstance(record, Answers):
+            return self.answers.setdefault((record.name, record.exam), record) is record
         if isinstance(record, Check):
             if record.trial and record.trial.kind == "timeout":
                 self._unmeasured.discard(record.name)
@@ -208,7 +261,7 @@ class Scheduler:
         if record.reason == Reason.TIMEOUT:
             self._unmeasured.discard(record.players[record.winner == 0])
         self.played += 1
-        self.strikes.add(record)
+        self._strikes[self._timetable.heat(record.players)].add(record)
         return True
 
     def _record_check(self, checked: Checked) -> None:
@@ -224,11 +277,12 @@ class Scheduler:
                 note(f"{entry.name}: {check.advice}")
 
     def _record_game(self, played: GameReport) -> bool:
-        active = [name for name in played.game.players if not self.strikes.is_retired(name)]
+        strikes = self._strikes[self._timetable.heat(played.game.players)]
+        active = [name for name in played.game.players if not strikes.is_retired(name)]
         if not self._accept(played.game):
             return False
         self._journal.add(played.game)
         self._logs.add_game(played)
-        for name in filter(self.strikes.is_retired, active):
+        for name in filter(strikes.is_retired, active):
             note(f"{name} is retired: {wording.RETIREMENT}")
         return True

@@ -52,6 +52,12 @@ class Row(Struct, kw_only=True):
     note: str = ""
     score_low: float | None = None
     score_high: float | None = None
+    mark: float | None = None  # Its share of a rubric's full marks, before any lateness.
+
+    @property
+    def order(self) -> tuple[bool, bool, float, float, int]:
+        is_broken, is_unmarked = self.status == "broken", self.mark is None
+        return is_broken, is_unmarked, -(self.mark or 0), -self.score, self.rank or 0
 
     @property
     def score_text(self) -> str:
@@ -100,12 +106,22 @@ class TournamentResults:
     marks: Mapping[str, Sequence[PartMark]] = field(default_factory=dict)
 
     @property
+    def has_ratings(self) -> bool:
+        """In a gauntlet, a rating would only say the score again."""
+        return not self.plan.is_gauntlet
+
+    @property
     def tie_break_legend(self) -> str:
         return _SWISS_LEGEND if self.plan.settings.format == "swiss" else TIE_BREAK_LEGEND
 
     @property
     def games(self) -> int:
         return self.endings.total()
+
+    @property
+    def has_results(self) -> bool:
+        """A rubric may ask for no games at all."""
+        return bool(self.games) or any(row.mark is not None and row.rank for row in self.rows)
 
     @property
     def scores(self) -> dict[str, float]:
@@ -173,7 +189,7 @@ def tabulate(
     ratings, logs = fit(ledger, anchor="", guarded=False).players, log_names(plan.entries)
     pooled = {
         name: f"its grade is the mean score of {len(names)} identical entries"
-        for names in (identical(plan, table) if plan.settings.is_graded else ())
+        for names in (identical(plan, table) if plan.settings.is_graded and not plan.parts else ())
         if len({table.records[name].score for name in names}) > 1
         for name in names
     }
@@ -192,7 +208,7 @@ def tabulate(
             row.status, row.note = "retired", f"{row.note}; {RETIREMENT}".lstrip("; ")
         elif entry.in_gauntlet:
             row.status = "gauntlet"
-        if estimate := ratings.get(name):
+        if not plan.is_gauntlet and (estimate := ratings.get(name)):
             row.rating, row.interval = round(estimate.rating), round(estimate.interval)
             row.at_least = None if estimate.at_least is None else round(estimate.at_least)
         rows.append(row)
@@ -215,7 +231,7 @@ def identical(plan: Plan, table: Crosstable) -> list[list[str]]:
     """The groups of entries that played with the same work."""
     groups = defaultdict(list)
     for entry in plan.entries:
-        if entry.work and not entry.in_gauntlet and table.records[entry.name].games:
+        if entry.work and not entry.in_gauntlet and (table.records[entry.name].games or plan.parts):
             groups[entry.work].append(entry.name)
     return [names for names in groups.values() if len(names) > 1]
 

@@ -1,12 +1,15 @@
 """Who plays whom, from which opening, and in what order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from dropfour_client.games.openings import Openings
 from dropfour_client.tournament.draws import Draws, DrawsByName
 from dropfour_client.tournament.model import Plan, PlayedGame
 from dropfour_client.tournament.worker.messages import CACHED_BOTS, Fixture
 from dropfour_server.events.pairings import count_pairings, meet
+
+# What the games of one job have in common, and a game's players and round.
+Waiting = tuple[Hashable, tuple[str, str], int]
 
 
 class Timetable:
@@ -25,6 +28,10 @@ class Timetable:
     def stage(self) -> str:
         """What goes before the news of the games that are waiting."""
         return ""
+
+    def heat(self, players: tuple[str, str]) -> Hashable:
+        """Games that an entry's retirement runs through have the same heat."""
+        return None
 
     def left(self, names: Sequence[str]) -> int:
         """How many games these entrants still have among them."""
@@ -46,7 +53,7 @@ class Timetable:
         row, place = self._place(players, round)
         return bool(row[place])
 
-    def waiting(self, names: Sequence[str]) -> Iterator[tuple[str, tuple[str, str], int]]:
+    def waiting(self, names: Sequence[str]) -> Iterator[Waiting]:
         """The entrant to load, the players and the round of each game left.
 
         The entrants stay loaded in blocks, in the order given. Every later one plays the whole

@@ -14,6 +14,7 @@ EARLIER_RELEASE = (
     "An earlier release began these games, and drew their openings from the students' names. "
     "For grades that rest on the same openings for everyone, add --restart"
 )
+TRY_THE_RUBRIC = "To see that its marks can be reached, give `dropfour check perfect` this --course"
 
 FLAGS = VARIABLES | {"start_seconds": "--start-seconds", "memory_mb": "--memory-mb"}
 
@@ -26,13 +27,21 @@ def gist(fault: Fault) -> str:
     return line if len(line) <= _LONGEST_GIST else f"{line[: _LONGEST_GIST - 1]}…"
 
 
-def rules(plan: Plan) -> str:
+def rules(plan: Plan, absent: int = 0) -> str:
+    """Opponents are no entrants, and nor are the `absent`, who handed in nothing."""
     settings = plan.settings
     clock = describe_time_control(settings.move_ms, settings.bank_ms)
-    kind = "Gauntlet" if plan.is_gauntlet else FORMAT_NAMES[settings.format]
+    opponents = sum(entry.in_gauntlet for entry in plan.entries)
+    entrants = counted(len(plan.entries) - opponents - absent, "entrant")
+    length = f"{2 * settings.rounds:,} games a pairing, "
+    if plan.parts:
+        kind = f"Rubric of {counted(len(plan.parts), 'part')} for {entrants}: "
+    elif opponents:
+        kind = f"Gauntlet of {entrants} against {counted(opponents, 'opponent')}: {length}"
+    else:
+        kind = f"{FORMAT_NAMES[settings.format]} of {entrants}: {length}"
     return (
-        f"{kind} of {len(plan.entries):,} entrants: {2 * settings.rounds:,} games a pairing, "
-        f"{describe_rules(settings.rules)}{clock}, {settings.openings}, seed {settings.seed}"
+        f"{kind}{describe_rules(settings.rules)}{clock}, {settings.openings}, seed {settings.seed}"
     )
 
 

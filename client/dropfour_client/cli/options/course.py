@@ -61,5 +61,9 @@ def given_course() -> "Course | None":
     return Course.read(adapter, include or (), build or "", run or "")
 
 
+def included_paths() -> tuple[Path, ...]:
+    return tuple(_given("include") or ())
+
+
 def _given(name: str) -> Any:
     return click.get_current_context().meta.get(f"{__name__}.{name}")

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from dropfour_client.cli.options.course_file import given_course_file
 from dropfour_client.tournament.grading.options import GradingOptions
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -121,9 +122,11 @@ def _with_options(command: Callable[..., None], names: tuple[str, ...]) -> Calla
             raise click.UsageError(
                 "--gradescope grades one submission; leave the class's lists out"
             )
-        if grading.gradescope and (len(arguments["entrants"]) > 1 or not arguments["gauntlet"]):
+        course = given_course_file()
+        has_opponents = arguments.get("gauntlet") or (course and course.parts)
+        if grading.gradescope and (len(arguments["entrants"]) > 1 or not has_opponents):
             raise click.UsageError(
-                "--gradescope takes one submission, and its opponents as --gauntlet SPEC"
+                "--gradescope takes one submission, and its opponents as --gauntlet or --course"
             )
         command(grading=grading, **arguments)
 

@@ -8,13 +8,34 @@ import click
 from click.core import ParameterSource
 
 from dropfour_bots.isolation.limits import ConfineOptions
+from dropfour_client.cli.options.clock import read_clock
 from dropfour_client.cli.options.confining import confine_arguments, confine_options
 from dropfour_client.cli.options.course import course_arguments, course_options, given_course
+from dropfour_client.cli.options.course_file import (
+    CourseCommand,
+    Defaults,
+    course_secrets,
+    given_course_file,
+)
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.uploads import HOSTED_BANK_MS, HOSTED_MOVE_MS
 
 _FOR_HOSTING = ("adapter", "include", "build", "run", "confine", "allow_read", "allow_solver")
 _FOR_UPLOADS = ("no_hosting", "hosted_move_ms", "hosted_bank_ms", *_FOR_HOSTING)
+
+
+class LeagueCommand(CourseCommand):
+    def defaults(self, values: Defaults, given: Defaults) -> Defaults:
+        """A course's server takes uploads, and gives them the course's clock if it names one."""
+        from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
+
+        taken = super().defaults(values, given) | {"uploads": True}
+        move_ms, bank_ms = values.get("move_ms"), values.get("bank_ms")
+        like_kaggle = values.get("like_kaggle", False)
+        if like_kaggle or move_ms is not None or bank_ms is not None:
+            clock = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
+            taken["hosted_move_ms"], taken["hosted_bank_ms"] = clock
+        return taken
 
 
 def league_options(option: Callable[..., Any]) -> Callable[[Any], Any]:
@@ -53,8 +74,9 @@ def hosting_options(
 
     given_course()
     private = [] if "://" in database else [Path(database)]
-    note(describe_hosting(upload_limits(confining), private))
-    return [*course_arguments(), *confine_arguments(confining)]
+    note(describe_hosting(upload_limits(confining), [*private, *course_secrets()]))
+    file = [f"--course={course.path}"] if (course := given_course_file()) else []
+    return [*file, *course_arguments(), *confine_arguments(confining)]
 
 
 def _refuse_any(names: tuple[str, ...], why: str) -> None:

@@ -89,7 +89,7 @@ def disguised(
     played = [change(game, ended_at=0.0, fault=None) for game in played]
     played.sort(key=lambda game: (sorted(game.players), game.round, game.players))
     rows = [change(row, name=aliases[row.name], source="", log="", note="") for row in results.rows]
-    rows.sort(key=lambda row: (row.status == "broken", -row.score, row.rank or 0, row.name))
+    rows.sort(key=lambda row: (row.order, row.name))
     if results.competition:
         rows.sort(key=lambda row: row.rank or len(aliases) + 1)
     gauntlet = {aliases[entry.name] for entry in results.plan.entries if entry.in_gauntlet}

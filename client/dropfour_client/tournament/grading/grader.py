@@ -56,7 +56,7 @@ class Grader:
         """Whether the run writes a grade anywhere, if its format gives any."""
         options = self.options
         asked = options.roster or options.gradescope or options.points or options.groups
-        asked = asked or options.adjust or options.late_percent_per_day
+        asked = asked or options.adjust or options.late_percent_per_day or options.has_rubric
         return bool(asked) or any(one.platform for one in self.found)
 
     def preview(self) -> Iterator[str]:
@@ -95,7 +95,7 @@ class Grader:
             row = rows[grade.entry or ""]
             gradescope.write_results(self.options.gradescope, results, row, grade, self.folder)
             return []
-        if not results.games:
+        if not results.has_results:
             return []
         scores = results.scores
         doubts = after_play(results, games) | before_play(self.found)

@@ -23,6 +23,7 @@ class GradingOptions:
     starter: tuple[Path, ...] = ()
     aliases: str | None = None
     gradescope: Path | None = None
+    has_rubric: bool = False
     due: datetime | None = None
     late_percent_per_day: float | None = None
     adjust: Path | None = None

@@ -47,10 +47,17 @@ def find_entries(
     course: Course | None = None,
     is_one_submission: bool = False,
     is_graded: bool = False,
+    has_rubric: bool = False,
     rules: Rules = STANDARD,
     say: Callable[[str], None],
 ) -> list[Found]:
-    """The entries in order of name. `say` hears of each download, and what is passed over."""
+    """The entries in order of name. `say` hears of each download, and what is passed over.
+
+    If the run `has_rubric`, each opponent is one bot, and may be tried as the only entrant too.
+    """
+
+    def one_bot(text: str) -> Submission:
+        return _whole(text) if os.path.exists(text) else from_spec(text, rules)  # noqa: PTH110
 
     def tell(news: str) -> None:
         say(one_line(news))
@@ -66,7 +73,10 @@ def find_entries(
         return found
 
     course = course or Course()
-    opponents = find(gauntlet, Finder(main, course, are_rivals=False, say=tell), is_alone=False)
+    if has_rubric:
+        opponents = list(map(one_bot, gauntlet))
+    else:
+        opponents = find(gauntlet, Finder(main, course, are_rivals=False, say=tell), is_alone=False)
     starters = SharedFiles(opponents).starter
     opponents = [replace(choosing_by(one, main, starters), people=()) for one in opponents]
     taken = {submission.path for submission in opponents} - {""}
@@ -75,7 +85,8 @@ def find_entries(
     else:
         finder = Finder(main, course, are_rivals=is_graded, say=tell)
         field = find(arguments, finder, is_alone=sum(map(os.path.exists, arguments)) == 1)
-    field = [one for one in field if one.path not in taken]
+    is_tried = has_rubric and len(field) == 1
+    field = [one for one in field if is_tried or one.path not in taken]
     shared = SharedFiles(field)
     starters = shared.starter | marks([*starter_files(starter), *course.included.values()])
     everyone = [*opponents, *(choosing_by(one, main, starters) for one in field)]
@@ -84,7 +95,7 @@ def find_entries(
             f"there are {len(everyone):,} entrants, and the limit is {MOST_ENTRANTS:,}; "
             "split them into groups"
         )
-    if len(everyone) < 2 or not field:
+    if not field or (len(everyone) < 2 and not has_rubric):
         found = f"only {one_line(everyone[0].source)}" if everyone else "none"
         raise TournamentError(
             f"a tournament needs two entrants, and there is {found}; "

@@ -15,7 +15,7 @@ from dropfour_client.display.linking import linked
 from dropfour_client.display.words import counted, describe_ending, describe_loss
 from dropfour_client.tournament.draws import is_seed_secret, replay_options
 from dropfour_client.tournament.model import UNPLAYED, Plan, PlayedGame
-from dropfour_client.tournament.report.table import podium, table_rows
+from dropfour_client.tournament.report.table import last_headings, podium, table_rows
 from dropfour_client.tournament.standings import TournamentResults
 from dropfour_client.tournament.wording import enforced, gist, rules
 from dropfour_protocol import Board, Reason, Rules, format_moves
@@ -28,6 +28,9 @@ _STYLES = (
     _WEB / "shared/base.css",
     _WEB / "shared/board.css",
     _WEB / "shared/bracket.css",
+)
+_RATINGS = (
+    "Ratings are on the Elo scale, around 1500; where two intervals overlap, the order may be luck."
 )
 _METHODS = {
     "round-robin": "Seats alternate.",
@@ -54,6 +57,8 @@ def write_page(
         method=_METHODS[standings.plan.settings.format],
         games=counted(standings.games, "game"),
         podium=podium(standings.rows, by_points=standings.plan.settings.format != "knockout"),
+        last_headings=last_headings(standings),
+        ratings=_RATINGS * standings.has_ratings,
         rows=table_rows(standings, standings.counted(games)),
         tie_breaks=f'<p class="note">{standings.tie_break_legend}</p>'
         if standings.tie_breaks

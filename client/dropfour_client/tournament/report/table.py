@@ -27,10 +27,26 @@ def podium(rows: list[Row], *, by_points: bool = True) -> str:
 
 def table_rows(standings: TournamentResults, games: Iterable[PlayedGame]) -> str:
     scale, faults = _scale(standings.rows), _faults(games)
+
+    def last_cells(row: Row) -> str:
+        if standings.has_ratings:
+            chart = _interval(row, scale)
+            return f'<td class="number">{row.rating_text}</td><td class="chart">{chart}</td>'
+        mark = "" if row.mark is None else f"{row.mark:.1%}"
+        return f'<td class="number">{mark}</td>' * bool(standings.plan.parts)
+
+    ties = standings.tie_breaks
     return "\n".join(
-        _row(row, scale, _remarks(row, standings.tie_breaks.get(row.name), faults[row.name]))
+        _row(row, last_cells(row), _remarks(row, ties.get(row.name), faults[row.name]))
         for row in standings.rows
     )
+
+
+def last_headings(standings: TournamentResults) -> str:
+    """Of the columns that only some tournaments have."""
+    if standings.has_ratings:
+        return '<th class="number">Rating</th><th class="chart">95% interval</th>'
+    return '<th class="number">Rubric</th>' * bool(standings.plan.parts)
 
 
 def _step(rows: list[Row], by_points: bool) -> str:
@@ -38,6 +54,8 @@ def _step(rows: list[Row], by_points: bool) -> str:
     names = "".join(f"<b><bdi>{escape(row.name)}</bdi></b>" for row in rows[:_NAMES_ON_A_STEP])
     names += f"<b>and {more:,} more</b>" * (more > 0)
     points = f"{first.points:g} of {first.games:,} points{' each' * (len(rows) > 1)}"
+    if first.mark is not None:
+        points = f"{first.mark:.1%} of the rubric's marks"
     if not by_points:
         points = _KNOCKOUT_STEPS[(first.rank or 1) - 1]
     return (
@@ -96,7 +114,7 @@ def _interval(row: Row, scale: tuple[float, float]) -> str:
     )
 
 
-def _row(row: Row, scale: tuple[float, float], remarks: list[str]) -> str:
+def _row(row: Row, last: str, remarks: list[str]) -> str:
     badges = f' <span class="badge {row.status}">{row.status}</span>' * (row.status != "ok")
     if row.forfeits:
         badges += f' <span class="badge forfeits">{counted(row.forfeits, "forfeit")}</span>'
@@ -106,7 +124,5 @@ def _row(row: Row, scale: tuple[float, float], remarks: list[str]) -> str:
         f'<td class="entrant"><a><bdi>{escape(row.name)}</bdi></a>{badges}{notes}</td>'
         f'<td class="number points">{row.points:g}</td>'
         f'<td class="number score">{row.score_text}</td>'
-        f'<td class="number record">{row.wins}–{row.losses}–{row.draws}</td>'
-        f'<td class="number">{row.rating_text}</td>'
-        f'<td class="chart">{_interval(row, scale)}</td></tr>'
+        f'<td class="number record">{row.wins}–{row.losses}–{row.draws}</td>{last}</tr>'
     )

@@ -4,12 +4,20 @@ from msgspec import Struct
 
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation.limits import Limits
-from dropfour_client.tournament.model import Check, Entry, PlayedGame, Strikes, TournamentSettings
+from dropfour_client.tournament.model import (
+    Answers,
+    Check,
+    Entry,
+    Exam,
+    PlayedGame,
+    Strikes,
+    TournamentSettings,
+)
 from dropfour_client.workers.jobs import WorkerKind
 
 # A worker keeps this many bots loaded, and one more that plays them all.
 CACHED_BOTS = 8
-_ROUNDS_A_SITTING = 10
+ROUNDS_A_SITTING = 10
 
 
 class Fixture(Struct, frozen=True, gc=False):
@@ -23,12 +31,13 @@ class Fixture(Struct, frozen=True, gc=False):
     @property
     def sitting(self) -> tuple[frozenset[str], int]:
         """The same for the games that a pair of freshly loaded bots play one after another."""
-        return frozenset(self.players), (self.round - 1) // _ROUNDS_A_SITTING
+        return frozenset(self.players), (self.round - 1) // ROUNDS_A_SITTING
 
 
 class TournamentJob(Struct, frozen=True, tag=True):
-    """Play the fixtures or, with none, check the entries. No bot is kept from another `run`.
+    """Play the fixtures, or set the `exam`, or else check the entries.
 
+    No bot is kept from another `run`.
     The `cold` get no untimed move: their check showed that it is of no use to them. The `fresh` are
     loaded again for each sitting, so that what they remember of other games changes no grade.
     The `unmeasured` are waited for when they are late, to learn what clock they need. With
@@ -45,6 +54,11 @@ class TournamentJob(Struct, frozen=True, tag=True):
     fresh: list[str]
     unmeasured: list[str]
     needs_quiet: bool
+    exam: Exam | None = None
+
+    @property
+    def is_check(self) -> bool:
+        return not (self.fixtures or self.exam)
 
     @property
     def digests(self) -> list[str]:
@@ -70,6 +84,6 @@ class Starved(Struct, frozen=True, tag=True):
     players: tuple[str, str]
 
 
-News = Checked | GameReport | Starved
+News = Checked | GameReport | Answers | Starved
 
 WORKER = WorkerKind(f"{__package__}.worker", News)

@@ -21,7 +21,14 @@ from dropfour_client.games.loaded import Printed, loaded
 from dropfour_client.games.replays import Replays, TooBusy
 from dropfour_client.games.trial import Examiner
 from dropfour_client.tournament.draws import loading_seed
-from dropfour_client.tournament.model import UNPLAYED, Check, PlayedGame
+from dropfour_client.tournament.model import (
+    STRIKES_TO_RETIRE,
+    UNPLAYED,
+    Answers,
+    Check,
+    Exam,
+    PlayedGame,
+)
 from dropfour_client.tournament.worker import messages
 from dropfour_client.tournament.worker.messages import (
     Checked,
@@ -31,7 +38,7 @@ from dropfour_client.tournament.worker.messages import (
     TournamentJob,
 )
 from dropfour_client.workers.worker_link import WorkerLink, run_worker
-from dropfour_protocol import DropfourError, Reason
+from dropfour_protocol import Board, DropfourError, Reason
 from dropfour_protocol.messages import Schedule
 
 
@@ -52,7 +59,8 @@ class TournamentWorker:
                     self._replays = Replays(lambda news: None, for_a_grade=job.needs_quiet)
                 confined = is_enforced(job.limits)
                 for name in () if job.fixtures else job.entries:
-                    parent_link.send(self._check(job, name))
+                    exam = job.exam
+                    parent_link.send(self._sit(job, name, exam) if exam else self._check(job, name))
                 self._play_all(job, confined=confined)
                 self._link.finish()
 
@@ -81,6 +89,18 @@ class TournamentWorker:
             else:
                 check = _tried(name, bot, _conditions(job, name))
         return Checked(check, self._printed[name].take())
+
+    def _sit(self, job: TournamentJob, name: str, exam: Exam) -> Answers:
+        """Nothing that the bot prints or raises is kept, since it could give the positions away."""
+        self._cache.forget([name])
+        with ExitStack() as held:
+            try:
+                bot = self._load(job, name, held)
+            except DropfourError as error:
+                return Answers(name, exam.digest, (None,) * len(exam.positions), Fault.of(error))
+            answers = _answered(name, bot, exam, _conditions(job, name))
+        self._printed.pop(name)
+        return answers
 
     def _play_all(self, job: TournamentJob, *, confined: bool) -> None:
         for _, fixtures in itertools.groupby(job.fixtures, lambda fixture: fixture.sitting):
@@ -145,7 +165,7 @@ def _conditions(job: TournamentJob, name: str) -> Conditions:
         settings.bank_ms,
         loading_seed(settings),
         warms_up=name not in job.cold,
-        advised=not job.fixtures,
+        advised=job.is_check,
         rules=settings.rules,
         patience_ms=round(settings.start_seconds * 1000) if name in job.unmeasured else 0,
     )
@@ -162,6 +182,22 @@ def _tried(name: str, bot: TimedBot, conditions: Conditions) -> Check:
     except Forfeit as forfeit:
         check = replace(check, trial=_brief(forfeit.fault))
     return replace(check, move_ms=round(min(bot.used_ms, move_ms), 1))
+
+
+def _answered(name: str, bot: TimedBot, exam: Exam, conditions: Conditions) -> Answers:
+    """A bot that fails time after time is asked no more."""
+    examiner = Examiner(bot, conditions, typical_move_ms(conditions.move_ms, conditions.bank_ms))
+    columns: list[int | None] = [None] * len(exam.positions)
+    first, strikes = None, 0
+    for number, moves in enumerate(exam.positions):
+        try:
+            columns[number], strikes = examiner.answer(Board.after(moves, conditions.rules)), 0
+        except Forfeit as forfeit:
+            fault, strikes = forfeit.fault, strikes + 1
+            first = first or Fault(fault.kind, "", line=fault.line, needed_ms=fault.needed_ms)
+            if strikes == STRIKES_TO_RETIRE:
+                break
+    return Answers(name, exam.digest, tuple(columns), first)
 
 
 def _introduced(job: TournamentJob, name: str) -> str:
