@@ -10,4 +10,4 @@ python3 -m uv venv --python 3.12 /autograder/venv
 python3 -m uv pip install --python /autograder/venv /autograder/source/dropfour-*.whl
 
 # The built-in bots compile on first use. Do that here, and not on each student's time.
-/autograder/venv/bin/dropfour match dumb minimax:depth=2 --games 2
+/autograder/venv/bin/dropfour match perfect minimax:depth=2 --games 2

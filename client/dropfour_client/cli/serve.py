@@ -12,6 +12,7 @@ from click.core import ParameterSource
 
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.limits import ConfineOptions
+from dropfour_client.cli.options.course_file import course_value
 from dropfour_client.cli.options.league import LeagueCommand, hosting_options, league_options
 from dropfour_client.cli.options.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
@@ -155,6 +156,7 @@ def command(
         database=db,
         hosted_clock=TimeControl(hosted_move_ms, hosted_bank_ms) if uploads else None,
         show_join_link=lambda link: click.echo(f"To let people upload, give them {link}"),
+        due=due.timestamp() if (due := course_value("due")) else None,
         rules=rules,
         operator_token=operator_token(),
         host=host,
@@ -199,7 +201,7 @@ async def _serve(
     analysis_wanted = asyncio.Event()
 
     async def analyse_when_wanted(house: House) -> None:
-        # Most servers, such as a match's own, are never asked.
+        # Many servers are never asked.
         await analysis_wanted.wait()
         await house.run_analysis()
 

@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import ConfineOptions, Limits
-from dropfour_client.display.progress import note
 
 
 def confined_limits(
@@ -20,6 +19,7 @@ def confined_limits(
     on_gradescope: bool,
     on_cluster: bool,
     private: Sequence[Path],
+    say: Callable[[str], None],
     gauntlet: Sequence[str] = (),
 ) -> Limits:
     """Say how the entries are confined, and return their limits. Raises CannotConfine.
@@ -33,13 +33,13 @@ def confined_limits(
     if on_gradescope and is_lenient and not on_cluster and confinement.needs_other_user():
         confinement.require_hidden(limits, private)
         hidden = [*private, *_files_named(gauntlet)]
-        note(f"Entries are {confinement.shut_out_other_users(limits, hidden)}")
+        say(f"Entries are {confinement.shut_out_other_users(limits, hidden)}")
         return replace(limits, confine="auto", as_other_user=True)
     if is_graded and limits.confine == "auto":
         # Only `off` lets a grade rest on games that were not confined.
         limits = replace(limits, confine="require")
     if limits.confine != "off" and not on_cluster:
-        note(f"Entries are {confinement.promise(limits, private)}")
+        say(f"Entries are {confinement.promise(limits, private)}")
     return limits
 
 

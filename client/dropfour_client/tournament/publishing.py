@@ -23,7 +23,7 @@ def publish(
     outputs.write_gradebook(with_aliases, grader.folder)
     write_feedback(grader.write_grades(noted, games), results, games, grader.folder)
     # On the screen, an alias that nobody asked for on every row would bury the other notes.
-    return with_aliases if grader.options.aliases else noted
+    return _without(with_aliases if grader.options.aliases else noted, grader.absent)
 
 
 def _write_for_class(
@@ -41,10 +41,12 @@ def _write_for_class(
 
 
 def _without(results: TournamentResults, absent: frozenset[str]) -> TournamentResults:
-    """Who handed in nothing is not for the class to know."""
+    """Those who handed in nothing are no entrants. Only the gradebook has their rows."""
     entries = tuple(entry for entry in results.plan.entries if entry.name not in absent)
     rows = [row for row in results.rows if row.name not in absent]
-    return replace(results, plan=msgspec.structs.replace(results.plan, entries=entries), rows=rows)
+    marks = {name: marks for name, marks in results.marks.items() if name not in absent}
+    plan = msgspec.structs.replace(results.plan, entries=entries)
+    return replace(results, plan=plan, rows=rows, marks=marks)
 
 
 def _noted(results: TournamentResults, notes: Mapping[str, Sequence[str]]) -> TournamentResults:

@@ -148,6 +148,7 @@ class TournamentRun:
             is_graded=self._is_graded(grader),
             on_gradescope=bool(self.grading.gradescope),
             on_cluster=self.cluster is not None,
+            say=(lambda line: None) if self.is_rehearsal else note,  # `check` has said it.
             private=[*paths, self.folder, *filter(None, grades), *self.secrets],
             gauntlet=self.gauntlet or self.terms.opponents,
         )

@@ -85,6 +85,7 @@ class Scheduler:
         self._limits = limits
         self._fetch = fetch
         self._run = secrets.token_hex(8)
+        self._retired: set[str] = set()
         self._take_up(plan, records)
         self._logs = Logs(journal.folder, plan.entries, plan.settings.rules, kept=kept)
 
@@ -269,7 +270,7 @@ class Scheduler:
         if self._accept(check):
             self._logs.add_check(entry, checked)
             self._journal.add(check)
-            if check.problem:
+            if check.problem and not entry.problem:  # The list of entries has named the rest.
                 note(f"{entry.name} is broken; the results will say why")
             elif entry.remark:
                 note(f"{entry.name}: {entry.remark}")
@@ -277,12 +278,12 @@ class Scheduler:
                 note(f"{entry.name}: {check.advice}")
 
     def _record_game(self, played: GameReport) -> bool:
-        strikes = self._strikes[self._timetable.heat(played.game.players)]
-        active = [name for name in played.game.players if not strikes.is_retired(name)]
         if not self._accept(played.game):
             return False
         self._journal.add(played.game)
         self._logs.add_game(played)
-        for name in filter(strikes.is_retired, active):
+        strikes = self._strikes[self._timetable.heat(played.game.players)]
+        for name in set(filter(strikes.is_retired, played.game.players)) - self._retired:
+            self._retired.add(name)
             note(f"{name} is retired: {wording.RETIREMENT}")
         return True

@@ -105,6 +105,19 @@ async def test_a_bot_prints_its_games_keeps_its_token_and_returns_after_a_restar
     assert token_for("ws://arena.example:7604", "mine") != token_for(server.url, "mine")
 
 
+async def test_a_course_file_makes_a_league_that_closes_when_it_is_due(tmp_path):
+    (tmp_path / "course.toml").write_text("due = 2020-03-05T23:59:00-05:00\npoints = 20\n")
+    (bot := tmp_path / "bot.py").write_text("def choose(turn):\n    return 3\n")
+    course = f"--course={tmp_path / 'course.toml'}"
+
+    async with Server(tmp_path / "arena.db", course, "--no-hosting") as server:
+        done = await asyncio.to_thread(
+            dropfour, "submit", bot, "--name=ada", "--server", server.url
+        )
+
+    assert "the deadline passed at 2020-03-0" in done.stderr
+
+
 async def test_the_local_arena_plays_mends_itself_leaves_no_process_and_keeps_its_ladder(home):
     port = free_port()
     url = f"ws://127.0.0.1:{port}"

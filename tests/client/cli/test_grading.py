@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -161,10 +162,11 @@ def test_packages_tarballs_notebooks_and_windows_scripts_play(tmp_path):
 
 def test_the_example_autograder_grades_one_submission(tmp_path):
     write(tmp_path / "submission", {"bot.py": bot(1), "old_bot.py": bot(0), "write-up.pdf": ""})
+    source = shutil.copytree(ROOT / "examples" / "gradescope", tmp_path / "source")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
     subprocess.run(
-        ROOT / "examples" / "gradescope" / "run_autograder",
+        source / "run_autograder",
         env=os.environ | {"AUTOGRADER": str(tmp_path), "PATH": path},
         check=True,
         timeout=240,
@@ -172,7 +174,7 @@ def test_the_example_autograder_grades_one_submission(tmp_path):
 
     results = json.loads((tmp_path / "results" / "results.json").read_text())
     assert "bot.py plays, and not old_bot.py" in results["output"]
-    assert [test["max_score"] for test in results["tests"]] == [6.67] * 3
+    assert [test["max_score"] for test in results["tests"]] == [10, 10]
     assert (
         0 < results["score"] == pytest.approx(sum(t["score"] for t in results["tests"]), abs=0.02)
     )

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from dropfour_bots.built_in import built_in_options
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec, UnknownBot, parse_options, parse_spec, split_command
 from dropfour_client.display.words import one_line
@@ -72,6 +73,8 @@ class CourseFile:
         if spec.kind == "exec":
             words = split_command(spec.target)
             return f"exec:{shlex.join(self.file(w) if self._is_here(w) else w for w in words)}"
+        if spec.is_built_in and spec.options:
+            built_in_options(spec)  # It refuses a misspelt one.
         moved = self._options(str(Spec("python", options=spec.options)))
         if (state := spec.state) and state.option in moved:
             moved[state.option] = self.file(spec.options[state.option])

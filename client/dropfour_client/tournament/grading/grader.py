@@ -64,6 +64,8 @@ class Grader:
         for one in self.found:
             entry = one.entry
             facts = [one.plays or f"broken: {entry.problem}", entry.remark, *one.notes]
+            if entry.in_gauntlet:
+                facts[0] = f"an opponent, {facts[0]}"
             if entry.name not in self.absent:
                 yield f"  {entry.name}: {one_line('; '.join(filter(None, facts)))}"
         yield from self.roster_remarks()

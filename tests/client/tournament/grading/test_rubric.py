@@ -1,0 +1,119 @@
+"""Grading by a course file, with real bots."""
+
+import csv
+import json
+import shutil
+
+import pytest
+
+from dropfour_bots.isolation import confinement
+from tests.client.tournament.classes import RANDOM, write
+from tests.support import ROOT, dropfour_here
+
+CENTRE = "def choose(turn):\n    return min(turn.board.open_columns, key=lambda c: abs(c - 3))\n"
+
+pytestmark = pytest.mark.skipif(bool(confinement.obstacle()), reason="graded runs are confined")
+
+
+def part(name, **keys):
+    lines = (f"{key} = {json.dumps(value)}" for key, value in ({"weight": 1} | keys).items())
+    return "\n".join(["[[part]]", f'name = "{name}"', *lines, ""])
+
+
+def grade(folder, course, *flags):
+    """Each student's share of each part, and what the run said."""
+    write(folder, {"course.toml": "move_ms = 5000\n" + course})
+    done = dropfour_here(
+        "tournament", "class", "--course=course.toml", "--json", *flags, cwd=folder
+    )
+    assert done.returncode == 0, done.stderr
+    marks = json.loads(done.stdout)["marks"]
+    return {name: [mark["earned"] for mark in marks[name]] for name in marks}, done.stderr
+
+
+def test_the_example_course_gives_the_grades_that_its_students_saw(tmp_path):
+    course = shutil.copytree(ROOT / "examples" / "course", tmp_path / "course")
+    flags = ["--course=course.toml", "--move-ms=5000"]
+
+    done = dropfour_here("tournament", "download", "--roster=gradebook.csv", *flags, cwd=course)
+    own = dropfour_here("check", "download/twostudent_LATE_1002_50002_bot.py", *flags, cwd=course)
+
+    results = course / "download-results"
+    _, _, *rows = csv.reader((results / "grades.csv").read_text().splitlines())
+    assert [row[-1] for row in rows] == ["20.00", "13.66", "2.86", "20.00", "0.00"]
+    assert "Six" not in done.stdout
+    # Then a third of the 2 points for the place is added, and 2 points for a day late come off.
+    assert "Grade: from 15 to 17 of 20" in own.stdout
+    assert "Not counted here, since it needs the rest of the class" in own.stdout
+    page = (results / "feedback" / "twostudent.html").read_text()
+    assert "Holds its own against the model solution" in page
+    assert "onestudent" not in page
+    assert "fourstudent" in (results / "copies.html").read_text()
+
+
+def test_a_new_weight_or_mark_plays_no_game_again(tmp_path):
+    write(tmp_path, {"class/ann.py": CENTRE, "class/bob.py": RANDOM})
+    place = part("Place", round_robin=True, games=10)
+    before, _ = grade(tmp_path, part("Duel", opponent="random", games=10) + place)
+
+    after, said = grade(
+        tmp_path, part("Duel", opponent="random", games=10, weight=3, full_at=0.1) + place
+    )
+
+    assert "Playing" not in said
+    assert before["bob"][0] < 1
+    assert after == {"ann": [1, 1], "bob": [1, 0]}
+
+
+def test_a_part_on_positions_counts_the_moves_that_keep_the_result(tmp_path):
+    # Only column 4 wins the first, and only column 1 the second.
+    write(
+        tmp_path, {"class/ann.py": CENTRE, "class/bob.py": "pass", "wins.txt": "414141\n121212\n"}
+    )
+
+    marks, _ = grade(
+        tmp_path,
+        part("Half", positions="wins.txt") + part("All", positions="wins.txt", pass_at=0.6),
+    )
+
+    assert marks == {"ann": [0.5, 0], "bob": [0, 0]}
+
+
+def test_no_student_can_read_the_course_file_or_the_staff_files(tmp_path):
+    secrets = [str(tmp_path / name) for name in ("course.toml", "staff/solution.py", "wins.txt")]
+    spy = f"""
+def choose(turn):
+    for path in {secrets}:
+        try:
+            open(path).close()
+            return 0
+        except PermissionError:
+            pass
+    return 3
+"""
+    write(tmp_path, {"class/spy.py": spy, "staff/solution.py": RANDOM, "wins.txt": "414141\n"})
+    course = part("Kept out", positions="wins.txt") + part(
+        "Duel", opponent="staff/solution.py", games=2
+    )
+
+    assert grade(tmp_path, course)[0]["spy"][0] == 1
+
+
+def test_check_leaves_out_a_part_whose_file_the_student_lacks(tmp_path):
+    course = part("Secret", opponent="staff/solution.py") + part("Open", positions="wins.txt")
+    write(tmp_path, {"bot.py": CENTRE, "wins.txt": "414141\n", "course.toml": course})
+
+    done = dropfour_here("check", "bot.py", "--course=course.toml", "--move-ms=5000", cwd=tmp_path)
+
+    assert "Not counted here, since you do not have staff/solution.py" in done.stdout
+    assert "Grade: from 50 to 100 of 100" in done.stdout
+
+
+def test_a_mark_that_perfect_misses_is_warned_of(tmp_path):
+    # The first player has lost this opening, whoever they are.
+    course = 'openings = "lost.txt"\n' + part("Always", opponent="dumb", pass_at=0.9, games=2)
+    write(tmp_path, {"course.toml": course, "lost.txt": "131475\n"})
+
+    done = dropfour_here("check", "perfect", "--course=course.toml", "--move-ms=5000", cwd=tmp_path)
+
+    assert 'even perfect misses the mark of "Always"' in done.stdout
