@@ -61,14 +61,12 @@ def write_gradebook(standings: TournamentResults, folder: Path) -> None:
     parts = [part.name for part in standings.plan.parts]
     unused = [*_RATING_COLUMNS * (not standings.has_ratings), *["mark"] * (not parts)]
     columns = [name for name in Row.__struct_fields__ if name not in unused]
-    rows = (
-        [
-            *(getattr(row, name) for name in columns),
-            *([round(m.earned, 4) for m in standings.marks.get(row.name, ())] or [""] * len(parts)),
-        ]
-        for row in standings.rows
-    )
-    write_csv(folder / GRADEBOOK, [[*columns, *parts], *rows])
+
+    def cells(row: Row) -> list[object]:
+        earned = [round(mark.earned, 4) for mark in standings.marks.get(row.name, ())]
+        return [*(getattr(row, name) for name in columns), *(earned or [None] * len(parts))]
+
+    write_csv(folder / GRADEBOOK, [[*columns, *parts], *map(cells, standings.rows)])
 
 
 def write_for_class(

@@ -161,7 +161,8 @@ def test_packages_tarballs_notebooks_and_windows_scripts_play(tmp_path):
 
 
 def test_the_example_autograder_grades_one_submission(tmp_path):
-    write(tmp_path / "submission", {"bot.py": bot(1), "old_bot.py": bot(0), "write-up.pdf": ""})
+    solution = (ROOT / "examples" / "course" / "staff" / "solution.py").read_text()
+    write(tmp_path / "submission", {"bot.py": solution, "old_bot.py": bot(0), "write-up.pdf": ""})
     source = shutil.copytree(ROOT / "examples" / "gradescope", tmp_path / "source")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 

@@ -84,7 +84,7 @@ async def test_a_forfeit_says_who_and_why_at_every_size(devices, tmp_path, size)
 async def test_a_large_crosstable_keeps_its_names_and_prints_whole(devices, tmp_path):
     page = await devices.open(write_report(tmp_path, 50) + "#/crosstable", PHONE)
 
-    await page.get_by_role("link", name="49–50").click()
+    await page.get_by_role("link", name="26–50").click()
     await expect(page.locator("thead th bdi").last).to_have_text(HOSTILE[1])
     await page.locator(".grid td a").last.scroll_into_view_if_needed()
     for name in (page.locator(".grid thead th").last, page.locator(".grid tbody th").last):

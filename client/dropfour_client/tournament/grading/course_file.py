@@ -234,7 +234,7 @@ def files_of(part: Part) -> list[str]:
         words = split_command(spec.target)
         is_installed = Path(words[0]).stem.startswith("python")
         return [word for word in words[is_installed:] if re.match(r"[^-].*[/\\]", word)]
-    state = spec.state and spec.options.get(spec.state.option)
+    state = spec.options.get(spec.state.option) if spec.state else None
     return list(filter(None, [spec.target, state]))
 
 
