@@ -63,7 +63,7 @@ def write_gradebook(standings: TournamentResults, folder: Path) -> None:
     columns = [name for name in Row.__struct_fields__ if name not in unused]
 
     def cells(row: Row) -> list[object]:
-        earned = [round(mark.earned, 4) for mark in standings.marks.get(row.name, ())]
+        earned: list[object] = [round(m.earned, 4) for m in standings.marks.get(row.name, ())]
         return [*(getattr(row, name) for name in columns), *(earned or [None] * len(parts))]
 
     write_csv(folder / GRADEBOOK, [[*columns, *parts], *map(cells, standings.rows)])
