@@ -39,6 +39,15 @@ class Spec:
     written: str = ""
     adapted: str = ""
 
+    @classmethod
+    def program(cls, run: str, build: str = "") -> "Spec":
+        return cls("exec", run, {"build": build} if build else {})
+
+    @property
+    def build(self) -> str:
+        """The shell command that must be run in a program's folder first, if any."""
+        return self.options.get("build", "") if self.kind == "exec" else ""
+
     @property
     def is_built_in(self) -> bool:
         return self.kind in BUILT_IN
@@ -73,6 +82,8 @@ class Spec:
         """A short word for the bot: its kind, or its file."""
         if self.written:
             return Path(os.path.realpath(self.written)).name.partition(".")[0]
+        if self.build.startswith("javac "):
+            return self.target.split()[-1].rpartition(".")[2]
         if self.kind == "exec":
             words = [Path(word.strip("'\"")) for word in self.target.split()]
             return next((word for word in words if word.suffix), words[0]).stem
@@ -87,6 +98,7 @@ class Spec:
 
     def __str__(self) -> str:
         options = ",".join(f"{name}={value}" for name, value in self.options.items())
+        options = "" if self.written and self.build else options  # The user did not write it.
         kind = "" if self.kind == "python" else self.kind
         name = [self.written] if self.written else [kind, self.target]
         return ":".join(filter(None, (*name, options)))

@@ -1,6 +1,7 @@
 """A Kaggle ConnectX agent as a `Bot`, in this process."""
 
 import gc
+import inspect
 import re
 import time
 from collections.abc import Mapping
@@ -9,11 +10,12 @@ from pathlib import Path
 from types import CodeType, MethodType
 from typing import Any
 
-from dropfour_bots.adapters.kaggle_files import AgentFiles
+from dropfour_bots.adapters.kaggle_files import AgentFiles, restore_old_numpy
 from dropfour_bots.bot import Bot, Game, Result, Turn
 from dropfour_bots.faults import legal_column
 from dropfour_bots.spec import SpecError
 from dropfour_bots.submissions.kinds import AGENT_NAMES
+from dropfour_bots.submissions.notebook_agent import CHOSEN
 from dropfour_protocol import Board
 from dropfour_protocol.messages import LADDER_BANK_MS, LADDER_MOVE_MS
 
@@ -112,6 +114,7 @@ class KaggleBot(KaggleAgent):
         super().__init__(None, text, path)
         if "__file__" in text:
             self.objections["it uses __file__, which Kaggle does not define"] = None
+        restore_old_numpy(text)
         self._package = package
         self._files = AgentFiles(path.parent, package)
         self._code = self._files.relocated(code)
@@ -139,6 +142,10 @@ class KaggleBot(KaggleAgent):
     def _choose_function(self, wanted: str | None) -> None:
         """Kaggle's choice, the last callable, unless that gives no move and another may."""
         callables, file = self._run_file(), self._path.name
+        if chosen := callables.pop(CHOSEN, None):  # A notebook's, which counts as its last.
+            name = next(name for name, value in callables.items() if value is chosen)
+            callables[name], wanted = callables.pop(name), wanted or name
+        del chosen
         if not (names := list(callables)):
             raise SpecError(f"{file} has no function; define agent(obs, config)")
         if wanted is not None and wanted not in names:
@@ -182,10 +189,21 @@ def _could_play(candidate: object) -> bool:
     return not isinstance(candidate, type) and _argument_counts(candidate)[0] <= 2
 
 
+def _counts_of_object(agent: Any) -> tuple[int, int]:
+    """Kaggle gives a callable object both, and so do we, unless it takes only the observation."""
+    with suppress(TypeError, ValueError):
+        signature = inspect.signature(agent)
+        for count in (2, 1):
+            with suppress(TypeError):
+                signature.bind(*[None] * count)
+                return count, count
+    return 2, 2
+
+
 def _argument_counts(function: Any) -> tuple[int, int]:
-    """How many arguments it needs, and how many it takes. A callable object takes both."""
+    """How many arguments it needs, and how many it takes."""
     code = getattr(function, "__code__", None)
     if not isinstance(code, CodeType):
-        return 2, 2
+        return _counts_of_object(function)
     takes = code.co_argcount - isinstance(function, MethodType)
     return takes - len(getattr(function, "__defaults__", None) or ()), takes

@@ -1,5 +1,7 @@
 """A Kaggle agent's own modules: forgotten after each game, and told where its data really is."""
 
+import importlib
+import re
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -8,6 +10,16 @@ from types import CodeType
 from typing import Any
 
 _KAGGLES_FOLDER = "/kaggle_simulations/agent"
+# Kaggle's own lessons write `np.Inf`, so many agents do. NumPy 2 dropped these names.
+_OLD_NUMPY = {"Inf": "inf", "Infinity": "inf", "PINF": "inf", "NINF": "-inf", "NaN": "nan"}
+_USES_OLD_NUMPY = re.compile(rf"\b(np|numpy)\.({'|'.join(_OLD_NUMPY)})\b")
+
+
+def restore_old_numpy(source: str) -> None:
+    """Give NumPy back its old names for infinity, if this source uses one."""
+    if _USES_OLD_NUMPY.search(source):
+        numpy = importlib.import_module("numpy")
+        vars(numpy).update({name: float(value) for name, value in _OLD_NUMPY.items()})
 
 
 class AgentFiles:

@@ -82,10 +82,18 @@ class OutsideBot(TimedBot):
     def _why_late(self, child: BotProcess) -> str:
         """The detail for a bot that has not answered."""
 
+    def _prepare(self) -> None:
+        """Do what must come before its first process, or raise LoadError."""
+
+    def _interrupt(self) -> None:
+        if child := self._child:
+            child.interrupt()
+
     def start(self) -> None:
         with self._awake():
             if not self._closed:
                 self._held.enter_context(FORK_SERVER.in_use())
+                self._prepare()
                 self._start()
 
     def choose(self, turn: Turn) -> int:
@@ -127,8 +135,7 @@ class OutsideBot(TimedBot):
         self._closed = True
         interrupted = False
         while not self._busy.acquire(timeout=0.02):
-            if child := self._child:
-                child.interrupt()
+            self._interrupt()
             interrupted = True
         try:
             if self._child and not interrupted:

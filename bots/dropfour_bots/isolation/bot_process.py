@@ -6,10 +6,11 @@ import sys
 import time
 from collections import deque
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from dropfour_bots.isolation import confinement, withheld
+from dropfour_bots.isolation import confinement, toolchains, withheld
 from dropfour_bots.isolation.fork_server import environment
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.news import Answered, Denied, Ending, News, Order, Printed
@@ -60,9 +61,9 @@ class BackEnd(Protocol):
 class Ended(Exception):
     """The bot's process is gone. The text says how, and follows the bot's name."""
 
-    def __init__(self, how: str, limit: str = "") -> None:
+    def __init__(self, how: str, limit: str = "", status: int | None = None) -> None:
         super().__init__(how)
-        self.limit = limit
+        self.limit, self.status = limit, status
 
 
 class BotProcess:
@@ -101,7 +102,7 @@ class BotProcess:
         """Return the next answer, or raise Ended, or TimeoutError at the monotonic `deadline`."""
         while not self._lines:
             if self._ending is not None:
-                raise Ended(self._describe(self._ending), self._ending.limit)
+                raise Ended(self._describe(self._ending), self._ending.limit, self._ending.status)
             left = deadline - time.monotonic()
             self._pump(min(max(left, 0), _LONGEST_WAIT_SECONDS))
             if left <= 0 and not self._lines and self._ending is None:
@@ -125,6 +126,9 @@ class BotProcess:
 
     def has_read_everything(self) -> bool:
         return self._bot.has_read_everything()
+
+    def processor_seconds(self) -> float:
+        return self._bot.usage().processor
 
     def end_input(self) -> None:
         self._bot.end_input()
@@ -215,6 +219,9 @@ def _order(command: list[str] | None, folder: Path, limits: Limits, held: ExitSt
         for made in (temporary := scratch / "tmp", shared := scratch / "shm"):
             made.mkdir()
         variables |= confinement.home_variables(temporary)
+        if command:
+            variables["PATH"] = toolchains.search_path(variables["PATH"])
+            limits = replace(limits, allow_read=limits.allow_read + toolchains.toolchain_paths())
         if confinement.is_enforced(limits):
             plan = confinement.plan(
                 limits, command[0] if command else None, folder, temporary, shared

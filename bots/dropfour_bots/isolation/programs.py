@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
@@ -11,7 +12,10 @@ from pathlib import Path, PureWindowsPath
 _IS_WINDOWS = sys.platform == "win32"
 LAUNCHER = "a run.bat" if _IS_WINDOWS else "a #! script called run"
 
-_UNIX_STARTS = (b"#!", b"\xef\xbb\xbf#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+_LINUX, _MACOS = b"\x7fELF", b"\xcf\xfa\xed\xfe"
+_SCRIPT_STARTS = (b"#!", b"\xef\xbb\xbf#!")
+_UNIX_STARTS = (*_SCRIPT_STARTS, _LINUX, _MACOS)
+_OWN_STARTS = (*_SCRIPT_STARTS, _MACOS if sys.platform == "darwin" else _LINUX)
 _WINDOWS_SUFFIXES = (".exe", ".bat", ".cmd")
 _NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ]$')
 
@@ -19,12 +23,27 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ]$')
 def is_program(name: str, start: bytes) -> bool:
     """Whether a file that begins with `start` can be run here."""
     return (
-        name.lower().endswith(_WINDOWS_SUFFIXES) if _IS_WINDOWS else start.startswith(_UNIX_STARTS)
+        name.lower().endswith(_WINDOWS_SUFFIXES) if _IS_WINDOWS else start.startswith(_OWN_STARTS)
     )
 
 
 def is_program_anywhere(name: str, start: bytes) -> bool:
     return name.lower().endswith(_WINDOWS_SUFFIXES) or start.startswith(_UNIX_STARTS)
+
+
+def is_compiled(name: str, start: bytes) -> bool:
+    """Whether it is a compiler's work, on any system."""
+    return name.lower().endswith((".exe", ".o", ".a", ".class")) or start.startswith(
+        (_LINUX, _MACOS)
+    )
+
+
+def shell_command(line: str) -> list[str]:
+    return ["cmd", "/c", line] if _IS_WINDOWS else ["/bin/sh", "-c", line]
+
+
+def shell_line(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if _IS_WINDOWS else shlex.join(words)
 
 
 def is_path(program: str) -> bool:

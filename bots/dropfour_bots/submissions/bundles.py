@@ -63,12 +63,14 @@ def pack(files: Mapping[str, File]) -> bytes:
     return msgspec.msgpack.encode({portable(path): files[path].read() for path in sorted(files)})
 
 
-def unpack(bundle: bytes, folder: Path) -> None:
-    for name, data in msgspec.msgpack.decode(bundle, type=dict[str, bytes]).items():
+def unpack(bundle: bytes, folder: Path, *, replacing: bool = False) -> list[str]:
+    """Return the files' paths. Unless it is `replacing` files, it expects to meet none."""
+    files = msgspec.msgpack.decode(bundle, type=dict[str, bytes])
+    for name, data in files.items():
         path, data = folder.joinpath(*map(storable, name.split("/"))), _runnable(name, data)
         if name.lower().endswith(".py") and path.relative_to(folder).as_posix() != name:
             raise Unusable(f"this system allows no file to be called {name}; rename it")
-        if path.is_file() and path.read_bytes() != data:
+        if not replacing and path.is_file() and path.read_bytes() != data:
             raise Unusable(
                 f"this system takes {name} and {path.resolve().name} for one name; rename one"
             )
@@ -80,6 +82,7 @@ def unpack(bundle: bytes, folder: Path) -> None:
         # Most zips lose the permission to run.
         if is_program(name, data):
             path.chmod(0o700)
+    return list(files)
 
 
 def _runnable(name: str, data: bytes) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 
 from dropfour_bots.isolation.programs import LAUNCHER, is_program_anywhere
-from dropfour_bots.submissions import kinds
+from dropfour_bots.submissions import kinds, languages
 from dropfour_bots.submissions.dependencies import imported_words
 from dropfour_bots.submissions.items import File, Unusable
 from dropfour_bots.submissions.repeats import first_name, latest
@@ -21,9 +21,15 @@ Files = Mapping[str, File]
 _TEST = re.compile(r"(^|/)tests?[_./]")
 # "Copy of" is how Colab and Drive name a student's own copy of what the course shared.
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy(?! of )|draft)(?![a-z])", re.IGNORECASE)
+_A_BOT_IS = "a bot is a .py file, a program, or its source"
 _CURES = {
     (".rar", ".7z", ".gz"): "is an archive, but not a zip; unpack it",
-    (".c", ".cpp", ".java", ".js", ".rs", ".go"): f"is not Python; add {LAUNCHER}",
+    (*languages.C_FAMILY, ".java", ".rs"): "has no main function, and nor has any other file",
+    (".jar",): "names no Main-Class; make it with `jar cfe`, or hand in the source",
+    (".class",): "is compiled Java; hand in the source, or a runnable jar",
+    (".go", ".cs", ".kt", ".hs", ".ts", ".rb", ".scala", ".swift"): (
+        f"is in a language that needs the course's --build and --run, or {LAUNCHER}"
+    ),
 }
 
 
@@ -88,6 +94,7 @@ def plain_bots(files: Files) -> list[str]:
         or [path for path in python if kinds.resembles_kaggle(outline(files[path]))]
         or [path for path in notebooks if kinds.defines_bot(files[path])]
         or [path for path in notebooks if kinds.resembles_kaggle(outline(files[path]))]
+        or languages.program_starts(files)
     )
 
 
@@ -99,7 +106,7 @@ def why_no_bot(files: list[File]) -> str:
         return f"{file.name} is a program for another system; add {LAUNCHER}"
     if not files:
         return "it is empty"
-    return f"it holds no bot, only {listed([file.name for file in files])}; a bot is a .py file"
+    return f"it holds no bot, only {listed([file.name for file in files])}; {_A_BOT_IS}"
 
 
 def _candidates(files: Files) -> list[str]:
@@ -108,6 +115,7 @@ def _candidates(files: Files) -> list[str]:
         or _python(files)
         or [path for path, file in files.items() if kinds.runs(file)]
         or [path for path, file in files.items() if is_python(file)]
+        or [path for path, file in files.items() if file.suffix in languages.JAVASCRIPT]
     )
     # A bot that another one imports is a part of it, or its sparring partner if usually named.
     imported = _imported_by(files, found) - {"__init__"}
@@ -146,7 +154,8 @@ def _python(files: Files) -> list[str]:
 
 
 def _imported_by(files: Files, paths: list[str]) -> set[str]:
-    return {name for path in paths for name in imported_words(text_of(files[path]))}
+    python = (files[path] for path in paths if is_python(files[path]))
+    return {name for file in python for name in imported_words(text_of(file))}
 
 
 def is_usual(path: str) -> bool:

@@ -45,10 +45,9 @@ def contents_of(spec: Spec, rules: Rules = STANDARD) -> Contents:
     options = dict(spec.options)
     if state := spec.state:
         options = {state.option: str(state.default_path(rules)), **state.freeze, **options}
-    options = {
-        name: bring(value) if os.path.isfile(os.path.expanduser(value)) else value  # noqa: PTH113
-        for name, value in options.items()
-    }
+    for name, value in options.items():
+        if not spec.build and os.path.isfile(os.path.expanduser(value)):  # noqa: PTH113
+            options[name] = bring(value)
     if spec.folder and isinstance(copy := on_disk(spec.folder), Folder):
         return Contents(Spec(spec.kind, spec.target, options), files | files_in(copy.items))
     if spec.kind != "exec":

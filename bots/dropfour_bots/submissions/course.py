@@ -6,19 +6,26 @@ import io
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from pathlib import Path, PurePosixPath
 
-from dropfour_bots.spec import Spec
+from dropfour_bots.spec import Spec, split_command
 from dropfour_bots.submissions.archives import is_archive, opened
 from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.choosing import files_named, is_set_aside, plain_bots, why_no_bot
+from dropfour_bots.submissions.commands import with_commands
 from dropfour_bots.submissions.copies import contents_of
-from dropfour_bots.submissions.inspector import Contents, files_of, inspect_spec, unpacked
-from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, on_disk
+from dropfour_bots.submissions.inspector import (
+    Contents,
+    files_of,
+    inspect_spec,
+    loose_file,
+    unpacked,
+)
+from dropfour_bots.submissions.items import File, Folder, Unusable, files_in, locate, on_disk
 from dropfour_bots.submissions.kinds import defines_bot, is_of_another_interface
 from dropfour_bots.submissions.repeats import first_name, latest, with_first_names
 from dropfour_bots.submissions.source import is_python, outline, read_source
@@ -51,6 +58,7 @@ class Course:
         cls, adapter: Path | None, include: Sequence[Path], build: str = "", run: str = ""
     ) -> "Course":
         try:
+            split_command(run)
             included = {name: file for path in include for name, file in _included(path).items()}
             return cls(_adapter(adapter) if adapter else None, included, build.strip(), run.strip())
         except Unusable as error:
@@ -61,14 +69,20 @@ class Course:
         item = on_disk(Path(text)) if os.path.exists(text) else None  # noqa: PTH110
         if item and (isinstance(item, Folder) or is_archive(item)):
             return replace(unpacked(self.lay_into(one_submission(item, text))), written=text)
+        if item and (self.build or self.run) and not defines_bot(item):
+            loose = one_submission(item, text, partial(loose_file, *locate(Path(text))))
+            return replace(unpacked(self.lay_into(loose)), written=text)
         if (spec := inspect_spec(text)).is_built_in:
             return spec
         copy = unpacked(self.lay_into(Submission((), text, partial(contents_of, spec))))
-        return replace(copy, written=spec.written or spec.target) if copy.adapted else copy
+        is_named = copy.adapted or spec.written
+        return replace(copy, written=spec.written or spec.target) if is_named else copy
 
     def lay_into(self, submission: Submission) -> Contents:
         """Open it, with the course's files."""
         by_itself = cache(submission.open)
+        if program := self._commanded(submission, by_itself):
+            return replace(program, files={**self.included, **program.files})
         if not submission.whole and by_itself().spec.is_built_in:
             return by_itself()
         if not self.adapter:
@@ -92,6 +106,12 @@ class Course:
     def may_adapt(self, file: File) -> bool:
         """Whether it could be a student's bot, in the interface that the adapter describes."""
         return bool(self.adapter) and is_python(file) and not self._is_the_courses(file)
+
+    def _commanded(self, one: Submission, by_itself: Callable[[], Contents]) -> Contents | None:
+        """The entry as a program with the course's commands, if they are meant for it."""
+        if not (self.build or self.run) or not (item := one.whole or one.loose):
+            return None
+        return with_commands(self.build, self.run, item, by_itself, is_adapted=bool(self.adapter))
 
     def _is_the_courses(self, file: File) -> bool:
         return is_python(file) and marks([file]) <= self._marks

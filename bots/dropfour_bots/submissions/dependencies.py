@@ -9,10 +9,23 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from dropfour_bots.submissions.items import File, Folder, Item, files_in
+from dropfour_bots.submissions.languages import C_FAMILY, HEADERS
 from dropfour_bots.submissions.source import IMPORT, text_of
 
 _MOST_MODULES = 1000
-_SCRIPTS = (".py", ".ipynb", ".js", ".mjs", ".cjs", ".sh", ".rb", ".pl", ".lua")
+_SCRIPTS = (
+    ".py",
+    ".ipynb",
+    ".js",
+    ".mjs",
+    ".cjs",
+    ".sh",
+    ".rb",
+    ".pl",
+    ".lua",
+    *C_FAMILY,
+    *HEADERS,
+)
 _QUOTED = re.compile(r"""["'/]([^"'/\n]{1,255})(?=["'/])""")
 _COMMENT = re.compile(r"#.*")
 
@@ -38,13 +51,20 @@ class Mentions:
     @property
     def file_names(self) -> set[str]:
         modules = {f"{word}.py" for word in self.words} | {f"{name}.js" for name in self.quoted}
-        return self.quoted | modules
+        return self.quoted | modules | self._behind_headers
+
+    @property
+    def _behind_headers(self) -> set[str]:
+        """`board.cpp` for the `board.h` that is included."""
+        stems = {name.rpartition(".")[0] for name in self.quoted if name.endswith(HEADERS)}
+        return {f"{stem}{suffix}" for stem in stems for suffix in C_FAMILY}
 
     def includes(self, item: Item) -> bool:
         if item.name.removesuffix(".py") in self.words:
             return True
         if isinstance(item, File):
-            return not self.quoted.isdisjoint([item.name, item.name.removesuffix(".js")])
+            names = [item.name, item.name.removesuffix(".js")]
+            return not self.quoted.isdisjoint(names) or item.name in self._behind_headers
         # A folder's name alone may be any word, such as a classmate's name.
         return item.name in self.quoted and any(inner.name in self.quoted for inner in item.items)
 

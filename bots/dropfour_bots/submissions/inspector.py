@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec, parse_options, parse_spec
-from dropfour_bots.submissions import kinds
+from dropfour_bots.submissions import kinds, languages
 from dropfour_bots.submissions.archives import is_archive, is_tar, opened
 from dropfour_bots.submissions.bundles import pack, portable, unpack
 from dropfour_bots.submissions.choosing import choose_main, plain_bots, why_no_bot
@@ -27,6 +27,7 @@ from dropfour_bots.submissions.items import (
     locate,
     on_disk,
 )
+from dropfour_bots.submissions.recipes import recipe
 from dropfour_bots.submissions.repeats import with_first_names
 from dropfour_bots.submissions.source import is_python, outline, read_source, text_of
 from dropfour_bots.submissions.starters import Starter
@@ -54,7 +55,7 @@ def inspect_spec(text: str) -> Spec:
         item = on_disk(Path(match[1]))
         if isinstance(item, Folder) or is_archive(item):
             return _copied(one_entry(item), match[1], match[2] or "")
-        if kinds.runs(item):
+        if kinds.runs(item) or _is_source(item):
             return _copied(loose_file(*locate(Path(match[1]))), match[1], match[2] or "")
     spec = parse_spec(text)
     if spec.kind != "python":
@@ -65,6 +66,8 @@ def inspect_spec(text: str) -> Spec:
 def loose_file(root: Folder, path: PurePath) -> Contents:
     """A file, with what it needs from around it."""
     top, files = needs(root, path)
+    if path.name in files and _is_source(files[path.name]):
+        return Contents(*recipe(files, path.name))
     return Contents(_spec_for(root, path, top), files)
 
 
@@ -72,6 +75,8 @@ def one_entry(item: Item, main: str | None = None, starter: Starter = frozenset(
     """A folder or an archive, all of which belongs to one bot. `main` is the value of --main."""
     files = files_of(item)
     chosen, remark = choose_main(files, main, starter, _kaggles_main(item, files))
+    if _is_source(files[chosen]):
+        return Contents(*recipe(files, chosen), remark)
     files = with_first_names(files, chosen)
     # Under its own name, by which a package may import itself.
     files = {f"{item.stem or 'bot'}/{name}": file for name, file in files.items()}
@@ -136,7 +141,13 @@ def unpacked(contents: Contents) -> Spec:
 
 
 def _copied(contents: Contents, written: str, options: str) -> Spec:
-    return replace(unpacked(contents), options=parse_options(options), written=written)
+    return replace(unpacked(contents).with_options(**parse_options(options)), written=written)
+
+
+def _is_source(file: File) -> bool:
+    """Whether it needs a compiler or a runtime. A script with a #! line names its own."""
+    is_start = languages.starts_program(file) or file.suffix in languages.JAVASCRIPT
+    return is_start and not kinds.runs(file)
 
 
 def _items_of(file: File) -> list[Item]:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from dropfour_bots.isolation.programs import is_program
 from dropfour_bots.submissions.dependencies import imports
 from dropfour_bots.submissions.items import File, Folder, Item
+from dropfour_bots.submissions.notebook_agent import CHOSEN, OBSERVATION
 from dropfour_bots.submissions.source import Outline, is_python, outline
 
 AGENT_NAMES = ("agent", "my_agent", "act")
@@ -16,7 +17,7 @@ _PAPERWORK = re.compile(
     r"|.*\.(csv|xlsx?)",
     re.IGNORECASE,
 )
-_OBSERVATION = re.compile(r"_?obs(ervations?)?(_dict)?")
+_CALLED_AS_AGENT = re.compile(rf"\bdef\s+__call__\(\s*\w+\s*,\s*{OBSERVATION.pattern}\b")
 _SHORT_FOR_KAGGLES = re.compile(r"(o|ob|_) \w+|\w+ _?(c|cfg|conf(ig(uration)?)?)")
 _KAGGLES_WORDS = re.compile(r"\binarow\b|\bobs(ervation)?[.\[]|\.mark\b")
 _OUR_WORDS = re.compile(r"\b(dropfour\w*|open_columns|winning_columns|to_move|time_ms)\b")
@@ -36,7 +37,7 @@ def python_kind(root: Folder, main: PurePath) -> str:
     files = list(imports(root, main).modules.values())
     if not files or _is_ours(own := outline(files[0])):
         return "python"
-    if _has_observation(own) or own.names & {"agent", "my_agent"}:
+    if _has_observation(own) or own.names & {"agent", "my_agent", CHOSEN}:
         return "kaggle"
     for helper in map(outline, files[1:]):
         if _names_our_bot(helper) or ("*" in own.names and _is_ours(helper)):
@@ -50,6 +51,7 @@ def resembles_kaggle(file: Outline) -> bool:
     return bool(
         _has_observation(file)
         or file.names.intersection(AGENT_NAMES)
+        or _CALLED_AS_AGENT.search(file.code)
         or any(map(_SHORT_FOR_KAGGLES.fullmatch, pairs))
         or (file.parameters and _KAGGLES_WORDS.search(file.code))
     )
@@ -75,9 +77,12 @@ def is_of_another_interface(file: File, around: Iterable[File]) -> bool:
 
 
 def ends_with_agent(file: File) -> bool:
-    """Whether its last function takes an observation, as the one that Kaggle calls does."""
-    last = [[], *outline(file).parameters.values()][-1] if is_python(file) else []
-    return len(last) in (1, 2) and bool(_OBSERVATION.fullmatch(last[0]))
+    """Whether its last function, or a callable object, takes an observation as an agent does."""
+    if not is_python(file):
+        return False
+    last = [[], *(own := outline(file)).parameters.values()][-1]
+    is_object = bool(_CALLED_AS_AGENT.search(own.code))
+    return is_object or (len(last) in (1, 2) and bool(OBSERVATION.fullmatch(last[0])))
 
 
 def _has_bot_function(file: Outline) -> bool:
@@ -95,7 +100,7 @@ def _is_ours(file: Outline) -> bool:
     first = next(iter(file.parameters.get("choose", ())), "")
     if _names_our_bot(file) or first == "turn":
         return True
-    if "choose" not in file.names or _OBSERVATION.fullmatch(first):
+    if "choose" not in file.names or OBSERVATION.fullmatch(first):
         return False
     is_called = re.search(r"(?<!def )(?<![\w.])choose\(", file.code)
     return not (_has_observation(file) and is_called and not _OUR_WORDS.search(file.code))
@@ -108,4 +113,4 @@ def _names_our_bot(file: Outline) -> bool:
 
 
 def _has_observation(file: Outline) -> bool:
-    return any(names and _OBSERVATION.fullmatch(names[0]) for names in file.parameters.values())
+    return any(names and OBSERVATION.fullmatch(names[0]) for names in file.parameters.values())

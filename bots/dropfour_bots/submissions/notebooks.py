@@ -3,11 +3,13 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 import msgspec
 
 from dropfour_bots.submissions.items import Unusable
+from dropfour_bots.submissions.notebook_agent import CHOSEN, agent_in
 from dropfour_bots.submissions.statements import (
     BOT_NAMES,
     DEFINITIONS,
@@ -27,6 +29,9 @@ MOST_STATEMENTS = 2_000
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _PYTHON_MAGICS = ("time", "capture", "writefile", "file")
 _LINE_MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?[%!]|\?|[\w.]+\?|pip install ).*", re.MULTILINE)
+_SUBMITTED = ("submission", "main")
+_AGENT_AS_TEXT = re.compile(r"""('''|\"\"\")[^'"]{0,500}\bdef \w+\(obs""")
+_WHOLE_AGENT = re.compile(r"^def \w+\(obs(?s:.*)\breturn\b", re.MULTILINE)
 _DEFINED = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 
 
@@ -41,7 +46,8 @@ class _Notebook(msgspec.Struct):
 
 @lru_cache(maxsize=4)
 def notebook_source(name: str, data: bytes) -> str:
-    cells, written = _code_cells(name, data)
+    cells, files = _code_cells(name, data)
+    written = set(files.values())
     statements: list[Statement] = []
     faulty = []
     for number, cell in enumerate(cells):
@@ -54,28 +60,36 @@ def notebook_source(name: str, data: bytes) -> str:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             faulty.append(cell)
     statements = without_reading_back(statements)
-    bots = {name for one in statements for name in bots_in(one)}
+    agent = agent_in(statements, {cell for cell in files if files[cell] in _SUBMITTED})
+    bots = {agent} if agent else {name for one in statements for name in bots_in(one)}
+    if not bots and any(_AGENT_AS_TEXT.search(cell) for cell in cells):
+        raise Unusable(f"{name} puts its agent together as text; hand in the file that it writes")
     definitions = [one.binds for one in statements if isinstance(one.node, DEFINITIONS)]
     kept, needed = needed_by(statements, bots or set().union(*definitions))
     # A cell that cannot run matters only if the bot needs it, and then its error is the cause.
-    lacking = (needed if bots else needed | BOT_NAMES).difference(*(one.binds for one in kept))
+    lacking = (needed if bots & BOT_NAMES else needed | BOT_NAMES).difference(
+        *(one.binds for one in kept)
+    )
     faulty = [cell for cell in faulty if lacking.intersection(_DEFINED.findall(cell))]
-    return "\n".join([*(one.code for one in kept), *faulty]) + "\n"
+    is_plain = not agent or {agent} == BOT_NAMES & set().union(*(one.binds for one in kept))
+    pointer = [] if is_plain else [f"{CHOSEN} = {agent}"]
+    return "\n".join([*(one.code for one in kept), *faulty, *pointer]) + "\n"
 
 
-def _code_cells(name: str, data: bytes) -> tuple[list[str], set[str]]:
-    """The cells that hold Python, and the modules that `%%writefile` would make of some."""
+def _code_cells(name: str, data: bytes) -> tuple[list[str], dict[int, str]]:
+    """The cells that hold Python, and by their numbers the modules that `%%writefile` makes."""
     try:
         notebook = msgspec.json.decode(decode_text(data), type=_Notebook)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unusable(f"{name} is damaged, or is not a notebook; save it again") from error
-    cells, written = [], set()
+    cells: list[str] = []
+    written: dict[int, str] = {}
     for text in ("".join(cell.source) for cell in notebook.cells if cell.cell_type == "code"):
         if not (magic := _CELL_MAGIC.match(text)):
             cells.append(text)
         elif magic[1] in _PYTHON_MAGICS:
+            written |= {len(cells): module for module in re.findall(r"(\w+)\.py\b", magic[2])}
             cells.append(text[magic.end() :])
-            written.update(re.findall(r"(\w+)\.py\b", magic[2]))
     if sum(map(len, cells)) > LARGEST_CODE_MB << 20:
         raise Unusable(
             f"{name} has more code than the limit of {LARGEST_CODE_MB} MB; export it as a .py file"
@@ -96,5 +110,16 @@ def _apart(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
     for node in nodes:
         if isinstance(node, ast.Import):
             yield from (ast.Import([name]) for name in node.names)
+        elif code := _agent_in_text(node):
+            yield from _apart(code)
         else:
             yield node
+
+
+def _agent_in_text(node: ast.stmt) -> list[ast.stmt]:
+    """The code in a string that holds a whole agent, ready to be written to a file."""
+    match node:
+        case ast.Assign(value=ast.Constant(str(text))) if _WHOLE_AGENT.search(text):
+            with suppress(SyntaxError):
+                return ast.parse(text).body
+    return []

@@ -1,6 +1,7 @@
 """Which of a notebook's statements its bot needs, and which only train or plot."""
 
 import ast
+import builtins
 import re
 import symtable
 from collections import defaultdict
@@ -16,6 +17,7 @@ _EXPERIMENT = re.compile(
 )
 _SETUP = re.compile(r"(?P<owner>[\w.]+\.)?_?((init|build|load|setup|precompute|fill)\w*|eval)\(")
 _READS_BACK = re.compile(r"""\.py['"]|\b(get_last_callable|kaggle_environments)\b""")
+_FOR_DISPLAY = re.compile("pylab|matplotlib|IPython|learntools")
 _EVERY_NAME = "*"
 _LONGEST_TABLE = 100_000
 
@@ -139,16 +141,23 @@ def needed_by(statements: list[Statement], roots: set[str]) -> tuple[list[Statem
         for number in set(serving.pop(name, ())) - kept:
             kept.add(number)
             waiting += statements[number].uses
-    return [statements[number] for number in sorted(kept)], needed
+    wanted = [statements[number] for number in sorted(kept)]
+    if needed.difference(dir(builtins), [_EVERY_NAME], *(one.binds for one in wanted)):
+        return wanted, needed
+    return [one for one in wanted if not _imports_every_name(one.node)], needed
+
+
+def _imports_every_name(node: ast.stmt) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
 
 
 def _served_by(one: Statement, made_in_its_cell: set[str]) -> set[str]:
     """The names that are not as their author left them unless this statement runs."""
     node = one.node
     if isinstance(node, ast.ImportFrom) and (
-        node.module == "__future__" or node.names[0].name == "*"
+        node.module == "__future__" or _imports_every_name(node)
     ):
-        return set() if re.match("pylab|matplotlib|IPython", node.module or "") else {_EVERY_NAME}
+        return set() if _FOR_DISPLAY.match(node.module or "") else {_EVERY_NAME}
     is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
     if is_call and (called := _SETUP.match(one.code)):
         return one.changes if called["owner"] else made_in_its_cell

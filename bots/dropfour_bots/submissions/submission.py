@@ -30,9 +30,9 @@ class Person:
 class Submission:
     """Something handed in. `names` go from short to long, and `path` tells repeats.
 
-    `open` may raise Unusable. `whole` is the folder or archive, where all of one is the entry's.
-    `people` handed it in, on a `platform` or not, which may give its `time`. `notes` are for their
-    grader.
+    `open` may raise Unusable. `whole` is the folder or archive, where all of one is the entry's,
+    and otherwise `loose` is its file, if it is no SPEC. `people` handed it in, on a `platform` or
+    not, which may give its `time`. `notes` are for their grader.
     """
 
     names: tuple[str, ...]
@@ -46,6 +46,7 @@ class Submission:
     time: datetime | None = None
     main: str | None = None
     starter: Starter = frozenset()
+    loose: Item | None = None
 
 
 def one_submission(
@@ -58,6 +59,7 @@ def one_submission(
         open_loose or partial(one_entry, item),
         path=os.path.realpath(source) if open_loose else "",
         whole=None if open_loose else item,
+        loose=item if open_loose else None,
         people=(Person(item.stem, {"file": item.stem}),),
     )
 

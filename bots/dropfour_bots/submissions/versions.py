@@ -10,7 +10,7 @@ from pathlib import Path
 from dropfour_bots.isolation.programs import is_path
 from dropfour_bots.spec import Spec, split_command
 from dropfour_bots.submissions.dependencies import imports
-from dropfour_bots.submissions.items import File, locate, on_disk
+from dropfour_bots.submissions.items import File, Folder, files_in, locate, on_disk
 
 
 def bot_version(spec: Spec) -> str:
@@ -18,6 +18,8 @@ def bot_version(spec: Spec) -> str:
         return ",".join(_option_words(_without_paths(spec)))[:256]
     if spec.kind != "exec":
         return _fingerprint(_modules(spec, spec.file), spec.kind, *_option_words(spec))
+    if spec.build and isinstance(source := on_disk(spec.working_folder), Folder):
+        return _fingerprint(files_in(source.items).values(), spec.target, spec.build)
     program, *arguments = split_command(spec.target)
     scripts = [path for word in arguments if os.path.isfile(path := spec.working_folder / word)]  # noqa: PTH113
     files = [file for script in scripts for file in _modules(spec, script)]

@@ -66,7 +66,7 @@ def describe_changes(old: Plan, new: Plan) -> str:
     groups = {
         "new": [n for n in now if n not in before and not (new.parts and now[n].in_gauntlet)],
         "gone": [name for name in before if name not in now],
-        "edited": [name for name in both if _identity(before[name]) != _identity(now[name])],
+        "edited": [name for name in both if before[name].digest != now[name].digest],
         "moved into or out of the gauntlet": [
             name for name in both if before[name].in_gauntlet != now[name].in_gauntlet
         ],

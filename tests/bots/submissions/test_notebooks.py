@@ -1,7 +1,12 @@
+from contextlib import closing
+
 import pytest
 
+from dropfour_bots.loading import load_bot
+from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_bots.submissions.notebooks import notebook_source
 from dropfour_protocol import DropfourError
+from tests.bots.outside import ask
 from tests.client.tournament.classes import notebook
 
 NEVER = "def train(*_): raise AssertionError('trained')"
@@ -71,3 +76,38 @@ def test_a_syntax_error_in_the_bots_own_cell_is_the_cause():
 def test_a_notebook_past_a_limit_is_refused(cell, limit):
     with pytest.raises(DropfourError, match=f"limit of {limit}"):
         notebook_source("bot.ipynb", notebook(cell).encode())
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["def weak(obs, config): return 0", "def deep(obs, config): return 3"],
+        ["def deep(obs, config): return 3", "def human(obs, config): return int(input())"],
+        ["def deep(obs): return aid(obs) + 1", "def aid(obs): return 2"],
+        [
+            "def my_agent(obs): return 2",
+            "def deep(obs): return my_agent(obs) + 1",
+            "getsource(deep)",
+        ],
+        ["def deep(obs): return 3\ndef weak(obs): return 0", "write_agent_to_file(deep, 'a.py')"],
+        ["%%writefile submission.py\ndef deep(obs): return 3", "def agent(obs): return 0"],
+        ["class Deep:\n def __call__(self, obs): return 3", "deep = Deep()"],
+        ["def make(n): return lambda obs, config: n", "agent = make(3)"],
+        ["text = '''\ndef deep(obs, config):\n    return 3'''", "open('a.py', 'w').write(text)"],
+        ["from no_such.lesson import *", "def my_agent(obs, config): return len('abc')"],
+        ["import numpy as np", "def my_agent(obs, config): return min(3, np.Inf)"],
+    ],
+)
+def test_the_agent_is_the_function_that_takes_an_observation(tmp_path, cells):
+    scoring = "from no_such import evaluate\ndef score(a, b): return evaluate(a, b)\nscore(1, 2)"
+    (path := tmp_path / "ann.ipynb").write_text(notebook(*cells, scoring))
+
+    with closing(load_bot(inspect_spec(str(path)))) as bot:
+        assert ask(bot) == 3
+
+
+def test_an_agent_that_is_put_together_from_training_asks_for_its_file():
+    cell = "my_agent = '''def my_agent(observation, config):\n    table = ''' + str(table)"
+
+    with pytest.raises(DropfourError, match="hand in the file that it writes"):
+        notebook_source("ann.ipynb", notebook(cell).encode())

@@ -7,6 +7,7 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.program import ProgramBot
 from dropfour_bots.adapters.python_bot import PythonBot
 from dropfour_bots.adapters.timed import TimedBot
 from dropfour_bots.faults import Forfeit
@@ -29,6 +30,11 @@ LOADS, LEGAL, WINS, BLOCKS, TIME, STRENGTH = STEPS = (
 )
 KAGGLE = "suits Kaggle"
 _MORE_TIME = "Think less, or allow more with --move-ms or --bank-ms"
+_PROTOCOL = (
+    "A program reads a line `MOVES MILLISECONDS`, with - for no moves, prints a whole line "
+    "`move N`, and flushes its output.\nOne that was written for another site's protocol must be "
+    "changed to this one"
+)
 
 # Strength is measured on a short think, and for only so long, so that the check stays short.
 _STRENGTH_MS = 40
@@ -78,7 +84,7 @@ def _results(
     )
     began = time.perf_counter()
     with loaded_for_practice(spec, conditions, limits or Limits.from_environment()) as bot:
-        yield CheckResult(LOADS, "ok", f"in {time.perf_counter() - began:.2f} s")
+        yield _judge_loading(bot, conditions, time.perf_counter() - began)
         # Every move is made before legality is judged, since any of them might be illegal.
         examiner = Examiner(bot, conditions)
         examiner.play_trial()
@@ -92,6 +98,17 @@ def _results(
         strength = _judge_strength(examiner, rules, thorough)
     yield strength
     yield CheckResult(KAGGLE, "warn" if objections else "ok", "\n".join(objections))
+
+
+def _judge_loading(bot: TimedBot, conditions: Conditions, seconds: float) -> CheckResult:
+    """A program that failed its trial has one more chance, with a real move's time."""
+    if not (isinstance(bot, ProgramBot) and bot.failed_trial):
+        return CheckResult(LOADS, "ok", f"in {seconds:.2f} s")
+    try:
+        Examiner(bot, conditions).answer(Board(rules=conditions.rules))
+    except Forfeit:
+        raise DropfourError(f"{bot.failed_trial}\n{_PROTOCOL}") from None
+    return CheckResult(LOADS, "warn", f"{bot.failed_trial}; but with more time it gave a move")
 
 
 def _judge_strength(examiner: Examiner, rules: Rules, thorough: bool) -> CheckResult:

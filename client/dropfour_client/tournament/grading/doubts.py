@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dropfour_bots.adapters.lacking import NOT_INSTALLED
 from dropfour_client.tournament.grading.ungraded import Decision, Doubt
 from dropfour_client.tournament.intake.found import Found
 from dropfour_client.tournament.model import PlayedGame
@@ -33,6 +34,6 @@ def after_play(results: TournamentResults, games: Iterable[PlayedGame]) -> dict[
     )
     doubts: dict[str, Doubt] = {}
     for name, error in errors:
-        if _NO_PACKAGE in error or _NO_COMMAND in error:
+        if any(sign in error for sign in (_NO_PACKAGE, _NO_COMMAND, NOT_INSTALLED)):
             doubts.setdefault(name, Doubt(Decision.NO_PACKAGE, error))
     return doubts | {name: Doubt(Decision.UNFAIR_TERMS, s) for name, s in results.doubts.items()}

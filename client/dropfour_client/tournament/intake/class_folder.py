@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePath
 
 from dropfour_bots.submissions.archives import is_archive, is_container, is_tar, opened
@@ -23,6 +24,14 @@ from dropfour_bots.submissions.items import (
     on_disk,
 )
 from dropfour_bots.submissions.kinds import defines_bot, is_paperwork
+from dropfour_bots.submissions.languages import (
+    HEADERS,
+    SOURCES,
+    is_project_file,
+    is_test,
+    starts_program,
+)
+from dropfour_bots.submissions.source import is_python
 from dropfour_bots.submissions.submission import Say, Submission, one_submission
 from dropfour_client.tournament.intake.downloads import downloads_in, handed_in
 from dropfour_client.tournament.intake.loose_files import LooseFiles, is_an_entry
@@ -91,7 +100,11 @@ class Finder:
                 yield from handed_in(download, source, self.say)
                 return
             work = [item for item in folder.items if not is_paperwork(item)]
-            if _is_one_project(folder) or _is_one_students(work, self.main, bool(tarball)):
+            if (
+                _is_one_project(folder)
+                or _is_one_program(folder)
+                or _is_one_students(work, self.main, bool(tarball))
+            ):
                 yield tarball or one_submission(folder, source)
                 return
             if len(work) != 1 or not is_container(work[0]):
@@ -132,6 +145,18 @@ def _is_one_project(folder: Folder) -> bool:
     with suppress(Unusable):
         return bool(start or (isinstance(bot, Folder) and used_by(bot, folder)[1:]))
     return False
+
+
+def _is_one_program(folder: Folder) -> bool:
+    """A Makefile, a Cargo.toml or source with no main, and just one bot that they can serve."""
+    files = [item for item in folder.items if isinstance(item, File)]
+    # Beside anything else that a classmate may have handed in, a stray source file proves nothing.
+    is_flat = not any(is_container(item) or is_python(item) for item in folder.items)
+    parts = (file for file in files if file.suffix in (*SOURCES, *HEADERS) and is_flat)
+    has_parts = any(map(is_project_file, files)) or not all(map(starts_program, parts))
+    entries = (item for item in folder.items if not is_test(f"{item.name}/") and is_an_entry(item))
+    found = list(islice(entries, 2)) if has_parts else []
+    return len(found) == 1 and not defines_bot(found[0])
 
 
 def _is_one_students(work: list[Item], main: str | None, in_tarball: bool) -> bool:

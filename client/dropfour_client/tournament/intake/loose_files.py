@@ -11,6 +11,7 @@ from dropfour_bots.submissions.dependencies import used_by
 from dropfour_bots.submissions.inspector import Contents, loose_file
 from dropfour_bots.submissions.items import File, Folder, Item, Unusable
 from dropfour_bots.submissions.kinds import defines_bot, ends_with_agent, runs
+from dropfour_bots.submissions.languages import starts_program
 from dropfour_bots.submissions.source import is_python
 from dropfour_bots.submissions.submission import readable_files
 
@@ -25,7 +26,7 @@ class LooseFiles:
         self._folder, self._course = folder, course
         self._is_entry: dict[str, bool] = {}
         self._users: dict[str, list[Item]] = defaultdict(list)
-        code = list(filter(is_python, folder.readable()))
+        code = [item for item in folder.readable() if is_python(item) or starts_program(item)]
         for item in code:
             with suppress(Unusable):
                 for needed in used_by(item, folder, self._is_no_entry)[1:]:
@@ -74,6 +75,7 @@ class LooseFiles:
                 defines_bot(file)
                 or ends_with_agent(file)
                 or runs(file)
+                or starts_program(file)
                 or self._course.may_adapt(file)
                 for file in files.values()
             )
@@ -83,12 +85,15 @@ class LooseFiles:
 def is_an_entry(item: Item) -> bool:
     """Whether it plainly holds a bot, whoever imports it or names it in quotes."""
     if isinstance(item, File) and not is_archive(item):
-        return defines_bot(item)
+        return defines_bot(item) or starts_program(item)
     # A helper package may have bots deep inside, to test with.
     if isinstance(item, Folder) and item.find(PurePath("__init__.py")):
         return defines_bot(item)
     files = readable_files(item).values()
-    return any(defines_bot(file) or (file.name == "run" and runs(file)) for file in files)
+    return any(
+        defines_bot(file) or starts_program(file) or (file.name == "run" and runs(file))
+        for file in files
+    )
 
 
 def _is_named_after(name: str, user: Item) -> bool:

@@ -151,7 +151,8 @@ def test_gradescope_names_the_students_of_each_folder(read):
     assert plays(found) == {
         "Student One": "bot.py",
         "Student Two and Student Three": "bot.py",
-        "Student Four": "it holds no bot, only write-up.pdf; a bot is a .py file",
+        "Student Four": "it holds no bot, only write-up.pdf; "
+        "a bot is a .py file, a program, or its source",
     }
     assert ids(found)["Student One"] == [{"student": "000001", "email": "student1@example.invalid"}]
 

@@ -85,7 +85,7 @@ def test_a_class_reads_the_same_however_it_is_packed(gather, tmp_path, packing):
         "dee": ("kaggle", "submission.py"),
         "eve": "it is empty",
         "fay": "fay.ipynb is damaged, or is not a notebook; save it again",
-        "gus": "it holds no bot, only gus.pdf; a bot is a .py file",
+        "gus": "it holds no bot, only gus.pdf; a bot is a .py file, a program, or its source",
         "random": ("python", "random.py"),
         "Zoë, 12:30": ("python", "bot.py"),
     }
