@@ -26,6 +26,7 @@ from tests.wire import OPERATOR, server_here, token_of
 async def arena(tmp_path, monkeypatch):
     """A server with one opponent. `join` adds a bot, and `play` gives it the first move."""
     monkeypatch.setenv("DROPFOUR_BOT_MEMORY_MB", "150")
+    monkeypatch.chdir(tmp_path)
     async with AsyncExitStack() as stack:
         address = await stack.enter_async_context(server_here())
         operator = await stack.enter_async_context(
@@ -38,7 +39,7 @@ async def arena(tmp_path, monkeypatch):
 
             async def join(self, name, source):
                 spec = parse_spec(str(write(tmp_path / f"{name}.py", source)))
-                options = {"log": tmp_path / f"{name}.log", "folder": tmp_path, "ladder": False}
+                options = {"log": tmp_path / f"{name}.log", "ladder": False}
                 child = await stack.enter_async_context(
                     bot_process(spec, address, name=name, **options)
                 )
