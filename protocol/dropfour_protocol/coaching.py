@@ -14,7 +14,17 @@ Moves = Annotated[tuple[Column, ...], Meta(max_length=CELLS)]
 ProgressText = Annotated[str, Meta(max_length=16_384)]
 Cell = tuple[int, int]  # Row and column, with row 0 at the top.
 CauseKind = Literal[
-    "missed_win", "missed_block", "two_wins", "under_win", "double_threat", "forced_line"
+    "missed_win",
+    "missed_block",
+    "two_wins",
+    "under_win",
+    "double_threat",
+    "forced_line",
+    "wasted_threat",
+    "trap",
+    "no_safe_move",
+    "off_centre",
+    "far_threat",
 ]
 
 
@@ -25,6 +35,7 @@ class Cause(Struct, frozen=True, gc=False):
     line: tuple[int, ...]
     wins: tuple[int, ...]  # The columns in which the line's last move could win.
     cells: tuple[Cell, ...]
+    play: tuple[int, ...] = ()  # The whole demonstration, from the position before the move.
 
 
 class Verdict(Struct, frozen=True, gc=False):
@@ -35,6 +46,16 @@ class Verdict(Struct, frozen=True, gc=False):
     keeps: bool
     text: str
     cause: Cause | None = None
+    is_slip: bool = False  # It changes the result, or it has a cause and another move was better.
+
+
+class Lesson(Struct, frozen=True, gc=False):
+    """The moment of a game that one side can learn most from: its move after `ply` discs."""
+
+    ply: int
+    task: str  # It does not give the answer away. It is empty if no move was better.
+    advice: str
+    deciding: int | None  # The ply of the side's last mistake, if it made one.
 
 
 # Analysis
@@ -43,6 +64,7 @@ class Verdict(Struct, frozen=True, gc=False):
 class Analyse(ToServer, tag="analyse"):
     moves: Moves = ()
     review: bool = False
+    opening: Annotated[int, Meta(ge=0, le=CELLS)] = 0  # These first moves hold no lesson.
 
 
 class Analysis(ToPlayer, tag="analysis"):
@@ -52,6 +74,7 @@ class Analysis(ToPlayer, tag="analysis"):
     text: str
     played: tuple[Verdict, ...] = ()  # One for each of the moves, if a review was asked for.
     line: tuple[int, ...] = ()  # Which of the moves make the winning line.
+    lessons: tuple[Lesson | None, ...] = ()  # One for each seat, if a review was asked for.
 
     @property
     def scores(self) -> list[int | None]:
@@ -80,6 +103,7 @@ class LostGame(Struct, frozen=True, gc=False):
 class GetPuzzle(ToServer, tag="get_puzzle"):
     progress: ProgressText = ""
     lost: Annotated[tuple[LostGame, ...], Meta(max_length=MOST_LOST_GAMES)] = ()
+    resume: Moves | None = None  # A position of the current puzzle, to go on from after a miss.
 
 
 class PlayPuzzle(ToServer, tag="play_puzzle"):

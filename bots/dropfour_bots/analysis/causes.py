@@ -1,6 +1,8 @@
-"""Why a move fails. Each cause is proved by playing it out, so none needs the solver."""
+"""Why a move fails, where threats alone show it. Each is played out, so none needs the solver."""
 
 from collections import deque
+
+from msgspec.structs import replace
 
 from dropfour_protocol import Board, Seat
 from dropfour_protocol.coaching import Cause, CauseKind, Cell
@@ -15,12 +17,15 @@ def cause_of_loss(board: Board, column: int) -> Cause | None:
     wins = after.winning_columns(opponent)
     standing = board.winning_columns(opponent)
     if not wins:
-        return forced_win(after)
+        found = forced_win(after)
+        return found and replace(found, play=(column, *found.play))
     if len(standing) > 1:
-        return _cause("two_wins", board, (), standing, opponent)
-    if standing and standing != [column]:
-        return _cause("missed_block", board, (), standing, opponent)
-    return _cause("under_win", after, (), wins, opponent)
+        found = _cause("two_wins", board, (), standing, opponent)
+    elif standing and standing != [column]:
+        found = _cause("missed_block", board, (), standing, opponent)
+    else:
+        found = _cause("under_win", after, (), wins, opponent)
+    return replace(found, play=(column, next(win for win in found.wins if win in wins)))
 
 
 def missed_win(board: Board) -> Cause | None:
@@ -28,7 +33,19 @@ def missed_win(board: Board) -> Cause | None:
     if wins := board.winning_columns(board.to_move):
         return _cause("missed_win", board, (), wins, board.to_move)
     found = forced_win(board)
-    return found and Cause("missed_win", found.line, found.wins, found.cells)
+    return found and replace(found, kind="missed_win")
+
+
+def wasted_threat(board: Board, column: int) -> Cause | None:
+    """The move is right under the mover's own winning cell, which the opponent then takes."""
+    after, mover = board.drop(column), board.to_move
+    if after.winning_columns(mover) != [column] or after.winning_columns(mover.other):
+        return None
+    # A four that the new disc is part of was no threat before.
+    cells = four_cells(after, column, mover)
+    if landing_cell(board, column) in cells:
+        return None
+    return Cause("wasted_threat", (column,), (column,), tuple(sorted(cells)), (column, column))
 
 
 def forced_win(start: Board) -> Cause | None:
@@ -54,6 +71,18 @@ def forced_win(start: Board) -> Cause | None:
     return None
 
 
+def landing_cell(board: Board, column: int) -> Cell:
+    return board.rules.rows - 1 - board.moves.count(column), column
+
+
+def four_cells(board: Board, column: int, seat: Seat) -> set[Cell]:
+    """The cells of every four that a disc of `seat` in `column` would make."""
+    rules = board.rules
+    own = board.mover_discs if board.to_move is seat else board.mover_discs ^ board.all_discs
+    landing = (board.all_discs + rules.bottom_cells[column]) & ~board.all_discs
+    return rules.cells_of(rules.cells_in_lines(own | landing))
+
+
 def _cause(
     kind: CauseKind, board: Board, line: tuple[int, ...], wins: list[int], winner: Seat
 ) -> Cause:
@@ -61,11 +90,10 @@ def _cause(
     cells: set[Cell] = set()
     for column in line:
         if board.to_move is winner:
-            cells.add((board.rules.rows - 1 - board.moves.count(column), column))
+            cells.add(landing_cell(board, column))
         board = board.drop(column)
-    rules = board.rules
-    own = board.mover_discs if board.to_move is winner else board.mover_discs ^ board.all_discs
     for column in wins:
-        landing = (board.all_discs + rules.bottom_cells[column]) & ~board.all_discs
-        cells |= rules.cells_of(rules.cells_in_lines(own | landing))
-    return Cause(kind, line, tuple(wins), tuple(sorted(cells)))
+        cells |= four_cells(board, column, winner)
+    # Of two threats, the loser blocks the first.
+    ending = wins[:1] if board.to_move is winner else wins[:2]
+    return Cause(kind, line, tuple(wins), tuple(sorted(cells)), (*line, *ending))

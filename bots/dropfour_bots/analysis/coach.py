@@ -27,7 +27,8 @@ class Coach:
         self._values.stop = stop
         match question:
             case Analyse():
-                return self._values.analyse(Board.after(question.moves), review=question.review)
+                board = Board.after(question.moves)
+                return self._values.analyse(board, review=question.review, opening=question.opening)
             case GetPuzzle():
                 return set_puzzle(question, self._values, self._rng)
             case PlayPuzzle():

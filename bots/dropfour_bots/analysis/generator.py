@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
+from dropfour_bots.analysis.progress import LEVELS
 from dropfour_bots.analysis.values import Values
 from dropfour_bots.review import moves_to_end
 from dropfour_protocol import Board
@@ -13,7 +14,6 @@ _SHARE_OF_SAVES = 0.3
 # Earlier positions are slow to solve. A save starts later, since it is played to a full board.
 _FIRST_PLY_OF_A_WIN, _FIRST_PLY_OF_A_SAVE = 14, 22
 _CANDIDATES = 40
-_DEEPEST = 11
 _PUZZLES_FROM_A_GAME = 2
 _PLIES_FROM_THE_GAME = 6
 
@@ -28,8 +28,13 @@ def is_puzzle(board: Board, values: Values) -> bool:
 
 def depth(board: Board, values: Values) -> int:
     """In moves: how far off the win is, or else the slowest loss that must be seen through."""
-    best = values.best_score(board)
-    return moves_to_end(best or max(filter(None, values.scores(board))), len(board.moves))
+    best, losses = values.best_score(board), list(filter(None, values.scores(board)))
+    return moves_to_end(best or max(losses), len(board.moves)) if best or losses else 0
+
+
+def fits(board: Board, level: int, values: Values) -> bool:
+    """Whether it is at most one move deeper than the level's new puzzles."""
+    return depth(board, values) <= level + 2
 
 
 def generate(level: int, values: Values, rng: Random) -> Board:
@@ -50,19 +55,15 @@ def generate(level: int, values: Values, rng: Random) -> Board:
 
 
 def from_lost_game(game: LostGame, values: Values) -> list[Board]:
-    """Where the loser missed the only move, the latest first.
-
-    The last mistake decided the game, so it comes however deep it is. A deep one before it comes
-    only if there is nothing else.
-    """
+    """Where the loser missed the only move, the easiest first. None is too deep for every level."""
     plies = [ply for ply in range(game.opening, len(game.moves)) if ply % 2 == game.seat]
     boards = ((Board.after(game.moves[:ply]), game.moves[ply]) for ply in reversed(plies))
     mistakes = (board for board, played in boards if played not in values.keeping_columns(board))
     deciding = next(mistakes, None)
     found = [] if deciding is None else _first_on_best_line(deciding, values)
-    earlier = [board for board in mistakes if is_puzzle(board, values)]
-    found += [board for board in earlier if depth(board, values) <= _DEEPEST]
-    return found[:_PUZZLES_FROM_A_GAME] or earlier[:1]
+    found += [board for board in mistakes if is_puzzle(board, values)]
+    found.sort(key=lambda board: depth(board, values))
+    return [board for board in found[:_PUZZLES_FROM_A_GAME] if fits(board, LEVELS, values)]
 
 
 def _first_on_best_line(board: Board, values: Values) -> list[Board]:

@@ -66,15 +66,15 @@ class Progress(Struct, frozen=True):
         return min(1 + self.points // _POINTS_PER_LEVEL, LEVELS)
 
     @property
-    def due_card(self) -> Card | None:
-        """Never two repeats running, or a few hard ones would crowd out all others."""
+    def due_cards(self) -> list[Card]:
+        """In order. Two repeats never come running, or a few would crowd out all others."""
         was_repeat = self.current is not None and self.current.is_repeat
         due = [
             card
             for card in self.cards
             if card.due <= self.solved + self.missed and not (card.is_repeat and was_repeat)
         ]
-        return min(due, key=lambda card: card.due, default=None)
+        return sorted(due, key=lambda card: card.due)
 
     def with_loss(self, game: LostGame) -> "Progress":
         if (checksum := zlib.crc32(bytes([game.seat, *game.moves]))) in self.seen:

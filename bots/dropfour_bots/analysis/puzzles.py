@@ -25,24 +25,31 @@ def set_puzzle(request: GetPuzzle, values: Values, rng: Random) -> Puzzle:
     for game in request.lost:
         Board.after(game.moves)  # Refuses an impossible game before it is kept.
         progress = progress.with_loss(game)
-    if progress.current is None or progress.is_counted:
+    if request.resume is not None and _is_in_puzzle(board := Board.after(request.resume), progress):
+        return _puzzle(progress, board, values, "open", "Have another go.")
+
+    def fits(card: Card) -> bool:
+        """A mistake from a game may be of any depth, so it waits until the level is high enough."""
+        return not card.is_own or generator.fits(parse_moves(card.moves), progress.level, values)
+
+    if progress.current is None or progress.is_counted or not fits(progress.current):
         progress = _with_own_mistakes(progress, values)
-        card = progress.due_card or Card(str(generator.generate(progress.level, values, rng)))
+        due = next(filter(fits, progress.due_cards), None)
+        card = due or Card(str(generator.generate(progress.level, values, rng)))
         progress = progress.starting(card)
     board = _start(progress)
     best = values.best_score(board)
     only = f"wins, in {moves_to_end(best, len(board.moves))}" if best else "draws"
     task = "play it out" if best else "hold the draw"
-    if (moves := _moves_to_play(board, values)) < _MOST_MOVES:
-        task = f"keep the {'win' if best else 'draw'} for {moves} moves"
+    if best and (moves := _moves_to_play(board, values)) < _MOST_MOVES:
+        task = f"keep the win for {moves} moves"
     return _puzzle(progress, board, values, "open", f"Only one move {only}. Find it, and {task}.")
 
 
 def play_puzzle(request: PlayPuzzle, values: Values) -> Puzzle:
     progress, board = Progress.parse(request.progress), Board.after(request.moves)
     start = _start(progress)
-    is_ours = board.moves[: len(start.moves)] == start.moves and board.to_move == start.to_move
-    if not is_ours or board.outcome():
+    if not _is_in_puzzle(board, progress):
         raise IllegalMove("that position is not part of your current puzzle")
     column = values.keeping_columns(board)[0] if request.column is None else request.column
     after = board.drop(column)
@@ -54,10 +61,24 @@ def play_puzzle(request: PlayPuzzle, values: Values) -> Puzzle:
         return _puzzle(progress, board, values, "wrong", verdict.text, cells)
     if not after.outcome():
         after = after.drop(_best_defence(after, values))
-    if after.outcome() or len(after.moves) - len(start.moves) >= 2 * _moves_to_play(start, values):
+    if _is_solved(start, after, progress.level, values):
         ending = "It will come back later." if progress.is_counted else "Well played."
         return _puzzle(progress.counting(solved=True), after, values, "done", ending)
     return _puzzle(progress, after, values, "open", f"{verdict.text} Keep going.")
+
+
+def _is_in_puzzle(board: Board, progress: Progress) -> bool:
+    if progress.current is None or board.outcome():
+        return False
+    start = _start(progress)
+    return board.moves[: len(start.moves)] == start.moves and board.to_move == start.to_move
+
+
+def _is_solved(start: Board, board: Board, level: int, values: Values) -> bool:
+    if board.outcome() or len(board.moves) - len(start.moves) >= 2 * _moves_to_play(start, values):
+        return True
+    # An easy save can lead to a draw that only an expert could hold.
+    return values.best_score(start) == 0 and not generator.fits(board, level, values)
 
 
 def _moves_to_play(start: Board, values: Values) -> int:

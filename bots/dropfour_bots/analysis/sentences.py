@@ -57,26 +57,43 @@ def _leads_to(score: int, ply: int) -> str:
 
 
 def _describe_cause(cause: Cause) -> str:
-    line = " ".join(str(move + 1) for move in cause.line)
+    # The answers are forced, so a player needs only the attacker's moves.
+    threats = ", then ".join(str(move + 1) for move in cause.line[::2])
     # A bare "in 2" would read as a number of moves.
     wins, each = f"column {_listed(cause.wins, 'or')}", f"columns {_listed(cause.wins, 'and')}"
+    is_stacked = len(cause.wins) == 1
+    two = f"two threats stacked in {wins}" if is_stacked else f"two threats at once, in {each}"
     match cause.kind:
         case "missed_win" if not cause.line:
             return f"misses a win at once in {wins}"
         case "missed_win":
-            return f"misses a forced win: {line}, then a four in {wins}"
+            return f"misses a forced win: column {threats} makes {two}"
         case "missed_block":
             return f"does not block the four in {wins}"
         case "two_wins":
             return f"cannot stop all the fours, in {each}"
         case "under_win":
             return "is right under the opponent's winning cell"
-        case "double_threat":
-            return f"allows {line}, a double threat in {each}"
-        case "forced_line":
-            return f"allows a forced line: {line}, then a four in {wins}"
+        case "double_threat" | "forced_line":
+            return f"lets the opponent force a win: column {threats} makes {two}"
+        case "wasted_threat":
+            return "wastes a threat: the opponent blocks the winning cell right above it"
+        case "trap":
+            return (
+                f"lets the opponent build a trap, starting in column {cause.line[0] + 1}. "
+                f"Best play ends with {two}"
+            )
+        case "off_centre":
+            return "gives up the centre. Column 4 held the game, and its cell is part of more fours"
+        case "far_threat":
+            return f"loses a long fight. With best play, a threat in {wins} decides it"
+        case "no_safe_move":
+            return (
+                "leaves too few safe moves. With best play they run out, and a disc must go "
+                f"under the opponent's winning cell in {wins}"
+            )
 
 
 def _listed(columns: Sequence[int], word: str) -> str:
-    *others, last = (str(column + 1) for column in columns)
-    return f"{', '.join(others)} {word} {last}" if others else last
+    names = [str(column + 1) for column in columns]
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

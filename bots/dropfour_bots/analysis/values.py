@@ -5,9 +5,12 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from dropfour_bots.analysis import causes, sentences
+from dropfour_bots.analysis.deep_causes import CENTRE, cause_in_best_line, off_centre
+from dropfour_bots.analysis.moments import lesson_for
 from dropfour_bots.review import MoveReview, judge_each
 from dropfour_protocol import Board
-from dropfour_protocol.coaching import Analysis, Verdict
+from dropfour_protocol.board import SEATS
+from dropfour_protocol.coaching import Analysis, Cause, Verdict
 
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
 Scores = tuple[int | None, ...]
 
 _POSITIONS_KEPT = 20_000
+# A move in a lost game is a slip if it brings the end this many moves nearer.
+_MOVES_THAT_MATTER = 3
 
 
 class Values:
@@ -26,6 +31,7 @@ class Values:
     def __init__(self, solver: "Solver") -> None:
         self._solver = solver
         self.scores = lru_cache(_POSITIONS_KEPT)(self._solve)
+        self.best_line = lru_cache(_POSITIONS_KEPT)(self._play_out)
         self.stop = Event()
 
     def _solve(self, board: Board) -> Scores:
@@ -47,7 +53,7 @@ class Values:
         moves = [self.review(board, column) for column in _centre_first(board)]
         return [move.column for move in sorted(moves, key=lambda move: -move.score) if move.keeps]
 
-    def best_line(self, board: Board) -> tuple[int, ...]:
+    def _play_out(self, board: Board) -> tuple[int, ...]:
         """To the end of the game. The winner hurries, and the loser holds out."""
         start, score = len(board.moves), self.best_score(board)
         while not board.outcome():
@@ -56,28 +62,50 @@ class Values:
             board, score = board.drop(best), -score
         return board.moves[start:]
 
-    def verdict(self, board: Board, column: int) -> Verdict:
-        """A move's review, with its cause, as a client is told it."""
+    def verdict(self, board: Board, column: int, *, deep: bool = True) -> Verdict:
+        """A move's review, with its cause. A `deep` cause takes another search to find."""
         move = self.review(board, column)
-        missed = causes.missed_win(board) if move.best_score > 0 and not move.keeps else None
-        loss = causes.cause_of_loss(board, column) if move.score < 0 else None
-        cause = missed if missed and not missed.line else loss or missed
+        cause = self._cause(board, move, deep=deep)
         label = sentences.describe_score(move.score, move.ply)
-        return Verdict(move.score, label, move.keeps, sentences.describe_move(move, cause), cause)
+        is_slip = not move.keeps or (cause is not None and move.score < move.best_score)
+        text = sentences.describe_move(move, cause)
+        return Verdict(move.score, label, move.keeps, text, cause, is_slip)
 
-    def analyse(self, board: Board, *, review: bool = False) -> Analysis:
+    def analyse(self, board: Board, *, review: bool = False, opening: int = 0) -> Analysis:
         moves = board.moves
         played = judge_each(moves, self.verdict) if review else ()
+        lessons = tuple(lesson_for(seat, moves, played, opening) for seat in SEATS if review)
         if outcome := board.outcome():
             text = "The board is full." if outcome.winner is None else "Four in a row."
-            return Analysis(moves, (), (), text, played, board.winning_plies())
+            return Analysis(moves, (), (), text, played, board.winning_plies(), lessons)
         scores = self.scores(board)
         columns = tuple(
-            None if score is None else self.verdict(board, column)
+            None if score is None else self.verdict(board, column, deep=review)
             for column, score in enumerate(scores)
         )
         text = sentences.describe_value(scores, len(moves))
-        return Analysis(moves, columns, self.best_line(board), text, played)
+        return Analysis(moves, columns, self.best_line(board), text, played, (), lessons)
+
+    def _cause(self, board: Board, move: MoveReview, *, deep: bool) -> Cause | None:
+        """The plainest of those that hold."""
+        column = move.column
+        if move.score < move.best_score and board.winning_columns(board.to_move):
+            return causes.missed_win(board)
+        if move.score < 0 and (loss := causes.cause_of_loss(board, column)):
+            return loss
+        if not move.keeps:
+            missed = causes.missed_win(board) if move.best_score > 0 else None
+            if found := missed or causes.wasted_threat(board, column):
+                return found
+        is_costly = not move.keeps or move.best_score - move.score >= _MOVES_THAT_MATTER
+        if not (deep and is_costly and move.score < 0):
+            return None
+        line = self.best_line(board.drop(column))
+        found = cause_in_best_line(board, column, line)
+        is_centre_right = not move.keeps and CENTRE in self.keeping_columns(board)
+        if found.kind == "far_threat" and is_centre_right:
+            return off_centre(board, column, line) or found
+        return found
 
 
 def _centre_first(board: Board) -> list[int]:

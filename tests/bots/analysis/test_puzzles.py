@@ -19,7 +19,7 @@ STORED = (
 def test_stored_progress_opens_whole():
     progress = Progress.parse(STORED)
 
-    assert (progress.level, progress.due_card.moves, str(progress)) == (3, "12121", STORED)
+    assert (progress.level, progress.due_cards[0].moves, str(progress)) == (3, "12121", STORED)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_other_progress_is_refused(text, cause):
 def test_a_miss_comes_back_until_it_is_solved_twice_and_successes_raise_the_level():
     progress, met = Progress().starting(Card("1")).counting(solved=False), ""
     for _ in range(30):
-        card = progress.due_card or Card("2")
+        card = next(iter(progress.due_cards), Card("2"))
         progress, met = progress.starting(card).counting(solved=True), met + card.moves
 
     assert met == "222" + "1" + "2" * 10 + "1" + "2" * 15
@@ -44,7 +44,7 @@ def test_a_miss_comes_back_until_it_is_solved_twice_and_successes_raise_the_leve
 def test_puzzles_that_are_always_missed_leave_room_for_new_ones():
     progress, met = Progress(), ""
     for number in range(30):
-        card = progress.due_card or Card("1" * number)
+        card = next(iter(progress.due_cards), Card("1" * number))
         progress, met = progress.starting(card).counting(solved=False), met + "nr"[card.is_repeat]
 
     assert met == "nnnn" + "rn" * 13
@@ -59,18 +59,18 @@ def test_a_new_puzzle_has_one_answer_at_its_levels_depth(values, level):
     assert generator.depth(board, values) == level + 1
 
 
-@pytest.mark.parametrize(("seed", "goal", "winner_is_us"), [(0, "win", True), (1, "save", False)])
-def test_a_puzzle_is_played_to_the_end(values, seed, goal, winner_is_us):
+@pytest.mark.parametrize(("seed", "goal", "title"), [(0, "win", "Won"), (1, "save", "Saved")])
+def test_a_puzzle_is_played_out_and_no_move_is_beyond_its_level(values, seed, goal, title):
     puzzle = set_puzzle(GetPuzzle(), values, Random(seed))
     assert puzzle.goal == goal
     assert set_puzzle(GetPuzzle(puzzle.progress), values, Random(9)) == puzzle
 
     while puzzle.state == "open":
+        assert generator.fits(Board.after(puzzle.moves), 1, values)
         column = values.keeping_columns(Board.after(puzzle.moves))[0]
         puzzle = play_puzzle(PlayPuzzle(puzzle.progress, puzzle.moves, column), values)
 
-    assert (puzzle.state, puzzle.solved) == ("done", 1)
-    assert Board.after(puzzle.moves).outcome().winner == (puzzle.seat if winner_is_us else None)
+    assert (puzzle.state, puzzle.title, puzzle.solved) == ("done", title, 1)
 
 
 def test_a_lost_game_gives_its_puzzle_once_and_a_wrong_move_counts_once(values):
@@ -99,10 +99,31 @@ def test_a_mistake_with_several_cures_gives_the_only_move_that_follows_the_best(
     assert values.keeping_columns(puzzle) == [6]
 
 
-def test_a_deep_mistake_comes_if_the_game_has_no_other_only_move(values):
+def test_a_mistake_that_is_too_deep_for_every_level_gives_no_puzzle(values):
     game = LostGame(parse_moves("4444355433552162").moves, seat=0)
 
-    assert generator.from_lost_game(game, values) == [parse_moves("4444")]
+    assert parse_moves("4444") not in generator.from_lost_game(game, values)
+
+
+def test_an_own_mistake_waits_until_the_level_is_high_enough(values):
+    card = Card("13536336477", is_own=True)  # Only one move wins, in 5.
+    beginner = Progress(current=Card("", is_own=True), cards=(card,))
+
+    first = set_puzzle(GetPuzzle(str(beginner)), values, Random(0))
+    later = set_puzzle(GetPuzzle(str(Progress(points=4, cards=(card,)))), values, Random(0))
+
+    assert (first.origin, Progress.parse(first.progress).cards) == ("new", (card,))
+    assert later.origin == "own"
+
+
+def test_a_missed_puzzle_can_be_resumed(values):
+    missed = str(Progress().starting(Card("121212")).counting(solved=False))
+    moves = parse_moves("121212").moves
+
+    resumed = set_puzzle(GetPuzzle(missed, resume=moves), values, Random(0))
+
+    assert (resumed.moves, resumed.state, resumed.progress) == (moves, "open", missed)
+    assert set_puzzle(GetPuzzle(missed, resume=(3,)), values, Random(0)).moves != moves
 
 
 def test_a_puzzle_far_from_the_end_is_solved_in_four_moves(values):
