@@ -22,7 +22,7 @@ _LONGEST_ID = 64
 # Anything else may be a game's id.
 _POSITION = re.compile(
     r"[0-9\s,;]*|[a-g\s,;]*|-|[a-g]1([a-g][1-6])*|[a-gxo][0-9][\s,;].*|[-.xo012/]{42,47}"
-    r"|\s*1[.)].*|.*(pos=|://|[\n\[{]).*",
+    r"|\s*1[.)].*|.*(pos=|://|#/analyse|[\n\[{]).*",
     re.IGNORECASE | re.DOTALL,
 )
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")

@@ -1,13 +1,14 @@
 """Moves on one line: plain, numbered, in a link, or as OpenSpiel names them."""
 
 import re
-from urllib.parse import unquote_plus
+from urllib.parse import parse_qsl, unquote_plus
 
 from dropfour_protocol import Board, NotationError, parse_moves
 from dropfour_protocol.board import CELLS
 from dropfour_protocol.rules import STANDARD, Rules
 
-_LINK = re.compile(r"://|^www\.|[?&#]pos=", re.IGNORECASE)
+_LINK = re.compile(r"://|^www\.|[?&#]pos=|#/(analyse|game)/", re.IGNORECASE)
+_OUR_LINK = re.compile(r"#/(analyse|game)(?:/([^?\s]*))?(?:\?(\S*))?$")
 _MOVE_NUMBER = re.compile(r"(?:^|(?<=[\s,;]))([0-9]{1,3})[.)]")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)$")
 # Only in lower case: a person who writes X4 counts from 1.
@@ -59,10 +60,25 @@ def words(line: str) -> list[str]:
 
 
 def _from_link(link: str, rules: Rules) -> Board:
+    if len(link.split()) == 1 and (ours := _OUR_LINK.search(link.strip("<>"))):
+        return _from_our_link(ours[1], ours[2] or "", dict(parse_qsl(ours[3] or "")), rules)
     found = re.findall(r"[?&#]pos=([^&#]*)", link.strip("<>"), re.IGNORECASE)
     if len(found) != 1 or len(link.split()) > 1:
         raise NotationError("a link must stand alone, and hold its moves once, as in ?pos=4453")
     return parse_moves(unquote_plus(found[0]), rules=rules)
+
+
+def _from_our_link(page: str, subject: str, query: dict[str, str], rules: Rules) -> Board:
+    """The position that the browser's analysis board shows at this address."""
+    if page == "game":
+        raise NotationError(
+            "a game's link holds no moves; copy the link from its analysis board, "
+            f"or run `dropfour analyse {subject[:40]}` with its --server"
+        )
+    moves = subject if query.get("on") == "game" else query.get("line", subject)
+    shown = query.get("move", "")
+    played = parse_moves(moves, rules=rules).moves
+    return Board.after(played[: int(shown)] if re.fullmatch("[0-9]{1,3}", shown) else played, rules)
 
 
 def _without_numbers(text: str) -> str:

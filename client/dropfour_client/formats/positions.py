@@ -38,8 +38,8 @@ log = logging.getLogger(__name__)
 _SHOWN = 40
 _TITLE_LINES = 20
 _HEADINGS = ("moves", "position", "positions", "pos", "sequence", "opening", "board", "move")
-# A link may end in #pos=4453, and a spreadsheet writes a failed formula as #N/A or #REF!.
-_COMMENT = re.compile(r"#(?!pos=|N/A|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?).*")
+# A link may end in #pos=4453 or #/analyse/4453, and a failed formula is #N/A or #REF!.
+_COMMENT = re.compile(r"#(?!pos=|/analyse|/game/|N/A|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?).*")
 _STARTS_A_RECORD = re.compile(r"\{|(array\(|tensor\()?\[(?! *[^\W\d]\w+[ \]])")
 _STARTS_AS_MOVES = re.compile(r"\W*([1-9]+\b|[a-gxo][0-9])|.*(://|pos=|\[Meta\])", re.IGNORECASE)
 

@@ -86,7 +86,7 @@ class DropfourApp(App[DropfourError]):
             self.push_screen(Confirm(question, "Resign and quit", self.exit, id="quitting"))
 
     def on_analysis_screen_play_on(self, wish: AnalysisScreen.PlayOn) -> None:
-        self.push_screen(PlayOn(wish.link, wish.board, wish.seat))
+        self.push_screen(PlayOn(wish.link, wish.board, wish.seat, wish.opponent))
 
     def action_help(self) -> None:
         links = [screen.link for screen in self.screen_stack if isinstance(screen, LinkedScreen)]

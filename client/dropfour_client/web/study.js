@@ -1,4 +1,4 @@
-// A game under analysis: the moves that were played, the line being tried, and what is known of it.
+// A game under analysis: the moves that were played, a variation, and what is known of them.
 
 /** @import {Messages} from "./wire" */
 import { askCoach } from "./parts/coach.js";
@@ -8,52 +8,71 @@ import { sentence } from "./words.js";
 /** @param {number[]} moves */
 export const written = (moves) => moves.map((column) => column + 1).join("");
 
+/** @param {string} text */
+export const movesIn = (text) => [...text].map((digit) => Number(digit) - 1);
+
+/** @param {number[]} line @param {number[]} moves */
+export const startsWith = (line, moves) => written(line).startsWith(written(moves));
+
 export class Study {
   problem = "";
+  /** From the empty board. It stays when the game is shown again. @type {number[] | null} */
+  variation = null;
+  isInVariation = false;
   /** @type {Map<string, Messages["analysis"]>} By moves. */
   #known = new Map();
   #isAsking = false;
+  /** On an empty board, the first line that is played becomes the game. */
+  #grows;
 
   /** @param {number[]} played @param {number} opening How many of the moves were given. */
   constructor(played, opening) {
     this.played = played;
-    this.line = played;
     this.opening = opening;
+    this.#grows = played.length === 0;
   }
 
-  /** How many of its first moves the line has from the game. */
-  get shared() {
-    const differing = this.played.findIndex((column, ply) => this.line[ply] !== column);
+  /** The moves that the board steps through. */
+  get line() {
+    return (this.isInVariation && this.variation) || this.played;
+  }
+
+  /** How many of its first moves the variation has from the game. */
+  get fork() {
+    const differing = this.played.findIndex((column, ply) => this.variation?.[ply] !== column);
     return differing < 0 ? this.played.length : differing;
   }
 
-  /** A verdict for each of the line's moves, as far as they are known. */
-  get verdicts() {
-    const known = (/** @type {number} */ ply) => this.at(ply)?.played.length === ply;
-    let ply = this.line.length;
-    while (ply > 0 && !known(ply)) ply--;
-    return this.at(ply)?.played ?? [];
+  /** The analysis of the whole game, once it has come. */
+  get review() {
+    return this.#known.get(written(this.played));
   }
 
-  get isReviewed() {
-    return this.verdicts.length === this.line.length;
+  /** A verdict for each of a line's moves, as far as they are known. @param {number[]} line */
+  verdicts(line = this.line) {
+    let ply = line.length;
+    while (ply > 0 && !this.at(ply, line)) ply--;
+    return this.at(ply, line)?.played ?? [];
   }
 
-  get mistakes() {
-    const given = Math.min(this.opening, this.shared);
-    return this.verdicts.flatMap(({ keeps }, ply) => (keeps || ply < given ? [] : [ply]));
+  /** The plies that changed the result. @param {number[]} line */
+  mistakes(line = this.line) {
+    const given = line === this.played ? this.opening : Math.min(this.opening, this.fork);
+    return this.verdicts(line).flatMap(({ keeps }, ply) => (keeps || ply < given ? [] : [ply]));
   }
 
   /** @param {number} ply */
-  at(ply) {
-    return this.#known.get(written(this.line.slice(0, ply)));
+  at(ply, line = this.line) {
+    return this.#known.get(written(line.slice(0, ply)));
   }
 
-  /** @param {number} ply @param {number} column */
-  play(ply, column) {
-    const moves = [...this.line.slice(0, ply), column];
-    const follows = (/** @type {number[]} */ line) => written(line).startsWith(written(moves));
-    this.line = [this.played, this.line].find(follows) ?? moves;
+  /** Go to a line that starts with these moves, or else make them the variation. @param {number[]} moves */
+  follow(moves) {
+    if (this.#grows && startsWith(moves, this.played)) this.played = moves;
+    else if (!startsWith(this.played, moves) && !startsWith(this.variation ?? [], moves)) {
+      this.variation = moves;
+    }
+    this.isInVariation = !startsWith(this.played, moves);
   }
 
   /** After a reconnection or a refusal. */
@@ -66,19 +85,34 @@ export class Study {
    * @param {() => number} ply @param {() => void} onAnswer
    */
   async fill(ply, onAnswer) {
-    const wanted = [this.line.length, ply()].find((one) => !this.at(one));
-    if (this.#isAsking || this.problem || !state.online || wanted === undefined) return;
+    const wanted = [this.line.slice(0, ply()), this.line, this.played];
+    const moves = wanted.find((line) => !this.#known.has(written(line)));
+    if (this.#isAsking || this.problem || !state.online || !moves) return;
     this.#isAsking = true;
     try {
-      const moves = this.line.slice(0, wanted);
-      const analysis = await askCoach({ type: "analyse", moves, review: true }, "analysis");
-      this.#known.set(written(moves), analysis);
+      const question = { type: "analyse", moves, review: true, opening: this.opening };
+      this.#known.set(written(moves), await askCoach(question, "analysis"));
     } catch (/** @type {any} */ refusal) {
-      this.problem = sentence(refusal);
+      if (refusal.code !== "bad_position" || !this.#takeBack(moves))
+        this.problem = sentence(refusal);
     }
     this.#isAsking = false;
     onAnswer();
     changed();
     this.fill(ply, onAnswer);
+  }
+
+  /**
+   * Discs drop before the server has seen them, so some may have followed a four.
+   * @param {number[]} refused @returns {boolean} Whether they were the user's own.
+   */
+  #takeBack(refused) {
+    const shorter = refused.slice(0, -1);
+    if (startsWith(this.played, refused)) {
+      if (!this.#grows) return false;
+      this.played = shorter;
+    }
+    if (startsWith(this.variation ?? [], refused)) this.variation = shorter;
+    return true;
   }
 }

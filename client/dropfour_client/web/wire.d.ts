@@ -33,14 +33,17 @@ export type Verdict = {
   label: string;
   keeps: boolean;
   text: string;
-  cause: { cells: Pair<number>[] } | null;
+  cause: { cells: Pair<number>[]; play: number[] } | null;
+  is_slip: boolean;
 };
+export type Lesson = { ply: number; task: string; advice: string; deciding: number | null };
 export type Analysis = {
   moves: number[];
   columns: (Verdict | null)[];
   best_line: number[];
   text: string;
   played: Verdict[];
+  lessons: (Lesson | null)[];
   line: number[];
 };
 

@@ -20,9 +20,11 @@ def test_a_study_follows_the_game_until_another_move_is_played():
     assert (study.line, study.ply) == ((3, 3, 4), 2)
     study.play(0)
     study.play(1)
-    assert (study.line, study.shared) == ((3, 3, 0, 1), 2)
-    study.back_to_game()
+    assert (study.line, study.fork) == ((3, 3, 0, 1), 2)
+    study.switch()
     assert (study.line, study.ply) == ((3, 3, 4), 2)
+    study.switch()
+    assert (study.line, study.ply) == ((3, 3, 0, 1), 4)
 
 
 async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(server):
@@ -30,20 +32,17 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(s
         await play_out(user, other, "12121272")  # Only column 1 wins, where 7 is played.
         await user.sees("wins", "Review")
         await user.press("v")
-        await user.sees("A mistake", "Who is winning", "best ")
-
-        await user.press("r")
-        await user.sees("Try again", "Find a move")
+        await user.sees("X to move", "missed a win", "Show why")
         assert not user.screen.board_view.scores
         position = user.screen.study.board
         await user.press("6")
         await user.sees("Not that one", "misses a win at once", "!X!")
         await user.press("1")
-        await user.sees("That keeps the win", "variation")
+        await user.sees("That keeps the win", "Before each move", "Variation", "Moves")
 
         await user.press("left", "p")
         await user.sees("Play on as X")
-        user.screen.query_one("Input").value = other.name
+        assert user.screen.query_one("Input").value == other.name
         await user.press("enter")
         assert (await other.hears(wire.Offer)).moves == position.moves
         await user.press("escape", "escape", "escape")
@@ -52,17 +51,34 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(s
         await user.press("z")
         await user.sees("Find the win", "from a game that you lost")
         assert user.screen.board_view.board == position
-        await user.press("1")
-        await user.sees("Well played", "1 solved")
-        assert notebook.load_progress().solved == 1
+        await user.press("6")
+        await user.sees("Not that one")
+        await user.press("v")
+        await user.sees("The deciding mistake", "Column 6 misses")
+        await user.press("escape", "1")
+        await user.sees("It will come back")
+        assert notebook.load_progress().missed == 1
 
 
 async def test_an_oversight_is_explained_even_in_a_game_that_was_lost_already():
     game = SavedGame(parse_moves("4444355433552162").moves)
     async with opened(AnalysisScreen.of_saved(Link.to_nowhere(), game)) as user:
-        await user.sees("A mistake", "a forced line")
-        await user.press("end", "left", "left")
-        await user.sees("still a loss", "Column 6 does not block", "!O!")
+        await user.sees("X to move", "overlooked a threat")
+        await user.press("w")
+        await user.sees("X was lost already", "Column 6 does not block", "!O!")
+        await user.press("d")
+        await user.sees("The deciding mistake", "force a win")
+        await user.press("w", "end")
+        await user.sees("force a win", "★O★", "Variation")
+
+
+async def test_the_smallest_window_keeps_the_values_apart_and_shows_the_moves():
+    screen = AnalysisScreen.of_saved(Link.to_nowhere(), SavedGame(()))
+    async with opened(screen, size=(80, 22)) as user:
+        await user.sees("L20 L21  =  W21  =  L21 L20", "W3 wins in 3")
+        await user.press(*"3352617")
+        await user.sees("4. 7")
+        assert str(screen.study.board) == "3352617"
 
 
 async def test_a_take_back_between_people_needs_consent(server):

@@ -179,10 +179,12 @@ async def test_a_new_game_keeps_to_humans_only(server):
         assert link.request == seek
 
 
-async def test_the_review_of_a_loss_with_no_blunder_opens_on_the_costliest_move(server):
+async def test_the_review_of_a_loss_with_no_blunder_opens_on_an_oversight(server):
     async with in_game(server.url) as (user, other):
         await play_out(user, other, "414112414")
         await user.sees("You win", "Rematch")
         await user.press("v")
-        await user.sees("This gave away most", "O was lost from the start", "does not block", "n/a")
+        await user.sees("overlooked a threat")
+        await user.press("w")
+        await user.sees("O was lost from the start", "does not block", "n/a")
         assert user.screen.study.ply == 7

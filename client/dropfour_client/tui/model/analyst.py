@@ -44,8 +44,8 @@ async def review(moves: tuple[int, ...]) -> Review:
     return await _on_thread(lambda stop: _coach().review(moves, stop))
 
 
-async def analyse(board: Board) -> Analysis:
-    question = Analyse(board.moves, review=True)
+async def analyse(moves: tuple[int, ...], opening: int) -> Analysis:
+    question = Analyse(moves, review=True, opening=opening)
     return cast(Analysis, await _on_thread(lambda stop: _coach().answer(question, stop)))
 
 

@@ -27,6 +27,7 @@ class Link:
     """
 
     opponent_log: Path | None = None
+    private_bot = ""  # The opponent's SPEC, in a private game.
 
     def __init__(self, url: str, name: str, token: str, *, place: str = "") -> None:
         self.url, self.name, self.token = url, name, token

@@ -60,7 +60,7 @@ async def private_game(
                     raise DropfourError(f"{failure}; {_LEARNER_CURE}") from None
                 raise
             link = _AgainstBot(server, name, replace(start, opponent=bot_name), clock)
-            link.opponent_log = log
+            link.opponent_log, link.private_bot = log, str(opponent)
             yield link
 
 

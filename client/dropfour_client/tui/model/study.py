@@ -1,4 +1,4 @@
-"""A game under analysis: the moves that were played, and the line that is being tried instead."""
+"""A game under analysis: the moves that were played, and a variation that stands beside them."""
 
 from dataclasses import dataclass
 
@@ -7,32 +7,48 @@ from dropfour_protocol import Board
 
 @dataclass
 class Study:
-    """`ply` moves of `line` are on the board."""
+    """`ply` moves of `line` are on the board. The line is the game or else the variation."""
 
     played: tuple[int, ...]
     line: tuple[int, ...]
     ply: int
+    variation: tuple[int, ...] = ()  # From the empty board. It stays when the game is shown again.
 
     @property
     def board(self) -> Board:
         return Board.after(self.line[: self.ply])
 
     @property
-    def shared(self) -> int:
-        """How many of its first moves the line has from the game."""
-        pairs = enumerate(zip(self.line, self.played, strict=False))
+    def is_in_game(self) -> bool:
+        return self.line == self.played
+
+    @property
+    def fork(self) -> int:
+        """How many of its first moves the variation has from the game."""
+        pairs = enumerate(zip(self.variation, self.played, strict=False))
         differing = (ply for ply, (tried, played) in pairs if tried != played)
-        return next(differing, min(len(self.line), len(self.played)))
+        return next(differing, min(len(self.variation), len(self.played)))
 
     def go_to(self, ply: int) -> None:
         self.ply = max(0, min(ply, len(self.line)))
 
     def play(self, column: int) -> None:
-        moves = self.board.drop(column).moves
-        self.line = next(
-            line for line in (self.played, self.line, moves) if line[: len(moves)] == moves
-        )
-        self.ply = len(moves)
+        self.follow(self.board.drop(column).moves)
+        self.ply += 1
 
-    def back_to_game(self) -> None:
-        self.ply, self.line = self.shared, self.played
+    def follow(self, moves: tuple[int, ...]) -> None:
+        """Go to a line that starts with these moves, or else make them the variation."""
+        lines = (self.played, self.variation, moves)
+        self.line = next(line for line in lines if line[: len(moves)] == moves)
+        if not self.is_in_game:
+            self.variation = self.line
+
+    def show_game(self, ply: int) -> None:
+        self.line, self.ply = self.played, ply
+
+    def switch(self) -> None:
+        """From the variation to the game where they part, or back to the variation's end."""
+        if self.is_in_game:
+            self.line, self.ply = self.variation, len(self.variation)
+        else:
+            self.show_game(self.fork)

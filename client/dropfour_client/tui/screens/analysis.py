@@ -1,12 +1,13 @@
 """The analysis board: step through a game, see why a move loses, and try another."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
+from textual.widgets import Label
 
 from dropfour_bots.analysis.sentences import describe_cost, result_word
 from dropfour_bots.review import MoveReview, Review
@@ -19,25 +20,36 @@ from dropfour_client.tui.model.study import Study
 from dropfour_client.tui.screens.board import STEP_BINDINGS, BoardScreen
 from dropfour_client.tui.screens.dialogs import Share
 from dropfour_client.tui.widgets.graph import ValueGraph
+from dropfour_client.tui.widgets.panel import MoveList
 from dropfour_protocol import Board, Seat
-from dropfour_protocol.coaching import Analysis, Verdict
+from dropfour_protocol.coaching import Analysis, Lesson, Verdict
 
 _BEST_MOVES_SHOWN = 10
+_LEGEND = "W3 wins in 3 moves; L3 loses"
+
+
+class _Explained(NamedTuple):
+    """The verdict on a move that follows `ply` discs."""
+
+    ply: int
+    verdict: Verdict
 
 
 class AnalysisScreen(BoardScreen):
-    """A finished game opens on the mistake that decided it, and any other at its end."""
+    """A finished game opens on its lesson, with the answer hidden, and any other at its end."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *STEP_BINDINGS,
-        Binding("enter", "play_best", show=False),
-        Binding("n", "next_mistake", "Mistake"),
-        Binding("r", "try_again", "Try again"),
-        Binding("r,escape", "give_up", "Show values"),
+        Binding("enter", "play_best", "Best move", show=False),
+        Binding("w", "play_out", "Play it out"),
+        Binding("w,escape", "give_up", "Show why"),
+        Binding("d", "deciding_move", "Deciding"),
+        Binding("t", "try_again", "Try again"),
+        Binding("g", "switch_line", "Other line"),
         Binding("p", "play_on", "Play on"),
-        Binding("g", "back_to_game", "Game"),
-        Binding("s", "share", show=False),
-        Binding("escape", "go_back", show=False),
+        Binding("n", "next_mistake", "Next mistake", show=False),
+        Binding("s", "share", "Save", show=False),
+        Binding("escape", "go_back", "Back", show=False),
     ]
 
     @dataclass
@@ -45,17 +57,27 @@ class AnalysisScreen(BoardScreen):
         link: Link
         board: Board
         seat: Seat
+        opponent: str | None
 
-    def __init__(self, link: Link, game: GameView, *, note: str = "") -> None:
+    def __init__(self, link: Link, game: GameView, *, note: str = "", ply: int | None = None):
         super().__init__(link, game)
         self.bind_columns("Play")
-        self.study = Study(game.board.moves, game.board.moves, len(game.board.moves))
-        self.review: Review | None = None
+        moves = game.board.moves
+        self.study = Study(moves, moves, len(moves) if ply is None else ply)
+        self.review: Review | None = None  # Of the game, whichever line is shown.
         self._note = note
         self._analysis: Analysis | None = None
+        self._lesson: Lesson | None = None
+        self._opens_at_lesson = game.end is not None and ply is None
         self._graph = ValueGraph()
+        self._variation_list = MoveList(game.rules)
+        self._variation_list.border_title = "Variation"
+        self._variation_list.id = "variation"
         self._is_trying = False
-        self._attempt: Verdict | None = None
+        self._tried: int | None = None
+        self._success: _Explained | None = None
+        self._explained: _Explained | None = None
+        self._playing_out: _Explained | None = None
 
     @classmethod
     def of_saved(cls, link: Link, saved: SavedGame) -> "AnalysisScreen":
@@ -64,148 +86,179 @@ class AnalysisScreen(BoardScreen):
 
     @property
     def heading(self) -> str:
-        return "Analysis" if self.study.line == self.study.played else "Analysis, in a variation"
+        return "Analysis" if self.study.is_in_game else "Analysis, in a variation"
 
     @property
     def shows_clocks(self) -> bool:
         return False
 
     def compose_choices(self) -> ComposeResult:
+        yield Label(_LEGEND, id="legend")
         yield self._graph
+        yield self._variation_list
 
     def on_mount(self) -> None:
-        self._solve(open_at_mistake=self.game.end is not None)
+        self._solve()
 
     # Drawing
 
     def draw(self) -> None:
-        study, view, analysis = self.study, self.board_view, self._current()
+        study, view = self.study, self.board_view
         view.show(study.board)
-        shown = None if self._is_trying else analysis
-        coming = self._move_at(study.ply)
+        shown = None if self._is_trying else self._current()
         view.scores = shown.scores if shown else ()
-        view.pointer = coming.column if coming and shown else None
-        self.move_list.show(study.line, study.ply, self._mistakes())
-        best = shown.best_line[:_BEST_MOVES_SHOWN] if shown else ()
-        self.move_list.border_subtitle = (
-            best and f"best {' '.join(str(c + 1) for c in best)}"
-        ) or ""
+        view.pointer = study.line[study.ply] if shown and study.ply < len(study.line) else None
+        self.set_class(bool(study.variation), "-varied")
+        in_game = study.ply if study.is_in_game else min(study.ply, study.fork)
+        self.move_list.show(study.played, in_game, self._mistakes())
+        self._variation_list.show(
+            study.variation, 0 if study.is_in_game else study.ply, start=study.fork
+        )
+        best = " ".join(str(c + 1) for c in shown.best_line[:_BEST_MOVES_SHOWN]) if shown else ""
+        self.move_list.border_subtitle = best and f"Enter: best {best}"
         moves = self.review.moves if self.review else ()
         scores = [-move.score if move.seat else move.score for move in moves]
-        self._graph.show(scores, self._mistakes(), study.ply)
+        self._graph.show(scores, self._mistakes(), in_game)
         self.draw_players(over=study.board.outcome() is not None)
-        explained = self._draw_trial() if self._is_trying else self._draw_news(analysis, coming)
-        view.marks = explained.cause.cells if explained and explained.cause else ()
+        explained = self._draw_trial() if self._is_trying else self._draw_news()
+        if explained != self._explained:
+            self._explained = explained
+            self.refresh_bindings()
+        view.marks = explained.verdict.cause.cells if explained and explained.verdict.cause else ()
 
-    def _draw_trial(self) -> Verdict | None:
-        if self._attempt:
-            self.news.show("Not that one", self._attempt.text, "Try another.", tone="$error")
-        elif analysis := self._current():
-            task = f"Find a move that keeps the {_result_in(analysis)}."
-            self.news.show("Try again", task, tone="$primary")
-        return self._attempt
+    def _draw_trial(self) -> _Explained | None:
+        ply, lesson, analysis = self.study.ply, self._lesson, self._current()
+        if analysis and self._tried is not None and (verdict := analysis.columns[self._tried]):
+            self.news.show("Not that one", verdict.text, tone="$error")
+            return _Explained(ply, verdict)
+        if lesson and lesson.ply == ply and lesson.task:
+            self.news.show(f"{MARKS[ply % 2]} to move", lesson.task, tone="$primary")
+        elif analysis:
+            result = result_word(max(verdict.score for verdict in analysis.columns if verdict))
+            aim = "holds out" if result == "loss" else f"keeps the {result}"
+            self.news.show("Try again", f"Find a move that {aim}.", tone="$primary")
+        return None
 
-    def _draw_news(self, analysis: Analysis | None, coming: MoveReview | None) -> Verdict | None:
-        """Return the verdict that it explains."""
-        study, game = self.study, self.game
+    def _draw_news(self) -> _Explained | None:
+        study, game, analysis, ply = self.study, self.game, self._current(), self.study.ply
         turn = f"{one_line(game.players[study.board.to_move])} to move"
         last = analysis.played[-1] if analysis and analysis.played else None
-        if analysis is None or self.review is None:
+        if self._playing_out:
+            self.news.show("Press → to step through", self._playing_out.verdict.text)
+            return self._playing_out
+        if self._success:
+            score, text = self._success.verdict.score, self._success.verdict.text
+            kept = "That holds out longer" if score < 0 else f"That keeps the {result_word(score)}"
+            self.news.show(kept, text, self._advice_at(self._success.ply), tone="$success")
+        elif analysis is None or self.review is None:
             self.news.show(turn, analyst.waiting_note())
-        elif coming and coming.ply in self._mistakes():
-            verdict = analysis.columns[coming.column]
-            why = verdict.text if verdict and verdict.cause else ""
-            if coming.is_blunder:
-                self.news.show("A mistake", _played(coming), why, tone="$error")
-            else:
-                cost = f"{wording.describe_lost_side(self.review)} {_played(coming)}"
-                self.news.show("This gave away most", cost, why, tone="$error")
-            return verdict
-        elif self._attempt:
-            kept = f"That keeps the {result_word(self._attempt.score)}"
-            self.news.show(kept, self._attempt.text, "Press p to play on.", tone="$success")
-        elif coming:
-            # A game that was lost already can still end on an oversight.
-            verdict = analysis.columns[coming.column] if coming.score < coming.best_score else None
-            why = verdict.text if verdict and verdict.cause else ""
-            self.news.show(turn, _played(coming), why)
-            return verdict
-        elif game.end and study.line == study.played:
-            is_clean = not any(move.is_blunder for move in self.review.moves)
+        elif study.is_in_game and ply < len(study.played):
+            return self._draw_move(turn, self.review.moves[ply], analysis)
+        elif game.end and study.is_in_game:
             note = wording.describe_lost_side(self.review) or "No move changed the result."
-            self.news.show(*wording.describe_result(game, game.end), note if is_clean else "")
-        elif last and not last.keeps and study.ply > game.opening:
-            self.news.show("That was a mistake", last.text, tone="$error")
-            return last
-        else:
             self.news.show(
-                turn if analysis.columns else "The game is over", analysis.text, self._note
+                *wording.describe_result(game, game.end), "" if self._mistakes() else note
             )
+        elif last and not last.keeps and (ply > game.opening or not study.is_in_game):
+            self.news.show("That was a mistake", last.text, tone="$error")
+            return _Explained(ply - 1, last)
+        else:
+            title = turn if analysis.columns else "The game is over"
+            self.news.show(title, analysis.text, self._note)
         return None
+
+    def _draw_move(self, turn: str, move: MoveReview, analysis: Analysis) -> _Explained | None:
+        """A game that was lost already can still end on an oversight, so that is explained too."""
+        verdict, advice = analysis.columns[move.column], self._advice_at(move.ply)
+        if verdict is None or move.is_given or not (verdict.is_slip or advice):
+            self.news.show(turn, _played(move))
+            return None
+        deciding = self._lesson.deciding if self._lesson else None
+        if move.is_blunder:
+            title = "The deciding mistake" if move.ply == deciding else "A mistake"
+        elif move.score < 0:
+            since = "from the start" if advice and deciding is None else "already"
+            title = f"{MARKS[move.seat]} was lost {since}"
+        else:
+            title = turn
+        self.news.show(title, verdict.text, advice, tone="$error")
+        return _Explained(move.ply, verdict)
 
     def about(self, seat: Seat) -> str:
         return describe_accuracy(self.review.accuracy(seat)) if self.review else ""
+
+    def _advice_at(self, ply: int) -> str:
+        return self._lesson.advice if self._lesson and self._lesson.ply == ply else ""
 
     def _current(self) -> Analysis | None:
         analysis = self._analysis
         return analysis if analysis and analysis.moves == self.study.board.moves else None
 
-    def _move_at(self, ply: int) -> MoveReview | None:
-        return self.review.moves[ply] if self.review and 0 <= ply < len(self.review.moves) else None
-
     def _mistakes(self) -> list[int]:
-        if self.review is None:
-            return []
-        costliest = self.review.costliest if self.study.line == self.study.played else None
-        return [move.ply for move in self.review.moves if move.is_blunder or move == costliest]
+        return [move.ply for move in self.review.moves if move.is_blunder] if self.review else []
 
     def _ply_to_retry(self) -> int | None:
-        """The mistake that was just made, or else the coming move, if there is a wrong one."""
-        coming, last = self._move_at(self.study.ply), self._move_at(self.study.ply - 1)
-        if last and last.is_blunder and not (coming and coming.is_blunder):
-            return last.ply
+        """The move that is explained, or the mistake just made, or any that has a wrong answer."""
+        study = self.study
+        if self._explained and self._explained.verdict.is_slip:
+            return self._explained.ply
+        if study.is_in_game and study.ply - 1 in self._mistakes():
+            return study.ply - 1
         verdicts = analysis.columns if (analysis := self._current()) else ()
-        return self.study.ply if any(one and not one.keeps for one in verdicts) else None
+        return study.ply if any(one and one.is_slip for one in verdicts) else None
 
     # Acting
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        lesson = self._lesson
+        if action == "deciding_move":
+            return lesson is not None and lesson.deciding not in (None, self.study.ply)
         if self._is_trying:
-            return action in ("drop", "give_up")
+            return action in ("drop", "give_up", "step")
         return {
             "give_up": False,
+            "play_out": bool(self._explained and self._explained.verdict.cause),
             "next_mistake": bool(self._mistakes()),
             "try_again": self._ply_to_retry() is not None,
             "play_on": self.study.board.outcome() is None,
-            "back_to_game": self.study.shared < len(self.study.played),
+            "switch_line": bool(self.study.variation),
         }.get(action, True)
 
     def action_drop(self, column: int) -> None:
         if column not in self.study.board.open_columns:
             return
-        attempt = None
         if self._is_trying:
-            if (analysis := self._current()) is None:
-                return
-            self._attempt = attempt = analysis.columns[column]
-            if attempt and not attempt.keeps:
-                self.redraw()
-                return
-        self.study.play(column)
-        self._changed(attempt=attempt)
+            self._tried = column
+            self._judge_attempt()
+        else:
+            self.study.play(column)
+            self._changed()
 
     def action_play_best(self) -> None:
         if (analysis := self._current()) and analysis.best_line:
-            self.action_drop(analysis.best_line[0])
+            self.study.follow(analysis.moves + analysis.best_line)
+            self.action_step(1)
+
+    def action_play_out(self) -> None:
+        if (explained := self._explained) and (cause := explained.verdict.cause):
+            self.study.follow(self.study.line[: explained.ply] + cause.play)
+            self.study.go_to(explained.ply + 1)
+            self._changed(playing_out=explained)
 
     def action_step(self, step: int) -> None:
         self.study.go_to(self.study.ply + step)
-        self._changed()
+        shown = self._playing_out
+        self._changed(playing_out=shown if shown and self.study.ply > shown.ply else None)
 
     def action_next_mistake(self) -> None:
         mistakes = self._mistakes()
-        self.study.go_to(next((ply for ply in mistakes if ply > self.study.ply), mistakes[0]))
+        self.study.show_game(next((ply for ply in mistakes if ply > self.study.ply), mistakes[0]))
         self._changed()
+
+    def action_deciding_move(self) -> None:
+        if self._lesson and self._lesson.deciding is not None:
+            self.study.show_game(self._lesson.deciding)
+            self._changed()
 
     def action_try_again(self) -> None:
         if (ply := self._ply_to_retry()) is not None:
@@ -215,47 +268,65 @@ class AnalysisScreen(BoardScreen):
     def action_give_up(self) -> None:
         self._changed()
 
-    def action_back_to_game(self) -> None:
-        self.study.back_to_game()
+    def action_switch_line(self) -> None:
+        self.study.switch()
         self._changed()
 
     def action_play_on(self) -> None:
-        board = self.study.board
-        # After a good retry it is the other side's turn, and the seat that was tried is the user's.
-        seat = board.to_move.other if self._attempt else board.to_move
-        self.post_message(self.PlayOn(self.link, board, seat))
+        board, game = self.study.board, self.game
+        if len(game.seats) == 1:
+            self.post_message(self.PlayOn(self.link, board, game.seats[0], game.opponent))
+        else:
+            # After a good retry it is the other side's turn, and the user's is the one that tried.
+            seat = board.to_move.other if self._success else board.to_move
+            self.post_message(self.PlayOn(self.link, board, seat, None))
 
     def action_share(self) -> None:
         self.open(Share(self.study.board, self.game.players))
 
-    def _changed(self, *, is_trying: bool = False, attempt: Verdict | None = None) -> None:
-        self._is_trying, self._attempt = is_trying, attempt
-        if self.review and tuple(move.column for move in self.review.moves) != self.study.line:
-            self.review = None
+    def _judge_attempt(self) -> None:
+        """A good attempt is played. It may have had to wait for the values."""
+        analysis, column = self._current(), self._tried
+        verdict = analysis.columns[column] if analysis and column is not None else None
+        if column is None or verdict is None or verdict.is_slip:
+            self.redraw()
+        else:
+            self.study.play(column)
+            self._changed(success=_Explained(self.study.ply - 1, verdict))
+
+    def _changed(
+        self,
+        *,
+        is_trying: bool = False,
+        success: _Explained | None = None,
+        playing_out: _Explained | None = None,
+    ) -> None:
+        self._is_trying, self._success, self._playing_out = is_trying, success, playing_out
+        self._tried, self._opens_at_lesson = None, False
         self._solve()
         self.refresh_bindings()
         self.redraw()
 
     @work(group="solver", exclusive=True)
-    async def _solve(self, *, open_at_mistake: bool = False) -> None:
+    async def _solve(self) -> None:
+        study, opening = self.study, self.game.opening
         if self.review is None:
-            review = await analyst.review(self.study.line)
-            self.review = review.with_opening(min(self.game.opening, self.study.shared))
-        if open_at_mistake:
-            # The loser's last mistake is the one that decided the game.
-            winner = self.game.end.winner if self.game.end else None
-            mistakes = self._mistakes()
-            deciding = [ply for ply in mistakes if ply % 2 != winner] or mistakes
-            self.study.go_to(max(deciding, default=self.study.ply))
-        self._analysis = await analyst.analyse(self.study.board)
+            self._lesson = self._lesson_in(await analyst.analyse(study.played, opening))
+            self.review = (await analyst.review(study.played)).with_opening(opening)
+        if self._opens_at_lesson and self._lesson:
+            study.go_to(self._lesson.ply)
+            self._is_trying = bool(self._lesson.task)
+        self._analysis = await analyst.analyse(study.board.moves, opening)
         self.refresh_bindings()
-        self.redraw()
+        self._judge_attempt()
+
+    def _lesson_in(self, whole: Analysis) -> Lesson | None:
+        """The user's own, or else the loser's, or else that of whoever has one."""
+        end, own = self.game.end, self.game.seats if len(self.game.seats) == 1 else ()
+        loser = 1 - end.winner if end and end.winner is not None else len(whole.moves) % 2
+        return next(filter(None, (whole.lessons[seat] for seat in (*own, loser, 1 - loser))), None)
 
 
 def _played(move: MoveReview) -> str:
     cost = ", as the opening was given" if move.is_given else f": {describe_cost(move)}"
     return f"{MARKS[move.seat]} plays {move.column + 1}{cost}."
-
-
-def _result_in(analysis: Analysis) -> str:
-    return result_word(max(verdict.score for verdict in analysis.columns if verdict))

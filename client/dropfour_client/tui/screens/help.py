@@ -23,8 +23,9 @@ _LEFT = {
     },
     "Replays and analysis": {
         "← → space": "step, play or pause",
-        "n r": "next mistake, try again",
-        "enter g": "best move, the game",
+        "n d": "next, deciding mistake",
+        "w t": "show why, try again",
+        "enter g": "best move, other line",
         "p s": "play on, share",
     },
     "On the board": {

@@ -24,15 +24,24 @@ from dropfour_protocol.names import name_key
 class PlayOn(AskForOpponent):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "swap", priority=True)]
 
-    def __init__(self, link: Link, board: Board, seat: Seat) -> None:
+    def __init__(self, link: Link, board: Board, seat: Seat, opponent: str | None) -> None:
         super().__init__()
         self._link, self._board, self._seat = link, board, seat
+        self._opponent = opponent
 
     def compose(self) -> ComposeResult:
         online = ", a player who is online" if self._link.standings else ""
         note = f"Any bot{online}, or human at this keyboard"
         swap = Choice("tab", "Other side", "screen.swap")
-        return self.compose_question(self._title, note, "sparring:level=5", swap)
+        return self.compose_question(self._title, note, self._usual_opponent, swap)
+
+    @property
+    def _usual_opponent(self) -> str:
+        """The game's own, if that is a private game's bot or a player who is still online."""
+        if self._link.private_bot:
+            return self._link.private_bot
+        row = self._link.standings.get(self._opponent or "")
+        return row.name if row and row.online else "sparring:level=5"
 
     @property
     def _title(self) -> str:

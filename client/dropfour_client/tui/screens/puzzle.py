@@ -5,7 +5,6 @@ from typing import ClassVar
 from textual import work
 from textual.binding import Binding, BindingType
 
-from dropfour_client.formats.saved_games import SavedGame
 from dropfour_client.tui.model import analyst, notebook
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link
@@ -35,6 +34,7 @@ class PuzzleScreen(BoardScreen):
         self.bind_columns("Drop")
         self.puzzle: Puzzle | None = None
         self._is_asking = False
+        self._tried: int | None = None
 
     @property
     def heading(self) -> str:
@@ -72,7 +72,7 @@ class PuzzleScreen(BoardScreen):
         if puzzle is None or puzzle.state == "done" or self._is_asking:
             return
         if column is None or column in Board.after(puzzle.moves).open_columns:
-            self._is_asking = True
+            self._is_asking, self._tried = True, column
             self._ask(puzzle.moves, column)
 
     def action_next(self) -> None:
@@ -81,9 +81,13 @@ class PuzzleScreen(BoardScreen):
             self._ask(None, None)
 
     def action_analyse(self) -> None:
-        if self.puzzle:
-            saved = SavedGame(self.puzzle.moves, players=self.game.players)
-            self.open(AnalysisScreen.of_saved(self.link, saved))
+        """The moves that led here are given, so only the user's own can be blamed."""
+        if puzzle := self.puzzle:
+            board, ply = Board.after(puzzle.moves), len(puzzle.moves)
+            if puzzle.state == "wrong" and self._tried is not None:
+                board = board.drop(self._tried)
+            game = GameView("", self.game.players, False, board=board, opening=ply)
+            self.open(AnalysisScreen(self.link, game, ply=ply))
 
     @work(group="solver")
     async def _ask(self, moves: tuple[int, ...] | None, column: int | None) -> None:

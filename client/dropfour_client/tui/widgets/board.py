@@ -213,6 +213,8 @@ class BoardView(Widget):
         best = score == max(other for other in self.scores if other is not None)
         style = self.rich_style + Style(color=self._colour(result).rich_color)
         text = describe_score(score, len(self.board.moves))
+        if len(text) >= width:  # Only "draw" can be, and it would run into its neighbour.
+            text = "="
         return Segment(text.center(width - 1).ljust(width), style + Style(bold=best))
 
     def _colour(self, part: str) -> Color:

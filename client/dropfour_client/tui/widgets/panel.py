@@ -52,25 +52,28 @@ class MoveList(Widget):
     BORDER_TITLE = "Moves"
 
     moves: tuple[int, ...] = ()
-    _ply = 0
+    _ply = _start = 0
     _blunders: Collection[int] = ()
 
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self._rules = rules
 
-    def show(self, moves: tuple[int, ...], ply: int, blunders: Collection[int] = ()) -> None:
-        self.moves, self._ply, self._blunders = moves, ply, blunders
+    def show(
+        self, moves: tuple[int, ...], ply: int, blunders: Collection[int] = (), *, start: int = 0
+    ) -> None:
+        """The list begins with the pair that holds the move after `start` discs."""
+        self.moves, self._ply, self._blunders, self._start = moves, ply, blunders, start // 2 * 2
         self.refresh()
 
     def render(self) -> Content:
         height = max(1, self.size.height)
-        pairs = [self._pair(ply) for ply in range(0, len(self.moves), 2)]
+        pairs = [self._pair(ply) for ply in range(self._start, len(self.moves), 2)]
         across = max(
             1, min(self.size.width // _PAIR_WIDTH, math.ceil(self._rules.cells / 2 / height))
         )
         lines = [Content.assemble(*pairs[n : n + across]) for n in range(0, len(pairs), across)]
-        first = max(0, (self._ply - 1) // 2 // across + 1 - height)
+        first = max(0, (self._ply - self._start - 1) // 2 // across + 1 - height)
         return Content("\n").join(lines[first : first + height])
 
     def _pair(self, first: int) -> Content:

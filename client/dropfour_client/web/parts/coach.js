@@ -1,6 +1,7 @@
 // Questions for the server's analysis, and how its answers are drawn. No rule is decided here.
 
 /** @import {Messages, ToServer, Verdict} from "../wire" */
+import { SIDES } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import { STANDARD, server, state } from "../state.js";
 
@@ -36,6 +37,33 @@ export function valuesOf(columns) {
     about: verdict?.text ?? "",
     look: verdict ? `${resultOf(verdict.score)}${verdict.score === best ? " best" : ""}` : "",
   }));
+}
+
+/**
+ * A named row of moves, each a button that shows the position after it.
+ * @param {string} name @param {number[]} moves From the empty board.
+ * @param {{goTo: (ply: number) => void, from?: number, current?: number | null, given?: number, mistakes?: number[]}} how
+ */
+export function lineOfMoves(name, moves, { goTo, from = 0, current, given = 0, mistakes = [] }) {
+  const focusable = current && current > from ? current : from + 1;
+  const buttons = moves.slice(from).map((column, index) => {
+    const ply = from + index;
+    const isMistake = mistakes.includes(ply);
+    const props = {
+      class: ply < given ? "given" : isMistake && "mistake",
+      "aria-label": `Move ${ply + 1}: ${SIDES[ply % 2]}, column ${column + 1}${isMistake ? ", a mistake" : ""}`,
+      "aria-current": ply + 1 === current,
+      tabindex: ply + 1 === focusable ? 0 : -1,
+      onclick: () => goTo(ply + 1),
+    };
+    return h(`button.by-${ply % 2}`, props, column + 1);
+  });
+  return h(
+    "div.moves",
+    { key: name, role: "group", "aria-label": name },
+    h("small", {}, name),
+    buttons,
+  );
 }
 
 /**

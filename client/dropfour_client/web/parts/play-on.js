@@ -13,8 +13,8 @@ import { choice, note, typed } from "./widgets.js";
 
 const USUAL_RATING = 1200;
 
-/** @param {number[]} moves @param {number} seat */
-export function playOn(moves, seat) {
+/** @param {number[]} moves @param {number} seat @param {string | null} rival The game's opponent. */
+export function playOn(moves, seat, rival) {
   const form = new NameForm();
   const rows = [...(state.standings?.values() ?? [])];
   const others = rows.filter((row) => row.online && row.name !== state.name);
@@ -22,7 +22,7 @@ export function playOn(moves, seat) {
   const own = rows.find((row) => row.name === state.name && row.games)?.rating ?? USUAL_RATING;
   const bots = others.filter((row) => row.kind === "bot");
   bots.sort((a, b) => Math.abs(a.rating - own) - Math.abs(b.rating - own));
-  let opponent = (bots[0] ?? others[0])?.name;
+  let opponent = (others.find((row) => row.name === rival) ?? bots[0] ?? others[0])?.name;
   const submit = () => {
     closeDialog();
     askForGame({ type: "challenge", opponent, seat, moves, rated: false });
@@ -58,6 +58,12 @@ export function pastePosition() {
   /** @param {Event} event */
   async function onsubmit(event) {
     event.preventDefault();
+    // Our own address says more than its position: the game, a variation and the move.
+    const ours = text.trim().match(/^\S*(#\/(analyse|game)\/[^\s>]*)>?$/);
+    if (ours) {
+      closeDialog();
+      return location.assign(ours[1]);
+    }
     try {
       const { moves } = await askCoach({ type: "read_position", text }, "moves");
       closeDialog();

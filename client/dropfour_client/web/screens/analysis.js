@@ -1,86 +1,138 @@
 // The analysis board: step through a game, see why a move loses, and try another.
 
-/** @import {Verdict} from "../wire" */
-import { hasSolver, NO_SOLVER, resultOf, valueGraph, valuesOf } from "../parts/coach.js";
+/** @import {News} from "../parts/commentary.js" */
+import { hasSolver, lineOfMoves, NO_SOLVER, valueGraph, valuesOf } from "../parts/coach.js";
+import { aboutPosition, aboutSuccess, aboutTrial } from "../parts/commentary.js";
 import { pastePosition, playOn } from "../parts/play-on.js";
 import { button, copy, deadEnd, joinUrl } from "../parts/widgets.js";
 import { addressOf, amendAddress, moveIn } from "../shared/address.js";
 import { board, pressOnBoard } from "../shared/board.js";
 import { Replay } from "../shared/replay.js";
-import { SIDES } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import { changed, state } from "../state.js";
-import { Study, written } from "../study.js";
+import { movesIn, Study, startsWith, written } from "../study.js";
 
-/** @typedef {{title: string, text?: string, tone?: string, why?: Verdict | null}} News */
-
-const BEST_MOVES_SHOWN = 12;
+const BEST_MOVES_SHOWN = 8;
+const LEGEND = "W3 wins in 3 moves, and L3 loses in 3, with best play.";
 
 /** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
 export function analysis({ path: [, text = ""], query }) {
   const title = () => "Analysis";
-  if (!/^[1-7]{0,42}$/.test(text)) return { title, view: () => deadEnd("That is not a position.") };
-  const played = [...text].map((digit) => Number(digit) - 1);
-  const study = new Study(played, Number(query.get("opening")) || 0);
+  const variation = query.get("line") ?? "";
+  if (![text, variation].every((moves) => /^[1-7]{0,42}$/.test(moves))) {
+    return { title, view: () => deadEnd("That is not a position.") };
+  }
+  const study = new Study(movesIn(text), Math.min(Number(query.get("opening")) || 0, text.length));
+  if (variation) study.follow(movesIn(variation));
+  if (query.get("on") === "game") study.isInVariation = false;
   const replay = new Replay(() => study.line, moveIn(query), stepped);
+  const ownSeat = query.has("seat") ? Number(query.get("seat") === "1") : null;
+  let opensAtLesson = query.has("review");
+  let isClosed = false;
+  /** While the values are hidden: the latest column that was tried. @type {{column: number | null} | null} */
+  let trial = null;
+  /** What is said for as long as the board is on these moves. @type {{moves: number[], from: number, news: News} | null} */
+  let held = null;
+
   const address = () =>
-    addressOf(["analyse", written(study.line)], {
+    addressOf(["analyse", written(study.played)], {
+      line: study.variation && written(study.variation),
+      on: study.variation && !study.isInVariation ? "game" : null,
       move: replay.pinned,
-      opening: Math.min(study.opening, study.shared) || null,
+      opening: study.opening || null,
+      seat: ownSeat,
+      vs: query.get("vs"),
     });
-  let opensAtMistake = query.has("review");
-  let isTrying = false;
-  /** The latest move of "Try again". @type {Verdict | null} */
-  let attempt = null;
+  const shownMoves = () => study.line.slice(0, replay.ply);
+
+  /** The user's own, or else the loser's, or else that of whoever has one. */
+  function lesson() {
+    const lessons = study.review?.lessons ?? [];
+    const loser = study.played.length % 2;
+    return lessons[ownSeat ?? loser] ?? lessons[loser] ?? lessons[1 - loser] ?? null;
+  }
 
   function stepped() {
-    [isTrying, attempt, opensAtMistake] = [false, null, false];
+    [trial, opensAtLesson] = [null, false];
+    if (held && (replay.ply < held.from || !startsWith(held.moves, shownMoves()))) held = null;
     amendAddress(address());
     fill();
     changed();
   }
 
   function fill() {
-    // The last mistake is the one that decided the game.
-    const onAnswer = () =>
-      opensAtMistake && study.isReviewed && replay.stepTo(study.mistakes.at(-1) ?? Infinity);
-    study.fill(() => replay.ply, onAnswer);
+    study.fill(() => replay.ply, answered);
+  }
+
+  function answered() {
+    if (isClosed) return;
+    const moment = lesson();
+    if (opensAtLesson && moment) {
+      replay.stepTo(moment.ply);
+      if (moment.task) trial = { column: null };
+    }
+    judgeAttempt();
+    // Until the user moves, a reload keeps the answer hidden.
+    if (trial?.column === null && moment?.ply === replay.ply && !study.variation) {
+      amendAddress(address().replace(/move=\d+/, "review=1"));
+    } else if (!opensAtLesson) amendAddress(address());
+  }
+
+  /** @param {number[]} moves */
+  function show(moves, ply = moves.length) {
+    study.follow(moves);
+    replay.stepTo(ply);
+  }
+
+  /** @param {number} ply */
+  function showGame(ply) {
+    [study.isInVariation, held] = [false, null];
+    replay.stepTo(ply);
   }
 
   /** @param {number} column */
   function choose(column) {
-    const { ply } = replay;
-    const verdict = study.at(ply)?.columns[column];
-    const tried = isTrying && verdict ? verdict : null;
-    if (!verdict) return;
-    if (verdict.keeps || !isTrying) {
-      study.play(ply, column);
-      replay.stepTo(ply + 1);
-    }
-    attempt = tried;
+    const moves = shownMoves();
+    if (moves.filter((played) => played === column).length === state.rules.rows) return;
+    if (!trial) return show([...moves, column]);
+    trial.column = column;
+    judgeAttempt();
     changed();
+  }
+
+  /** A good attempt is played. It may have had to wait for the values. */
+  function judgeAttempt() {
+    const [{ ply }, column, moment] = [replay, trial?.column ?? -1, lesson()];
+    const verdict = study.at(ply)?.columns[column];
+    if (!verdict || verdict.is_slip) return;
+    const moves = [...shownMoves(), column];
+    const news = aboutSuccess(verdict, moment?.ply === ply ? moment.advice : undefined);
+    held = { moves, from: moves.length, news };
+    show(moves);
   }
 
   /** The mistake that was just made, or else the coming move, if there is a wrong one. */
   function plyToRetry() {
-    const { ply } = replay;
-    if (study.mistakes.includes(ply - 1) && !study.mistakes.includes(ply)) return ply - 1;
-    return study.at(ply)?.columns.some((verdict) => verdict && !verdict.keeps) ? ply : null;
+    const [{ ply }, mistakes] = [replay, study.mistakes()];
+    if (news().about?.ply !== ply && mistakes.includes(ply - 1)) return ply - 1;
+    return study.at(ply)?.columns.some((verdict) => verdict?.is_slip) ? ply : null;
   }
 
   function tryAgain() {
-    replay.stepTo(plyToRetry() ?? replay.ply);
-    isTrying = true;
+    const ply = plyToRetry() ?? replay.ply;
+    held = null;
+    replay.stepTo(ply);
+    trial = { column: null };
   }
 
-  function backToGame() {
-    const { shared } = study;
-    study.line = study.played;
-    replay.stepTo(shared);
-  }
-
-  function nextMistake() {
-    replay.stepTo(study.mistakes.find((ply) => ply > replay.ply) ?? study.mistakes[0]);
+  /** Play a cause out, with its sentence and its marks kept in view. @param {News} explained */
+  function playOut(explained) {
+    const { ply = 0, verdict } = explained.about ?? {};
+    const moves = [...study.line.slice(0, ply), ...(verdict?.cause?.play ?? [])];
+    held = { moves, from: ply, news: explained };
+    [study.variation, study.isInVariation] = [moves, true];
+    replay.stepTo(ply);
+    replay.play();
   }
 
   function retry() {
@@ -91,89 +143,114 @@ export function analysis({ path: [, text = ""], query }) {
 
   /** @returns {News} */
   function news() {
-    const { ply } = replay;
-    const [here, side] = [study.at(ply), SIDES[ply % 2]];
     if (study.problem) return { title: "No analysis", text: study.problem };
-    if (!here) return { title: "Solving…", text: "A server's first answer takes a while." };
-    if (attempt) {
-      return attempt.keeps
-        ? { title: `That keeps the ${resultOf(attempt.score)}`, text: attempt.text, tone: "good" }
-        : { title: "Not that one", text: attempt.text, tone: "bad", why: attempt };
-    }
-    if (isTrying) {
-      const result = resultOf(here.columns.find((verdict) => verdict?.keeps)?.score ?? 0);
-      return { title: "Try again", text: `Find a move that keeps ${side}'s ${result}.` };
-    }
-    if (study.mistakes.includes(ply)) {
-      const why = study.verdicts[ply];
-      return { title: `${side}'s mistake`, text: `${why.text} ${here.text}`, tone: "bad", why };
-    }
-    if (replay.isAtEnd && study.mistakes.includes(ply - 1)) {
-      const why = study.verdicts[ply - 1];
-      return { title: "That was a mistake", text: why.text, tone: "bad", why };
-    }
-    // A game that was lost already can still end on an oversight.
-    const coming = here.columns[study.line[ply]];
-    if (coming?.cause && here.columns.some((other) => other && other.score > coming.score)) {
-      return { title: `${side} to move`, text: `${coming.text} ${here.text}`, why: coming };
-    }
-    return { title: here.columns.length ? `${side} to move` : "The game is over", text: here.text };
+    if (trial) return aboutTrial(study, replay.ply, lesson(), trial.column);
+    return held?.news ?? aboutPosition(study, replay.ply, lesson());
   }
 
-  function actions() {
+  /** @param {News} said */
+  function actions(said) {
     if (study.problem) return button("Ask again", retry, "primary");
-    if (isTrying) return button("Show the values", stepped);
-    const moves = study.line.slice(0, replay.ply);
+    const deciding = lesson()?.deciding ?? null;
+    const toDeciding =
+      deciding !== null &&
+      deciding !== replay.ply &&
+      (trial || said.advice) &&
+      button("Deciding move", () => showGame(deciding));
+    if (trial) return [button("Show why", stepped), toDeciding];
     // After a good retry it is the other side's turn, and the seat that was tried is the user's.
-    const play = () => playOn(moves, (moves.length + (attempt ? 1 : 0)) % 2);
-    const isOpen = Boolean(study.at(replay.ply)?.columns.length);
-    const isMistake = news().tone === "bad";
+    const seat = ownSeat ?? (replay.ply + Number(said.tone === "good")) % 2;
+    const isOpen = study.at(replay.ply)?.columns.length !== 0;
+    const isPlayingOut = Boolean(held && said.about);
     return [
-      plyToRetry() !== null && button("Try again", tryAgain, isMistake ? "primary" : ""),
-      isOpen && button("Play on from here", play, attempt ? "primary" : ""),
+      said.about?.verdict.cause && button("Play it out", () => playOut(said), "primary"),
+      isPlayingOut &&
+        button("Back to the game", () => showGame(Math.min(held?.from ?? 0, study.fork))),
+      !held && plyToRetry() !== null && button("Try again", tryAgain),
+      !isPlayingOut && toDeciding,
+      !isPlayingOut &&
+        isOpen &&
+        button("Play on", () => playOn(shownMoves(), seat, query.get("vs"))),
+    ];
+  }
+
+  function lines() {
+    const { ply } = replay;
+    const { played, variation, fork, isInVariation } = study;
+    const best = trial ? [] : (study.at(ply)?.best_line ?? []);
+    const bestLine = [...shownMoves(), ...best];
+    const showVariation = (/** @type {number} */ to) => {
+      study.isInVariation = true;
+      replay.stepTo(to);
+    };
+    return [
+      lineOfMoves("Best line", bestLine.slice(0, ply + BEST_MOVES_SHOWN), {
+        from: ply,
+        goTo: (to) => show(bestLine, to),
+      }),
+      variation &&
+        lineOfMoves("Variation", variation, {
+          from: fork,
+          current: isInVariation ? ply : null,
+          mistakes: study.mistakes(variation),
+          goTo: showVariation,
+        }),
+      lineOfMoves("Game", played, {
+        current: isInVariation && ply > fork ? null : ply,
+        given: study.opening,
+        mistakes: study.mistakes(played),
+        goTo: showGame,
+      }),
     ];
   }
 
   function view() {
     if (!hasSolver()) return deadEnd(NO_SOLVER);
-    const { ply } = replay;
+    const [{ ply }, said] = [replay, news()];
     const here = study.at(ply);
-    const shown = isTrying ? undefined : here;
-    const { title, text, tone, why } = news();
-    const best = written(shown?.best_line ?? []);
-    const more = best.length > BEST_MOVES_SHOWN ? " …" : "";
+    const mistakes = study.mistakes(study.played);
+    const nextMistake = () => showGame(mistakes.find((one) => one > ply) ?? mistakes[0]);
     return h(
       "div.game.study",
       {},
       h("h1.unseen", {}, "Analysis"),
       board({
         rules: state.rules,
-        moves: study.line.slice(0, ply),
+        moves: shownMoves(),
         line: here?.line,
         choose,
-        yourTurn: Boolean(here?.columns.length),
-        values: valuesOf(shown?.columns ?? []),
-        marks: why?.cause?.cells,
-        pointer: shown && why ? study.line[ply] : undefined,
+        yourTurn: here?.columns.length !== 0,
+        values: valuesOf((!trial && here?.columns) || []),
+        marks: said.about?.verdict.cause?.cells,
+        pointer: !trial && !held && said.about?.ply === ply ? said.about.column : undefined,
       }),
       h(
         "section.card.panel",
         {},
-        h("div.status", { role: "status", class: tone }, h("b", {}, title), h("span", {}, text)),
-        h("div.actions", {}, actions()),
-        replay.controls(),
         h(
-          "p.note.best-line",
-          {},
-          best && `Best line: ${[...best.slice(0, BEST_MOVES_SHOWN)].join(" ")}${more}`,
+          "div.status",
+          { role: "status", class: said.tone },
+          h("b", {}, said.title),
+          h("span", {}, said.text),
+          said.advice && h("span.advice", {}, said.advice),
         ),
-        valueGraph(study.verdicts, study.mistakes, ply, (to) => replay.stepTo(to)),
-        replay.list(state.rules, Math.min(study.opening, study.shared), study.mistakes),
+        h("div.actions", {}, actions(said)),
+        replay.controls(),
+        lines(),
+        valueGraph(
+          study.verdicts(study.played),
+          mistakes,
+          study.isInVariation ? -1 : ply,
+          showGame,
+        ),
+        h("small.legend", {}, LEGEND),
         h(
           "div.small-print",
           {},
-          study.mistakes.length > 0 && button("Next mistake", nextMistake, "link"),
-          study.shared < played.length && button("Back to the game", backToGame, "link"),
+          mistakes.length > 0 && button("Next mistake", nextMistake, "link"),
+          study.isInVariation &&
+            !held?.news.about &&
+            button("Back to the game", () => showGame(study.fork), "link"),
           button("Paste", pastePosition, "link"),
           button("Copy link", () => copy(joinUrl() + address(), "The link"), "link"),
         ),
@@ -188,7 +265,7 @@ export function analysis({ path: [, text = ""], query }) {
     connected: retry,
     press: (event) => replay.press(event) || pressOnBoard(event),
     close() {
-      opensAtMistake = false;
+      isClosed = true;
       replay.pause();
     },
   };

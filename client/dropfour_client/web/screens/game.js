@@ -163,9 +163,11 @@ function whilePlaying(game, seat) {
   ];
 }
 
-/** It opens on the move that is shown, or else on the deciding mistake. @param {Game} game @param {number | null} move */
-function analyseLink({ moves, opening }, move) {
-  const query = { move, review: move === null ? 1 : null, opening: opening || null };
+/** It opens on the move that is shown, or else on the game's lesson. @param {Game} game @param {number | null} move */
+function analyseLink(game, move) {
+  const [{ moves, opening, players }, seat] = [game, ownSeat(game)];
+  const own = seat >= 0 && players ? { seat, vs: players[1 - seat] } : null;
+  const query = { move, review: move === null ? 1 : null, opening: opening || null, ...own };
   return h("a.button", { href: addressOf(["analyse", written(moves)], query) }, "Analyse");
 }
 

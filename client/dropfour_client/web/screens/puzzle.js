@@ -4,14 +4,14 @@
 import { askCoach, hasSolver, NO_SOLVER } from "../parts/coach.js";
 import { confirmThat } from "../parts/dialog.js";
 import { button, deadEnd } from "../parts/widgets.js";
-import { addressOf } from "../shared/address.js";
+import { addressOf, amendAddress } from "../shared/address.js";
 import { board, pressOnBoard } from "../shared/board.js";
 import { sideMark } from "../shared/picture.js";
 import { SIDES } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import { changed, server, state } from "../state.js";
 import { keep, recall } from "../storage.js";
-import { written } from "../study.js";
+import { movesIn, written } from "../study.js";
 import { sentence } from "../words.js";
 
 const GAMES_LOOKED_AT = 30;
@@ -23,22 +23,29 @@ const ORIGINS = {
   again: "One that you missed",
 };
 
-/** @returns {import("../routes.js").Screen} */
-export function puzzles() {
+/** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
+export function puzzles({ query }) {
   /** @type {Messages["puzzle"] | null} */
   let puzzle = null;
   /** @type {Messages["error"] | null} */
   let refusal = null;
-  let isAsking = false;
+  /** The latest move. It is on the board until it is answered. @type {number[]} */
+  let tried = [];
+  let [isAsking, isClosed] = [false, false];
 
-  /** @param {() => Promise<ToServer> | ToServer} question */
-  async function ask(question) {
+  /** @param {() => Promise<ToServer> | ToServer} question @param {number[]} move */
+  async function ask(question, move = []) {
     if (isAsking || !state.online) return;
-    [isAsking, refusal] = [true, null];
+    [isAsking, refusal, tried] = [true, null, move];
+    changed();
     try {
       const asked = { ...(await question()), progress: recall("puzzles") ?? "" };
       puzzle = await askCoach(asked, "puzzle");
       keep("puzzles", puzzle.progress);
+      // A missed puzzle is counted, so without this Back and a reload would bring the next.
+      const isUnfinished = puzzle.is_counted && puzzle.state !== "done";
+      const at = isUnfinished ? written(puzzle.moves) : null;
+      if (!isClosed) amendAddress(addressOf(["puzzles"], { at }));
     } catch (/** @type {any} */ error) {
       refusal = error;
     }
@@ -46,13 +53,15 @@ export function puzzles() {
     changed();
   }
 
-  const next = () => ask(async () => ({ type: "get_puzzle", lost: await lostGames() }));
+  /** @param {number[]} [resume] */
+  const next = (resume) =>
+    ask(async () => ({ type: "get_puzzle", lost: await lostGames(), resume }));
 
   /** With no column, be shown the move. @param {number} [column] */
   function play(column) {
     const moves = puzzle?.moves ?? [];
-    const isFull = moves.filter((played) => played === column).length === state.rules.rows;
-    if (!isFull) ask(() => ({ type: "play_puzzle", moves, column }));
+    if (moves.filter((played) => played === column).length === state.rules.rows) return;
+    ask(() => ({ type: "play_puzzle", moves, column }), column === undefined ? [] : [column]);
   }
 
   function startAfresh() {
@@ -74,11 +83,26 @@ export function puzzles() {
     if (refusal?.code === "bad_progress") return button("Start afresh", startAfresh);
     if (refusal) return button("Ask again", next, "primary");
     if (!puzzle) return null;
-    const href = addressOf(["analyse", written(puzzle.moves)]);
+    const { moves, seat, is_counted } = puzzle;
+    // The moves that led here are given, so only the user's own can be blamed.
+    const wrong = puzzle.state === "wrong" ? tried : [];
+    const href = addressOf(["analyse", written([...moves, ...wrong])], {
+      move: wrong.length ? moves.length : null,
+      opening: moves.length,
+      seat,
+    });
+    // Each keeps its place, so that a second tap never lands on another.
+    /** @param {string} label @param {() => void} act @param {boolean} isOn */
+    const slot = (label, act, isOn, look = "") =>
+      h(
+        "button",
+        { class: isOn && look, disabled: !isOn || isAsking, onclick: () => act() },
+        label,
+      );
     return [
-      puzzle.state !== "done" && button("Show the move", play),
-      puzzle.is_counted && h("a.button", { href }, "Analyse"),
-      puzzle.is_counted && button("Next puzzle", next, "primary"),
+      slot("Show the move", play, puzzle.state !== "done"),
+      slot("Analyse", () => location.assign(href), is_counted),
+      slot("Next puzzle", next, is_counted, "primary"),
     ];
   }
 
@@ -90,7 +114,14 @@ export function puzzles() {
       "div.game.puzzle",
       { key: !!puzzle },
       h("h1.unseen", {}, "Puzzles"),
-      board({ rules: state.rules, moves, line, marks: cells, choose: play, yourTurn }),
+      board({
+        rules: state.rules,
+        moves: isAsking ? [...moves, ...tried] : moves,
+        line,
+        marks: cells,
+        choose: play,
+        yourTurn,
+      }),
       h(
         "section.card.panel",
         {},
@@ -113,7 +144,11 @@ export function puzzles() {
     view,
     connected() {
       isAsking = false;
-      if (hasSolver() && !puzzle) next();
+      const at = query.get("at") ?? "";
+      if (hasSolver() && !puzzle) next(/^[1-7]{1,41}$/.test(at) ? movesIn(at) : undefined);
+    },
+    close() {
+      isClosed = true;
     },
     press: pressOnBoard,
   };

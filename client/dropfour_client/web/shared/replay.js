@@ -58,20 +58,19 @@ export class Replay {
       iconButton("back", "Previous move", () => this.stepTo(this.ply - 1)),
       this.#timer
         ? iconButton("pause", "Pause", () => this.stepTo(this.ply))
-        : iconButton("play", "Replay", () => this.#play()),
+        : iconButton("play", "Replay", () => this.play()),
       iconButton("forward", "Next move", () => this.stepTo(this.ply + 1)),
       iconButton("last", "Last move", () => this.stepTo(Infinity)),
     );
   }
 
-  /** @param {Rules} rules @param {number} opening How many of the moves were given.
-   * @param {number[]} mistakes */
-  list(rules, opening, mistakes = []) {
+  /** @param {Rules} rules @param {number} opening How many of the moves were given. */
+  list(rules, opening) {
     const moves = this.#moves().map((column, ply) => {
       const name = columnNames(rules)[column];
       const props = {
-        class: ply < opening ? "given" : mistakes.includes(ply) && "mistake",
-        "aria-label": `Move ${ply + 1}: ${SIDES[ply % 2]}, column ${name}${mistakes.includes(ply) ? ", a mistake" : ""}`,
+        class: ply < opening && "given",
+        "aria-label": `Move ${ply + 1}: ${SIDES[ply % 2]}, column ${name}`,
         "aria-current": ply + 1 === this.ply,
         tabindex: ply + 1 === Math.max(this.ply, 1) ? 0 : -1,
         onclick: () => this.stepTo(ply + 1),
@@ -81,7 +80,7 @@ export class Replay {
     return h("div.moves", { role: "group", "aria-label": "Moves" }, moves);
   }
 
-  #play() {
+  play() {
     this.#timer = setInterval(() => this.#show(this.ply + 1), STEP_MS);
     this.#show(this.isAtEnd ? 0 : this.ply + 1);
   }
