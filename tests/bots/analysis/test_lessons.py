@@ -11,7 +11,11 @@ def lessons(*games, opening=0, rules=STANDARD):
 def test_different_kinds_of_slip_come_before_a_second_of_one_kind():
     assert lessons("4141424", "3131323", "4141414", "4455362") == [
         (5, "Column 2 does not block the four in column 4."),
-        (3, "Column 5 allows 3, a double threat in columns 2 and 6. Column 3 or 6 avoids that."),
+        (
+            3,
+            "Column 5 lets the opponent force a win: column 3 makes two threats at once, "
+            "in columns 2 and 6. Column 3 or 6 avoids that.",
+        ),
         (5, "Column 2 does not block the four in column 3."),
     ]
 
@@ -30,5 +34,9 @@ def test_a_given_move_is_nobodys_mistake():
 
 def test_the_solver_finds_a_mistake_that_no_threat_shows():
     assert lessons("1177455532344336113555444737727666661122") == [
-        (26, "Column 3 loses in 7 against best play. Best is 7, which wins in 5.")
+        (
+            26,
+            "Column 3 leaves too few safe moves. With best play they run out, and a disc must go "
+            "under the opponent's winning cell in column 2. Best is 7, which wins in 5.",
+        )
     ]

@@ -67,9 +67,9 @@ async def test_an_oversight_is_explained_even_in_a_game_that_was_lost_already():
         await user.press("w")
         await user.sees("X was lost already", "Column 6 does not block", "!O!")
         await user.press("d")
-        await user.sees("The deciding mistake", "force a win")
+        await user.sees("The deciding mistake", "stacked in column 5")
         await user.press("w", "end")
-        await user.sees("force a win", "★O★", "Variation")
+        await user.sees("stacked in column 5", "★O★", "Variation")
 
 
 async def test_the_smallest_window_keeps_the_values_apart_and_shows_the_moves():

@@ -79,6 +79,7 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(
     await button(page, "Play").tap()
     offer = await bob.expect("offer")
     assert (offer["moves"], offer["seat"]) == ([0, 1, 0, 1, 0, 1, 6], 1)
+    await button(page, "Cancel").tap()
 
     await page.goto(page_url(url, "#/puzzles"))
     await expect(page.locator(".player")).to_contain_text("From a game that you lost")
