@@ -7,7 +7,6 @@ empty board, with seats alternating, and the games that it loses are reviewed.
 """
 
 import sys
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count, islice
@@ -47,11 +46,9 @@ def main(games: int = 200, first_seed: int = 0) -> None:
     values = Values(Solver())
     kinds: Counter[str] = Counter()
     depths: defaultdict[int, list[int]] = defaultdict(list)
-    explained, with_task, seconds = 0, 0, []
+    explained, with_task = 0, 0
     for level, board in islice(losses(first_seed), games):
-        began = time.process_time()
         analysis = values.analyse(board, review=True)
-        seconds.append(time.process_time() - began)
         if (lesson := analysis.lessons[board.to_move]) is None:
             continue
         if (cause := analysis.played[lesson.ply].cause) and cause.kind not in _NO_REASON:
@@ -66,7 +63,6 @@ def main(games: int = 200, first_seed: int = 0) -> None:
     print("  " + ", ".join(f"{kind} {number}" for kind, number in kinds.most_common()))
     print("The moment's median depth in moves, by the loser's level:")
     print("  " + ", ".join(f"{level}: {median(depths[level]):g}" for level in sorted(depths)))
-    print(f"Seconds for a review: median {median(seconds):.2f}, most {max(seconds):.1f}")
 
 
 if __name__ == "__main__":

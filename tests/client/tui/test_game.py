@@ -142,12 +142,12 @@ async def test_hints_in_an_unrated_game_and_a_review_after_it(server):
         assert "W21" not in user.text
 
         await user.press("v")
-        await user.sees(
-            "A mistake", "X plays 7: win to loss; best was", "column 1.", "accuracy", "7?"
-        )
+        await user.sees("X to move", "missed a win")
+        await user.press("w")
+        await user.sees("The deciding mistake", "Column 7 misses", "accuracy", "7?")
         assert user.board()[3:] == ["!X! [O] . . . . .", "!X! O . . . . .", "!X! O . . . . ▼"]
         await user.press("n")
-        await user.sees("X plays 1: win to loss; best was")
+        await user.sees("A mistake", "Column 1 gives up the centre")
         assert user.screen.study.ply == 0
         await user.press("escape")
         await user.sees("Rematch")

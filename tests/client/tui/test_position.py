@@ -27,6 +27,6 @@ async def test_a_typed_position_can_be_mended_and_reviewed(server):
 
         user.screen.query_one("TextArea").text = "4455667"
         await user.press("enter")
-        await user.sees("A mistake")
+        await user.sees("O to move", "allowed a double threat")
         await user.press("end")
         await user.sees("First player wins")

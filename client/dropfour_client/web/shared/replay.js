@@ -64,13 +64,14 @@ export class Replay {
     );
   }
 
-  /** @param {Rules} rules @param {number} opening How many of the moves were given. */
-  list(rules, opening) {
+  /** @param {Rules} rules @param {number} opening How many of the moves were given.
+   * @param {number[]} mistakes */
+  list(rules, opening, mistakes = []) {
     const moves = this.#moves().map((column, ply) => {
       const name = columnNames(rules)[column];
       const props = {
-        class: ply < opening && "given",
-        "aria-label": `Move ${ply + 1}: ${SIDES[ply % 2]}, column ${name}`,
+        class: ply < opening ? "given" : mistakes.includes(ply) && "mistake",
+        "aria-label": `Move ${ply + 1}: ${SIDES[ply % 2]}, column ${name}${mistakes.includes(ply) ? ", a mistake" : ""}`,
         "aria-current": ply + 1 === this.ply,
         tabindex: ply + 1 === Math.max(this.ply, 1) ? 0 : -1,
         onclick: () => this.stepTo(ply + 1),
