@@ -108,7 +108,10 @@ class Rival:
 
 @asynccontextmanager
 async def rival(url, kind="human", *, name=None, token=TOKEN):
-    async with connected(url, wire.Hello(1, name or fresh("bob"), token, kind)) as connection:
+    if name is None:  # An account of its own, since games within one are not rated.
+        name = fresh("bob")
+        token = f"{token}-{name}"
+    async with connected(url, wire.Hello(1, name, token, kind)) as connection:
         yield Rival(connection)
 
 

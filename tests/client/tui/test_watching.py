@@ -88,7 +88,7 @@ async def test_a_players_page_has_a_chart_a_record_and_pages_of_replays(server, 
         await user.sees("[O]")
         assert user.board()[4:] == [". . . . . . .", "X [O] . . . . ."]
         await user.press("end", "v")
-        await user.sees("accuracy", "O plays 2: win to")
+        await user.sees("accuracy", "O to move", "overlooked a threat")
 
         await user.press("escape", "escape", "left")
         await user.sees("page 1", "lost")

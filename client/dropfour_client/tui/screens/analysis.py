@@ -42,7 +42,7 @@ class AnalysisScreen(BoardScreen):
         *STEP_BINDINGS,
         Binding("enter", "play_best", "Best move", show=False),
         Binding("w", "play_out", "Play it out"),
-        Binding("w,escape", "give_up", "Show why"),
+        Binding("w", "give_up", "Show why"),
         Binding("d", "deciding_move", "Deciding"),
         Binding("t", "try_again", "Try again"),
         Binding("g", "switch_line", "Other line"),
@@ -214,7 +214,7 @@ class AnalysisScreen(BoardScreen):
         if action == "deciding_move":
             return lesson is not None and lesson.deciding not in (None, self.study.ply)
         if self._is_trying:
-            return action in ("drop", "give_up", "step")
+            return action in ("drop", "give_up", "step", "go_back")
         return {
             "give_up": False,
             "play_out": bool(self._explained and self._explained.verdict.cause),
