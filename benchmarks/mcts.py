@@ -74,7 +74,7 @@ class Timed:
         column = self._bot.choose(turn)
         self.seconds += time.process_time() - started
         self.moves += 1
-        self.work += turn.work
+        self.work += turn.reported["work"]
         return board.drop(column)
 
 

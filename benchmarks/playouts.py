@@ -91,7 +91,7 @@ def _our_rate(bot: Bot, rules: Rules, seed: int, clock: Callable[[], float]) -> 
     turn = make_turn(Board(rules=rules), move_ms=LADDER_MOVE_MS, seed=seed)
     started = clock()
     bot.choose(turn)
-    return turn.work / (clock() - started)
+    return turn.reported["work"] / (clock() - started)
 
 
 def _open_spiels_rate(rules: Rules, seed: int) -> float:

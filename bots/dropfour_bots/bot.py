@@ -1,10 +1,11 @@
 """The authors' API: a bot is given turns, and answers with columns."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dropfour_protocol import Board, Seat
 
@@ -46,7 +47,10 @@ class _Dice(Random):
 
 @dataclass(kw_only=True)
 class Turn:
-    """One decision. `time_ms` is safe to use; the game is lost after `move_ms + bank_ms`."""
+    """One decision. `time_ms` is safe to use; the game is lost after `move_ms + bank_ms`.
+
+    `reported` has what `report` was given, not yet checked.
+    """
 
     game: str
     board: Board
@@ -54,7 +58,7 @@ class Turn:
     move_ms: int
     bank_ms: int
     seed: int
-    work: int | None = None
+    reported: dict[str, Any] | None = None
 
     @property
     def seat(self) -> Seat:
@@ -65,9 +69,28 @@ class Turn:
         """Seeded by the server, so that a seeded game repeats."""
         return _Dice(self.seed)
 
-    def report(self, *, work: int) -> None:
-        """Say how many playouts or nodes this decision took."""
-        self.work = work
+    def report(
+        self,
+        *,
+        work: float | None = None,
+        score: float | None = None,
+        depth: int | None = None,
+        line: Sequence[int] | None = None,
+        columns: Sequence[float | None] | Mapping[int, float] | None = None,
+        labels: Sequence[str | None] | Mapping[int, str] | None = None,
+        text: str | None = None,
+        **unknown: object,
+    ) -> None:
+        """Say what this decision rests on. A later call adds to an earlier one.
+
+        `work` counts playouts or nodes. `score` and each of `columns` are higher where it is better
+        for the bot, and `labels` are shown with `columns`. `line` is the play that it expects, from
+        this move on. A mistake here is logged, and never loses the game.
+        """
+        known = {"work": work, "score": score, "depth": depth, "line": line, "text": text}
+        given = known | {"columns": columns, "labels": labels} | unknown
+        said = {key: value for key, value in given.items() if value is not None}
+        self.reported = self.reported | said if self.reported else said
 
 
 class Bot(ABC):

@@ -11,7 +11,7 @@ from queue import SimpleQueue
 
 from dropfour_bots.bot import Bot, Game, Result
 from dropfour_bots.faults import Forfeit
-from dropfour_bots.thinking import decide, make_turn
+from dropfour_bots.thinking import decide, make_turn, to_send
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
@@ -160,7 +160,8 @@ class Runner:
             turn.time_ms = min(turn.time_ms, max(1, (_CHALLENGES_MS - gone_ms) / shared_by))
         answer: wire.ToServer
         try:
-            answer = wire.Move(asked.game, len(asked.moves), decide(self._bot, turn))
+            column = decide(self._bot, turn)
+            answer = wire.Move(asked.game, len(asked.moves), column, thought=to_send(turn))
         except Forfeit as forfeit:
             self._log.error("Game %s is lost as %s: %s", asked.game, forfeit.cause, forfeit)
             answer = wire.Resign(asked.game, forfeit.cause)

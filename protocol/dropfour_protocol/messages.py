@@ -3,11 +3,12 @@
 Constructors check nothing; the codec checks what arrives.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from dropfour_protocol.rules import MOST_CELLS, STANDARD, Rules
+from dropfour_protocol.thoughts import Thoughts
 
 PROTOCOL = 1
 DEFAULT_HOST = "127.0.0.1"
@@ -98,6 +99,7 @@ class Move(ToServer, tag="move"):
     ply: int
     column: int
     used_ms: Milliseconds | None = None  # What a hosting worker measured. Ignored from others.
+    thought: Any = None  # It is checked apart, so that a bad one does not spoil the move.
 
 
 class Resign(ToServer, tag="resign"):
@@ -270,6 +272,7 @@ class Position(ToPlayer, tag="position"):
     clock: tuple[int, int] | None = None  # The move_ms and bank_ms that its challenge named.
     score: tuple[float, float] = (0.0, 0.0)  # From the games that these two have just played.
     first_disc_ms: int | None = None  # Until the game is called off, if the mover has yet to begin.
+    thoughts: Thoughts = ()  # Empty while they could help a player.
 
 
 class Away(ToPlayer, tag="away"):
@@ -319,6 +322,7 @@ class GameRecord(Struct, frozen=True, gc=False):
     used_ms: tuple[float, float] = (0.0, 0.0)
     ended_at: float = 0.0  # Seconds since 1970.
     rules: Rules = STANDARD  # A saved record may have none.
+    thoughts: Thoughts = ()  # Empty where they were not asked for.
 
 
 class HeadToHead(Struct, frozen=True, gc=False):
@@ -371,6 +375,7 @@ class GetGames(ToServer, tag="get_games"):
     oldest_first: bool = False
     cursor: Count | None = None
     limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
+    thoughts: bool = False  # They make a page shorter. One game comes with them anyway.
 
 
 class Games(ToPlayer, tag="games"):

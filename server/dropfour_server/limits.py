@@ -34,6 +34,7 @@ ALL_UPLOADS_BYTES = 8 << 30
 KEPT_GAME_LOGS = 50
 KEPT_FAILURE_LOGS = 20
 KEPT_EVENT_LOGS = 200
+KEPT_THOUGHTS = 20_000  # Games between bots, and as many again that are scheduled or a person's.
 
 # The points of `rate_limit`.
 POINTS_PER_SECOND = 20_000

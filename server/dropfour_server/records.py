@@ -1,8 +1,11 @@
 """What the arena hands to the store, and gets back from it."""
 
+from collections.abc import Mapping, Sequence
+
 from msgspec import Struct
 
 from dropfour_protocol.messages import GameRecord, Invitation, Kind
+from dropfour_protocol.thoughts import Thought, Thoughts
 from dropfour_server.clock import Clock
 
 
@@ -61,9 +64,27 @@ class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):
     moves: tuple[int, ...]
     clocks: tuple[Clock, Clock]
     thinking_ms: float = 0.0  # What the mover has spent on the next move.
+    move_times: tuple[float, ...] = ()
+    reports: dict[int, Thought] = {}
 
 
 class FinishedGame(Struct, frozen=True, gc=False):
+    """Its thoughts are kept as `thoughts_of` takes them, which costs a silent game least."""
+
     record: GameRecord
     terms: Terms
     was_saved: bool = True  # Quick games end before they are ever saved as running.
+    move_times: Sequence[float] = ()
+    reports: Mapping[int, Thought] = {}
+    lasts: bool = False  # A person's game, or a scheduled one, keeps its reports for longer.
+
+
+def thoughts_of(
+    plies: int, move_times: Sequence[float], reports: Mapping[int, Thought]
+) -> Thoughts:
+    """`move_times` are those of the last moves, and `reports` are by ply."""
+    untimed = plies - len(move_times)
+    timed = (
+        reports.get(ply) or Thought(round(ms, 2)) for ply, ms in enumerate(move_times, untimed)
+    )
+    return (*[None] * untimed, *timed)

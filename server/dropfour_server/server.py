@@ -37,7 +37,7 @@ from dropfour_server.services.services import Services
 from dropfour_server.store import games
 from dropfour_server.store.database import Database, open_database
 from dropfour_server.store.errors import StorageError
-from dropfour_server.upkeep import BackupPlan, Backups, watch_for_damage
+from dropfour_server.upkeep import BackupPlan, Backups, drop_old_thoughts, watch_for_damage
 
 log = logging.getLogger(__name__)
 
@@ -174,6 +174,7 @@ class _Server:
                 tasks.create_task(self._rating_updater.run())
                 self._services.start(tasks)
                 tasks.create_task(watch_for_damage(self._database))
+                tasks.create_task(drop_old_thoughts(self._database))
                 if self._backups is not None:
                     tasks.create_task(self._backups.run())
                 on_listening(port, local_port)

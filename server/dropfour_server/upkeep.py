@@ -1,4 +1,4 @@
-"""Checks the database now and then, erases what was deleted, and takes the scheduled backups."""
+"""Checks the database now and then, drops old thoughts, erases what was deleted, and backs up."""
 
 import asyncio
 import logging
@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from dropfour_protocol.threads import in_thread
-from dropfour_server.store import erasing
+from dropfour_server import limits
+from dropfour_server.store import erasing, thoughts
 from dropfour_server.store.backup import save_backup
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import Damaged, StorageError
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _CHECK_SECONDS = 3600
 _RETRY_SECONDS = 600
+_PRUNING_SECONDS = 60
 _ERASING_RETRY_SECONDS = 60
 
 
@@ -36,6 +38,13 @@ async def watch_for_damage(database: Database) -> None:
         while True:
             await asyncio.sleep(_CHECK_SECONDS)
             await database.check()
+
+
+async def drop_old_thoughts(database: Database) -> None:
+    while True:
+        await asyncio.sleep(_PRUNING_SECONDS)
+        with suppress(StorageError):
+            await database.write(thoughts.keep_newest, limits.KEPT_THOUGHTS)
 
 
 class Eraser:

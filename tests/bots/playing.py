@@ -24,7 +24,7 @@ def ask(player, position, *, seed=0, move_ms=AMPLE_MS):
     """The column and the work. `position` is a board or a move string."""
     board = parse_moves(position) if isinstance(position, str) else position
     turn = make_turn(board, move_ms=move_ms, seed=seed)
-    return player.choose(turn), turn.work
+    return player.choose(turn), (turn.reported or {}).get("work")
 
 
 def choices(player, position, *, seeds=100):

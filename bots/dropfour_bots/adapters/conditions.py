@@ -10,6 +10,7 @@ class Conditions:
 
     One that `warms_up` makes an untimed move first. If it is `advised`, that may take a few more.
     Its first late move is waited for up to `patience_ms`, to learn how long it needs.
+    Where one log has all its games, that `names_games`.
     """
 
     move_ms: int = LADDER_MOVE_MS
@@ -19,3 +20,4 @@ class Conditions:
     advised: bool = True
     rules: Rules = STANDARD
     patience_ms: int = 0
+    names_games: bool = False

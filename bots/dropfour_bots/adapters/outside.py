@@ -116,6 +116,7 @@ class OutsideBot(TimedBot):
 
     def game_ended(self, result: Result) -> None:
         with self._awake():
+            self._output.heading = ""
             try:
                 if self._child and not self._conclude(self._child, result):
                     self._stop()
@@ -161,6 +162,8 @@ class OutsideBot(TimedBot):
                     self._child.pause()
 
     def _timed(self, child: BotProcess, turn: Turn, allowed_ms: int) -> int:
+        game = f"game {turn.game}, " * self._conditions.names_games
+        self._output.heading = f"[{game}move {len(turn.board.moves) + 1}]"
         stopwatch = child.stopwatch
         stopwatch.start()
         try:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from dropfour_bots.adapters.building import Builder, program_among
 from dropfour_bots.adapters.conditions import Conditions
+from dropfour_bots.adapters.info_lines import INFO, is_info, read_info
 from dropfour_bots.adapters.lacking import lack_in, needs
 from dropfour_bots.adapters.outside import HINT_SECONDS, OutsideBot
 from dropfour_bots.bot import Result, Turn
@@ -19,9 +20,11 @@ from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.isolation.programs import find_program, is_path, why_not_runnable
 from dropfour_bots.spec import Spec, SpecError, split_command
 from dropfour_protocol import Board
+from dropfour_protocol.thoughts import BadThought
 
 # What a faulty program prints in place of a number is an answer; "move ordering" is its log.
-_ANSWER = rb"^[ \t]*(move[ \t]+(?:[-+.\d]+|none|null|nil|nan|undefined|true|false%s))[ \t\r]*\n"
+_MOVE = rb"move[ \t]+(?:[-+.\d]+|none|null|nil|nan|undefined|true|false%s)"
+_ANSWER = rb"^[ \t]*(%s|%s)[ \t\r]*\n"
 _TRIAL_MS = 20
 _LONGEST_QUOTED = 200
 _GLANCE_SECONDS = 0.05
@@ -55,7 +58,7 @@ class ProgramBot(OutsideBot):
         names = conditions.rules.column_names
         self._columns = {way: n for n, name in enumerate(names) for way in (name, str(n + 1))}
         letters = b"|[a-z]" if names.isalpha() else b""
-        self._answer = re.compile(_ANSWER % letters, re.IGNORECASE | re.MULTILINE)
+        self._answer = re.compile(_ANSWER % (_MOVE % letters, INFO), re.IGNORECASE | re.MULTILINE)
         super().__init__(spec.label, spec, log, limits, conditions)
 
     def _prepare(self) -> None:
@@ -107,7 +110,11 @@ class ProgramBot(OutsideBot):
     def _ask(self, child: BotProcess, turn: Turn, seconds: float) -> int:
         child.log_unasked()
         child.send(_question(turn.board, max(int(turn.time_ms), 1)))
-        said = child.receive_within(seconds).decode()
+        while is_info(line := child.receive_within(seconds)):
+            self._hear(line, turn)
+            if child.stopwatch.look() > 1000 * seconds:  # It may never stop talking.
+                raise TimeoutError
+        said = line.decode()
         answer = said.split()[1].lower()
         if self._columns.get(answer) in turn.board.open_columns:
             return self._columns[answer]
@@ -115,6 +122,12 @@ class ProgramBot(OutsideBot):
         why = "that column is full" if answer in self._columns else why
         summary = f"{self.name} answered {said[:40]!r}, but {why}"
         raise Forfeit(self._tidy(Fault("illegal", summary).at(turn.board)))
+
+    def _hear(self, info: bytes, turn: Turn) -> None:
+        try:
+            turn.report(**read_info(info.decode(errors="replace"), turn.board.rules))
+        except BadThought as error:
+            self._output.note_once(f"A thought was dropped: {error}")
 
     def _conclude(self, child: BotProcess, result: Result) -> bool:
         # One that was paused on its last answer may be about to exit, having seen the game end.
@@ -136,7 +149,9 @@ class ProgramBot(OutsideBot):
 
     def _answers_by(self, child: BotProcess, deadline: float) -> bool:
         try:
-            child.receive(deadline)
+            while is_info(child.receive(deadline)):
+                if time.monotonic() > deadline:
+                    return False
         except TimeoutError:
             return False
         return True

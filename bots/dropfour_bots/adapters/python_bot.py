@@ -125,7 +125,7 @@ class PythonBot(OutsideBot):
             raise Forfeit(reply.fault.at(turn.board))
         if reply.column not in turn.board.open_columns:
             raise Ended(_MEDDLING)
-        turn.work = reply.work
+        turn.reported = reply.thought
         # We see what only one process reads, and not what its threads sleep by.
         self.watches_clock = reply.watched or child.stopwatch.has_helpers
         return reply.column

@@ -6,7 +6,6 @@ import json
 import os
 import sys
 import traceback
-from contextlib import suppress
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -26,6 +25,7 @@ from dropfour_bots.isolation.stack_request import on_request_for_stack
 from dropfour_bots.isolation.withheld import refuse_imports
 from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec
+from dropfour_bots.thinking import to_send
 from dropfour_protocol import Board, DropfourError, Rules
 from dropfour_protocol.board import SEATS
 
@@ -37,7 +37,7 @@ class Reply(msgspec.Struct, omit_defaults=True):
     """
 
     column: int = -1
-    work: int | None = None
+    thought: dict[str, Any] | None = None
     learns: bool = False
     watched: bool = False
     text: str = ""
@@ -108,7 +108,7 @@ class _Worker:
             self._reply(Reply(fault=self._crash(error)))
         else:
             watched = self._clock_watch.was_watched() or self._source.kind in BUILT_IN
-            self._reply(Reply(column, _whole_number(turn.work), watched=watched))
+            self._reply(Reply(column, to_send(turn), watched=watched))
 
     def game_ended(self, board: list[int], seat: int, winner: int | None, **fields: Any) -> None:
         self._bad_start = None
@@ -178,9 +178,3 @@ def _unbuffered(descriptor: int) -> io.TextIOWrapper:
 
 def _no_debugger(*arguments: object, **options: object) -> None:
     print("breakpoint() is skipped here; it works in `dropfour think --debug`", file=sys.stderr)
-
-
-def _whole_number(work: Any) -> int | None:
-    with suppress(TypeError, ValueError, OverflowError):
-        return int(work)
-    return None

@@ -30,8 +30,11 @@ WIN = 10_000
 # Above any evaluation, and below any win.
 DECIDED = WIN - MOST_CELLS - 1
 
-# The array that one search shares.
-NODES, DEADLINE, USES_EVALUATION, IS_LATE = range(4)
+# The array that one search shares. From `_LINES` on, it has the best line of the latest search of
+# each depth: columns from 1, as digits of `_COLUMN_BITS`, with the first move lowest.
+NODES, DEADLINE, USES_EVALUATION, IS_LATE, _LINES = range(5)
+_COLUMN_BITS = 5
+_LINE_MASK = (1 << 11 * _COLUMN_BITS) - 1
 
 # Never so few that the clock could stop a search of two plies.
 _NODES_BETWEEN_CLOCK_READS = max(256, (COLUMNS + 1) ** 2)
@@ -42,7 +45,18 @@ _ODD_ROWS = cells_in_rows(range(0, RULES.rows, 2))
 
 
 def new_search(*, deadline: int, uses_evaluation: bool) -> NDArray[np.int64]:
-    return np.array([0, deadline, uses_evaluation, False], np.int64)
+    search = np.zeros(_LINES + MOST_CELLS + 1, np.int64)
+    search[DEADLINE], search[USES_EVALUATION] = deadline, uses_evaluation
+    return search
+
+
+def best_line(search: NDArray[np.int64], depth: int) -> list[int]:
+    """The start of the play behind the latest score of this depth, if that score was exact."""
+    digits, line = int(search[_LINES + depth]), []
+    while digits:
+        digits, column = divmod(digits, 1 << _COLUMN_BITS)
+        line.append(column - 1)
+    return line
 
 
 @inlined
@@ -81,6 +95,7 @@ def negamax(
     search[NODES] += 1
     if search[NODES] % _NODES_BETWEEN_CLOCK_READS == 0 and now() > search[DEADLINE]:
         search[IS_LATE] = True
+    search[_LINES + depth] = 0
     if all_discs == ALL_CELLS or search[IS_LATE]:
         return 0
     if depth == 0:
@@ -107,4 +122,7 @@ def negamax(
             best = max(best, score)
             if best >= beta:
                 break
+            if score > floor:
+                rest = search[_LINES + depth - 1] & _LINE_MASK
+                search[_LINES + depth] = rest << _COLUMN_BITS | column + 1
     return best

@@ -32,15 +32,17 @@ def new_lanes(rng: np.random.Generator) -> NDArray[np.int64]:
 
 
 @kernel
-def play_out(lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: int) -> int:
-    """Wins less losses for the side to move, in exactly `games` games from an unfinished board."""
+def play_out(
+    lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: int
+) -> tuple[int, int]:
+    """The wins and losses of the side to move, in `games` games from an unfinished board."""
     # Each lane has a fixed share. Stopping when enough games had ended would favour short ones.
     for lane in range(LANES):
         store(lanes, _MOVER_DISCS + lane * WORDS, mover_discs)
         store(lanes, _ALL_DISCS + lane * WORDS, all_discs)
         lanes[_SIGN + lane] = 1
         lanes[_GAMES_LEFT + lane] = (games + lane) // LANES
-    total, any_left = 0, games
+    total, decided, any_left = 0, 0, games
     while any_left:
         any_left = 0
         # One move in each lane. Every `if` here picks between two values, so nothing branches.
@@ -57,6 +59,7 @@ def play_out(lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: 
             is_won = has_line(discs) & (left > 0)
             is_over = is_won | (filled == ALL_CELLS) & (left > 0)
             total += sign if is_won else 0
+            decided += is_won
             left -= is_over
             any_left |= left
 
@@ -67,4 +70,4 @@ def play_out(lanes: NDArray[np.int64], mover_discs: int, all_discs: int, games: 
             store(lanes, _ALL_DISCS + lane * WORDS, all_discs if is_over else filled)
             lanes[_SIGN + lane] = 1 if is_over else sign
             lanes[_GAMES_LEFT + lane] = left
-    return total
+    return (decided + total) // 2, (decided - total) // 2

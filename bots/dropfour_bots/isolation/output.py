@@ -24,9 +24,11 @@ class Output:
     """Passes lines, without their endings, to `log` until a cap is reached.
 
     The folder that a bot was `copied_to` is left out of paths, since its author does not know it.
+    A `heading` is logged before the next line that the bot prints.
     """
 
     def __init__(self, label: str, log: Callable[[str], None], *, copied_to: Path | None) -> None:
+        self.heading = ""
         self._label = label
         self._prefix = f"{copied_to}{os.sep}" if copied_to else ""
         self._log = log
@@ -47,6 +49,9 @@ class Output:
         room = min(self._game_room, self._whole_room)
         if not room:
             return
+        if data and self.heading:
+            self.note(self.heading)
+            self.heading = ""
         kept = data[:room]
         self._game_room -= len(kept)
         self._whole_room -= len(kept)

@@ -6,7 +6,14 @@ class DumbBot(Bot):
     """Win if possible, otherwise block, otherwise play anywhere."""
 
     def choose(self, turn: Turn) -> int:
-        return turn.rng.choice(urgent_columns(turn.board) or turn.board.open_columns)
+        board = turn.board
+        if columns := board.winning_columns(board.to_move):
+            turn.report(text="Win: this completes a line.")
+        elif columns := board.winning_columns(board.to_move.other):
+            turn.report(text="Block: the opponent would complete a line here.")
+        else:
+            turn.report(text="Random: there is nothing to take or to stop.")
+        return turn.rng.choice(columns or board.open_columns)
 
 
 def urgent_columns(board: Board) -> list[int]:

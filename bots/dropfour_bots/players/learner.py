@@ -37,8 +37,17 @@ class LearnerBot(Bot):
         worth = {column: side * values[column] for column in board.open_columns}
         best = max(worth.values())
         columns = [column for column, value in worth.items() if value == best]
-        turn.report(work=len(worth))
-        return turn.rng.choice(columns if best > 0 else urgent_columns(board) or columns)
+        if best > 0:
+            rule = "Rule 1, follow: this move has done best in earlier games."
+        elif wins := board.winning_columns(turn.seat):
+            columns, rule = wins, "Rule 2, win: this completes a line."
+        elif blocks := board.winning_columns(turn.seat.other):
+            columns, rule = blocks, "Rule 3, block: the opponent would complete a line here."
+        else:
+            rule = "Rule 4, try: no move is known to be good, so it takes one of the least bad."
+        column = turn.rng.choice(columns)
+        turn.report(work=len(worth), score=worth[column], columns=worth, text=rule)
+        return column
 
     def game_ended(self, result: Result) -> None:
         if self._memory is None or self.tree.is_full:

@@ -1,5 +1,6 @@
 from functools import partial
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -7,7 +8,7 @@ from dropfour_bots.bot import Bot, Turn
 from dropfour_bots.engine import for_rules
 from dropfour_bots.engine.dice import new_dice
 from dropfour_bots.engine.threads import Threads, Worker
-from dropfour_bots.engine.uct import DRAWN, ROOT, UNPROVEN, WON, Tree, clear, new_tree
+from dropfour_bots.engine.uct import DRAWN, LOST, ROOT, UNPROVEN, WON, Tree, clear, new_tree
 from dropfour_bots.engine.wide import discs_of, words_for
 from dropfour_bots.options import require_between
 from dropfour_bots.players.dumb import urgent_columns
@@ -21,6 +22,7 @@ _SIMULATIONS_BEFORE_THREADS = 64
 # A search within either limit is over before anyone could want to interrupt it.
 _SHORT_SEARCH_MS = 100
 _SHORT_SEARCH_SIMULATIONS = 100_000
+_PROOFS = {WON: "proven win", DRAWN: "proven draw", LOST: "proven loss"}
 
 
 class MctsBot(Bot):
@@ -42,12 +44,13 @@ class MctsBot(Bot):
     def choose(self, turn: Turn) -> int:
         deadline, board = self._threads.deadline_within(turn.time_ms), turn.board
         if forced := _forced_columns(board):
-            turn.report(work=0)
+            turn.report(work=0, text="The move is forced, so there was no search.")
             return turn.rng.choice(forced)
         watch = self._may_be_long and turn.time_ms > _SHORT_SEARCH_MS
         self._search(board, turn.rng, deadline=deadline, watch=watch)
-        turn.report(work=int(self._tree[ROOT]["visits"]))
-        return best_column(self._tree)
+        column = best_column(self._tree)
+        _report(turn, self._tree, column)
+        return column
 
     def _search(self, board: Board, rng: Random, *, deadline: int, watch: bool) -> None:
         tree, discs, count = self._tree, discs_of(board), self._threads.count
@@ -87,11 +90,36 @@ def _forced_columns(board: Board) -> list[int]:
 
 def best_column(tree: Tree) -> int:
     """A proven win, or else the most tried open move, unless it looks worse than a proven draw."""
-    first, count = tree[ROOT]["first_child"], int(tree[ROOT]["child_count"])
-    children = sorted(tree[first : first + count], key=lambda child: -child["visits"])
+    children = _children(tree, tree[ROOT])
     won, drawn, unproven = (
         [child for child in children if child["proof"] == proof] for proof in (WON, DRAWN, UNPROVEN)
     )
     hopeful = unproven if unproven and unproven[0]["total"] >= 0 else []
     # When every move loses, the most tried one took the longest to refute.
     return int((won or hopeful or drawn or unproven or children)[0]["column"])
+
+
+def _children(tree: Tree, node: Any) -> list[Any]:
+    """The most tried first."""
+    first, count = node["first_child"], int(node["child_count"])
+    return sorted(tree[first : first + count], key=lambda child: -child["visits"])
+
+
+def _report(turn: Turn, tree: Tree, column: int) -> None:
+    """The columns have their visits, and the score is the move's mean result, from -1 to 1."""
+    children = {int(child["column"]): child for child in _children(tree, tree[ROOT])}
+    node, line = children[column], [column]
+    proof, visits, work = int(node["proof"]), int(node["visits"]), int(tree[ROOT]["visits"])
+    score = round(int(node["total"]) / max(visits, 1), 3) if proof == UNPROVEN else proof
+    while node["proof"] == UNPROVEN and (replies := _children(tree, node)):
+        node = replies[0]
+        line.append(int(node["column"]))
+    turn.report(
+        work=work,
+        score=score,
+        depth=len(line),
+        line=line,
+        columns={one: int(child["visits"]) for one, child in children.items()},
+        labels={one: _PROOFS.get(int(child["proof"]), "visits") for one, child in children.items()},
+        text=f"This move had {visits:,} of the {work:,} visits.",
+    )

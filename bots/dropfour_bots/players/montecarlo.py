@@ -1,3 +1,4 @@
+from operator import add
 from threading import Lock
 from time import perf_counter_ns
 from typing import Any
@@ -21,6 +22,8 @@ _BATCH_SHARE = 0.25
 # Fewer games than this many of the smallest batches would not pay for a second thread.
 _BATCHES_FOR_THREADS = 20
 
+Row = tuple[int, int, int, int]  # A column, and its wins, losses and ties in one batch.
+
 
 class MonteCarloBot(Bot):
     """Play random games, group them by first move, and take the move with the highest total."""
@@ -30,22 +33,29 @@ class MonteCarloBot(Bot):
     ) -> None:
         self._playouts = require_between("montecarlo's playouts", playouts, 1, _MOST_PLAYOUTS)
         self._threads = Threads("montecarlo's threads", threads)
-        totals_by_first_move(Board(rules=rules), 1, 0, 0, self._threads)
+        results_by_first_move(Board(rules=rules), 1, 0, 0, self._threads)
 
     def choose(self, turn: Turn) -> int:
         deadline, seed = self._threads.deadline_within(turn.time_ms), turn.rng.getrandbits(64)
-        totals, played = totals_by_first_move(
-            turn.board, self._playouts, seed, deadline, self._threads
-        )
-        turn.report(work=played)
+        results = results_by_first_move(turn.board, self._playouts, seed, deadline, self._threads)
+        totals = {column: wins - losses for column, (wins, losses, _) in results.items()}
         best = max(totals.values())
-        return turn.rng.choice([column for column, total in totals.items() if total == best])
+        column = turn.rng.choice([column for column, total in totals.items() if total == best])
+        wins, losses, ties = results[column]
+        turn.report(
+            work=sum(map(sum, results.values())),
+            score=best,
+            columns=totals,
+            labels={column: "-".join(map(str, counts)) for column, counts in results.items()},
+            text=f"Of its random games, {wins:,} were won, {losses:,} lost and {ties:,} tied.",
+        )
+        return column
 
 
-def totals_by_first_move(
+def results_by_first_move(
     board: Board, games: int, seed: int, deadline: int, threads: Threads
-) -> tuple[dict[int, int], int]:
-    """Each column's wins less losses, and how many of the games there was time for.
+) -> dict[int, list[int]]:
+    """Each column's wins, losses and ties, in as many of the games as there is time for.
 
     Each thread takes the next batch when it is free, so a slow core holds up no other.
     """
@@ -70,14 +80,14 @@ def totals_by_first_move(
             min(max(min(2 * taken // count, most), smallest), left) if time_for >= smallest else 0
         )
 
-    def play(worker: Worker) -> dict[int, int]:
+    def play(worker: Worker) -> list[Row]:
         nonlocal taken, played
-        totals, batch = dict.fromkeys(children, 0), 0
+        rows, batch = list[Row](), 0
         while True:
             with taking:
                 played += batch
                 if not (batch := next_batch()):
-                    return totals
+                    return rows
                 # Dice of its own make a batch the same games, whichever thread takes it.
                 if count > 1 or not taken:
                     lanes = playouts.new_lanes(generator)
@@ -85,14 +95,20 @@ def totals_by_first_move(
                 taken += batch
             for (column, child), share in zip(children.items(), shares, strict=True):
                 if worker.stop_flag[0]:
-                    return totals
-                totals[column] += _total_for_last_mover(playouts, lanes, child, share)
+                    return rows
+                rows.append((column, *_results_for_last_mover(playouts, lanes, child, share)))
 
-    parts = list(threads.run([play] * count, deadline=deadline, watch=False))
-    return {column: sum(part[column] for part in parts) for column in children}, taken
+    results = {column: [0, 0, 0] for column in children}
+    for rows in threads.run([play] * count, deadline=deadline, watch=False):
+        for column, *counts in rows:
+            results[column] = list(map(add, results[column], counts))
+    return results
 
 
-def _total_for_last_mover(playouts: Any, lanes: NDArray[np.int64], board: Board, games: int) -> int:
+def _results_for_last_mover(
+    playouts: Any, lanes: NDArray[np.int64], board: Board, games: int
+) -> tuple[int, int, int]:
     if outcome := board.outcome():
-        return 0 if outcome.winner is None else games
-    return -int(playouts.play_out(lanes, *discs_of(board), games))
+        return (0, 0, games) if outcome.winner is None else (games, 0, 0)
+    losses, wins = playouts.play_out(lanes, *discs_of(board), games)
+    return wins, losses, games - wins - losses

@@ -21,8 +21,13 @@ class NTupleBot(Bot):
                 f"make them with: dropfour train {spec} --games 150000"
             )
         self._network = network
-        network.choose(Board())  # Compiles, off the clock.
+        network.choose(Board())  # These compile, off the clock.
+        network.values(Board())
 
     def choose(self, turn: Turn) -> int:
-        turn.report(work=len(turn.board.open_columns))
-        return self._network.choose(turn.board)
+        board = turn.board
+        column, values = self._network.choose(board), self._network.values(board)
+        values |= dict.fromkeys(board.winning_columns(turn.seat), 1.0)
+        shown = {one: round(value, 3) for one, value in values.items()}
+        turn.report(work=len(values), score=shown[column], depth=1, columns=shown)
+        return column

@@ -34,10 +34,12 @@ class PerfectBot(Bot):
             seconds = deadline - time.monotonic()
             return self._solver.reaches(turn.board, column, score, seconds=seconds)
 
+        text = "Time ran out, so this is the best move that it had found."
         with suppress(SearchStopped):
             for column in _better_and_better(turn, reaches):
                 best = column
-        turn.report(work=self._solver.nodes - nodes_before)
+            text = "It has proved that no move is better."
+        turn.report(work=self._solver.nodes - nodes_before, text=text)
         return best
 
 

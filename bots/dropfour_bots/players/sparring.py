@@ -73,7 +73,11 @@ class SparringBot(Bot):
         with suppress(SearchStopped):
             for column in _looking_further(board, liked, sight, reaches):
                 choice = column
-        turn.report(work=self._solver.nodes - nodes_before)
+        turn.report(
+            work=self._solver.nodes - nodes_before,
+            columns={column: int(sight[column]) for column in board.open_columns},
+            text="Each number is how many plies ahead it happened to see in that column.",
+        )
         return choice
 
 

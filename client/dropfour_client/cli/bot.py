@@ -89,7 +89,9 @@ def _play(
     logging.getLogger(__name__).info(
         "Loading %s%s", spec, "" if rules.is_standard else f" for {rules}"
     )
-    with closing(load_bot(spec, limits=limits, conditions=Conditions(rules=rules))) as bot:
+    with closing(
+        load_bot(spec, limits=limits, conditions=Conditions(rules=rules, names_games=True))
+    ) as bot:
         hello = Hello(
             PROTOCOL,
             name=name,

@@ -45,7 +45,7 @@ def command(url: str, player: str | None, as_json: bool, as_csv: bool) -> None:
 
 
 async def _export(url: str, player: str | None, style: str) -> None:
-    request = GetGames(player=player, oldest_first=True, limit=MAX_PAGE)
+    request = GetGames(player=player, oldest_first=True, limit=MAX_PAGE, thoughts=style == "json")
     async with connected(url) as connection:
         while True:
             page = await connection.ask(request, Games)

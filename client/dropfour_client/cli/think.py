@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import click
+import msgspec
 
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.adapters.timed import BotInThread, TimedBot
@@ -13,6 +14,7 @@ from dropfour_bots.faults import Forfeit
 from dropfour_bots.isolation import usage
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
+from dropfour_bots.thinking import thought_of
 from dropfour_client.cli.options.clock import (
     clock_options,
     practice_clock,
@@ -22,6 +24,7 @@ from dropfour_client.cli.options.confining import confinable
 from dropfour_client.cli.options.course import course_options
 from dropfour_client.cli.options.rules import rules_are_given, rules_option
 from dropfour_client.display.progress import note
+from dropfour_client.display.thoughts import explanation, figures
 from dropfour_client.formats.positions import read_position
 from dropfour_client.games.retracing import retraced
 from dropfour_client.games.trial import Examiner
@@ -56,7 +59,12 @@ from dropfour_protocol.safety import printable
     is_flag=True,
     help="Run a Python bot in this process with no clock, so that breakpoint() works.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print column (from 0), work and seconds.")
+@click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print column (from 0), seconds and what the bot reported.",
+)
 @confinable
 def command(
     spec: Spec,
@@ -102,14 +110,16 @@ def command(
     if game.fault and (column is None or not (debug or spec.is_built_in)):
         raise Forfeit(game.fault)
     assert column is not None
+    thought = thought_of(turn, round(1000 * seconds, 2))
     if as_json:
-        click.echo(json.dumps({"column": column, "work": int(turn.work or 0), "seconds": seconds}))
+        answer = {"column": column, "work": 0, "seconds": seconds}
+        click.echo(json.dumps(answer | msgspec.to_builtins(thought)))
     else:
-        work = f", work {turn.work:,}" if turn.work else ""
-        click.echo(draw_board(board.drop(column)))
-        label = printable(spec.label)
         name = board.rules.column_names[column]
-        click.echo(f"{label} plays column {name} ({seconds * 1000:.1f} ms{work})")
+        click.echo(draw_board(board.drop(column)))
+        click.echo(f"{printable(spec.label)} plays column {name} ({figures(thought, board.rules)})")
+        for line in explanation(thought, board.rules):
+            click.echo(line)
 
 
 def _loaded(

@@ -9,7 +9,7 @@ import msgspec
 from dropfour_protocol.files import FileError, decode_text
 from dropfour_protocol.messages import GameRecord
 
-_LONGEST_LINE = 1 << 16
+_LONGEST_LINE = 1 << 20
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from dropfour_bots.adapters.timed import TimedBot
 from dropfour_bots.bot import Game, Result, Turn
 from dropfour_bots.faults import Fault, Forfeit
-from dropfour_bots.thinking import make_turn
+from dropfour_bots.thinking import make_turn, thought_of
 from dropfour_protocol import Board, Outcome, Reason, Rules
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.messages import (
@@ -21,6 +21,7 @@ from dropfour_protocol.messages import (
     GameRecord,
     Schedule,
 )
+from dropfour_protocol.thoughts import Thought
 from dropfour_server import referee
 from dropfour_server.clock import Clock, TimeControl
 
@@ -45,6 +46,7 @@ class LocalGame:
         self._move_ms = order.move_ms or 0
         self._seeds = referee.turn_seeds(order.seed or 0, rules)
         self._lost_ms = [0.0, 0.0]
+        self._thoughts: list[Thought | None] = [None] * len(order.opening)
         board = Board.after(order.opening, rules)
         clock = Clock.start(TimeControl(self._move_ms, order.bank_ms or 0), GRACE_MS)
         self.state = referee.GameState.begin(order.game, board, (clock, clock), 0.0)
@@ -93,6 +95,9 @@ class LocalGame:
             return None
         used_ms = bot.used_ms
         self.state = state = referee.play(state, seat, ply, column, state.turn_began_ms + used_ms)
+        if len(state.board.moves) > ply:
+            ms = (100 * used_ms + 0.5) // 1 / 100  # `round` would add 2% to an instant bot's game.
+            self._thoughts.append(thought_of(turn, ms) if turn.reported else Thought(ms))
         if state.outcome and state.outcome.reason is Reason.TIMEOUT:
             late = f"{bot.name} took {used_ms:,.0f} ms of its {turn.move_ms + turn.bank_ms:,}"
             fault = Fault("timeout", late, needed_ms=round(used_ms)).at(turn.board)
@@ -124,6 +129,7 @@ class LocalGame:
             used_ms=(first.used_ms, second.used_ms),
             ended_at=time.time(),
             rules=state.board.rules,
+            thoughts=tuple(self._thoughts),
         )
 
     def _with_cure(self, fault: Fault, bot: TimedBot) -> Fault:

@@ -10,6 +10,7 @@ from dropfour_protocol import DropfourError
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Format
 from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_protocol.thoughts import Thoughts
 
 UNPLAYED = "unplayed"
 STRIKES_TO_RETIRE = 10
@@ -163,6 +164,7 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
     fault: Fault | None = None
     confined: bool = False
     seed: int | None = None
+    thoughts: Thoughts = ()
 
     def points(self, seat: int) -> float:
         if self.winner is None and self.reason != UNPLAYED:

@@ -92,6 +92,11 @@ class Player:
         return self.kind == "human"
 
     @property
+    def is_house(self) -> bool:
+        """Whether it is a bot that the operator runs."""
+        return self.peer is not None and self.peer.is_operator and not self.is_human
+
+    @property
     def is_free(self) -> bool:
         has_slot = len(self.games) + self.games_owed < self.slots
         return has_slot and self.peer is not None and not self.must_wait

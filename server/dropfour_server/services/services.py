@@ -173,18 +173,17 @@ class Services:
             cursor=request.cursor,
             limit=request.limit,
             oldest_first=request.oldest_first,
+            with_thoughts=request.thoughts,
         )
         peer.send(page)
 
     async def _finished_game(self, game_id: str) -> wire.GameRecord:
-        found = await self._database.read(games.find, [game_id], self._arena.rules)
-        if record := found.get(game_id):
+        if record := await self._database.read(games.whole, game_id, self._arena.rules):
             return record
         raise Refusal("unknown_game", f"there is no finished game {game_id!a}", game_id)
 
 
 def _last_position(game: wire.GameRecord) -> wire.Position:
     line = Board.after(game.moves, rules=game.rules).winning_plies()
-    return wire.Position(
-        game.game, game.players, game.moves, game.rated, _UNTIMED, _UNTIMED, game.opening, line
-    )
+    facts = game.game, game.players, game.moves, game.rated
+    return wire.Position(*facts, _UNTIMED, _UNTIMED, game.opening, line, thoughts=game.thoughts)

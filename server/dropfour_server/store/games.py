@@ -12,6 +12,7 @@ from dropfour_protocol import Reason, Rules, format_moves
 from dropfour_protocol.messages import GameRecord, Games
 from dropfour_server.ladder.ledger import Entrant, RatedGame
 from dropfour_server.records import FinishedGame, GameSnapshot
+from dropfour_server.store import thoughts
 from dropfour_server.store.schema import games, players, running_games, seasons
 from dropfour_server.store.upsert import insert_new, upsert
 
@@ -35,11 +36,14 @@ def save(
 ) -> None:
     """Safe to repeat, as when a commit went through but its acknowledgement was lost."""
     if running:
-        states = map(msgpack.Packer().pack, msgspec.to_builtins(running))
+        states = map(msgspec.msgpack.encode, running)
         rows = [{"id": s.game, "state": state} for s, state in zip(running, states, strict=True)]
         upsert(connection, running_games, rows)
     if finished:
-        insert_new(connection, games, [_row(game) for game in finished], unique="id")
+        pack = msgpack.Packer(use_single_float=True).pack
+        rows = [_row(game, pack(game.move_times)) for game in finished]
+        insert_new(connection, games, rows, unique="id")
+        thoughts.save(connection, finished)
     for ids in _in_groups([game.record.game for game in finished if game.was_saved]):
         connection.execute(_FORGET, {"ids": ids})
 
@@ -56,7 +60,7 @@ def number_versions(connection: sa.Connection, name: str) -> None:
 
 def load_running(connection: sa.Connection) -> list[GameSnapshot]:
     states = connection.scalars(sa.select(running_games.c.state))
-    return [msgspec.convert(msgpack.unpackb(state), GameSnapshot) for state in states]
+    return [msgspec.msgpack.decode(state, type=GameSnapshot) for state in states]
 
 
 def find(connection: sa.Connection, ids: Collection[str], rules: Rules) -> dict[str, GameRecord]:
@@ -69,6 +73,12 @@ def find(connection: sa.Connection, ids: Collection[str], rules: Rules) -> dict[
     }
 
 
+def whole(connection: sa.Connection, game_id: str, rules: Rules) -> GameRecord | None:
+    """One game, with its thoughts."""
+    record = find(connection, [game_id], rules).get(game_id)
+    return record and thoughts.added_to(connection, [record])[0]
+
+
 def page(
     connection: sa.Connection,
     rules: Rules,
@@ -77,6 +87,7 @@ def page(
     cursor: int | None,
     limit: int,
     oldest_first: bool,
+    with_thoughts: bool = False,
 ) -> Games:
     number = games.c.number
     query = games.select().where(games.c.reason != Reason.ABORTED.value)
@@ -87,8 +98,11 @@ def page(
     queries = [query.where(seat == player) for seat in (games.c.first, games.c.second)]
     rows = [row for query in (queries if player else [query]) for row in connection.execute(query)]
     rows.sort(key=lambda row: row.number, reverse=not oldest_first)
-    more = rows[limit - 1].number if len(rows) > limit else None
-    return Games(tuple(_record(row, rules) for row in rows[:limit]), cursor=more)
+    records = [_record(row, rules) for row in rows[:limit]]
+    if with_thoughts:
+        records = thoughts.added_to(connection, records)
+    more = rows[len(records) - 1].number if len(rows) > len(records) else None
+    return Games(tuple(records), cursor=more)
 
 
 def count(connection: sa.Connection) -> int:
@@ -126,7 +140,7 @@ def repeats_among(connection: sa.Connection, ids: list[str]) -> set[str]:
     }
 
 
-def _row(game: FinishedGame) -> dict[str, Any]:
+def _row(game: FinishedGame, move_times: bytes) -> dict[str, Any]:
     record, terms = game.record, game.terms
     moves = format_moves(record.moves, record.rules)
     return {
@@ -145,6 +159,7 @@ def _row(game: FinishedGame) -> dict[str, Any]:
         "reason": record.reason,
         "ended_at": record.ended_at,
         "fingerprint": _fingerprint(game, moves),
+        "move_times": move_times,
     }
 
 

@@ -48,6 +48,7 @@ games = sa.Table(
     sa.Column("ended_at", sa.Double, nullable=False),
     # Set for a rated game, and equal for two that repeat each other.
     sa.Column("fingerprint", sa.BigInteger),
+    sa.Column("move_times", sa.LargeBinary),  # Those of the last moves, in ms, as msgpack.
     sa.Index("games_by_first", "first", "number"),
     sa.Index("games_by_second", "second", "number"),
     sa.Index(
@@ -57,6 +58,16 @@ games = sa.Table(
         sqlite_where=sa.text("fingerprint IS NOT NULL"),
         postgresql_where=sa.text("fingerprint IS NOT NULL"),
     ),
+)
+
+thoughts = sa.Table(
+    "thoughts",
+    metadata,
+    sa.Column("number", _Serial, primary_key=True),
+    sa.Column("game", sa.Text, nullable=False, unique=True),
+    sa.Column("lasts", sa.Boolean, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),  # A `Thought` by ply, as zlib of msgpack.
+    sa.Index("thoughts_by_kind", "lasts", "number"),
 )
 
 running_games = sa.Table(

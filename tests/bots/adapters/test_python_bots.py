@@ -20,7 +20,7 @@ def test_a_turn_arrives_whole_and_its_work_comes_back(load, log):
     """)
     turn = make_turn(parse_moves("445"), move_ms=30_000, seed=1, game="g7")
 
-    assert (bot.choose(turn), turn.work) == (6, 1234)
+    assert (bot.choose(turn), turn.reported["work"]) == (6, 1234)
     assert log == ["g7 445 FIRST 29900.0 0.13436424411240122"]
 
 

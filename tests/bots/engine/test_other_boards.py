@@ -41,7 +41,7 @@ def test_minimax_scores_as_a_plain_search_that_counts_on_a_grid(rules):
 
         assert negamax(search, *discs_of(board), 0, -WIN, WIN) == plain_evaluation(board), board
         search = new_search(deadline=deadline_after(AMPLE_MS), uses_evaluation=False)
-        assert minimax.best_columns(search, board, 3)[0] == unpruned(board, 3, False), board
+        assert minimax.look_ahead(search, board, 3).best[0] == unpruned(board, 3, False), board
 
 
 @pytest.mark.parametrize("rules", [FULL_WORD, TWO_WORDS], ids=str)

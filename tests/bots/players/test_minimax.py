@@ -58,7 +58,7 @@ def test_pruning_and_deepening_change_no_score_and_no_tie(depth, count, plies, u
         columns = [column for column, score in scores.items() if score == best]
         search = new_search(deadline=deadline_after(AMPLE_MS), uses_evaluation=uses_evaluation)
 
-        assert minimax.best_columns(search, board, depth) == (best, columns), board
+        assert minimax.look_ahead(search, board, depth).best == (best, columns), board
         assert ask(player, board)[0] == columns[0], board
 
 

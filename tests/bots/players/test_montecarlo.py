@@ -48,9 +48,9 @@ def plain_choice(moves, games, rng):
 
 def fast_totals(board, games, threads=1):
     seed, deadline = Random(1).getrandbits(64), deadline_after(AMPLE_MS)
-    return montecarlo.totals_by_first_move(
-        board, games, seed, deadline, Threads("threads", threads)
-    )[0]
+    threads = Threads("threads", threads)
+    results = montecarlo.results_by_first_move(board, games, seed, deadline, threads)
+    return {column: wins - losses for column, (wins, losses, _) in results.items()}
 
 
 def expected_result(board):

@@ -41,7 +41,7 @@ def test_it_takes_a_win_without_being_taught():
     turn = make_turn(Board.after([6, 0, 6, 0, 6, 1]), move_ms=100)
 
     assert bot_after(0).choose(turn) == 6
-    assert turn.work == 7
+    assert turn.reported["work"] == 7
 
 
 def test_without_weights_it_says_how_to_train(tmp_path):

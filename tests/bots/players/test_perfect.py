@@ -55,4 +55,4 @@ def test_stops_searching_when_time_is_up_and_reports_its_work(bot):
 
     assert bot.choose(hurried) in board.open_columns
     bot.choose(patient)
-    assert 0 < hurried.work < 5000 < patient.work
+    assert 0 < hurried.reported["work"] < 5000 < patient.reported["work"]

@@ -17,7 +17,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from dropfour_bots.engine.ntuple.reading import Errors, Weights, best_column
+from dropfour_bots.engine.ntuple.reading import Errors, Weights, best_column, column_values
 from dropfour_bots.engine.ntuple.tuples import Layout, Tuples, are_tuples, draw_tuples, lay_out
 from dropfour_protocol import Board
 from dropfour_protocol.files import FileError, replacing
@@ -51,6 +51,12 @@ class Network:
     def choose(self, board: Board) -> int:
         start, steps, _ = self.layout
         return best_column(self.weights, start, steps, board.mover_discs, board.all_discs)
+
+    def values(self, board: Board) -> dict[int, float]:
+        """For the mover, of the position after each open column, from -1 to 1."""
+        start, steps, _ = self.layout
+        values = column_values(self.weights, start, steps, board.mover_discs, board.all_discs)
+        return {column: float(values[column]) for column in board.open_columns}
 
 
 class _Header(msgspec.Struct):

@@ -5,7 +5,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from dropfour_bots.engine.bitboard import STRIDE, count_cells, playable_cells, threats
+from dropfour_bots.engine.bitboard import (
+    COLUMNS,
+    STRIDE,
+    column_cells,
+    count_cells,
+    playable_cells,
+    threats,
+)
 from dropfour_bots.engine.kernel import inlined, kernel
 from dropfour_bots.engine.ntuple.tuples import READINGS
 
@@ -78,6 +85,20 @@ def best_column(
         indices = indices_of(start, steps, mover_discs, all_discs)
         cell, _ = best_move(weights, steps, indices, all_discs, playable)
     return int(count_cells(cell - 1)) // STRIDE
+
+
+@kernel
+def column_values(
+    weights: Weights, start: Indices, steps: Indices, mover_discs: int, all_discs: int
+) -> NDArray[np.float64]:
+    """The mover's value after each column. A full one has none."""
+    indices, values = indices_of(start, steps, mover_discs, all_discs), np.zeros(COLUMNS)
+    for column in range(COLUMNS):
+        cell = playable_cells(all_discs) & column_cells(column)
+        if cell:
+            _, value = best_move(weights, steps, indices, all_discs, cell)
+            values[column] = side(all_discs) * value
+    return values
 
 
 @kernel

@@ -77,7 +77,12 @@ class MatchPlan:
 
     def conditions(self, *, advised: bool = False) -> Conditions:
         return Conditions(
-            self.move_ms, self.bank_ms, str(self.seed), advised=advised, rules=self.rules
+            self.move_ms,
+            self.bank_ms,
+            str(self.seed),
+            advised=advised,
+            rules=self.rules,
+            names_games=True,
         )
 
     def orders(self, openings: Iterable[Opening]) -> Iterator[Schedule]:

@@ -83,10 +83,13 @@ def is_public(entry: Entry) -> bool:
 def disguised(
     results: TournamentResults, games: Iterable[PlayedGame], aliases: Mapping[str, str]
 ) -> tuple[TournamentResults, list[PlayedGame]]:
-    """Notes go, since an error may quote anything. So does each order that real names gave."""
+    """Notes and thoughts go, since they may quote anything, as does any order by real names."""
     change = msgspec.structs.replace
-    played = [change(g, players=(aliases[g.players[0]], aliases[g.players[1]])) for g in games]
-    played = [change(game, ended_at=0.0, fault=None) for game in played]
+    played = [
+        change(game, players=(first, second), ended_at=0.0, fault=None, thoughts=())
+        for game in games
+        for first, second in [map(aliases.__getitem__, game.players)]
+    ]
     played.sort(key=lambda game: (sorted(game.players), game.round, game.players))
     rows = [change(row, name=aliases[row.name], source="", log="", note="") for row in results.rows]
     rows.sort(key=lambda row: (row.order, row.name))

@@ -147,6 +147,7 @@ class TournamentWorker:
             fault=fault and _brief(fault),
             # One that was drawn from the players' names would tell who is behind an alias.
             seed=None if settings.draws_by_name else fixture.seed,
+            thoughts=record.thoughts,
         )
         printed = self._printed[players[0]].take(), self._printed[players[1]].take()
         return GameReport(game, printed, fault)

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from dropfour_protocol import Seat
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.messages import End, GameRecord, Position, Start, Turn
+from dropfour_protocol.messages import End, Error, GameRecord, Position, Start, Turn
+from dropfour_protocol.thoughts import BadThought, Thought, Thoughts, read_thought
 from dropfour_server.arena.peers import Peer, Player
 from dropfour_server.clock import TimeControl
-from dropfour_server.records import GameSnapshot, Terms
+from dropfour_server.records import FinishedGame, GameSnapshot, Terms, thoughts_of
 from dropfour_server.referee import GameState, turn_seeds
 from dropfour_server.refusal import Refusal
 
@@ -31,6 +32,9 @@ class ActiveGame:
     awaited: Set[Player] = frozenset()
     # How long a challenger may be away, whatever its clock says.
     absence_ms: dict[Player, float] = field(default_factory=dict)
+    move_times: list[float] = field(default_factory=list)
+    reports: dict[int, Thought] = field(default_factory=dict)  # By ply.
+    has_bad_thought: Set[Seat] = frozenset()
     seeds: Sequence[int] = field(init=False)
     hosted: Sequence[Player] = field(init=False)
 
@@ -126,7 +130,37 @@ class ActiveGame:
             clock=self.terms.clock,
             score=self.terms.score,
             first_disc_ms=None if to_begin_ms == inf else int(max(0, to_begin_ms)),
+            thoughts=self.shown_thoughts(),
         )
+
+    def shown_thoughts(self) -> Thoughts:
+        """Until the end, only where every bot is ours and no person has anything to win."""
+        is_open = self.game.outcome or all(
+            player.is_house or (player.is_human and not self.terms.counts)
+            for player in self.players
+        )
+        plies = len(self.game.board.moves)
+        return thoughts_of(plies, self.move_times, self.reports) if is_open else ()
+
+    def note_thought(self, reported: object) -> None:
+        """Keep what came with the move that is being played, or tell its bot why not, once."""
+        board = self.game.board
+        if self.mover.is_human:  # It would be a way to send the opponent any text.
+            return
+        try:
+            thought = read_thought(reported, round(self.move_times[-1], 2), board.rules)
+            self.reports[len(board.moves)] = thought
+        except BadThought as error:
+            if board.to_move not in self.has_bad_thought:
+                self.has_bad_thought |= {board.to_move}
+                why = f"the move stands, and its thought was dropped: {error}"
+                self.mover.send(Error("bad_thought", why, self.game.id))
+
+    def forget_from(self, ply: int) -> None:
+        """Drop the thoughts of the moves that are about to be taken back."""
+        kept = len(self.move_times) - (len(self.game.board.moves) - ply)
+        del self.move_times[max(kept, 0) :]
+        self.reports = {earlier: one for earlier, one in self.reports.items() if earlier < ply}
 
     def thinking_ms(self, now_ms: float) -> float:
         """What the mover has spent on this move. After a restart, it stands until they are back.
@@ -149,8 +183,18 @@ class ActiveGame:
         self.saved_ply = len(game.board.moves)
         # The grace stays whole, since the turn will have to cross the network again.
         self.saved_thinking_ms = min(self.thinking_ms(now_ms), clock.move_ms + clock.bank_ms)
+        thoughts = tuple(self.move_times), self.reports.copy()
         return GameSnapshot(
-            game.id, self.terms, game.board.moves, game.clocks, self.saved_thinking_ms
+            game.id, self.terms, game.board.moves, game.clocks, self.saved_thinking_ms, *thoughts
+        )
+
+    def finished(self, ended_at: float) -> FinishedGame:
+        was_saved = self.saved_ply is not None
+        lasts = bool(self.reports) and (
+            self.terms.scheduled or any(player.is_human for player in self.players)
+        )
+        return FinishedGame(
+            self.record(ended_at), self.terms, was_saved, self.move_times, self.reports, lasts
         )
 
     def record(self, ended_at: float) -> GameRecord:

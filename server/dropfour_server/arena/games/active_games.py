@@ -57,8 +57,12 @@ class ActiveGames:
         seat = active.seat_of(peer.player)
         forgiving = active.players[seat].kind == "human"
         now_ms = self._now_ms()
-        game = active.having_used(move.used_ms, now_ms)
-        game = referee.play(game, seat, move.ply, move.column, now_ms, forgiving=forgiving)
+        before = active.having_used(move.used_ms, now_ms)
+        game = referee.play(before, seat, move.ply, move.column, now_ms, forgiving=forgiving)
+        if game.board is not before.board:
+            active.move_times.append(now_ms - before.turn_began_ms)
+            if move.thought is not None:
+                active.note_thought(move.thought)
         active.saved_thinking_ms = 0
         if game.outcome and game.outcome.reason is Reason.TIMEOUT and not _loses_on_time(active):
             self.abandon(active, active.mover)
@@ -85,6 +89,7 @@ class ActiveGames:
             active.saved_ply = -1  # The same number of moves may soon be other moves.
         charged = replace(game, mover_clock=game.mover_clock.charge(active.thinking_ms(now_ms)))
         active.saved_thinking_ms = 0
+        active.forget_from(ply)
         board = Board.after(game.board.moves[:ply], game.board.rules)
         self._advance(active, GameState.begin(game.id, board, charged.clocks, now_ms))
 
@@ -166,8 +171,7 @@ class ActiveGames:
         else:
             # Nobody sees the last move until it is committed, since it would announce the result.
             active.deadline_ms = inf
-            record = active.record(time.time())
-            self._finished.append(FinishedGame(record, active.terms, active.saved_ply is not None))
+            self._finished.append(active.finished(time.time()))
             if len(self._finished) >= _COMMIT_SHARE * len(self.by_id):
                 self.on_enough_finished()
         if active.hosted:
@@ -206,6 +210,7 @@ class ActiveGames:
         game = GameState.begin(saved.game, board, saved.clocks, self._now_ms())
         active = ActiveGame(game, saved.terms, players, awaited=frozenset(players))
         active.saved_ply, active.saved_thinking_ms = len(saved.moves), saved.thinking_ms
+        active.move_times, active.reports = list(saved.move_times), saved.reports
         self.open(active)
         return active
 

@@ -85,7 +85,7 @@ class Matchmaker:
         """Only for the ladder's games: a challenger could repeat what makes a bot fail."""
         forfeited = record.reason in FORFEITS and record.winner != seat
         # Nobody is there to reconnect a house bot that a busy machine has made late.
-        if not forfeited or _is_house(bot):
+        if not forfeited or bot.is_house:
             if bot.forfeits_in_a_row < FORFEITS_TO_BENCH:
                 bot.forfeits_in_a_row = 0
         else:
@@ -119,7 +119,7 @@ class Matchmaker:
                 bots = [bot for bot in seekers if self._limits.has_time(bot)]
                 if bots := [bot for bot in bots if bot.is_free] or bots or seekers:
                     # They are made for people, and close enough together to suit anyone.
-                    levels = [bot for bot in bots if bot.name in SPARRING_NAMES and _is_house(bot)]
+                    levels = [bot for bot in bots if bot.name in SPARRING_NAMES and bot.is_house]
                     self._book_human(human, self._nearest(human, levels or bots))
 
     def _book_human(self, human: Player, opponent: Player) -> None:
@@ -172,7 +172,7 @@ class Matchmaker:
             return False
         share = bot.recent_opponents.count(other) / _RECENT_PAIRS
         # A house bot has no accomplice, and must stay there for one new version after another.
-        return _is_house(bot) or share * (len(self.seekers) - 1) <= _MOST_SHARES
+        return bot.is_house or share * (len(self.seekers) - 1) <= _MOST_SHARES
 
     def _book_pair(self, one: Player, other: Player) -> None:
         for bot, opponent in ((one, other), (other, one)):
@@ -196,10 +196,6 @@ def _has_room(bot: Player, now_ms: float) -> bool:
     # With many slots, a bot that does not move could hold many opponents.
     most = bot.pace.pairs_at_once if bot.pace.is_quick(now_ms) else 1
     return bot.is_free and bot.ladder_games + bot.games_owed < most
-
-
-def _is_house(bot: Player) -> bool:
-    return bot.peer is not None and bot.peer.is_operator
 
 
 def _benched(why: str) -> Error:
