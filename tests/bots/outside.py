@@ -1,5 +1,6 @@
 """Deliberately broken bots, and ways to question a bot, for the tests of outside code."""
 
+import re
 import textwrap
 import time
 
@@ -113,3 +114,15 @@ def is_gone(process):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+class Log(list):
+    """What a bot printed. `whole` also has the marks of its moves."""
+
+    def __init__(self):
+        self.whole = []
+
+    def append(self, line):
+        self.whole.append(line)
+        if not re.fullmatch(r"\[.*move \d+\]", line):
+            super().append(line)

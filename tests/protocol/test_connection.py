@@ -61,6 +61,7 @@ async def test_a_session_backs_off_lists_its_games_and_skips_unknown_messages(mo
 
     monkeypatch.setattr(asyncio, "sleep", record)
     start = {"type": "start", "game": "g", "seat": 0, "opponent": "b", "moves": [], "rated": True}
+    start["opening"] = 0
     kinds = []
     async with (
         scripted_server(WELCOME, {"type": "from_the_future"}, start) as (url, hellos),

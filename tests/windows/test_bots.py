@@ -10,7 +10,7 @@ from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import SpecError
 from dropfour_bots.submissions.inspector import inspect_spec
-from tests.bots.outside import EATS_MEMORY, PRINTS, ask, end_game, forfeit, is_gone, write
+from tests.bots.outside import EATS_MEMORY, PRINTS, Log, ask, end_game, forfeit, is_gone, write
 
 STUCK = """
     import subprocess, sys, time
@@ -38,7 +38,7 @@ PROGRAM = "import sys\nfor line in sys.stdin:\n    print('move 4', flush=True)\n
 
 @pytest.fixture
 def log():
-    return []
+    return Log()
 
 
 @pytest.fixture

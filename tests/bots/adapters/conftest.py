@@ -7,7 +7,7 @@ from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
 from dropfour_bots.submissions.inspector import inspect_spec
-from tests.bots.outside import write
+from tests.bots.outside import Log, write
 
 # Most of these bots are written to fail, and would do so in their untimed move too.
 COLD = Conditions(warms_up=False)
@@ -21,7 +21,7 @@ def one_fork_server():
 
 @pytest.fixture
 def log():
-    return []
+    return Log()
 
 
 @pytest.fixture

@@ -84,4 +84,4 @@ def test_prints_are_marked_by_game_and_move(load, log):
 
     thought_from(load(source, conditions=Conditions(warms_up=False, names_games=True)))
 
-    assert log == ["[game g7, move 5]", "one", "two"]
+    assert log.whole == ["[game g7, move 5]", "one", "two"]

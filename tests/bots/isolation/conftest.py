@@ -7,14 +7,14 @@ from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
 from dropfour_bots.submissions.inspector import inspect_spec
-from tests.bots.outside import write
+from tests.bots.outside import Log, write
 
 COLD = Conditions(warms_up=False)
 
 
 @pytest.fixture
 def log():
-    return []
+    return Log()
 
 
 @pytest.fixture(scope="module")
