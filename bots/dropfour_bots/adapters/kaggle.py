@@ -165,7 +165,7 @@ class KaggleBot(KaggleAgent):
             objection = f"Kaggle would call {last}, the last callable; put {self._name} last"
             self.objections[objection] = None
             self.remark += f", where Kaggle would take {last} and fail" * is_open
-        if not wanted and len(names) > 1:
+        if is_open and len(names) > 1:
             self.remark += "; add :function=NAME to choose another"
 
     def _gives_a_move(self, function: Any) -> bool:

@@ -88,13 +88,15 @@ def plain_bots(files: Files) -> list[str]:
     """The files that show themselves to be bots, of the most telling sort that there is."""
     python = _python(files)
     notebooks = [path for path, file in files.items() if file.suffix == ".ipynb"]
+    programs = [path for path, file in files.items() if is_usual(path) and kinds.runs(file)]
     return (
         [path for path in python if kinds.defines_bot(files[path])]
-        or [path for path, file in files.items() if is_usual(path) and kinds.runs(file)]
+        or [path for path in programs if not languages.is_by_a_tool(path)]
         or [path for path in python if kinds.resembles_kaggle(outline(files[path]))]
         or [path for path in notebooks if kinds.defines_bot(files[path])]
         or [path for path in notebooks if kinds.resembles_kaggle(outline(files[path]))]
         or languages.program_starts(files)
+        or programs
     )
 
 

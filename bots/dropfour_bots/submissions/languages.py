@@ -26,6 +26,7 @@ _ANSWERS = re.compile(r"""["'`]move\b""")
 _TEST = re.compile(r"(^|[/_.-])[Tt]ests?([A-Z_./-])|[a-z]Tests?\.")
 _BY_A_TOOL = re.compile(r"(^|/)((node_modules|CMakeFiles|target)/|build\.rs$)")
 _PROJECT_FILE = re.compile(r"(GNU)?[Mm]akefile|Cargo\.toml")
+_BY_CMAKE = b"# CMAKE generated"
 _MANIFEST_BYTES = 1 << 16
 
 
@@ -45,7 +46,10 @@ def starts_program(item: Item) -> bool:
 
 
 def is_project_file(item: Item) -> bool:
-    return isinstance(item, File) and bool(_PROJECT_FILE.fullmatch(item.name))
+    """A Makefile that CMake wrote is none, since it works only on its author's machine."""
+    if not (isinstance(item, File) and _PROJECT_FILE.fullmatch(item.name)):
+        return False
+    return not item.read(len(_BY_CMAKE)).startswith(_BY_CMAKE)
 
 
 def is_test(path: str) -> bool:

@@ -11,7 +11,17 @@ OBSERVATION = re.compile(r"_?obs(ervations?)?(_dict)?")
 CHOSEN = "__agent__"
 
 _CONFIGURATION = re.compile(r"_?(cfg|conf(ig(uration)?)?)")
+_SPARRING = re.compile(r"random|leftmost|middle|dummy|baseline|opponent|human", re.IGNORECASE)
 _SAVES = re.compile(r"getsource|write_?agent\w*|\w*to_file|(save|export)_(agent|submission)")
+
+
+def as_submitted(statements: list[Statement], submitted_cells: set[int]) -> list[Statement]:
+    """Less the drafts that come after the submitted file's cell, and take its names."""
+    if not submitted_cells:
+        return statements
+    last = max(submitted_cells)
+    taken = set().union(*(one.binds for one in statements if one.cell <= last))
+    return [one for one in statements if one.cell <= last or taken.isdisjoint(one.binds)]
 
 
 def agent_in(statements: list[Statement], submitted_cells: set[int]) -> str | None:
@@ -26,50 +36,63 @@ def agent_in(statements: list[Statement], submitted_cells: set[int]) -> str | No
     names = {name for name, _ in agents} | {*named}
     saved = [name for one in statements for name in _saved_by(one) if name in names]
     saved = saved or [name for name, one in agents if one.cell in submitted_cells]
-    wanted = saved or [name for name, _ in agents if name in BOT_NAMES] + named
-    wanted = wanted or [name for name, one in agents if "input" not in one.uses]
+    others = [name for name, one in agents if "input" not in one.uses]
+    wanted = (
+        saved
+        or [name for name, _ in agents if name in BOT_NAMES] + named
+        or [name for name in others if not _SPARRING.search(name)]
+        or others
+    )
     helpers = {used for name, one in agents if name in wanted for used in one.uses - {name}}
     tops = [name for name in wanted if name not in helpers] or wanted
     return next(reversed([name for name in tops if name in BOT_NAMES] or tops), None)
 
 
 def _agents(statements: list[Statement]) -> Iterator[tuple[str, Statement]]:
-    """Functions that take an observation, and objects of classes whose `__call__` does."""
-    classes: set[str] = set()
+    """Functions that take an observation, objects whose `__call__` does, and what makers return."""
+    makers: set[str] = set()
     for one in statements:
         match one.node:
-            case ast.FunctionDef(name, arguments) if _takes_observation(arguments):
+            case ast.FunctionDef(name) if _takes_observation(one.node):
                 yield name, one
+            case ast.FunctionDef(name) if _holds_agent(one.node):
+                makers.add(name)
             case ast.ClassDef(name=name, body=body, bases=bases):
-                if any(map(_is_called_as_agent, body)) or classes & {*map(ast.unparse, bases)}:
-                    classes.add(name)
-            case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))):
-                if maker in classes or (name in BOT_NAMES and _makes_function(maker, statements)):
-                    yield name, one
+                if any(map(_is_called_as_agent, body)) or makers & {*map(ast.unparse, bases)}:
+                    makers.add(name)
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))) if maker in makers:
+                yield name, one
 
 
-def _makes_function(name: str, statements: list[Statement]) -> bool:
-    """Whether it is a function with an agent inside, as `make_agent(depth)` is."""
-    makers = (s.node for s in statements if isinstance(s.node, ast.FunctionDef) and name in s.binds)
+def _holds_agent(function: ast.FunctionDef) -> bool:
+    """Whether it returns an agent, as `make_agent(depth)` does."""
+    inner = {
+        n.name for n in function.body if isinstance(n, ast.FunctionDef) and _takes_observation(n)
+    }
     return any(
-        isinstance(node, (ast.FunctionDef, ast.Lambda)) and _takes_observation(node.args)
-        for maker in makers
-        for inner in maker.body
-        for node in ast.walk(inner)
+        (isinstance(value, ast.Name) and value.id in inner)
+        or (isinstance(value, ast.Lambda) and _takes_observation(value))
+        for value in (node.value for node in function.body if isinstance(node, ast.Return))
     )
 
 
 def _is_called_as_agent(node: ast.stmt) -> bool:
     is_call = isinstance(node, ast.FunctionDef) and node.name == "__call__"
-    return isinstance(node, ast.FunctionDef) and is_call and _takes_observation(node.args, skip=1)
+    return isinstance(node, ast.FunctionDef) and is_call and _takes_observation(node, skip=1)
 
 
-def _takes_observation(arguments: ast.arguments, skip: int = 0) -> bool:
+def _takes_observation(function: ast.FunctionDef | ast.Lambda, skip: int = 0) -> bool:
+    """By its first argument's name, or by the fields that it reads from that."""
+    arguments = function.args
     names = [argument.arg for argument in (*arguments.posonlyargs, *arguments.args)][skip:]
     if not names or len(names) - len(arguments.defaults) > 2:
         return False
-    is_state = names[0] in ("state", "o", "ob") and any(map(_CONFIGURATION.fullmatch, names[1:2]))
-    return is_state or bool(OBSERVATION.fullmatch(names[0]))
+    if OBSERVATION.fullmatch(names[0]):
+        return True
+    has_configuration = any(map(_CONFIGURATION.fullmatch, names[1:2]))
+    fields = set(re.findall(rf"\b{names[0]}(?:\.|\[')(board|mark)\b", ast.unparse(function)))
+    is_state = names[0] in ("state", "o", "ob")
+    return len(fields) == len(names) == 2 or (has_configuration and (is_state or bool(fields)))
 
 
 def _saved_by(one: Statement) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 import msgspec
 
 from dropfour_bots.submissions.items import Unusable
-from dropfour_bots.submissions.notebook_agent import CHOSEN, agent_in
+from dropfour_bots.submissions.notebook_agent import CHOSEN, agent_in, as_submitted
 from dropfour_bots.submissions.statements import (
     BOT_NAMES,
     DEFINITIONS,
@@ -30,9 +30,9 @@ _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _PYTHON_MAGICS = ("time", "capture", "writefile", "file")
 _LINE_MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?[%!]|\?|[\w.]+\?|pip install ).*", re.MULTILINE)
 _SUBMITTED = ("submission", "main")
-_AGENT_AS_TEXT = re.compile(r"""('''|\"\"\")[^'"]{0,500}\bdef \w+\(obs""")
+_AGENT_AS_TEXT = re.compile(r"""('''|\"\"\")[^'"]{0,500}\bdef (?P<name>\w+)\(obs""")
 _WHOLE_AGENT = re.compile(r"^def \w+\(obs(?s:.*)\breturn\b", re.MULTILINE)
-_DEFINED = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_DEFINED = re.compile(r"^(?:def|class|import(?: [\w.]+ as)?)[ \t]+(\w+)", re.MULTILINE)
 
 
 class _Cell(msgspec.Struct):
@@ -59,12 +59,14 @@ def notebook_source(name: str, data: bytes) -> str:
             statements += [read_statement(number, node) for node in wanted]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             faulty.append(cell)
-    statements = without_reading_back(statements)
-    agent = agent_in(statements, {cell for cell in files if files[cell] in _SUBMITTED})
+    submitted = {cell for cell in files if files[cell] in _SUBMITTED}
+    statements = as_submitted(without_reading_back(statements), submitted)
+    agent = agent_in(statements, submitted)
     bots = {agent} if agent else {name for one in statements for name in bots_in(one)}
-    if not bots and any(_AGENT_AS_TEXT.search(cell) for cell in cells):
-        raise Unusable(f"{name} puts its agent together as text; hand in the file that it writes")
     definitions = [one.binds for one in statements if isinstance(one.node, DEFINITIONS)]
+    in_text = {match["name"] for match in map(_AGENT_AS_TEXT.search, cells) if match}
+    if in_text.difference(*definitions) and (not bots or (agent and agent not in BOT_NAMES)):
+        raise Unusable(f"{name} puts its agent together as text; hand in the file that it writes")
     kept, needed = needed_by(statements, bots or set().union(*definitions))
     # A cell that cannot run matters only if the bot needs it, and then its error is the cause.
     lacking = (needed if bots & BOT_NAMES else needed | BOT_NAMES).difference(

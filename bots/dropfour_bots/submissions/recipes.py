@@ -23,6 +23,7 @@ Files = Mapping[str, File]
 # If a build gives its program another name, that is found afterwards.
 BUILT_PROGRAM = "./bot"
 
+_C_OR_HEADER = (*languages.C_FAMILY, *languages.HEADERS)
 _INCLUDED = re.compile(r'#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"\n/]+)"')
 _PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)\s*;", re.MULTILINE)
 _JAVA_TOKEN = re.compile(
@@ -89,12 +90,18 @@ def _folder(path: str) -> str:
 def _current(files: Files, main: str) -> list[str]:
     """One file of each name, the nearest to `main`, less tests and what is set aside."""
     nearest: dict[str, str] = {}
+    # `deep_copy.cpp` is no spare if the program includes `deep_copy.h`.
+    code = (code_of(f) for p, f in files.items() if f.suffix in _C_OR_HEADER and not _is_spare(p))
+    included = {name.rpartition(".")[0] for text in code for name in _INCLUDED.findall(text)}
     for path in sorted(files, key=lambda path: (path != main, *_distance(path, main))):
         own = path.removeprefix(_folder(os.path.commonprefix([path, main])))  # noqa: RUF071
-        is_spare = languages.is_test(own) or languages.is_by_a_tool(own) or is_set_aside(own)
-        if path == main or not is_spare:
+        if path == main or not _is_spare(own) or files[path].stem in included:
             nearest.setdefault(files[path].name, path)
     return sorted(nearest.values())
+
+
+def _is_spare(path: str) -> bool:
+    return languages.is_test(path) or languages.is_by_a_tool(path) or is_set_aside(path)
 
 
 def _distance(path: str, main: str) -> tuple[int, int]:

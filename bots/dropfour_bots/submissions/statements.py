@@ -17,6 +17,7 @@ _EXPERIMENT = re.compile(
 )
 _SETUP = re.compile(r"(?P<owner>[\w.]+\.)?_?((init|build|load|setup|precompute|fill)\w*|eval)\(")
 _READS_BACK = re.compile(r"""\.py['"]|\b(get_last_callable|kaggle_environments)\b""")
+_SHOWS_A_GAME = re.compile(r"\w*env\w*(\.\w+)*\.(run|play|render)\(")
 _FOR_DISPLAY = re.compile("pylab|matplotlib|IPython|learntools")
 _EVERY_NAME = "*"
 _LONGEST_TABLE = 100_000
@@ -135,16 +136,40 @@ def needed_by(statements: list[Statement], roots: set[str]) -> tuple[list[Statem
     for number, one in enumerate(statements):
         for name in _served_by(one, made_in[one.cell]):
             serving[name].append(number)
-    kept, needed, waiting = set[int](), set[str](), [_EVERY_NAME, *roots]
-    for name in waiting:
-        needed.add(name)
-        for number in set(serving.pop(name, ())) - kept:
-            kept.add(number)
-            waiting += statements[number].uses
+    uses = {
+        (number, is_early): [(name, is_early or name in early) for name in one.uses]
+        for number, one in enumerate(statements)
+        for early in [_used_at_once(one)]
+        for is_early in (False, True)
+    }
+    kept, seen = set[int](), set[tuple[str, bool]]()
+    waiting = [(name, False) for name in (_EVERY_NAME, *roots)]
+    defined_last = {
+        one.node.name: number
+        for number, one in enumerate(statements)
+        if isinstance(one.node, DEFINITIONS)
+    }
+    # A move sees only a name's last definition. What runs earlier may see any of them.
+    for name, is_early in waiting:
+        if (name, is_early) not in seen:
+            seen.add((name, is_early))
+            for number in serving[name]:
+                if is_early or number >= defined_last.get(name, 0):
+                    kept.add(number)
+                    waiting += uses.pop((number, is_early), ())
+    needed = {name for name, _ in seen}
     wanted = [statements[number] for number in sorted(kept)]
     if needed.difference(dir(builtins), [_EVERY_NAME], *(one.binds for one in wanted)):
         return wanted, needed
     return [one for one in wanted if not _imports_every_name(one.node)], needed
+
+
+def _used_at_once(one: Statement) -> set[str]:
+    """The names that it needs where it stands, and not only when it is called."""
+    if not isinstance(node := one.node, ast.FunctionDef) or node.decorator_list:
+        return one.uses
+    parts = filter(None, [node.args, node.returns])
+    return {name.id for part in parts for name in ast.walk(part) if isinstance(name, ast.Name)}
 
 
 def _imports_every_name(node: ast.stmt) -> bool:
@@ -159,6 +184,8 @@ def _served_by(one: Statement, made_in_its_cell: set[str]) -> set[str]:
     ):
         return set() if _FOR_DISPLAY.match(node.module or "") else {_EVERY_NAME}
     is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    if is_call and _SHOWS_A_GAME.match(one.code):
+        return set()
     if is_call and (called := _SETUP.match(one.code)):
         return one.changes if called["owner"] else made_in_its_cell
     if isinstance(node, ast.Assign):

@@ -94,6 +94,13 @@ def test_a_notebook_past_a_limit_is_refused(cell, limit):
         ["class Deep:\n def __call__(self, obs): return 3", "deep = Deep()"],
         ["def make(n): return lambda obs, config: n", "agent = make(3)"],
         ["text = '''\ndef deep(obs, config):\n    return 3'''", "open('a.py', 'w').write(text)"],
+        ["def deep(obs, config): return 3", "def agent_random(obs, config): return 0"],
+        ["def deep(seen, given): return 3 + seen.board[0] * seen['mark']"],
+        ["def make(n):\n def inner(obs): return n\n return inner", "deep = make(3)"],
+        ["%%writefile submission.py\ndef deep(obs): return 3", "def deep(obs): return 0"],
+        ["import no_such\ndef agent(obs): return no_such.move", "def agent(obs): return 3"],
+        ["def f(): return 1\nN = f()", "def f(): return 2\ndef agent(obs): return N + f()"],
+        ["env = [3]\ndef agent(obs): return env[0]\nenv.run([agent, 'random'])"],
         ["from no_such.lesson import *", "def my_agent(obs, config): return len('abc')"],
         ["import numpy as np", "def my_agent(obs, config): return min(3, np.Inf)"],
     ],
@@ -110,4 +117,4 @@ def test_an_agent_that_is_put_together_from_training_asks_for_its_file():
     cell = "my_agent = '''def my_agent(observation, config):\n    table = ''' + str(table)"
 
     with pytest.raises(DropfourError, match="hand in the file that it writes"):
-        notebook_source("ann.ipynb", notebook(cell).encode())
+        notebook_source("ann.ipynb", notebook("def key(obs): return 0", cell).encode())

@@ -37,6 +37,13 @@ def entry(tmp_path, monkeypatch):
         ),
         ({"a.c": f'#include "b.c"\n{MAIN}', "b.c": "", "old/c.c": ""}, f"{GCC} ./a.c -lm", "./bot"),
         ({"a-1.c": MAIN, "b-1.c": "", "b-2.c": ""}, f"{GCC} ./a.c ./b.c -lm", "./bot"),
+        (
+            {"a.c": f'#include "my_copy.h"\n{MAIN}', "my_copy.h": "", "my_copy.c": ""},
+            f"{GCC} ./a.c ./my_copy.c -lm",
+            "./bot",
+        ),
+        ({"a.c": MAIN, "Makefile": "# CMAKE generated file"}, f"{GCC} ./a.c -lm", "./bot"),
+        ({"a.js": "process.stdin", "node_modules/x/run": "#!/bin/sh\n"}, "", "node ./a.js"),
         ({"v1/a.c": MAIN, "v2/a.c": MAIN}, f"{GCC} ./a.c -lm", "./bot"),
         ({"$(x) y.c": MAIN}, f"{GCC} './$(x) y.c' -lm", "./bot"),
         ({"hw/src/a.cpp": MAIN, "hw/Makefile-1": "", "report.pdf": ""}, "make", "./bot"),
