@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -27,8 +26,12 @@ _LEAST_MEMORY_MB, _LEAST_PROCESSES = 1024, 64
 # Compiled files that were handed in are dated before the source, so that make builds them again.
 _COMPILED_AT, _WRITTEN_AT = 1_000_000_000, 1_000_000_100
 _NO_ANSWER = re.compile(rb"((?!))")
-_ERROR = re.compile(r"\berror\b.*:|undefined reference|multiple definition|\*\*\*", re.IGNORECASE)
-_LONGEST_ERROR = 200
+# The linker's lines name temporary files, and make's `*** [target]` only says that a step failed.
+_ERROR = re.compile(
+    r"(?:undefined reference to|multiple definition of) [^;]+|^.*(?:\berror\b.*:|\*\*\* [^[]).*",
+    re.IGNORECASE,
+)
+_LONGEST_LINE, _LONGEST_ERROR = 1000, 200
 _NOT_PROGRAMS = (".o", ".so", ".dylib")
 
 
@@ -137,6 +140,7 @@ def _cause(ending: Ended, printed: list[str]) -> str:
         return f"it {ending}"
     if lack := lack_in("\n".join(printed)):
         return f"it {needs(lack)}"
-    with suppress(StopIteration):
-        return next(filter(_ERROR.search, printed)).strip().removeprefix("./")[:_LONGEST_ERROR]
+    for line in printed:
+        if error := _ERROR.search(line[:_LONGEST_LINE]):
+            return error[0].strip().removeprefix("./")[:_LONGEST_ERROR]
     return f"its command {ending}"

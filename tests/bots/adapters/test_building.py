@@ -80,6 +80,7 @@ def test_the_compilers_error_goes_to_the_student(load):
         ("no-such-cc ann.x", {}, f"it needs no-such-cc, {NOT_INSTALLED}"),
         ("sleep 20", {"start_seconds": 0.2}, "it took more than 0.2 s"),
         ("mkfifo bot", {}, "once built, cannot read bot"),
+        ("echo 'ld: /tmp/a.o: undefined reference to f'; exit 1", {}, "undefined reference to f$"),
         ("exit 3", {}, "its command exited with status 3"),
     ],
 )

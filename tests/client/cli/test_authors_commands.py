@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from dropfour_bots.isolation.fork_server import FORK_SERVER
 from dropfour_bots.loading import load_bot
 from dropfour_bots.spec import parse_spec
-from dropfour_client.cli import new, think
+from dropfour_client.cli import check, new, think
 from dropfour_client.lab.check.checkup import check_up
 from dropfour_protocol import DropfourError
 from tests.bots import outside
@@ -46,6 +46,24 @@ def test_the_starter_bot_passes_its_check():
         "ok    keeps time",
         "ok    strength",
     ]
+
+
+@pytest.mark.parametrize(
+    ("script", "came_back"),
+    [
+        (
+            "read line; echo what?; exit 3",
+            "exited with status 3; the last that it printed was `what?`",
+        ),
+        ("while read line; do :; done", "never answered; it printed nothing"),
+    ],
+)
+def test_a_program_that_gives_no_move_does_not_load(monkeypatch, script, came_back):
+    monkeypatch.setattr("dropfour_bots.adapters.program._IDLE_SECONDS", 0.5)
+
+    checked = invoke(check, f"exec:sh -c '{script}'", "--move-ms=100")
+
+    assert f"FAIL  loads          it was sent `- 20`, and {came_back}" in checked.stdout
 
 
 def test_new_never_overwrites(tmp_path):
