@@ -168,7 +168,10 @@ class End(ToPlayer, tag="end"):
 
 
 class Rating(ToPlayer, tag="rating"):
-    """Follows the `end` of a human's rated game. `before` is nil after a first game."""
+    """Follows the `end` of a human's rated game, with the standings' `shown` before and after.
+
+    `before` is nil after a first game.
+    """
 
     game: str
     after: int
@@ -176,6 +179,7 @@ class Rating(ToPlayer, tag="rating"):
     before: int | None = None
     at_least: int | None = None
     unchanged: str | None = None  # Why it has not moved: repeat, void or expected.
+    provisional: bool = False
 
 
 class Waiting(ToPlayer, tag="waiting"):
@@ -298,8 +302,10 @@ class Standing(Struct, frozen=True, gc=False):
     draws: int
     online: bool = False
     at_least: int | None = None  # A lower bound, for a player who has never lost.
-    proven: int | None = None  # What luck cannot explain. It decides the order.
+    proven: int | None = None  # What luck cannot explain.
     provisional: bool = False  # With too little evidence, and so after all who have enough.
+    shown: int | None = None  # The one rating that people see, which decides the order.
+    sparring: bool = False  # One of the house's levels. It has the rank of the next player.
 
 
 class GameSummary(Struct, frozen=True, gc=False):

@@ -200,14 +200,14 @@ class RatingUpdater:
             if now := self.ratings.players.get(human.name):
                 was = before.players.get(human.name)
                 at_least = None if now.at_least is None else round(now.at_least)
-                figures = round(now.rating), round(now.interval), round(was.rating) if was else None
+                figures = round(now.shown), round(now.interval), round(was.shown) if was else None
                 if not self._voided.isdisjoint(record.players):
                     unchanged: str | None = "void"
                 elif record.game in repeats:
                     unchanged = "repeat"
                 else:
                     unchanged = "expected" if figures[0] == figures[2] else None
-                human.send(Rating(record.game, *figures, at_least, unchanged))
+                human.send(Rating(record.game, *figures, at_least, unchanged, now.provisional))
 
     async def _snapshot(self) -> None:
         now, due = time.time(), {}
@@ -215,7 +215,7 @@ class RatingUpdater:
             then, played = self._snapshots.get(name, (0.0, 0))
             stale = now - then > _SNAPSHOT_SECONDS
             if sum(tally) > played * (1 if stale else _SNAPSHOT_GROWTH):
-                due[name] = round(self.ratings.players[name].rating)
+                due[name] = round(self.ratings.players[name].shown)
                 self._snapshots[name] = now, sum(tally)
         if due:
             await self._database.write(players.save_ratings, now, due)

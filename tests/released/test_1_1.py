@@ -66,6 +66,7 @@ async def test_the_database_keeps_its_games_players_ladder_and_past_season(url):
     ]
     assert [player["name"] for player in players] == ["ada", "bot", "Cy", "Cy-left", "Zoe B"]
     assert {r["name"]: (r["wins"], r["losses"]) for r in ladder} == {"Zoe B": (2, 1), "bot": (1, 2)}
+    assert all(row["shown"] == row["proven"] is not None for row in autumn)
     assert [(r["name"], r["rating"], r["wins"]) for r in autumn] == [
         ("Zoe B", 1820, 1),
         ("bot", 1500, 0),

@@ -20,49 +20,55 @@ _RECONNECTING = "The connection is lost; reconnecting."
 @server_option
 @click.option("--watch", is_flag=True, help="Keep showing them as they change, until Ctrl-C.")
 @click.option("--season", metavar="NAME", help="Show how a past season ended.")
+@click.option("--sparring", is_flag=True, help="Show the sparring levels too, as JSON and CSV do.")
 @click.option("--json", "as_json", is_flag=True, help="Print a list; with --watch, one a line.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
-def command(url: str, watch: bool, season: str | None, as_json: bool, as_csv: bool) -> None:
+def command(
+    url: str, watch: bool, season: str | None, sparring: bool, as_json: bool, as_csv: bool
+) -> None:
     """Show the standings.
 
-    A rating is on the Elo scale, with its 95% interval. The order is by the proven rating, which
-    is what luck cannot explain. Provisional players have too few games to tell, and come last.
+    A rating is on the Elo scale, and is what a player's games have proved, so it rises towards
+    their strength as they play. ? marks one that is still unsure, and those players come last.
     """
     style = one_format(as_json, as_csv)
     # Asking once first makes a wrong address an error, and not an endless wait.
     rows = run(fetch_standings(url, season))
     if season is not None or not watch:
-        _print(rows, style)
+        _print(rows, style, sparring)
     elif style == "text" and sys.stdout.isatty():
-        run_until_stopped(_show_live(url))
+        run_until_stopped(_show_live(url, sparring))
     else:
-        run_until_stopped(print_changes(url, style))
+        run_until_stopped(print_changes(url, style, sparring))
 
 
-async def print_changes(url: str, style: str = "text") -> None:
+async def print_changes(url: str, style: str = "text", sparring: bool = False) -> None:
     was_connected = True
     async for news in follow_standings(url):
         if not isinstance(news, Disconnected):
-            _print(news, style)
+            _print(news, style, sparring)
             click.echo(nl=style != "json")
         elif was_connected:
             click.echo(_RECONNECTING, err=True)
         was_connected = not isinstance(news, Disconnected)
 
 
-async def _show_live(url: str) -> None:
+async def _show_live(url: str, sparring: bool) -> None:
     with Live(auto_refresh=False) as live:
         async for news in follow_standings(url):
-            shown = _RECONNECTING if isinstance(news, Disconnected) else standings_table(news)
-            live.update(shown, refresh=True)
+            if isinstance(news, Disconnected):
+                live.update(_RECONNECTING, refresh=True)
+            else:
+                live.update(standings_table(news, sparring=sparring), refresh=True)
 
 
-def _print(rows: Sequence[Standing], style: str) -> None:
+def _print(rows: Sequence[Standing], style: str, sparring: bool) -> None:
     if style == "json":
         click.echo(msgspec.json.encode(rows))
     elif style == "csv":
         write_rows(sys.stdout, [Standing.__struct_fields__, *map(msgspec.structs.astuple, rows)])
     elif rows:
-        Console(width=None if sys.stdout.isatty() else 160).print(standings_table(rows))
+        table = standings_table(rows, sparring=sparring)
+        Console(width=None if sys.stdout.isatty() else 160).print(table)
     else:
         click.echo("Nobody is on the ladder yet.")

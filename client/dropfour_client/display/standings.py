@@ -7,16 +7,13 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from dropfour_client.display.words import describe_estimate
+from dropfour_client.display.words import counted, describe_rating
 from dropfour_protocol.connection import Disconnected, Session, connected
 from dropfour_protocol.messages import PROTOCOL, GetStandings, Hello, Standing, Standings, Welcome
 from dropfour_protocol.safety import printable
 
-_HEADINGS = ("#", "Name", "Kind", "Proven", "Rating", "Games", "Won", "Lost", "Drawn", "Online")
-_LEGEND = (
-    "In order of proven rating: what luck cannot explain.\n"
-    "? is provisional: too few games or opponents to be placed."
-)
+_HEADINGS = ("#", "Name", "Kind", "Rating", "Games", "Won", "Lost", "Drawn", "Online")
+_LEGEND = "? marks a rating that is still unsure. Those players come last."
 
 
 async def fetch_standings(url: str, season: str | None = None) -> list[Standing]:
@@ -46,28 +43,30 @@ async def follow_standings(url: str) -> AsyncIterator[Sequence[Standing] | Disco
                     yield event
 
 
-def proven_cell(row: Standing) -> str:
-    """The figures line up, whether or not they are marked."""
-    return "" if row.proven is None else f"{row.proven}{'?' if row.provisional else ' '}"
-
-
 def rating_cell(row: Standing) -> str:
-    """A lower bound among the ratings would look out of order."""
-    return describe_estimate(row.rating, row.interval, None) if row.games else "new"
+    """The figures line up, whether or not they are marked."""
+    return describe_rating(row) + " " * (row.shown is None or not row.provisional)
 
 
-def standings_table(rows: Sequence[Standing]) -> Table:
+def rank_cell(row: Standing) -> str:
+    return str(row.rank) if row.games and not row.sparring else ""
+
+
+def standings_table(rows: Sequence[Standing], *, sparring: bool = False) -> Table:
+    """The sparring levels are left out, unless they are asked for."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.caption, table.caption_justify = _LEGEND, "left"
+    if not sparring and (folded := sum(row.sparring for row in rows)):
+        table.caption += f"\n--sparring shows {counted(folded, 'sparring level')} too."
+        rows = [row for row in rows if not row.sparring]
     for heading in _HEADINGS:
         is_text = heading in ("Name", "Kind", "Online")
         table.add_column(heading, justify="left" if is_text else "right", overflow="fold")
     for row in rows:
         table.add_row(
-            str(row.rank),
+            rank_cell(row),
             Text(printable(row.name)),
             Text(printable(row.kind)),
-            proven_cell(row),
             rating_cell(row),
             *(f"{count:,}" for count in (row.games, row.wins, row.losses, row.draws)),
             "yes" if row.online else "",

@@ -90,10 +90,16 @@ def describe_record(wins: int, losses: int, draws: int) -> str:
 
 
 def describe_rating(rated: Standing | Rating) -> str:
-    if isinstance(rated, Standing) and not rated.games:
-        return "new"
-    rating = rated.rating if isinstance(rated, Standing) else rated.after
-    return describe_estimate(rating, rated.interval, rated.at_least)
+    """A player's one rating, with ? while it is unsure."""
+    rating = rated.shown if isinstance(rated, Standing) else rated.after
+    return "new" if rating is None else f"{rating}{'?' * rated.provisional}"
+
+
+def describe_strength(row: Standing) -> str:
+    """The 95% interval. The anchor has none, since it defines the scale."""
+    if not row.interval:
+        return f"{row.rating}, by definition"
+    return f"{max(row.rating - row.interval, 0)} to {row.rating + row.interval}"
 
 
 def describe_estimate(rating: int, interval: int | None, at_least: int | None) -> str:

@@ -5,18 +5,19 @@ export type Rules = { columns: number; rows: number; connect: number };
 export type Terms = { seat?: number; rated?: boolean; move_ms?: number; bank_ms?: number };
 export type ToServer = { type: string; [field: string]: unknown };
 
-export type Estimate = { rating: number; interval: number; at_least: number | null };
 export type Tally = { wins: number; losses: number; draws: number };
-export type Standing = Estimate &
-  Tally & {
-    rank: number;
-    name: string;
-    kind: string;
-    games: number;
-    online: boolean;
-    proven: number | null;
-    provisional: boolean;
-  };
+export type Standing = Tally & {
+  rank: number;
+  name: string;
+  kind: string;
+  games: number;
+  online: boolean;
+  rating: number;
+  interval: number;
+  shown: number | null;
+  sparring: boolean;
+  provisional: boolean;
+};
 export type Summary = { game: string; players: Pair<string>; ratings: Pair<number | null> };
 export type Ending = { winner: number | null; reason: string };
 export type Finished = Ending & {
@@ -144,7 +145,8 @@ export type Messages = {
   };
   away: { game: string; left_ms: Pair<number | null>; clock_waits: boolean };
   end: InGame & Ending;
-  rating: Omit<Estimate, "rating"> & {
+  rating: {
+    provisional: boolean;
     game: string;
     after: number;
     before: number | null;

@@ -1,6 +1,6 @@
 // The client's sentences.
 
-/** @import {Ending, Estimate, Messages, Pair, Rules, Standing} from "./wire" */
+/** @import {Ending, Messages, Pair, Rules, Standing} from "./wire" */
 import { isolated } from "./shared/text.js";
 
 /** @type {Record<string, string>} */
@@ -42,17 +42,20 @@ export function describeResult({ winner, reason }, players, rules, ownSeat = -1)
   return [ownSeat === winner ? "You win" : `${isolated(players[winner])} wins`, why];
 }
 
-/** The unbeaten have only a lower bound. @param {Estimate} estimate */
-export const describeEstimate = ({ rating, at_least }) =>
-  at_least === null ? `${rating}` : `≥ ${at_least}`;
-
-/** @param {Standing | null | undefined} row */
+/** A player's one rating, with ? while it is unsure.
+ * @param {Pick<Standing, "shown" | "provisional"> | null | undefined} row */
 export const describeRating = (row) =>
-  row?.games ? `${describeEstimate(row)}${row.provisional ? "?" : ""}` : "new";
+  row?.shown ? `${row.shown}${row.provisional ? "?" : ""}` : "new";
+
+/** The 95% interval. The anchor has none, since it defines the scale. @param {Standing} row */
+export const describeStrength = ({ rating, interval }) =>
+  interval
+    ? `${Math.max(rating - interval, 0)} to ${rating + interval}`
+    : `${rating}, by definition`;
 
 /** @param {Messages["rating"]} change */
-export function describeRatingChange({ before, after, interval, at_least, unchanged }) {
-  const rating = describeEstimate({ rating: after, interval, at_least });
+export function describeRatingChange({ before, after, provisional, unchanged }) {
+  const rating = describeRating({ shown: after, provisional });
   if (before === null) return `Your first rating is ${rating}`;
   if (UNCHANGED[unchanged ?? ""]) return `Your rating is unchanged: ${UNCHANGED[unchanged ?? ""]}`;
   return `Your rating is ${rating} (${after < before ? "−" : "+"}${Math.abs(after - before)})`;

@@ -39,6 +39,8 @@ def fit_jointly(evidence: Evidence, *, guarded: bool = True) -> JointFit:
 
     if with_people.any():
         own = is_human[prior.children]
+        # The first-move edge is no place in the field, so it shares none of the field's doubt.
+        in_field[-1] = 1 / precision.diagonal[-1]
         prior = Prior(
             np.where(is_human, 0, strengths),
             np.where(is_human, prior.precision, 1 / in_field),

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from dropfour_server.ladder.evidence import Evidence
-from dropfour_server.ladder.fit import ANCHOR_RATING, Estimate, Ratings, rate
+from dropfour_server.ladder.fit import Estimate, Ratings, rate, rate_versions
 from dropfour_server.ladder.joint import JointFit
 from dropfour_server.ladder.ledger import Ledger, RatedGame, Tally
 from dropfour_server.ladder.model import ELO
@@ -82,19 +82,19 @@ class Ladder:
         return Ratings(self._estimates, ELO * self._joint.first_move), self._tallies
 
     def versions(self, name: str) -> dict[str, VersionRecord]:
-        """The latest version's rating is the ladder's, and the others' are the joint fit's."""
-        ledger, strengths, found = self.ledger, self._joint.strengths, {}
-        anchor = ledger.player_rows.get(self._anchor)
-        anchor_row = len(strengths) if anchor is None else ledger.players.current[anchor]
-        origin = strengths[anchor_row] if anchor_row < len(strengths) else 0.0
-        for row, tally in ledger.version_tallies(name).items():
-            version, rating = ledger.versions[row], None
-            if ledger.entrants.games[row] and row < len(strengths):
-                rating = round(ANCHOR_RATING + ELO * (strengths[row] - origin))
-            if (now := self._estimates.get(name)) and now.version == version and now.games:
-                rating = round(now.rating)
-            if version:
-                found[version] = VersionRecord(rating, *tally)
+        """The rating that each is shown with. The latest's is the one in the standings."""
+        tallies, found = self.ledger.version_tallies(name), {}
+        if not tallies:
+            return {}
+        rows = np.array(list(tallies), np.intp)
+        estimates, _ = rate_versions(self.ledger, self._joint, rows, anchor=self._anchor)
+        latest = self._estimates.get(name)
+        for estimate, tally in zip(estimates, tallies.values(), strict=True):
+            if latest and latest.version == estimate.version:
+                estimate = latest
+            if estimate.version:
+                rating = round(estimate.shown) if estimate.games else None
+                found[estimate.version] = VersionRecord(rating, *tally)
         return found
 
     def to_bytes(self) -> bytes:

@@ -6,11 +6,10 @@ from random import Random
 from typing import NamedTuple
 
 from dropfour_protocol.rules import STANDARD, Rules
-from dropfour_server.ladder.fit import ANCHOR_RATING, Z_95, Ratings
+from dropfour_server.ladder.fit import ANCHOR_RATING, NEWCOMER_RATING, Z_95, Ratings
 from dropfour_server.ladder.model import CHANGE_SIGMA, ELO, NEWCOMER_SIGMA
 
 OPENING_PLIES = 4
-GENTLE_RATING = 1000
 
 _SHORTLIST = 64  # Keeps a choice cheap on a crowded ladder.
 _FAR_APPEAL = 0.03  # Any two players meet now and then, so the ladder stays in one piece.
@@ -48,7 +47,7 @@ def choose_opponent(player: Candidate, others: Sequence[Candidate], rng: Random)
 def nearest(player: Candidate, others: Sequence[Candidate]) -> Candidate:
     """The evenest match for a human, who starts gently and moves on as their rating firms up."""
     trust = 1 / (1 + (player.interval / NEWCOMER_SIGMA) ** 2) if player.games else 0
-    level = GENTLE_RATING + trust * (player.rating - GENTLE_RATING)
+    level = NEWCOMER_RATING + trust * (player.rating - NEWCOMER_RATING)
     return min(others, key=lambda other: abs(other.rating - level))
 
 

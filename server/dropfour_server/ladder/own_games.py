@@ -1,6 +1,7 @@
 """One strength at a time, with everyone else's held still."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,19 @@ from dropfour_server.ladder.trust import TRUST_ROUNDS, Meetings
 
 _BOUND_RANGE = 5000 / ELO
 _MAX_STEPS = 50
+
+
+class _Belief(NamedTuple):
+    """A Gaussian prior on each strength."""
+
+    centre: Floats
+    precision: Floats
+
+    def slope(self, own: Floats) -> Floats:
+        return self.precision * (self.centre - own)
+
+    def log_density(self, own: Floats) -> Floats:
+        return -self.precision * (own - self.centre) ** 2 / 2
 
 
 class OwnGames:
@@ -37,16 +51,15 @@ class OwnGames:
         prior = Prior.of(evidence.parent)
         tied = np.concatenate([prior.children, prior.parents])
         to = np.concatenate([prior.parents, prior.children])
-        self._precision = (prior.precision + TIE * np.bincount(tied, minlength=len(place) + 1))[
-            rows
-        ]
-        self._centre = TIE * sum_by(tied, strengths[to], len(place))[rows] / self._precision
+        precision = (prior.precision + TIE * np.bincount(tied, minlength=len(place) + 1))[rows]
+        centre = TIE * sum_by(tied, strengths[to], len(place))[rows] / precision
+        self._prior = _Belief(centre, precision)
 
     def most_likely(self, guarded: bool) -> tuple[Floats, Floats, Floats]:
         """Each strength, the information in its games, and that with the prior's."""
         games, points = self._games, self._points
         weights = self._meetings.capped() if guarded else np.ones_like(games)
-        own, information = self._climb(self._start, games * weights, points * weights)
+        own, information = self._climb(self._start, games * weights, points * weights, self._prior)
         for _ in range(TRUST_ROUNDS * guarded):
             rows = self._meetings.rows
             record = self._gaps(own)[rows], games[rows], points[rows]
@@ -54,16 +67,33 @@ class OwnGames:
             if np.array_equal(believed, weights):
                 break
             weights = believed
-            own, information = self._climb(own, games * weights, points * weights)
+            own, information = self._climb(own, games * weights, points * weights, self._prior)
         self._believed = games * weights, points * weights
-        return own, information, information + self._precision
+        return own, information, information + self._prior.precision
 
     def margins(self, own: Floats, curvature: Floats, log_odds: Floats, *, wanted: Flags) -> Floats:
         """How far each strength must fall to make its record so much less likely.
 
         For a record of nothing but wins and odds of 20, that is where it would have a 5% chance.
         """
+        no_belief = _Belief(np.zeros_like(own), np.zeros_like(own))
+        return self._margins(own, curvature, log_odds, wanted, no_belief)
 
+    def bounds_from(self, start: float, sigma: float, log_odds: Floats, *, wanted: Flags) -> Floats:
+        """The lower bound of each strength, under a prior whose own lower bound is `start`.
+
+        So it is `start` before any game, and each win raises it and each loss lowers it.
+        """
+        belief = _Belief(start + sigma * np.sqrt(2 * log_odds), np.full_like(log_odds, sigma**-2))
+        own, information = self._climb(self._start, *self._believed, belief)
+        return own - self._margins(own, information + belief.precision, log_odds, wanted, belief)
+
+    def count(self, *, most_per_opponent: int) -> Floats:
+        return self._meetings.count(most_per_opponent)
+
+    def _margins(
+        self, own: Floats, curvature: Floats, log_odds: Floats, wanted: Flags, belief: _Belief
+    ) -> Floats:
         def totals(
             term: Callable[[Floats, Floats, Floats], Floats], fall: Floats, rows: Indices
         ) -> Floats:
@@ -74,10 +104,13 @@ class OwnGames:
         games, points = self._believed
         rows = np.flatnonzero(wanted[self._own])
         threshold = totals(log_likelihoods, np.zeros_like(own), rows) - log_odds
+        threshold += belief.log_density(own)
         margins = np.minimum(np.sqrt(2 * log_odds / curvature), _BOUND_RANGE)
         for _ in range(_MAX_STEPS):
             excess = totals(log_likelihoods, margins, rows) - threshold
             slope = totals(lambda *record: derivatives(*record)[0], margins, rows)
+            excess += belief.log_density(own - margins)
+            slope += belief.slope(own - margins)
             step = wanted * excess / np.maximum(slope, 1e-9)
             margins, before = np.clip(margins + step, 0, _BOUND_RANGE), margins
             # Lopsided records take the most steps, and the others need not wait for them.
@@ -87,14 +120,12 @@ class OwnGames:
             rows = rows[wanted[self._own[rows]]]
         return margins
 
-    def count(self, *, most_per_opponent: int) -> Floats:
-        return self._meetings.count(most_per_opponent)
-
-    def _climb(self, own: Floats, games: Floats, points: Floats) -> tuple[Floats, Floats]:
+    def _climb(
+        self, own: Floats, games: Floats, points: Floats, belief: _Belief
+    ) -> tuple[Floats, Floats]:
         for _ in range(_MAX_STEPS):
             slope, information = map(self._totals, derivatives(self._gaps(own), games, points))
-            slope -= self._precision * (own - self._centre)
-            step = slope / (information + self._precision)
+            step = (slope + belief.slope(own)) / (information + belief.precision)
             # Shortened like this, Newton's step cannot overshoot.
             own = own + np.sign(step) * np.log1p(np.abs(step))
             if np.abs(step).max() < 10 * SETTLED:

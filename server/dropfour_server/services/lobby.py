@@ -5,6 +5,7 @@ import heapq
 from msgspec.structs import replace
 
 from dropfour_protocol import messages as wire
+from dropfour_protocol.names import SPARRING_NAMES
 from dropfour_server import limits
 from dropfour_server.arena import Arena
 from dropfour_server.ladder import matchmaking
@@ -37,7 +38,11 @@ class Lobby:
             names = self._rating_updater.ratings.in_order()
             names += sorted(self._arena.players.online.keys() - set(names))
             names = [name for name in names if self._accounts.is_listed(name)]
-            self._rows = {name: self._row(rank, name) for rank, name in enumerate(names, 1)}
+            rows, rank = {}, 1
+            for name in names:
+                rows[name] = self._row(rank, name)
+                rank += not rows[name].sparring  # They are folded away, and must leave no gaps.
+            self._rows = rows
             self._rows_made_from = tallies, changes
             self._estimates = self._rating_updater.ratings.players
         return self._rows
@@ -52,15 +57,15 @@ class Lobby:
         # A result changes two rows, and moves a few.
         if name in self._rows and estimate is not None and estimate is self._estimates.get(name):
             return replace(self._rows[name], rank=rank, online=name in self._arena.players.online)
-        shown = estimate or matchmaking.candidate(name, "", ratings)
+        known = estimate or matchmaking.candidate(name, "", ratings)
         wins, losses, draws = self._rating_updater.tallies.get(name, (0, 0, 0))
         at_least = estimate.at_least if estimate else None
         return wire.Standing(
             rank,
             name,
             self._accounts.named(name).kind,
-            round(shown.rating),
-            round(shown.interval),
+            round(known.rating),
+            round(known.interval),
             wins + losses + draws,
             wins,
             losses,
@@ -69,6 +74,8 @@ class Lobby:
             at_least=None if at_least is None else round(at_least),
             proven=round(estimate.proven) if estimate else None,
             provisional=estimate is None or estimate.provisional,
+            shown=round(estimate.shown) if estimate and wins + losses + draws else None,
+            sparring=name in SPARRING_NAMES and self._accounts.is_house(name),
         )
 
     def _live_games(self) -> wire.LiveGames:
@@ -88,7 +95,7 @@ class Lobby:
         self, game_id: str, names: tuple[str, str], moves: tuple[int, ...], rated: bool
     ) -> wire.GameSummary:
         estimates = self._rating_updater.ratings.players
-        first, second = (round(estimates[n].rating) if n in estimates else None for n in names)
+        first, second = (round(estimates[n].shown) if n in estimates else None for n in names)
         return wire.GameSummary(game_id, names, (first, second), len(moves), rated)
 
 

@@ -158,8 +158,8 @@ class Services:
         chart = await self._database.read(players.rating_chart, account.name)
         opponents = await self._rating_updater.opponents(account.name)
         standing = self._lobby.rows().get(account.name)
-        if standing and standing.games and (not chart or chart[-1][1] != standing.rating):
-            chart.append((time.time(), standing.rating))
+        if standing and standing.shown and (not chart or chart[-1][1] != standing.shown):
+            chart.append((time.time(), standing.shown))
         peer.send(wire.Profile(account.name, account.kind, (*chart,), (*opponents,), standing))
 
     async def _get_games(self, peer: ServicePeer, request: wire.GetGames) -> None:

@@ -38,8 +38,12 @@ def save(connection: sa.Connection, season: Season, rows: Sequence[Standing]) ->
 def standings(connection: sa.Connection, season: Season) -> list[Standing]:
     c = season_standings.c
     query = sa.select(c.name, c.standing).where(c.season == season.number)
-    rows = (
-        replace(msgspec.msgpack.decode(standing, type=Standing), name=name)
-        for name, standing in connection.execute(query)
-    )
-    return sorted(rows, key=lambda row: row.rank)
+    rows = [_standing(name, stored) for name, stored in connection.execute(query)]
+    # A sparring level has the rank of the next player, and comes before them.
+    return sorted(rows, key=lambda row: (row.rank, not row.sparring, -(row.shown or 0)))
+
+
+def _standing(name: str, stored: bytes) -> Standing:
+    """Release 1.1 stored no `shown`, and ordered its standings by `proven`."""
+    row = msgspec.msgpack.decode(stored, type=Standing)
+    return replace(row, name=name, shown=row.proven if row.shown is None else row.shown)

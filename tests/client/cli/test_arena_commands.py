@@ -62,7 +62,7 @@ async def test_the_ladder_and_the_games_in_each_format(monkeypatch):
     expected = {"rank": 1, "name": "-ann", "kind": "human", "games": 1, "wins": 1, "draws": 0}
     assert best | expected == best and best["rating"] > 1500 and best["interval"] > 0
     assert next(csv.DictReader(ladder[1].splitlines()))["name"] == "'-ann"
-    assert f"{best['proven']}? {best['rating']} ± " in " ".join(ladder[2].split())
+    assert f"-ann human {best['shown']}? 1 1 0 0" in " ".join(ladder[2].split())
     game = json.loads(games[0])
     expected = {"game": end["game"], "players": ["-ann", "b"], "moves": [*FIRST_WINS], "winner": 0}
     assert game | expected == game

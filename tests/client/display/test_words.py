@@ -1,20 +1,31 @@
-from types import SimpleNamespace
+from msgspec.structs import replace
 
-import pytest
-
+from dropfour_client.display.standings import standings_table
 from dropfour_client.display.words import (
     curve_line,
     describe_forfeits,
     describe_rating,
+    describe_strength,
     either,
     one_line,
 )
 from dropfour_protocol.errors import listed
+from dropfour_protocol.messages import Rating, Standing
 
 
-@pytest.mark.parametrize(("interval", "text"), [(0, "1500"), (40, "1500 ± 40")])
-def test_only_the_pinned_anchor_has_no_interval(interval, text):
-    assert describe_rating(SimpleNamespace(after=1500, interval=interval, at_least=None)) == text
+def test_a_player_has_one_rating_and_the_interval_is_a_detail():
+    row = Standing(1, "ada", "human", 450, 892, 1, 0, 1, 0, proven=0, provisional=True, shown=696)
+
+    assert (describe_rating(row), describe_strength(row)) == ("696?", "0 to 1342")
+    assert describe_rating(Rating("game", 1389, 0, at_least=424)) == "1389"
+    assert describe_rating(replace(row, shown=None)) == "new"
+
+
+def test_the_sparring_levels_are_folded_unless_they_are_asked_for():
+    level = Standing(1, "sparring-9", "bot", 2100, 9, 1, 1, 0, 0, shown=2050, sparring=True)
+
+    assert standings_table([level, replace(level, name="mine", sparring=False)]).row_count == 1
+    assert standings_table([level], sparring=True).row_count == 1
 
 
 def test_a_long_list_is_cut_short():

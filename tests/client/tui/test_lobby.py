@@ -108,14 +108,17 @@ def in_place_of_the_server(link):
 
 
 async def test_a_crowded_ladder_formats_only_what_is_in_view(server, monkeypatch):
-    rows = [wire.Standing(n + 1, f"bot-{n}", "bot", 2500 - n, 9, 5, 3, 1, 1) for n in range(5000)]
+    rows = [
+        wire.Standing(n + 1, f"bot-{n}", "bot", 0, 9, 5, 3, 1, 1, shown=5100 - n)
+        for n in range(5000)
+    ]
     formatted = set()
     monkeypatch.setattr(listings, "_record", lambda row: formatted.add(row.name) or "3-1-1")
     async with in_lobby(server.url) as user:
         tell = in_place_of_the_server(user.screen.link)
         tell(wire.Standings(tuple(rows), 5000))
         await user.press("tab", "end", "up")
-        await user.sees("5,000 players", "▸4999 ○ bot-4998", "2498 ± 9")
+        await user.sees("5,000 players", "▸4999 ○ bot-4998", " 102 ")
         assert len(formatted) < 40
 
         rows[-2:] = [replace(rows[-1], rank=4999), replace(rows[-2], rank=5000)]
@@ -155,11 +158,14 @@ async def test_escape_from_the_name_screen_goes_back_to_the_lobby_if_there_is_on
         assert user.screen.link.name == user.name
 
 
-async def test_the_games_show_the_ratings_of_the_standings(server):
-    unbeaten = wire.Standing(1, "mcts", "bot", 1932, 600, 3, 3, 0, 0, True, 1291, 1280, True)
+async def test_the_games_show_the_ratings_of_the_standings_which_fold_the_sparring_levels(server):
+    unbeaten = wire.Standing(1, "mcts", "bot", 1932, 600, 3, 3, 0, 0, True, 1291, 1280, True, 1310)
+    level = replace(unbeaten, name="sparring-9", sparring=True, online=False)
     async with in_lobby(server.url) as user:
         tell = in_place_of_the_server(user.screen.link)
-        tell(wire.LiveGames((wire.GameSummary("g", ("mcts", "bob"), (1932, 800), 0, True),), (), 1))
-        tell(wire.Standings((unbeaten,), 1))
-        await user.sees("mcts 1932", "bob 800", "1280?", "1932 ± 600")
-        assert "≥" not in user.text
+        tell(wire.LiveGames((wire.GameSummary("g", ("mcts", "bob"), (1310, 800), 0, True),), (), 1))
+        tell(wire.Standings((level, unbeaten), 2))
+        await user.sees("mcts 1310?", "bob 800", "g finds sparring")
+        assert not any(text in user.text for text in ("1932", "1280", "1291", "sparring-9"))
+        await user.press("g", "g", "g")
+        await user.sees("sparring-9")

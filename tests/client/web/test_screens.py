@@ -65,7 +65,7 @@ async def test_the_standings_are_live_and_their_filters_have_addresses(devices, 
     await expect(page.locator("tbody .range")).to_have_count(2)
     rows = (await person.ask("get_standings", "standings"))["rows"]
     await expect(names).to_have_text([row["name"] for row in rows])
-    await expect(page.locator(".provisional")).to_have_count(2)
+    await expect(page.locator("td.rating")).to_have_text([f"{row['shown']}?" for row in rows])
 
     await page.get_by_label("Bots").check()
     await expect(names).to_have_text([LONGEST])
@@ -79,6 +79,25 @@ async def test_the_standings_are_live_and_their_filters_have_addresses(devices, 
 
     await expect(page.get_by_label("Find a player")).to_have_value(" angstrom ZOE ")
     await expect(names).to_have_text(["Zoë Ångström"])
+
+
+async def test_a_player_has_one_rating_everywhere_and_sparring_levels_are_folded(devices, url):
+    person, level = (
+        await join(url, "ada", kind="human"),
+        await join(url, "sparring-4", token=OPERATOR),
+    )
+    await play_game(person, level, "sparring-4", (0, 1, 0, 1, 0, 1, 2, 1))
+    rating = f"{(await person.expect('rating'))['after']}?"
+
+    page = await visiting(devices, page_url(url))
+    for address in ("#/", "#/projector", "#/standings"):
+        await page.goto(page_url(url, address))
+        await expect(page.locator("td.rating")).to_have_text([rating])
+        await expect(page.locator("td.rank")).to_have_text(["1"])
+    await button(page, "Show 1 sparring level").click()
+    await expect(page.locator("td.rank")).to_have_text(["–", "1"])
+    await page.get_by_role("link", name="ada").click()
+    await expect(page.locator(".figures")).to_contain_text(f"Rating{rating}Likely strength")
 
 
 async def test_the_projector_goes_from_game_to_game_with_no_name(devices, url):

@@ -72,6 +72,22 @@ def test_a_lucky_newcomer_is_provisional_and_follows_the_established(ledger):
     assert [ratings.players[name].provisional for name in ratings.in_order()[-3:]] == [0, 1, 1]
 
 
+@pytest.mark.parametrize("opponents", [("bot1200", "bot1300"), ("bot1700", "bot1800", "bot1900")])
+def test_a_newcomers_rating_follows_each_result_and_settles_without_a_jump(ledger, opponents):
+    """They always move first, which must not leave their rating in doubt."""
+    before = 1000
+    for number in range(44):
+        has_won = number % 4 in (1, 2)
+        opponent = fixed(opponents[number % len(opponents)])
+        ledger.add(RatedGame(PERSON, opponent, 0 if has_won else 1, repeat=False))
+        now = rate(ledger).players["person"]
+        assert (now.shown > before) == has_won
+        assert number < 20 or abs(now.shown - before) < 40
+        before = now.shown
+
+    assert not now.provisional and now.shown == now.proven > now.rating - 200
+
+
 def test_a_loss_never_lifts_a_bot_above_one_that_has_none(ledger):
     for name in EIGHT:
         record(ledger, fixed("unbeaten"), fixed(name), wins=20)
@@ -86,6 +102,7 @@ def test_names_that_play_only_each_other_prove_nothing(ledger):
             record(ledger, fixed(str(one)), fixed(str(other)), wins=1500, losses=500)
 
     assert rate(ledger).in_order()[:8] == sorted(EIGHT, key=EIGHT.get, reverse=True)
+    assert rate(ledger).players["4"].provisional
 
 
 def test_going_back_to_an_unbeaten_version_does_not_hide_the_losses(ledger):

@@ -35,7 +35,8 @@ async def test_a_rated_game_reaches_the_standings_the_followers_and_the_human():
         assert [row["games"] for row in before["rows"]] == [0, 0]
         assert (await follower.expect("standings"))["rows"][0]["wins"] == 1
         assert (rating["game"], rating["before"]) == (end["game"], None)
-        assert rating["after"] == rows["ann"]["rating"] > rows["bot"]["rating"] == 1500
+        assert rating["after"] == rows["ann"]["shown"] > rows["bot"]["shown"] == 1000
+        assert rows["ann"]["rating"] > rows["bot"]["rating"] == 1500
         assert rows["ann"]["at_least"] < rows["ann"]["rating"]
 
 
@@ -78,7 +79,7 @@ async def test_a_profile_has_the_record_against_each_opponent_and_a_chart():
         profile = await bot.ask("get_profile", "profile", name="ANN")
 
         assert profile["opponents"] == [{"opponent": "bot", "wins": 0, "losses": 1, "draws": 0}]
-        assert [rating for _, rating in profile["chart"]] == [profile["standing"]["rating"]]
+        assert [rating for _, rating in profile["chart"]] == [profile["standing"]["shown"]]
 
 
 async def test_long_standings_come_in_pages(monkeypatch):

@@ -35,7 +35,12 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.names import name_key
 
 _STATUS_SECONDS = 0.5
-_KINDS = {"": "Standings", "human": "Standings: people", "bot": "Standings: bots"}
+_KINDS = {
+    "": "Standings",
+    "human": "Standings: people",
+    "bot": "Standings: bots",
+    "sparring": "Standings: sparring levels",
+}
 
 
 class LobbyScreen(LinkedScreen):
@@ -104,11 +109,19 @@ class LobbyScreen(LinkedScreen):
     def draw(self) -> None:
         everyone = list(self.link.standings.values())
         wanted = name_key(self._finder.value)
-        rows = (row for row in everyone if self._kind in ("", row.kind))
+        unfolded = bool(wanted) or self._kind == "sparring"
+        rows = (
+            row
+            for row in everyone
+            if self._kind in ("", "sparring" if row.sparring else row.kind)
+            and (unfolded or not row.sparring)
+        )
         self._standings.show([row for row in rows if wanted in row.name.casefold()])
         self._standings.border_title = _KINDS[self._kind]
         online = sum(row.online for row in everyone)
-        self._standings.border_subtitle = f"{counted(len(everyone), 'player')}, {online:,} online"
+        subtitle = f"{counted(len(everyone), 'player')}, {online:,} online"
+        is_folded = not unfolded and any(row.sparring for row in everyone)
+        self._standings.border_subtitle = subtitle + " · g finds sparring" * is_folded
         # The local arena keeps starting each house bot until it is in.
         missing = "starting" if self._arena.is_local else "none online"
         self.query_one(PlayMenu).show_levels(self._levels(), missing)

@@ -9,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
 
-from dropfour_client.display.words import counted, describe_rating, one_line
+from dropfour_client.display.words import counted, describe_rating, describe_strength, one_line
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.base import LinkedScreen
@@ -81,7 +81,10 @@ class PlayerScreen(LinkedScreen):
             parts.append(Content(f"{one_line(row.kind)}, {'online' if row.online else 'offline'}"))
             parts.append(Content.styled(describe_rating(row), "bold"))
             if row.games:
-                parts += [Content(f"rank {row.rank}"), Content(counted(row.games, "rated game"))]
+                parts += [Content(f"rank {row.rank}")] * (not row.sparring)
+                parts.append(Content(counted(row.games, "rated game")))
+                strength = f"likely strength {describe_strength(row)}"
+                self.query_one(RatingChart).border_subtitle = strength
         put(self.query_one("#summary", Label), Content.styled(" · ", "$quiet").join(parts))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

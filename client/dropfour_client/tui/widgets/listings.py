@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from dropfour_client.display.standings import proven_cell, rating_cell
-from dropfour_client.display.words import describe_ending, one_line
+from dropfour_client.display.standings import rank_cell, rating_cell
+from dropfour_client.display.words import describe_ending, describe_rating, one_line
 from dropfour_client.tui.widgets.table import Column, VirtualTable
 from dropfour_protocol.messages import GameRecord, GameSummary, HeadToHead, Standing
 
 _RECORD_WIDTH = 11
-_SCALE = "   0        1000      2000      3000"
-_SCALE_ZERO, _POINTS_PER_CELL = _SCALE.index("0"), 100
+_SCALE = "   Strength 1000      2000      3000"
+_SCALE_ZERO, _POINTS_PER_CELL = 3, 100
 
 
 class Listed(NamedTuple):
@@ -26,7 +26,7 @@ class Listed(NamedTuple):
         row = self.standings[seat]
         if row is None:
             return str(self.summary.ratings[seat] or "")
-        return str(row.rating) if row.games else rating_cell(row)
+        return describe_rating(row)
 
 
 def standings_table(own_name: str) -> VirtualTable[Standing]:
@@ -36,16 +36,15 @@ def standings_table(own_name: str) -> VirtualTable[Standing]:
         return Content.assemble(light, (one_line(row.name), style))
 
     columns: list[Column[Standing]] = [
-        Column("#", lambda row: _quiet(str(row.rank) if row.games else ""), 4, right=True),
+        Column("#", lambda row: _quiet(rank_cell(row)), 4, right=True),
         Column("Player", player),
         Column("", lambda row: _quiet(row.kind), 5),
-        Column("Proven", proven_cell, 6, right=True),
-        Column("Rating", rating_cell, 11, right=True),
+        Column("Rating", rating_cell, 6, right=True),
         Column("W-L-D", _record, _RECORD_WIDTH, right=True, optional=True),
         Column(_SCALE, _interval_bar, len(_SCALE), optional=True),
     ]
     return VirtualTable(
-        "Standings (? is provisional)",
+        "Standings (? is unsure)",
         columns,
         key=lambda row: row.name,
         empty="Nobody found.",

@@ -18,7 +18,7 @@ export function playOn(moves, seat, rival) {
   const form = new NameForm();
   const rows = [...(state.standings?.values() ?? [])];
   const others = rows.filter((row) => row.online && row.name !== state.name);
-  others.sort((a, b) => a.kind.localeCompare(b.kind) || a.rating - b.rating);
+  others.sort((a, b) => a.kind.localeCompare(b.kind) || (a.shown ?? 0) - (b.shown ?? 0));
   const own = rows.find((row) => row.name === state.name && row.games)?.rating ?? USUAL_RATING;
   const bots = others.filter((row) => row.kind === "bot");
   bots.sort((a, b) => Math.abs(a.rating - own) - Math.abs(b.rating - own));

@@ -64,4 +64,4 @@ export function playerBar(game, seat, isLive = true) {
 }
 
 /** @param {import("../wire").Standing} row @param {import("../wire").Messages["rating"]} change */
-const rated = (row, { after, at_least }) => ({ ...row, games: 1, rating: after, at_least });
+const rated = (row, { after, provisional }) => ({ ...row, shown: after, provisional });

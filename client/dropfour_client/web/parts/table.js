@@ -3,6 +3,7 @@
 /** @import {Standing} from "../wire" */
 import { h } from "../shared/view.js";
 import { state } from "../state.js";
+import { describeStrength } from "../words.js";
 import { playerLink } from "./widgets.js";
 
 /** @param {Standing[]} rows */
@@ -11,9 +12,8 @@ export function standingsTable(rows) {
   const heads = [
     h("th.number", {}, "#"),
     h("th", {}, "Player"),
-    h("th.number", {}, "Proven"),
     h("th.number.rating", {}, "Rating"),
-    h("th.chart", {}, "95%", h("span.wide", {}, " interval")),
+    h("th.chart", {}, "Likely strength"),
     h("th.number.wide", {}, "Games"),
     h("th.number.wide", {}, "W–L–D"),
   ];
@@ -21,19 +21,12 @@ export function standingsTable(rows) {
     h(
       "tr",
       { key: row.name, class: row.name === state.name && "own" },
-      h("td.number.rank", {}, row.games ? row.rank : "–"),
+      h("td.number.rank", {}, row.games && !row.sparring ? row.rank : "–"),
       h("td.who", {}, h("div", {}, presence(row), playerLink(row.name), badges(row))),
-      h(
-        "td.number.proven",
-        {},
-        h("b", {}, row.proven),
-        h("span", {}, row.games > 0 && row.provisional && "?"),
-      ),
       h(
         "td.number.rating",
         {},
-        row.games ? row.rating : "new",
-        h("small", {}, row.games > 0 && row.interval > 0 && `± ${row.interval}`),
+        row.shown ? [h("b", {}, row.shown), h("span", {}, row.provisional && "?")] : "new",
       ),
       h("td.chart", {}, row.games > 0 && interval(row, scale)),
       h("td.number.wide", {}, row.games.toLocaleString("en")),
@@ -49,11 +42,8 @@ export function presence({ online }) {
   return h("i.presence", { class: word, role: "img", "aria-label": word, title: word });
 }
 
-/** @param {{kind: string, provisional?: boolean}} row */
-export const badges = ({ kind, provisional }) => [
-  kind === "bot" && h("span.badge", {}, "bot"),
-  provisional && h("span.badge.provisional", {}, "provisional"),
-];
+/** @param {{kind: string}} row */
+export const badges = ({ kind }) => kind === "bot" && h("span.badge", {}, "bot");
 
 /** Every rating, and room for a typical interval. @param {Standing[]} rows */
 function scaleOf(rows) {
@@ -66,11 +56,13 @@ function scaleOf(rows) {
 }
 
 /** @param {Standing} row @param {(rating: number) => number} scale */
-function interval({ rating, interval }, scale) {
+function interval(row, scale) {
+  const { rating, interval } = row;
+  const about = `Likely strength: ${describeStrength(row)}`;
   const [left, right] = [rating - interval, rating + interval].map(scale);
   return h(
     "div.range",
-    {},
+    { role: "img", "aria-label": about, title: about },
     h("i", { style: `left:${left}%;width:${right - left}%` }),
     h("b", { style: `left:${scale(rating)}%` }),
   );

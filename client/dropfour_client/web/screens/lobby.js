@@ -40,7 +40,7 @@ export function lobby() {
   function view() {
     const rows = [...(state.standings?.values() ?? [])];
     const others = rows.filter((row) => row.online && row.name !== state.name);
-    const leaders = rows.filter((row) => row.games).slice(0, LEADERS_SHOWN);
+    const leaders = rows.filter((row) => row.games && !row.sparring).slice(0, LEADERS_SHOWN);
     const running = state.live?.total ? counted(state.live.total, "live game") : "More games";
     return h(
       "div.lobby",
@@ -124,7 +124,7 @@ function coach(levels) {
 
 /** A spread of those online, from the weakest to the strongest. @param {Standing[]} online */
 function bots(online) {
-  online.sort((a, b) => a.rating - b.rating);
+  online.sort((a, b) => (a.shown ?? a.rating) - (b.shown ?? b.rating));
   const count = Math.min(online.length, BOTS_OFFERED);
   const tiles = Array.from({ length: count }, (_, level) => {
     const bot = online[Math.round((level * (online.length - 1)) / (count - 1 || 1))];

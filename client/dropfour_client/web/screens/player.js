@@ -10,7 +10,13 @@ import { sideMark } from "../shared/picture.js";
 import { counted } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import { changed, server, state } from "../state.js";
-import { describeDate, describeEstimate, describeResult, sentence } from "../words.js";
+import {
+  describeDate,
+  describeRating,
+  describeResult,
+  describeStrength,
+  sentence,
+} from "../words.js";
 
 const PAGE = 15;
 
@@ -118,10 +124,10 @@ function summary({ name, kind }, row) {
         {},
         figure(
           "Rating",
-          describeEstimate(row),
-          row.at_least === null && row.interval > 0 && h("small", {}, ` ± ${row.interval}`),
+          describeRating(row),
+          h("small.strength-range", {}, `Likely strength ${describeStrength(row)}`),
         ),
-        figure("Rank", row.rank),
+        !row.sparring && figure("Rank", row.rank),
         figure("Rated games", row.games.toLocaleString("en")),
         figure("Won–lost–drawn", `${row.wins}–${row.losses}–${row.draws}`),
       ),

@@ -28,9 +28,10 @@ export function projector() {
   }, PAGE_MS);
 
   function view() {
-    const rows = [...(state.standings?.values() ?? [])];
+    const everyone = [...(state.standings?.values() ?? [])];
+    const rows = everyone.filter((row) => !row.sparring);
     const { start, shown } = pageOf(rows, ROWS, turn);
-    const online = rows.filter((row) => row.online).length;
+    const online = everyone.filter((row) => row.online).length;
     const url = joinUrl();
     return h(
       "div.projector",
