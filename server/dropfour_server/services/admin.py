@@ -12,6 +12,7 @@ from dropfour_server.arena import Arena, Peer
 from dropfour_server.health import Health
 from dropfour_server.rating_updater import RatingUpdater
 from dropfour_server.refusal import Refusal, keeping_connection
+from dropfour_server.services.account_changes import AccountChanges
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.events import Events
 from dropfour_server.services.renaming import Renaming
@@ -36,6 +37,7 @@ class Admin:
     ) -> None:
         self._arena = arena
         self._accounts = accounts
+        self._changes = AccountChanges(accounts)
         self._database = database
         self._rating_updater = rating_updater
         self._events = events
@@ -96,18 +98,18 @@ class Admin:
 
     async def _set_registration(self, peer: Peer, request: wire.SetRegistration) -> None:
         peer.require_operator()
-        await self._accounts.set_registration(request.open)
+        await self._changes.set_registration(request.open)
         _done(peer, "Registration is %s", "open" if request.open else "closed")
 
     async def _set_token(self, peer: Peer, request: wire.SetToken) -> None:
         peer.require_operator()
         with keeping_connection():
             if request.replace:
-                for one in await self._accounts.reset_token(request.name, request.token):
+                for one in await self._changes.reset_token(request.name, request.token):
                     self._arena.expel(one.name, Refusal("bad_token", "your token has been reset"))
                     self._arena.players.look_up_account(self._arena.players.named(one.name))
             else:
-                await self._accounts.issue(
+                await self._changes.issue(
                     request.name, request.token, request.kind or "bot", issued=request.issued
                 )
         _done(peer, "Set the token of %s", self._accounts.named(request.name).name)
@@ -115,7 +117,7 @@ class Admin:
     async def _ban(self, peer: Peer, request: wire.Ban) -> None:
         peer.require_operator()
         name = self._accounts.named(request.name).name
-        await self._accounts.set_banned(name, not request.lift)
+        await self._changes.set_banned(name, not request.lift)
         if not request.lift:
             self._arena.ban(name)
         _done(peer, "Lifted the ban on %s" if request.lift else "Banned %s", name)
@@ -123,7 +125,7 @@ class Admin:
     async def _void(self, peer: Peer, request: wire.Void) -> None:
         peer.require_operator()
         name = self._accounts.named(request.name).name
-        await self._accounts.set_voided(name, not request.undo, then=self._rating_updater.void)
+        await self._changes.set_voided(name, not request.undo, then=self._rating_updater.void)
         _done(peer, "The games of %s count again" if request.undo else "Voided %s's games", name)
 
     async def _rename(self, peer: Peer, request: wire.Rename) -> None:

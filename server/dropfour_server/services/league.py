@@ -13,8 +13,10 @@ from dropfour_server import limits
 from dropfour_server.arena import Peer
 from dropfour_server.records import Registration
 from dropfour_server.refusal import keeping_connection
+from dropfour_server.services.account_changes import AccountChanges
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.deadline import Deadline
+from dropfour_server.services.entrance import Entrance
 from dropfour_server.services.renaming import Renaming
 from dropfour_server.store import uploads, version_changes
 from dropfour_server.store.database import Database
@@ -24,9 +26,16 @@ log = logging.getLogger(__name__)
 
 class League:
     def __init__(
-        self, accounts: Accounts, database: Database, deadline: Deadline, renaming: Renaming
+        self,
+        accounts: Accounts,
+        entrance: Entrance,
+        database: Database,
+        deadline: Deadline,
+        renaming: Renaming,
     ) -> None:
         self._accounts = accounts
+        self._entrance = entrance
+        self._changes = AccountChanges(accounts)
         self._database = database
         self._deadline = deadline
         self._renaming = renaming
@@ -54,7 +63,7 @@ class League:
     async def _use_join_code(self, peer: Peer, request: wire.UseJoinCode) -> None:
         peer.budget.spend(limits.JOIN_POINTS)
         with keeping_connection():
-            await self._accounts.join(request.token, request.code, peer.address)
+            await self._entrance.join(request.token, request.code, peer.address)
             peer.send(self._state(request.token))
 
     async def _take_name(self, peer: Peer, request: wire.TakeName) -> None:
@@ -130,7 +139,7 @@ class League:
 
     async def _set_account(self, peer: Peer, request: wire.SetAccount) -> None:
         peer.require_operator()
-        await self._accounts.change(request)
+        await self._changes.change(request)
         log.info("Changed the account of %s", self._accounts.named(request.name).name)
         peer.send(Done())
 

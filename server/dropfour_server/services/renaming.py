@@ -14,6 +14,7 @@ from dropfour_server.mentions import Mentions
 from dropfour_server.rating_updater import RatingUpdater, forget_checkpoint
 from dropfour_server.records import Registration
 from dropfour_server.refusal import Refusal
+from dropfour_server.services.account_changes import AccountChanges
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.events import Events
 from dropfour_server.services.hosting import Hosting
@@ -40,6 +41,7 @@ class Renaming:
     ) -> None:
         self._arena = arena
         self._accounts = accounts
+        self._changes = AccountChanges(accounts)
         self._database = database
         self._rating_updater = rating_updater
         self._hosting = hosting
@@ -48,7 +50,7 @@ class Renaming:
         self.eraser = Eraser(database)
 
     async def rename(self, name: str, new_name: str) -> Registration:
-        return await self._accounts.rename(name, new_name, self._move)
+        return await self._changes.rename(name, new_name, self._move)
 
     async def take_name(self, asker: Peer, token: str, new_name: str) -> None:
         """A person renames themselves. An asker who is that person stays on as a spectator."""
@@ -66,10 +68,10 @@ class Renaming:
 
         if (person := self._accounts.person_of(account)) is None:
             raise Refusal("not_allowed", "sign in as a person first")
-        await self._accounts.rename(person.name, new_name, move)
+        await self._changes.rename(person.name, new_name, move)
 
     async def remove(self, name: str) -> Registration:
-        player = await self._accounts.remove(name, self._remove)
+        player = await self._changes.remove(name, self._remove)
         await asyncio.shield(self.eraser.erase_if_due())
         if trouble := self.eraser.trouble:
             raise Refusal(

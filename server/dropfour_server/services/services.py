@@ -17,6 +17,7 @@ from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.admin import Admin
 from dropfour_server.services.backups import BackupDownloads
 from dropfour_server.services.deadline import Deadline
+from dropfour_server.services.entrance import Entrance
 from dropfour_server.services.events import Events
 from dropfour_server.services.feeds import Feeds
 from dropfour_server.services.hosting import Hosting
@@ -45,6 +46,7 @@ class Services:
     ) -> None:
         self._arena = arena
         self._accounts = accounts
+        self._entrance = entrance = Entrance(accounts)
         self._database = database
         self._rating_updater = rating_updater
         self._feeds = Feeds()
@@ -52,13 +54,15 @@ class Services:
         self.orders = Orders(arena, database)
         self._backups = BackupDownloads(database)
         self.hosting = Hosting(arena, accounts, database)
-        self._uploads = Uploads(arena, accounts, database, self.hosting, deadline, rating_updater)
+        self._uploads = Uploads(
+            arena, accounts, entrance, database, self.hosting, deadline, rating_updater
+        )
         self.events = Events(arena, accounts, database, self._feeds)
         self._seasons = Seasons(database, rating_updater, self._lobby)
         renaming = Renaming(
             arena, accounts, database, rating_updater, self.hosting, self.events, log_folder
         )
-        self.league = League(accounts, database, deadline, renaming)
+        self.league = League(accounts, entrance, database, deadline, renaming)
         self._eraser = renaming.eraser
         self.health = health = Health()
         health.watch("Hosting is failing", self.hosting.trouble)
@@ -99,7 +103,7 @@ class Services:
         if bot := self._arena.hosting_jobs.holder_of(hello.name or "", hello.token or ""):
             self._arena.join_hosted(peer, bot)
             return
-        account = await self._accounts.sign_in(hello, peer.address)
+        account = await self._entrance.sign_in(hello, peer.address)
         peer.is_operator = self._accounts.is_operator(hello.token)
         peer.batches = hello.batch
         self._arena.join(peer, account, hello)

@@ -22,6 +22,7 @@ from dropfour_server.records import Account
 from dropfour_server.refusal import Refusal, keeping_connection
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.deadline import Deadline
+from dropfour_server.services.entrance import Entrance
 from dropfour_server.services.hosting import Hosting
 from dropfour_server.services.transfers import Transfers
 from dropfour_server.store import games, uploads
@@ -39,6 +40,7 @@ class Uploads:
         self,
         arena: Arena,
         accounts: Accounts,
+        entrance: Entrance,
         database: Database,
         hosting: Hosting,
         deadline: Deadline,
@@ -46,6 +48,7 @@ class Uploads:
     ) -> None:
         self._arena = arena
         self._accounts = accounts
+        self._entrance = entrance
         self._database = database
         self._hosting = hosting
         self._deadline = deadline
@@ -99,7 +102,7 @@ class Uploads:
             name = await self._admit(peer, name, first.token)
         else:
             with keeping_connection():  # It is registered only with its whole upload.
-                self._accounts.require_registrable(name, "bot", first.token, peer.address)
+                self._entrance.require_registrable(name, "bot", first.token, peer.address)
         await self._require_share(self._accounts.for_token(first.token), name)
         self._stored_bytes = await self._database.read(uploads.stored_bytes)
         if self._stored_bytes > limits.ALL_UPLOADS_BYTES:
@@ -215,7 +218,7 @@ class Uploads:
 
     async def _admit(self, peer: Peer, name: str, token: str) -> str:
         with keeping_connection():
-            account = await self._accounts.admit(Hello(PROTOCOL, name, token, "bot"), peer.address)
+            account = await self._entrance.admit(Hello(PROTOCOL, name, token, "bot"), peer.address)
         assert account is not None
         return account.name
 

@@ -9,7 +9,7 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Refused, connected
 from dropfour_protocol.names import SPARRING_NAMES
 from dropfour_server.records import Registration
-from dropfour_server.services.accounts import _hash
+from dropfour_server.services.accounts import hashed
 from dropfour_server.store import players
 from dropfour_server.store.database import open_database
 from tests.support import eventually
@@ -37,7 +37,9 @@ async def test_analysis_starts_when_it_is_wanted_and_again_when_it_dies():
 async def test_the_levels_share_a_process_and_leave_earlier_players_their_names(tmp_path):
     with open_database(str(path := tmp_path / "arena.db")) as database:
         for name in ("sparring", "Sparring-3"):
-            await database.write(players.save_registration, Registration(name, "bot", _hash(TOKEN)))
+            await database.write(
+                players.save_registration, Registration(name, "bot", hashed(TOKEN))
+            )
 
     async def online():
         rows = (await guest.ask(wire.GetStandings(), wire.Standings)).rows

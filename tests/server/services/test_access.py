@@ -4,7 +4,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from dropfour_protocol.messages import Hello
+from dropfour_server.services.account_changes import AccountChanges
 from dropfour_server.services.accounts import Accounts
+from dropfour_server.services.entrance import Entrance
 from dropfour_server.store import players
 from dropfour_server.store.database import open_database
 from tests.wire import OPERATOR, dial, join, knock, server_here, token_of
@@ -60,13 +62,14 @@ async def test_of_many_who_claim_a_name_at_once_one_gets_it(url):
 async def test_a_change_of_token_is_whole_even_if_its_asker_is_cancelled():
     with open_database(":temporary:") as database:
         accounts = Accounts(database, operator_token=OPERATOR, house_names=set())
-        await accounts.issue("a", token_of("old"), "bot")
-        reset = asyncio.create_task(accounts.reset_token("a", token_of("new")))
+        changes = AccountChanges(accounts)
+        await changes.issue("a", token_of("old"), "bot")
+        reset = asyncio.create_task(changes.reset_token("a", token_of("new")))
         await asyncio.sleep(0)
         reset.cancel()
-        await accounts.set_registration(True)
+        await changes.set_registration(True)
 
-        assert await accounts.admit(Hello(1, "a", token_of("new"), "bot"), None)
+        assert await Entrance(accounts).admit(Hello(1, "a", token_of("new"), "bot"), None)
         assert await database.read(players.load_registrations) == [accounts.named("a")]
 
 
