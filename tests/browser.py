@@ -85,7 +85,7 @@ class Devices:
             await page.emulate_media(color_scheme="light")
             self._idle.append((page, has_touch))
         faults, self._faults = self._faults, []
-        assert faults == []
+        assert faults == [], faults
 
     def _note(self, message):
         if "Content Security Policy" in message.text:

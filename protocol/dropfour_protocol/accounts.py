@@ -22,6 +22,11 @@ def join_link(url: str, code: str) -> str:
     return f"{url}#/join/{code}"
 
 
+def projector_link(joining: str) -> str:
+    """The projector is anyone's to open, so it shows a join link only if its address has one."""
+    return joining.replace("#/join/", "#/projector?join=")
+
+
 # An account's owner. Each is answered with `account`.
 
 
@@ -55,6 +60,7 @@ class AccountState(ToPlayer, tag="account"):
     deadline: float | None
     is_frozen: bool
     people: tuple[str, ...] = ()  # More than `person` only where several names took one token.
+    is_operator: bool = False
 
 
 class GetQr(ToServer, tag="get_qr"):

@@ -16,6 +16,7 @@ from dropfour_client.cli.options.course_file import course_value
 from dropfour_client.cli.options.league import LeagueCommand, hosting_options, league_options
 from dropfour_client.cli.options.rules import RULES, RULES_HELP
 from dropfour_protocol import DropfourError
+from dropfour_protocol.accounts import projector_link
 from dropfour_protocol.files import FileError, home
 from dropfour_protocol.messages import DEFAULT_HOST, DEFAULT_PORT, GRACE_MS
 from dropfour_protocol.rules import STANDARD, Rules
@@ -155,8 +156,8 @@ def command(
     settings = ServerSettings(
         database=db,
         hosted_clock=TimeControl(hosted_move_ms, hosted_bank_ms) if uploads else None,
-        show_join_link=lambda link: click.echo(f"To let people upload, give them {link}"),
         due=due.timestamp() if (due := course_value("due")) else None,
+        show_join_link=_show_join_link,
         rules=rules,
         operator_token=operator_token(),
         host=host,
@@ -179,6 +180,11 @@ def command(
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
     run_until_stopped(_serve(settings, house_bots, hosting, analysis=not no_analysis))
+
+
+def _show_join_link(link: str) -> None:
+    click.echo(f"To let people upload, give them {link}")
+    click.echo(f"To show that on a room's screen, open {projector_link(link)}")
 
 
 def _log_folder() -> Path | None:

@@ -3,7 +3,7 @@
 /** @import {Screen} from "./routes.js" */
 import { closeDialog, drawDialog } from "./parts/dialog.js";
 import { footer, header, tray } from "./parts/frame.js";
-import { findUnsureBots } from "./parts/uploading.js";
+import { lookUpAccounts } from "./parts/own-account.js";
 import { deadEnd } from "./parts/widgets.js";
 import { ROUTES } from "./routes.js";
 import { addressOf, currentAddress } from "./shared/address.js";
@@ -11,7 +11,7 @@ import { shapeOf } from "./shared/picture.js";
 import { isSpokenFor } from "./shared/replay.js";
 import { h, render } from "./shared/view.js";
 import { follow, hooks, isOwnTurn, notify, ownGame, ownSeat, server, state } from "./state.js";
-import { recall } from "./storage.js";
+import { recall, recover } from "./storage.js";
 import { describeResult } from "./words.js";
 
 /** @type {Screen} */
@@ -59,7 +59,7 @@ hooks.changed = () => {
 };
 hooks.connected = () => {
   screen.connected?.();
-  if (state.takesUploads) findUnsureBots();
+  lookUpAccounts();
 };
 hooks.started = (game, isResumed, wasAskedHere) => {
   const [here] = currentAddress().path;
@@ -88,5 +88,7 @@ addEventListener("keydown", (event) => {
 });
 
 document.documentElement.style.colorScheme = recall("theme") ?? "";
+await recover();
+state.name = recall("account")?.name ?? null;
 server.open();
 openScreen();

@@ -25,20 +25,23 @@ export class Connection {
   #isWelcome = false;
   #retryMs = FIRST_RETRY_MS;
   #timer = 0;
+  #isStopped = true;
 
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
     // A locked phone drops its socket and stops its timers, and may not say so.
-    const check = () => document.hidden || (this.#socket ? this.#probe() : this.open());
+    const check = () =>
+      document.hidden || this.#isStopped || (this.#socket ? this.#probe() : this.open());
     document.addEventListener("visibilitychange", check);
     addEventListener("online", check);
     // A page that is kept for Back must not look present meanwhile.
-    addEventListener("pagehide", () => this.retry());
+    addEventListener("pagehide", () => this.#isStopped || this.retry());
   }
 
   /** Connect now, or again, with whatever hello the listener gives. */
   open() {
+    this.#isStopped = false;
     this.#close();
     const url = new URL(".", location.href).href.replace(/^http/, "ws");
     const socket = new WebSocket(url);
@@ -65,6 +68,7 @@ export class Connection {
 
   /** Hang up, with no retry. */
   stop() {
+    this.#isStopped = true;
     this.#close();
     clearTimeout(this.#timer);
   }

@@ -8,7 +8,9 @@ import { event } from "./screens/event.js";
 import { events } from "./screens/events.js";
 import { game } from "./screens/game.js";
 import { invitation } from "./screens/invitation.js";
+import { joinLink, signInLink } from "./screens/links.js";
 import { lobby } from "./screens/lobby.js";
+import { operatorGate } from "./screens/operator.js";
 import { player } from "./screens/player.js";
 import { projector } from "./screens/projector.js";
 import { puzzles } from "./screens/puzzle.js";
@@ -41,5 +43,8 @@ export const ROUTES = new Map([
   ["invite", { open: invitation }],
   ["upload", { open: upload }],
   ["account", { open: account }],
+  ["signin", { open: signInLink }],
+  ["join", { open: joinLink }],
+  ["operator", { open: operatorGate }],
   ["projector", { open: projector }],
 ]);

@@ -1,18 +1,19 @@
 // What the server has told this page, and what the page has asked for.
 
 /** @import {Messages, Standing, Terms, ToPlayer, ToServer} from "./wire" */
-/** @import {Account} from "./storage.js" */
 import { Connection } from "./connection.js";
 import { Game } from "./game.js";
 import { amendAddress } from "./shared/address.js";
-import { forgetEverything, isOutdated, keep, keyOf, recall, spareToken } from "./storage.js";
+import { forgetEverything, isOutdated, keep, keyOf, operator, recall } from "./storage.js";
 import { sentence } from "./words.js";
 
 /** @typedef {"get_standings" | "get_live_games" | "get_events"} Feed */
+/** @typedef {{name?: string, token: string}} Claim */
 
 /** The board until a `welcome` names the arena's. */
 export const STANDARD = { columns: 7, rows: 6, connect: 4 };
 
+const NEW_TOKEN = "Your token no longer opens your name. The operator can give you a new link.";
 const NOTICE_MS = 7000;
 const BAN_CHECK_MS = 30_000;
 // The board shows these for itself.
@@ -52,7 +53,7 @@ export const hooks = {
 
 export const changed = () => hooks.changed();
 
-/** @type {{account: Account, settle: (refusal?: Messages["error"]) => void} | null} */
+/** @type {{account: Claim, settle: (refusal?: Messages["error"]) => void} | null} */
 let signingIn = null;
 /** @type {Feed[]} */
 let feeds = [];
@@ -146,7 +147,7 @@ function turnedAway(error) {
     signingIn.settle(error);
     signingIn = null;
   } else if (error.fatal) {
-    state.putOut = sentence(error);
+    state.putOut = error.code === "bad_token" ? NEW_TOKEN : sentence(error);
     clearTimeout(banCheck);
     if (error.code === "banned") banCheck = setTimeout(checkBan, BAN_CHECK_MS);
   } else notify(sentence(error));
@@ -179,32 +180,27 @@ function started(start, isResumed) {
 
 // Accounts
 
-/** Rejects with the server's `error`. With no token, a new name gets one. @param {string} name */
-export function signIn(name, token = "") {
-  const own = recall("account");
-  const isOwn = own?.name.toLowerCase() === name.trim().toLowerCase();
-  if (own && !isOwn) {
-    // Or the newcomer would have the other's bots, and the other's token would be lost.
-    const message = `this browser is still ${own.name}'s; sign out first, on the account page`;
-    return Promise.reject({ message });
-  }
-  const account = { name, token: token.trim() || own?.token || spareToken() };
+/** Rejects with the server's `error`. With no name, it is the token's person. @param {Claim} account */
+export function connectAs(account) {
   return new Promise((resolve, reject) => {
     signingIn = { account, settle: (refusal) => (refusal ? reject(refusal) : resolve(null)) };
     server.open();
   });
 }
 
-export function signOut() {
+/** @param {string} [next] The address to go on to. */
+export function signOut(next) {
   forgetEverything();
-  startAfresh();
+  startAfresh(next);
 }
 
 /** Only a new page is sure to hold nothing of the last person's. */
-function startAfresh() {
+function startAfresh(next = "#/") {
+  if (!document.body) return; // Each key that another tab removes is an event of its own.
   server.stop();
+  operator.keep(null);
   document.body.remove();
-  amendAddress("#/");
+  amendAddress(next);
   location.reload();
 }
 

@@ -192,6 +192,7 @@ export type Messages = {
     has_opponent: boolean;
     deadline: number | null;
     is_frozen: boolean;
+    is_banned: boolean;
   };
   account: {
     person: string | null;
@@ -203,6 +204,7 @@ export type Messages = {
     may_take_name: boolean;
     deadline: number | null;
     is_frozen: boolean;
+    is_operator: boolean;
   };
   qr: { rows: string[] };
   league: {

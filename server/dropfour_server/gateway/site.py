@@ -16,6 +16,7 @@ _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml",
 }
+_ON_DEMAND = "/operator/"  # Only the operator's page loads these.
 _POLICY = (
     "default-src 'none'; script-src 'self'{}; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -46,7 +47,8 @@ class Site:
             if path.suffix in _TYPES
         }
         # Named at the start, the modules load together and not each after its importer.
-        modules = [path for path in self.files if path.endswith(".js")]
+        common = (path for path in self.files if not path.startswith(_ON_DEMAND))
+        modules = [path for path in common if path.endswith(".js")]
         page = Template(self.files.pop("/index.html").body.decode()).substitute(
             join_url=escape(join_url),
             preloads="".join(f'<link rel="modulepreload" href=".{path}">' for path in modules),

@@ -58,6 +58,8 @@ class League:
 
     async def _get_account(self, peer: Peer, request: wire.GetAccount) -> None:
         with keeping_connection():
+            if not self._accounts.is_operator(request.token):
+                self._accounts.opened_by(request.token)
             peer.send(self._state(request.token))
 
     async def _use_join_code(self, peer: Peer, request: wire.UseJoinCode) -> None:
@@ -78,7 +80,7 @@ class League:
 
     def _state(self, token: str) -> wire.AccountState:
         accounts = self._accounts
-        account = accounts.opened_by(token)
+        account = accounts.for_token(token)
         person = accounts.person_of(account)
         return wire.AccountState(
             person.name if person else None,
@@ -90,6 +92,7 @@ class League:
             deadline=self._deadline.of(account),
             is_frozen=self._deadline.has_passed(account),
             people=tuple(one.name for one in accounts.players_of(account, "human")),
+            is_operator=accounts.is_operator(token),
         )
 
     # The operator's

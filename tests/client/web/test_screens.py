@@ -124,15 +124,13 @@ async def test_an_issued_token_gets_in_and_each_refusal_is_a_sentence(devices, u
     await operator.ask("set_registration", "done", open=False)
     page = await visiting(devices, page_url(url, "#/account"), PHONE)
 
-    for name, token, sentence in [
-        ("<b>bold</b>", "", "A name cannot hold '<'"),
-        ("newcomer", "", "This server takes no new names; ask its operator for a token."),
-        ("Student One", token_of(2), "The server did not accept that token"),
-        ("student one", f" {token_of(1)} ", None),
+    for label, text, sentence in [
+        ("Your name", "<b>bold</b>", "A name cannot hold '<'"),
+        ("Your name", "newcomer", "This server takes no new names; ask its operator for a token."),
+        ("Token", token_of(2), "No account here has that token"),
+        ("Token", f" {token_of(1)} ", None),
     ]:
-        await page.get_by_label("Your name").fill(name)
-        if token:
-            await page.get_by_label("Token").fill(token)
+        await page.get_by_label(label).fill(text)
         await button(page, "Continue").tap()
         if sentence:
             await expect(page.get_by_role("alert")).to_contain_text(sentence)

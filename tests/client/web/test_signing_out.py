@@ -86,10 +86,10 @@ async def test_every_tab_forgets_everything_and_the_saved_file_brings_it_back(de
 
         await eventually(has_left)
         await page.go_back()
-        await button(page, "Open").click()
-        await expect(page.get_by_role("alert")).to_contain_text("give the bot's token")
+        await expect(page.locator("h1")).to_have_text("Upload a bot")
 
         await page.locator(".you").click()
+        await expect(page.locator("h1")).to_have_text("Sign in")
         await choose(page, "renamed.txt", b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"))
         await expect(tab.locator(".you")).to_have_text("Zoë")
         after = await stored(page)

@@ -56,6 +56,11 @@ async def test_an_author_drops_a_file_reads_logs_goes_back_and_withdraws(devices
         await button(page, "Upload").click()
         bot = await judge(host)
         await expect(status).to_contain_text("Version 1 is playing")
+        await expect(status).to_contain_text("It needs an opponent")
+        await button(page, "Note").click()
+        await page.get_by_label("Note", exact=True).fill("<i>deeper</i>")
+        await page.keyboard.press("Enter")
+        await expect(page.locator(".history").first).to_contain_text("<i>deeper</i>")
         piece = await host.ask("get_upload", "upload_piece", name=bot["name"], version=1)
         assert (piece["size"], b64decode(piece["data"])[:5]) == (300_000, "# é\n".encode())
 
@@ -79,7 +84,7 @@ async def test_an_author_drops_a_file_reads_logs_goes_back_and_withdraws(devices
         await button(page, "Use").click()
         await expect(status).to_contain_text("Version 1 is playing")
         await host.ask("ban", "done", name=bot["name"])
-        await expect(page.get_by_role("alert")).to_contain_text("is banned")
+        await expect(page.locator("main")).to_contain_text("is banned")
         await expect(page.locator("main")).not_to_contain_text("is playing")
         await host.ask("ban", "done", name=bot["name"], lift=True)
         await expect(status).to_contain_text("Version 1 is playing")
@@ -89,9 +94,10 @@ async def test_an_author_drops_a_file_reads_logs_goes_back_and_withdraws(devices
         await expect(status).to_contain_text("No version is playing")
 
         stranger = await visiting(devices, page_url(url, "#/upload/Zoë-my_bot"))
-        await stranger.get_by_label("Its token").fill("not-the-token-of-that-bot")
+        await button(stranger, "I have a token").click()
+        await stranger.get_by_label("Token").fill("not-the-token-of-that-bot")
         await button(stranger, "Open").click()
-        await expect(stranger.get_by_role("alert")).to_contain_text("not the token of Zoë-my_bot")
+        await expect(stranger.locator("dialog")).to_contain_text("No account here has that token")
 
 
 async def test_an_interrupted_upload_leaves_no_bot_and_a_slow_one_interrupts_no_game(devices):
@@ -106,7 +112,7 @@ async def test_an_interrupted_upload_leaves_no_bot_and_a_slow_one_interrupts_no_
         await begin_upload()
         await page.reload()
         await online(page)
-        await expect(page.locator("main")).not_to_contain_text("Your bots")
+        await expect(page.locator("main")).not_to_contain_text("My bots")
 
         await begin_upload()
         await challenged_by(await join(url, "rival", kind="human"), page, "Zoë")
@@ -115,9 +121,6 @@ async def test_an_interrupted_upload_leaves_no_bot_and_a_slow_one_interrupts_no_
         await says(page, "Your move")
 
         # As if the server's answer had been lost.
-        await page.evaluate(
-            "localStorage['dropfour / unsureBots'] = localStorage['dropfour / bots'];"
-            "delete localStorage['dropfour / bots']; location.hash = '#/upload'"
-        )
+        await page.evaluate("delete localStorage['dropfour / bots']; location.hash = '#/upload'")
         await page.reload()
-        await expect(page.locator("main")).to_contain_text("Your bots")
+        await expect(page.locator("main")).to_contain_text("My bots")

@@ -14,6 +14,7 @@ from dropfour_client.local.identity import (
     user_name,
 )
 from dropfour_client.tui.model.link import Event, Link
+from dropfour_protocol import DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.accounts import AccountState, GetAccount, TakeName
 from dropfour_protocol.connection import Refused, connected
@@ -82,6 +83,8 @@ class ServerAccess:
         """Return the name of the token's person, and save the token for all of its players."""
         async with connected(self.url) as connection:
             account = await connection.ask(GetAccount(token), AccountState)
+        if account.is_operator:
+            raise DropfourError("that is the operator's token, which is for `dropfour admin`")
         typed = (one for one in account.people if name_key(one) == name_key(typed_name))
         if (name := next(typed, account.person)) is None:  # Coming as a person makes one.
             async with connected(self.url, wire.Hello(wire.PROTOCOL, None, token, "human")) as own:

@@ -6,12 +6,18 @@ import { h } from "../shared/view.js";
 import { changed, notify, ownGame, reconnect, signOut } from "../state.js";
 import { keep, recall } from "../storage.js";
 import { closeDialog, confirmThat, openDialog } from "./dialog.js";
-import { ownBots, savedToken, saveToken } from "./uploading.js";
+import { ownBots, savedToken, saveToken } from "./own-account.js";
 import { button, card, download, note } from "./widgets.js";
 
 /**
  * Every later release must open this file.
- * @typedef {{format: 1, server: string, account?: Account, bots: Account[], puzzles?: string}} Saved
+ * @typedef {object} Saved
+ * @property {1} format
+ * @property {string} server
+ * @property {Account} [account]
+ * @property {string} [spareToken] That of an account that has no person yet.
+ * @property {Account[]} bots
+ * @property {string} [puzzles]
  */
 
 const FILE = "dropfour-account.json";
@@ -42,7 +48,8 @@ export function belongings(showsTokens = false) {
 
 export const signOutButton = () => button("Sign out", askToSignOut);
 
-function askToSignOut() {
+/** @param {string} [next] The address to go on to. */
+export function askToSignOut(next) {
   let showsTokens = false;
   const toggleTokens = () => {
     showsTokens = !showsTokens;
@@ -63,14 +70,26 @@ function askToSignOut() {
         button(showsTokens ? "Hide tokens" : "Show tokens", toggleTokens),
     ),
     ownGame() && h("p.problem", {}, "You are in a game, and its clock will go on running."),
-    h("div.actions", {}, button("Cancel", closeDialog), button("Sign out", signOut, "danger")),
+    h(
+      "div.actions",
+      {},
+      button("Cancel", closeDialog),
+      button("Sign out", () => signOut(next), "danger"),
+    ),
   ]);
 }
 
 function save() {
   const [account, bots, puzzles] = [recall("account"), ownBots(), recall("puzzles")];
   /** @type {Saved} */
-  const saved = { format: 1, server: thisServer(), account, bots, puzzles };
+  const saved = {
+    format: 1,
+    server: thisServer(),
+    account,
+    spareToken: recall("spareToken"),
+    bots,
+    puzzles,
+  };
   download(FILE, [JSON.stringify(saved, null, 2)]);
 }
 
@@ -107,7 +126,8 @@ export async function openSaved(file) {
 }
 
 /** A token that is here already stays, since the file's may be older. @param {Saved} saved */
-function restore({ account, bots, puzzles }) {
+function restore({ account, spareToken, bots, puzzles }) {
+  if (spareToken && !hasBelongings()) keep("spareToken", spareToken);
   keep("account", recall("account") ?? account);
   for (const { name, token } of [...bots].reverse()) saveToken(name, savedToken(name) ?? token);
   keep("puzzles", puzzles ?? recall("puzzles"));
@@ -119,10 +139,12 @@ function restore({ account, bots, puzzles }) {
 async function read(file) {
   try {
     const saved = JSON.parse(await file.slice(0, MOST_BYTES).text());
-    const { format, server, account, bots, puzzles = "" } = saved;
+    const { format, server, account, bots, spareToken = "", puzzles = "" } = saved;
     const owners = account ? [account, ...bots] : bots;
     const texts = owners.flatMap((/** @type {Account} */ one) => [one.name, one.token]);
-    const isText = [server, puzzles, ...texts].every((text) => typeof text === "string");
+    const isText = [server, spareToken, puzzles, ...texts].every(
+      (text) => typeof text === "string",
+    );
     return format === 1 && Array.isArray(bots) && isText ? saved : null;
   } catch {
     return null;

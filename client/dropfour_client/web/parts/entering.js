@@ -7,7 +7,7 @@ import { sentence } from "../words.js";
 import { closeDialog, confirmThat, openDialog } from "./dialog.js";
 import { describeAbsence } from "./event-news.js";
 import { signInThen, VERBATIM } from "./name-form.js";
-import { ownBots, plain } from "./uploading.js";
+import { ownBots, plain } from "./own-account.js";
 import { button, note, typed } from "./widgets.js";
 
 const TOKENS = "`dropfour token --name NAME` prints it on the machine that runs or submitted it.";

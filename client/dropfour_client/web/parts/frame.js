@@ -5,7 +5,7 @@ import { icon } from "../shared/icons.js";
 import { isolated } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import * as arena from "../state.js";
-import { keep, recall } from "../storage.js";
+import { keep, operator, recall } from "../storage.js";
 import { describeSeat, describeTerms } from "../words.js";
 import { hasBelongings } from "./belongings.js";
 import { button } from "./widgets.js";
@@ -51,6 +51,7 @@ export const footer = () =>
     "footer",
     {},
     h("a.button.quiet", { href: "#/projector" }, icon("screen"), "Projector"),
+    operator.recall() && h("a.button.quiet", { href: "#/operator" }, "Operator"),
     h("button.quiet", { onclick: switchTheme }, icon("theme"), "Light or dark"),
   );
 

@@ -1,18 +1,20 @@
-// A form that asks for a name first if there is none, and for a token only when it must.
+// A form that asks for a name first if there is none, or for a token, which needs no name.
 
 /** @import {Content} from "../shared/view.js" */
 /** @import {Messages} from "../wire" */
 import { h } from "../shared/view.js";
-import { changed, signIn, state } from "../state.js";
+import { changed, state } from "../state.js";
 import { recall } from "../storage.js";
 import { sentence } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
+import { secretIn, signInByName, signInByToken } from "./own-account.js";
 import { button, note, typed } from "./widgets.js";
 
 export const VERBATIM = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
+export const SECRET = { ...VERBATIM, type: "password", required: true, maxlength: 512 };
 const WHERE =
-  "It is under Account in the browser where you last played, or behind the key k in the " +
-  "terminal's lobby. If it is lost, or the server has moved, the operator can give you a new one.";
+  "The operator may have sent it to you, and can replace a lost one. It is also under Account in " +
+  "the browser where you last played, or behind the key k in the terminal's lobby.";
 
 export class NameForm {
   #name = recall("account")?.name ?? `Guest ${1000 + Math.floor(9000 * Math.random())}`;
@@ -34,7 +36,7 @@ export class NameForm {
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       if (!asks) then();
-      else if (!this.#isBusy) this.#submit(then);
+      else this.#submit(then);
     };
     return h(
       "form",
@@ -59,42 +61,43 @@ export class NameForm {
       onfocus: (/** @type {any} */ event) => event.target.select(),
     });
     const token = h("input", {
-      ...VERBATIM,
-      type: "password",
+      ...SECRET,
       value: this.#token,
       autocomplete: "current-password",
-      maxlength: 256,
       oninput: typed((text) => {
         this.#token = text;
       }),
     });
-    const offerToken = () => {
-      this.#wantsToken = true;
+    const toggle = () => {
+      [this.#wantsToken, this.#problem] = [!this.#wantsToken, ""];
       changed();
     };
-    return [
-      h("label.field", { key: "name" }, "Your name", name),
-      this.#wantsToken
-        ? [h("label.field", { key: "token" }, "Token", token), note(WHERE)]
-        : button("I have a token", offerToken, "link"),
-    ];
+    return this.#wantsToken
+      ? [
+          h("label.field", { key: "token" }, "Token or sign-in link", token),
+          button("I have no token", toggle, "link"),
+          note(WHERE),
+        ]
+      : [
+          h("label.field", { key: "name" }, "Your name", name),
+          button("I have a token", toggle, "link"),
+        ];
   }
 
   /** @param {() => void} then */
   async #submit(then) {
     [this.#isBusy, this.#problem] = [true, ""];
+    changed();
     try {
-      await signIn(this.#name, this.#token);
+      const byToken = () => signInByToken(secretIn(this.#token));
+      const isOperator = await (this.#wantsToken ? byToken() : signInByName(this.#name));
       this.#token = "";
-      then();
+      if (isOperator) location.hash = "#/operator";
+      else then();
     } catch (refusal) {
       const error = /** @type {Messages["error"]} */ (refusal);
-      const isAboutToken = ["bad_token", "registration_closed"].includes(error.code);
-      this.#wantsToken ||= isAboutToken;
-      this.#problem =
-        isAboutToken && this.#token
-          ? "The server did not accept that token for that name. Check both."
-          : sentence(error);
+      this.#wantsToken ||= error.code === "registration_closed";
+      this.#problem = sentence(error);
     }
     this.#isBusy = false;
     changed();

@@ -4,17 +4,22 @@ import { Channel } from "../parts/channel.js";
 import { EventStage } from "../parts/event-stage.js";
 import { brand, switchTheme } from "../parts/frame.js";
 import { PAGE_MS, pageOf } from "../parts/paging.js";
+import { secretQr } from "../parts/secret-qr.js";
 import { standingsTable } from "../parts/table.js";
 import { joinUrl, note, qrCode } from "../parts/widgets.js";
+import { addressOf } from "../shared/address.js";
 import { iconButton } from "../shared/icons.js";
 import { counted } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import { changed, state } from "../state.js";
+import { operator } from "../storage.js";
 
 const ROWS = 15;
 
-/** @returns {import("../routes.js").Screen} */
-export function projector() {
+/** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
+export function projector({ query }) {
+  // Anyone may open this screen, so it has the join link only from its address or its operator.
+  const code = query.get("join") ?? operator.recall()?.joinCode;
   const channels = [new Channel({ peopleFirst: true }), new Channel({ peopleFirst: true })];
   const stage = new EventStage();
   let turn = 0;
@@ -32,7 +37,7 @@ export function projector() {
     const rows = everyone.filter((row) => !row.sparring);
     const { start, shown } = pageOf(rows, ROWS, turn);
     const online = everyone.filter((row) => row.online).length;
-    const url = joinUrl();
+    const url = joinUrl() + (code ? addressOf(["join", code]) : "");
     return h(
       "div.projector",
       {},
@@ -41,12 +46,12 @@ export function projector() {
       h(
         "section.card.join",
         {},
-        qrCode(url),
+        code ? secretQr(url) : qrCode(url),
         h(
           "div",
           {},
-          h("h2", {}, "Scan to play, or open"),
-          h("p.address", {}, url.replace(/^http:\/\/|\/$/g, "")),
+          h("h2", {}, code ? "Scan to play and upload, or open" : "Scan to play, or open"),
+          h("p.address", { class: code && "long" }, url.replace(/^http:\/\/|\/$/g, "")),
           note(`${online} online · ${counted(state.live?.total ?? 0, "live game")}`),
         ),
         h(

@@ -1,28 +1,25 @@
 // Uploading a bot, and looking after it: `#/upload` for a new one, and `#/upload/NAME`.
 
-/** @import {Messages} from "../wire" */
+/** @import {Messages, Version} from "../wire" */
 import { looksSaved, openSaved, signOutButton } from "../parts/belongings.js";
-import { games, versions } from "../parts/bot-history.js";
+import { describeStatus, games, isInUse, versions } from "../parts/bot-history.js";
 import { confirmThat } from "../parts/dialog.js";
+import { askForBotsToken, describeLeave, myBots } from "../parts/my-bots.js";
 import { VERBATIM } from "../parts/name-form.js";
-import {
-  keepUnsure,
-  ownBots,
-  savedToken,
-  saveToken,
-  sendFile,
-  suggestName,
-} from "../parts/uploading.js";
-import { button, card, copy, deadEnd, note, typed } from "../parts/widgets.js";
+import { lookUpAccounts, ownAccount, ownBots, savedToken } from "../parts/own-account.js";
+import { askForText } from "../parts/prompt.js";
+import { asOwnerOf, sendFile, suggestName } from "../parts/uploading.js";
+import { button, copy, deadEnd, note, typed } from "../parts/widgets.js";
 import { addressOf, currentAddress } from "../shared/address.js";
 import { h } from "../shared/view.js";
-import { changed, notify, server, state } from "../state.js";
+import { changed, notify, state } from "../state.js";
 import { sentence } from "../words.js";
 
 const REFRESH_MS = 1500;
+const LONGEST_NOTE = 200;
 const WHAT = "A Python file, a notebook, a Kaggle agent, a program, or a zip of several files.";
+const FROZEN = "No upload or change of version is taken now. Only the operator can give more time.";
 const AWAY = "The server is away. Try again in a moment.";
-const TOKENS = "Your operator may have given you one. In a terminal, `dropfour token` prints it.";
 
 /** @type {File | null} Dropped on another screen. */
 let dropped = null;
@@ -54,16 +51,20 @@ export function upload({ path: [, opened = ""] }) {
   let file = null;
   /** @type {number | null} The share that has been sent. */
   let sent = null;
-  let [name, token, problem] = [opened, "", ""];
+  /** @type {string | null} The bot's name, once it is typed. */
+  let typedName = opened || null;
+  let problem = "";
   /** Why the latest look at the bot was refused. It goes as soon as one succeeds. */
   let barred = "";
   let [wasOffline, isClosed] = [false, false];
   const timer = setInterval(() => state.online && refresh(), REFRESH_MS);
+  const ask = asOwnerOf(opened);
+
+  const name = () => typedName ?? onlyBot() ?? (file ? suggestName(file.name, state.name) : "");
 
   take = (chosen) => {
     if (sent !== null) return;
     [file, problem] = [chosen, ""];
-    name ||= suggestName(chosen.name, state.name);
     if (bot) submit();
     changed();
   };
@@ -72,7 +73,7 @@ export function upload({ path: [, opened = ""] }) {
 
   /** It may begin with a name or a file's, whose case must be kept. @param {Messages["error"]} refusal */
   const describe = (refusal) =>
-    [name, file?.name].some((one) => one && refusal.message.startsWith(one))
+    [name(), file?.name].some((one) => one && refusal.message.startsWith(one))
       ? `${refusal.message}.`
       : sentence(refusal);
 
@@ -81,42 +82,49 @@ export function upload({ path: [, opened = ""] }) {
     work
       .catch((refusal) => {
         if (isClosed) notify(describe(refusal));
-        else if (refusal.code === "banned" && name === opened && savedToken(opened)) refresh();
+        // The page itself says these, for as long as they are true.
+        else if (["banned", "frozen"].includes(refusal.code) && bot) refresh();
         else problem = describe(refusal);
       })
       .then(changed);
 
   /** @param {string} type @param {object} [fields] */
-  async function ask(type, fields) {
-    bot = await server.ask({ type, name: opened, token: savedToken(opened), ...fields }, "uploads");
+  async function update(type, fields) {
+    bot = await ask({ type, ...fields }, "uploads");
     barred = "";
+    changed();
   }
 
   function refresh() {
-    const token = savedToken(opened);
-    if (!token) return;
-    ask("get_uploads")
-      .catch((refusal) => {
-        // What the server last said of the bot may no longer be true.
-        [bot, barred] = [null, describe(refusal)];
-        if (refusal.code !== "unknown_player") return;
-        keepUnsure(opened, token);
-        saveToken(opened);
-      })
-      .then(changed);
+    if (!savedToken(opened)) return;
+    update("get_uploads").catch((refusal) => {
+      // What the server last said of the bot may no longer be true.
+      [bot, barred] = [null, describe(refusal)];
+      if (["unknown_player", "bad_token"].includes(refusal.code)) lookUpAccounts();
+      changed();
+    });
   }
 
   /** @param {number} [version] */
   function use(version) {
     problem = "";
-    settle(ask("use_upload", { version }));
+    settle(update("use_upload", { version }));
+  }
+
+  /** @param {Version} one */
+  function askForNote({ version, note: value }) {
+    const about = "Say what is different about it, so that you know which to go back to.";
+    const words = { title: `Version ${version}`, label: "Note", about, verb: "Save note" };
+    askForText(words, { value, maxlength: LONGEST_NOTE }, (note) =>
+      update("set_note", { version, note }),
+    );
   }
 
   function submit() {
     if (sent !== null) return;
-    [problem, wasOffline] = ["", !state.online];
-    if (wasOffline) changed();
-    else settle(open().finally(() => showProgress(null)));
+    [problem, wasOffline] = [file ? "" : "Choose the bot's file first.", !state.online];
+    if (wasOffline || !file) changed();
+    else settle(send(file, name().trim()).finally(() => showProgress(null)));
   }
 
   /** @param {number | null} share */
@@ -125,21 +133,15 @@ export function upload({ path: [, opened = ""] }) {
     changed();
   }
 
-  /** With no file, only open the bot of that name. */
-  async function open() {
-    const given = token.trim();
-    if (file) {
-      showProgress(0);
-      await sendFile(file, name, given, showProgress);
-      file = null;
-    } else if (given) {
-      await server.ask({ type: "get_uploads", name, token: given }, "uploads");
-      saveToken(name, given);
-    } else if (!savedToken(name)) throw { message: "Choose a file, or give the bot's token" };
+  /** @param {File} chosen @param {string} to */
+  async function send(chosen, to) {
+    showProgress(0);
+    await sendFile(chosen, to, showProgress);
+    file = null;
     // The author may have moved on meanwhile, perhaps to a game.
-    if (isClosed) notify(`${name.trim()} is uploaded.`);
-    else if (name === opened) refresh();
-    else location.hash = addressOf(["upload", name.trim()]);
+    if (isClosed) notify(`${to} is uploaded.`);
+    else if (to === opened) refresh();
+    else location.hash = addressOf(["upload", to]);
   }
 
   function dropZone() {
@@ -147,7 +149,7 @@ export function upload({ path: [, opened = ""] }) {
       if (target.files[0]) take(target.files[0]);
       target.value = "";
     };
-    const invitation = bot ? "Drop a new version here" : "Drop your bot here";
+    const invitation = bot?.versions.length ? "Drop a new version here" : "Drop your bot here";
     return h(
       "label.drop",
       {},
@@ -164,12 +166,16 @@ export function upload({ path: [, opened = ""] }) {
       event.preventDefault();
       submit();
     };
-    /** @param {string} label @param {object} props @param {(text: string) => unknown} set */
-    const field = (label, props, set) =>
-      h("label.field", {}, label, h("input", { ...VERBATIM, ...props, oninput: typed(set) }));
-    const links = ownBots().map((one) =>
-      h("li", {}, h("a", { href: addressOf(["upload", one.name]) }, h("bdi", {}, one.name))),
-    );
+    const oninput = typed((text) => {
+      typedName = text;
+    });
+    const input = h("input", {
+      ...VERBATIM,
+      value: name(),
+      required: true,
+      maxlength: 64,
+      oninput,
+    });
     return h(
       "div.stack.narrow",
       {},
@@ -178,26 +184,18 @@ export function upload({ path: [, opened = ""] }) {
         {},
         h("h1", {}, "Upload a bot"),
         note("The server tries it, and then plays it on the ladder while you are away."),
+        !ownBots().length && describeLeave(),
         h(
           "form",
           { onsubmit },
           dropZone(),
-          field("The bot's name", { value: name, required: true, maxlength: 64 }, (text) => {
-            name = text;
-          }),
-          field(
-            "Its token, if it has one",
-            { value: token, type: "password", maxlength: 256 },
-            (text) => {
-              token = text;
-            },
-          ),
-          note(TOKENS),
+          h("label.field", {}, "The bot's name", input),
+          button("I have a token", askForBotsToken, "link"),
           trouble(),
-          h("button.primary.large", {}, file ? "Upload" : "Open"),
+          h("button.primary.large", {}, "Upload"),
         ),
       ),
-      links.length > 0 && card("Your bots", signOutButton(), h("ul.rows", {}, links)),
+      ownBots().length > 0 && myBots(),
     );
   }
 
@@ -206,6 +204,12 @@ export function upload({ path: [, opened = ""] }) {
     const detail = "It finishes any game or pair first. Its versions and results stay.";
     const withdraw = () => confirmThat("Withdraw this bot?", detail, "Withdraw", use);
     const [latest] = own.versions;
+    const actions = (/** @type {Version} */ one) => [
+      one.verdict === "accepted" &&
+        !(own.is_frozen || isInUse(own, one)) &&
+        button("Use", () => use(one.version)),
+      button("Note", () => askForNote(one)),
+    ];
     return h(
       "div.profile",
       {},
@@ -216,19 +220,19 @@ export function upload({ path: [, opened = ""] }) {
         h("p", { role: "status" }, describeStatus(own)),
         latest?.verdict === "refused" &&
           h("p.problem", {}, `Version ${latest.version} is refused: ${latest.summary}`),
-        dropZone(),
+        own.is_frozen ? note(FROZEN) : dropZone(),
         trouble(),
         h(
           "div.actions",
           {},
           h("a.button", { href: addressOf(["player", own.name]) }, "Rating"),
           button("Copy token", () => copy(savedToken(opened) ?? "", "The token")),
-          own.playing !== null && button("Withdraw", withdraw),
+          own.playing !== null && !own.is_frozen && button("Withdraw", withdraw),
           signOutButton(),
         ),
       ),
-      versions(own, use),
-      games(own),
+      versions(own, ask, actions),
+      games(own, ask),
     );
   }
 
@@ -252,17 +256,8 @@ export function upload({ path: [, opened = ""] }) {
   return { title: () => opened || "Upload", view, connected, close };
 }
 
-/** @param {Messages["uploads"]} bot */
-function describeStatus({ playing, versions: [latest], resting, is_hosting, move_ms, bank_ms }) {
-  const clock = `${move_ms.toLocaleString("en")} ms a move and a bank of ${bank_ms / 1000} s`;
-  return [
-    latest?.verdict === "waiting" && `Version ${latest.version} is waiting for its verdict.`,
-    playing === null && "No version is playing.",
-    playing !== null && !resting && is_hosting && `Version ${playing} is playing, with ${clock}.`,
-    resting &&
-      `It is resting, since ${resting}. It returns within an hour, or with any new version.`,
-    !is_hosting && "The hosting process is away, so nothing plays until it is back.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+/** The account's bot, where it has one and may have no other. */
+function onlyBot() {
+  const account = ownAccount();
+  return account?.bots.length === 1 && !account.may_add_bot ? account.bots[0] : null;
 }
