@@ -1,10 +1,11 @@
 // Starts the page: opens the screen that the address names, and redraws it after each change.
 
-/** @import {Screen} from "./routes.js" */
+/** @import {Route, Screen} from "./routes.js" */
 import { closeDialog, drawDialog } from "./parts/dialog.js";
+import "./parts/dropping.js";
 import { footer, header, tray } from "./parts/frame.js";
 import { lookUpAccounts } from "./parts/own-account.js";
-import { deadEnd } from "./parts/widgets.js";
+import { button, deadEnd, note } from "./parts/widgets.js";
 import { ROUTES } from "./routes.js";
 import { addressOf, currentAddress } from "./shared/address.js";
 import { shapeOf } from "./shared/picture.js";
@@ -27,13 +28,35 @@ function openScreen() {
   const address = currentAddress();
   const leaving = screen;
   // Opened first, so that a game which both screens show is not asked for again.
-  screen = ROUTES.get(address.path[0])?.open(address) ?? NOWHERE;
+  const route = ROUTES.get(address.path[0]);
+  screen = route ? (route.open?.(address) ?? loading(route)) : NOWHERE;
   leaving.close?.();
   visit++;
   if (state.online) screen.connected?.();
   follow(screen.follows ?? []);
   closeDialog();
   draw();
+}
+
+/** Stands in for a screen until its code has come. @param {Route} route @returns {Screen} */
+function loading(route) {
+  let hasFailed = false;
+  const reload = button("Reload", () => location.reload(), "primary");
+  const failure = h("section.card.narrow.centred", {}, note("This page did not load."), reload);
+  const standIn = { title: () => "Loading", view: () => hasFailed && failure };
+  route.load?.().then(
+    (open) => {
+      route.open = open;
+      if (screen !== standIn) return;
+      openScreen();
+      if (hasMoved) page.querySelector("main")?.focus({ preventScroll: true });
+    },
+    () => {
+      hasFailed = true;
+      draw();
+    },
+  );
+  return standIn;
 }
 
 function draw() {

@@ -19,6 +19,8 @@ export class Connection {
   #socket = null;
   /** @type {Map<number, (answer: ToPlayer) => void>} */
   #asked = new Map();
+  /** @type {(() => void)[]} */
+  #awaitingWelcome = [];
   #listener;
   #lastId = 0;
   #helloId = 0;
@@ -73,6 +75,12 @@ export class Connection {
     clearTimeout(this.#timer);
   }
 
+  /** Settles once there is a connection to ask on. @returns {Promise<void>} */
+  async ready() {
+    if (!this.#isWelcome)
+      await new Promise((resolve) => this.#awaitingWelcome.push(() => resolve(null)));
+  }
+
   /** Return the message's request id. While disconnected it is dropped. @param {ToServer} message */
   send(message) {
     return this.#isWelcome ? this.#write(message) : 0;
@@ -100,8 +108,10 @@ export class Connection {
 
   /** @param {ToPlayer} message */
   #hear(message) {
-    if (message.type === "welcome") this.#isWelcome = true;
-    else if (message.type !== "error") this.#retryMs = FIRST_RETRY_MS;
+    if (message.type === "welcome") {
+      this.#isWelcome = true;
+      for (const wake of this.#awaitingWelcome.splice(0)) wake();
+    } else if (message.type !== "error") this.#retryMs = FIRST_RETRY_MS;
     const id = message.request_id ?? -1;
     const asker = this.#asked.get(id);
     this.#asked.delete(id);

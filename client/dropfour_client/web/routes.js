@@ -2,20 +2,11 @@
 
 /** @import {Address} from "./shared/address.js" */
 /** @import {Content} from "./shared/view.js" */
-import { account } from "./screens/account.js";
-import { analysis } from "./screens/analysis.js";
-import { event } from "./screens/event.js";
 import { events } from "./screens/events.js";
 import { game } from "./screens/game.js";
 import { invitation } from "./screens/invitation.js";
-import { joinLink, signInLink } from "./screens/links.js";
 import { lobby } from "./screens/lobby.js";
-import { operatorGate } from "./screens/operator.js";
-import { player } from "./screens/player.js";
-import { projector } from "./screens/projector.js";
-import { puzzles } from "./screens/puzzle.js";
 import { standings } from "./screens/standings.js";
-import { upload } from "./screens/upload.js";
 import { watching } from "./screens/watch.js";
 
 /**
@@ -29,22 +20,28 @@ import { watching } from "./screens/watch.js";
  * @property {boolean} [unattended] It fills the window, and no game or challenge interrupts it.
  */
 
-/** @type {Map<string, {open: (address: Address) => Screen, menu?: string}>} */
+/** @typedef {(address: Address) => Screen} Open */
+/**
+ * What a first game does not need has `load`, and is fetched when it is first opened.
+ * @typedef {{open?: Open, load?: () => Promise<Open>, menu?: string}} Route
+ */
+
+/** @type {Map<string, Route>} */
 export const ROUTES = new Map([
   ["", { open: lobby, menu: "Play" }],
   ["watch", { open: watching, menu: "Watch" }],
   ["standings", { open: standings, menu: "Standings" }],
   ["events", { open: events, menu: "Events" }],
-  ["event", { open: event }],
+  ["event", { load: async () => (await import("./screens/event.js")).event }],
   ["game", { open: game }],
-  ["analyse", { open: analysis }],
-  ["puzzles", { open: puzzles }],
-  ["player", { open: player }],
+  ["analyse", { load: async () => (await import("./screens/analysis.js")).analysis }],
+  ["puzzles", { load: async () => (await import("./screens/puzzle.js")).puzzles }],
+  ["player", { load: async () => (await import("./screens/player.js")).player }],
   ["invite", { open: invitation }],
-  ["upload", { open: upload }],
-  ["account", { open: account }],
-  ["signin", { open: signInLink }],
-  ["join", { open: joinLink }],
-  ["operator", { open: operatorGate }],
-  ["projector", { open: projector }],
+  ["upload", { load: async () => (await import("./screens/upload.js")).upload }],
+  ["account", { load: async () => (await import("./screens/account.js")).account }],
+  ["signin", { load: async () => (await import("./screens/links.js")).signInLink }],
+  ["join", { load: async () => (await import("./screens/links.js")).joinLink }],
+  ["operator", { load: async () => (await import("./screens/operator.js")).operatorGate }],
+  ["projector", { load: async () => (await import("./screens/projector.js")).projector }],
 ]);

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import hashlib
+import posixpath
 import re
 from dataclasses import dataclass
 from html import escape
@@ -16,7 +17,7 @@ _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml",
 }
-_ON_DEMAND = "/operator/"  # Only the operator's page loads these.
+_IMPORT = re.compile(r'^import [^;"]*"(\.[^"]+)";', re.MULTILINE)
 _POLICY = (
     "default-src 'none'; script-src 'self'{}; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -47,8 +48,7 @@ class Site:
             if path.suffix in _TYPES
         }
         # Named at the start, the modules load together and not each after its importer.
-        common = (path for path in self.files if not path.startswith(_ON_DEMAND))
-        modules = [path for path in common if path.endswith(".js")]
+        modules = self._imported_by("/app.js")
         page = Template(self.files.pop("/index.html").body.decode()).substitute(
             join_url=escape(join_url),
             preloads="".join(f'<link rel="modulepreload" href=".{path}">' for path in modules),
@@ -56,6 +56,16 @@ class Site:
         self.files["/"] = File.of(".html", page.encode())
         inline = re.findall(r"<script>(.*?)</script>", page)
         self._policy = _POLICY.format("".join(map(_script_source, inline)))
+
+    def _imported_by(self, first: str) -> list[str]:
+        """It, and all that it needs to start. A screen that is loaded on demand is left out."""
+        found = [first] if first in self.files else []
+        for path in found:
+            for relative in _IMPORT.findall(self.files[path].body.decode()):
+                needed = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+                if needed not in found:
+                    found.append(needed)
+        return found
 
     def headers_for(self, file: File) -> dict[str, str]:
         headers = {

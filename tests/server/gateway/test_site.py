@@ -2,12 +2,14 @@
 
 import asyncio
 import gzip
+import re
 import socket
 from http.client import HTTPConnection
 
 import pytest
 
 from dropfour_server.gateway.origins import Origins
+from dropfour_server.gateway.site import Site
 from tests.support import PATIENCE
 from tests.wire import server_here
 
@@ -39,6 +41,22 @@ async def test_the_page_names_its_modules_and_forbids_all_other_script(get):
     policy = headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'; script-src 'self' 'sha256-")
     assert "unsafe" not in policy
+
+
+def test_the_page_preloads_what_it_needs_to_start_and_nothing_that_comes_on_demand(tmp_path):
+    (tmp_path / "parts").mkdir()
+    for name, text in {
+        "index.html": "$preloads",
+        "app.js": 'import {\n  a,\n} from "./parts/a.js";\nimport("./later.js");',
+        "parts/a.js": '/** @import {T} from "../later.js" */\nimport "../b.js";',
+        "b.js": 'import { a } from "./parts/a.js";',
+        "later.js": "",
+    }.items():
+        (tmp_path / name).write_text(text)
+
+    page = Site(tmp_path, "").files["/"].body.decode()
+
+    assert re.findall(r'href="(.*?)"', page) == ["./app.js", "./parts/a.js", "./b.js"]
 
 
 async def test_a_file_is_compressed_on_request_and_not_sent_twice(get):

@@ -8,7 +8,14 @@ from dropfour_client.local.handed_in import export, fetch_league
 from dropfour_client.local.uploading import upload
 from dropfour_protocol import messages as wire
 from dropfour_protocol import uploads
-from dropfour_protocol.accounts import AccountState, Freeze, SetAccount, TakeName, UseJoinCode
+from dropfour_protocol.accounts import (
+    AccountState,
+    Freeze,
+    GetAccount,
+    SetAccount,
+    TakeName,
+    UseJoinCode,
+)
 from dropfour_protocol.connection import connected
 from dropfour_server.services.deadline import Deadline
 from dropfour_server.store.database import open_database
@@ -50,6 +57,13 @@ async def test_a_reachable_arena_takes_uploads_only_from_those_let_in():
         for number in range(5):
             await upload(author, f"bot{number}", ADA, "b.py", b"x")
         assert await refusal(upload(author, "bot5", ADA, "b.py", b"x")) == "limit"
+
+
+async def test_a_join_link_does_no_harm_where_none_is_needed_and_the_operator_is_known():
+    async with league() as (_, author, _):
+        assert (await author.ask(UseJoinCode(ADA, "old"), AccountState)).may_upload
+        assert await refusal(author.ask(GetAccount(ADA), AccountState)) == "bad_token"
+        assert (await author.ask(GetAccount(OPERATOR), AccountState)).is_operator
 
 
 async def test_what_was_in_play_at_the_deadline_is_handed_in(location, tmp_path):

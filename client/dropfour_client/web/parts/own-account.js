@@ -37,8 +37,8 @@ export function saveToken(name, token) {
 }
 
 /** Ask what a token opens, and keep none of it. @param {string} token */
-async function accountOf(token) {
-  if (!state.online) throw { message: "there is no connection to the server yet; try again" };
+export async function accountOf(token) {
+  await server.ready();
   return server.ask({ type: "get_account", token }, "account");
 }
 
@@ -104,6 +104,7 @@ export async function signInByToken(token) {
 
 /** @param {string} name */
 export async function takeName(name) {
+  await server.ready();
   const token = ownToken();
   const { person } = await server.ask({ type: "take_name", token, name }, "account");
   keep("account", { name: person ?? name, token });

@@ -2,10 +2,11 @@
 
 /** @import {Screen} from "../routes.js" */
 import { SECRET } from "../parts/name-form.js";
+import { accountOf } from "../parts/own-account.js";
 import { askForText } from "../parts/prompt.js";
 import { button, note } from "../parts/widgets.js";
 import { h } from "../shared/view.js";
-import { changed, server } from "../state.js";
+import { changed } from "../state.js";
 import { operator } from "../storage.js";
 
 const WHERE =
@@ -30,7 +31,7 @@ export function operatorGate({ path: [, name = ""] }) {
     const words = { title: "Operator", label: "The operator's token", about: WHERE, verb: "Open" };
     askForText(words, SECRET, async (text) => {
       const token = text.trim();
-      const account = await server.ask({ type: "get_account", token }, "account").catch(() => null);
+      const account = await accountOf(token).catch(() => null);
       if (!account?.is_operator) throw { message: "that is not the operator's token" };
       operator.keep({ token });
       await load();

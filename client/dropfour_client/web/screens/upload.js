@@ -1,16 +1,17 @@
 // Uploading a bot, and looking after it: `#/upload` for a new one, and `#/upload/NAME`.
 
 /** @import {Messages, Version} from "../wire" */
-import { looksSaved, openSaved, signOutButton } from "../parts/belongings.js";
+import { signOutButton } from "../parts/belongings.js";
 import { describeStatus, games, isInUse, versions } from "../parts/bot-history.js";
 import { confirmThat } from "../parts/dialog.js";
+import { takeDrops } from "../parts/dropping.js";
 import { askForBotsToken, describeLeave, myBots } from "../parts/my-bots.js";
 import { VERBATIM } from "../parts/name-form.js";
 import { lookUpAccounts, ownAccount, ownBots, savedToken } from "../parts/own-account.js";
 import { askForText } from "../parts/prompt.js";
 import { asOwnerOf, sendFile, suggestName } from "../parts/uploading.js";
 import { button, copy, deadEnd, note, typed } from "../parts/widgets.js";
-import { addressOf, currentAddress } from "../shared/address.js";
+import { addressOf } from "../shared/address.js";
 import { h } from "../shared/view.js";
 import { changed, notify, state } from "../state.js";
 import { sentence } from "../words.js";
@@ -20,28 +21,6 @@ const LONGEST_NOTE = 200;
 const WHAT = "A Python file, a notebook, a Kaggle agent, a program, or a zip of several files.";
 const FROZEN = "No upload or change of version is taken now. Only the operator can give more time.";
 const AWAY = "The server is away. Try again in a moment.";
-
-/** @type {File | null} Dropped on another screen. */
-let dropped = null;
-let take = (/** @type {File} */ _file) => {};
-
-// A file that is dropped anywhere comes here, and does not replace the page. A saved account is
-// opened, and never uploaded as a bot.
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  const files = event.dataTransfer?.files;
-  if (!files?.length) return;
-  event.preventDefault();
-  if (looksSaved(files[0])) openSaved(files[0]);
-  else if (!state.takesUploads) notify("This server takes no uploads.");
-  else if (files.length > 1 || event.dataTransfer?.items[0]?.webkitGetAsEntry()?.isDirectory) {
-    notify("Drop one file. For a folder or several files, zip them first.");
-  } else if (currentAddress().path[0] === "upload") take(files[0]);
-  else {
-    dropped = files[0];
-    location.hash = addressOf(["upload"]);
-  }
-});
 
 /** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
 export function upload({ path: [, opened = ""] }) {
@@ -62,14 +41,14 @@ export function upload({ path: [, opened = ""] }) {
 
   const name = () => typedName ?? onlyBot() ?? (file ? suggestName(file.name, state.name) : "");
 
-  take = (chosen) => {
+  /** @param {File} chosen */
+  function take(chosen) {
     if (sent !== null) return;
     [file, problem] = [chosen, ""];
     if (bot) submit();
     changed();
-  };
-  if (dropped) take(dropped);
-  dropped = null;
+  }
+  const stopTaking = takeDrops(take);
 
   /** It may begin with a name or a file's, whose case must be kept. @param {Messages["error"]} refusal */
   const describe = (refusal) =>
@@ -251,6 +230,7 @@ export function upload({ path: [, opened = ""] }) {
   function close() {
     isClosed = true;
     clearInterval(timer);
+    stopTaking();
   }
 
   return { title: () => opened || "Upload", view, connected, close };
