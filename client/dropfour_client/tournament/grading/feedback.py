@@ -125,13 +125,12 @@ class _OwnGames:
             for game, seat in games
         ]
         used = {record["output"] for record in records}
-        adapter = f" --adapter {shlex.quote(entry.adapter)}" * bool(entry.adapted)
         # The teacher's question about a file that two students share is not for either of them.
         problem = "" if "other student" in entry.problem or row.status != "broken" else row.note
         return {
             "rules": rules,
             "bot": _as_spec(entry),
-            "options": replay_options(self._settings) + adapter,
+            "options": replay_options(self._settings) + _course_options(entry),
             "problem": problem,
             "loading": "" if entry.problem else loading,
             "games": records,
@@ -184,6 +183,16 @@ def _opponents_names(entries: Iterable[Entry]) -> dict[str, str]:
     public = {entry.name: entry.name for entry in entries if is_public(entry)}
     own = [entry.name for entry in entries if entry.in_gauntlet and entry.name not in public]
     return public | dict(zip(own, numbered(["the course's bot"] * len(own)), strict=True))
+
+
+def _course_options(entry: Entry) -> str:
+    """What `think` must be told to load the entry as the tournament did."""
+    if entry.adapted:
+        return f" --adapter {shlex.quote(entry.adapter)}"
+    if entry.kind != "exec":
+        return ""
+    commands = {"--build": entry.options.get("build"), "--run": entry.target}
+    return "".join(f" {flag} {shlex.quote(text)}" for flag, text in commands.items() if text)
 
 
 def _as_spec(entry: Entry) -> str:
