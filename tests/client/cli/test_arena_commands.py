@@ -178,6 +178,7 @@ async def test_wss_with_a_certificate_and_behind_a_proxy(tmp_path, monkeypatch):
 
 def test_every_serve_option_has_a_variable():
     shared_with_tournament = {"adapter", "include", "build", "run", "confine", "allow_read"}
+    shared_with_tournament.add("course")
     for option in (one for one in serve.params if one.name not in shared_with_tournament):
         assert option.envvar == f"DROPFOUR_{option.name.upper()}"
 

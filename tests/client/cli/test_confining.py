@@ -12,6 +12,7 @@ import pytest
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import ConfineOptions, Limits
 from dropfour_client.cli.options.confining import confine_arguments, confine_options
+from dropfour_client.display.progress import note
 from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.wording import enforced
 from tests.bots.isolation.systems import dropfour_on
@@ -121,7 +122,7 @@ def test_what_a_class_is_told_before_any_game(tmp_path, flags, said):
 def test_where_the_system_cannot_confine(monkeypatch, capsys, asked, is_class, is_graded, outcome):
     monkeypatch.setattr(confinement, "obstacle", lambda: "confinement needs Linux")
     run = {"is_class": is_class, "is_graded": is_graded, "on_gradescope": False, "private": []}
-    decide = partial(confined_limits, Limits(), ConfineOptions(asked), **run)
+    decide = partial(confined_limits, Limits(), ConfineOptions(asked), say=note, **run)
 
     assert (decide(on_cluster=True).confine == "require") == (outcome == "refused")
     if outcome == "refused":
