@@ -17,7 +17,7 @@ from dropfour_client.tournament.confining import confined_limits
 from dropfour_client.tournament.wording import enforced
 from tests.bots.isolation.systems import dropfour_on
 from tests.bots.outside import wait_for, write
-from tests.support import dropfour, dropfour_here
+from tests.support import PATIENCE, dropfour, dropfour_here
 
 needs_landlock = pytest.mark.skipif(bool(confinement.obstacle()), reason=confinement.obstacle())
 
@@ -51,7 +51,7 @@ def test_a_tournament_keeps_entries_apart_and_says_so(tmp_path):
 
 @needs_landlock
 def test_on_a_cluster_each_worker_confines_and_says_so(tmp_path):
-    pytest.importorskip("distributed")
+    distributed = pytest.importorskip("distributed")
     card = tmp_path / "scheduler.json"
     loopback = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
     with ExitStack() as held:
@@ -60,6 +60,8 @@ def test_on_a_cluster_each_worker_confines_and_says_so(tmp_path):
             held.callback(held.enter_context(subprocess.Popen(command)).kill)
         wait_for(lambda: card.exists() and card.read_text().endswith("}"))
         address = json.loads(card.read_text())["address"]
+        with distributed.Client(address, timeout=PATIENCE, set_as_default=False) as client:
+            client.wait_for_workers(1, timeout=PATIENCE)
         flags = ["--confine=require", "--allow-read=course", "--move-ms=5000", "--json"]
 
         run = dropfour_here(
