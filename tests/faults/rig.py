@@ -64,7 +64,7 @@ class Link:
     """A TCP relay that can lag, fall silent, or be cut."""
 
     def __init__(self, port, *, round_trip_ms=0, tls=None):
-        self._target, self._delay, self._tls = port, round_trip_ms / 2000, tls
+        self._target, self.round_trip_ms, self._tls = port, round_trip_ms, tls
         self._ends = []
         self._silenced = set()
         self.refusing = False
@@ -107,8 +107,8 @@ class Link:
 
         with suppress(OSError):
             while data := await reader.read(65536):
-                asyncio.get_running_loop().call_later(self._delay, deliver, data)
-        asyncio.get_running_loop().call_later(self._delay, deliver, b"")
+                asyncio.get_running_loop().call_later(self.round_trip_ms / 2000, deliver, data)
+        asyncio.get_running_loop().call_later(self.round_trip_ms / 2000, deliver, b"")
 
 
 class Player:

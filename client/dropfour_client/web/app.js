@@ -1,6 +1,7 @@
 // Starts the page: opens the screen that the address names, and redraws it after each change.
 
 /** @import {Route, Screen} from "./routes.js" */
+import { playCues } from "./parts/cues.js";
 import { closeDialog, drawDialog } from "./parts/dialog.js";
 import "./parts/dropping.js";
 import { footer, header, tray } from "./parts/frame.js";
@@ -13,6 +14,8 @@ import { isSpokenFor } from "./shared/replay.js";
 import { h, render } from "./shared/view.js";
 import { follow, hooks, isOwnTurn, notify, ownGame, ownSeat, server, state } from "./state.js";
 import { recall, recover } from "./storage.js";
+import { guardTaps } from "./taps.js";
+import { beginVisit, restoreScroll } from "./visits.js";
 import { describeResult } from "./words.js";
 
 /** @type {Screen} */
@@ -26,10 +29,10 @@ let hasMoved = false;
 
 function openScreen() {
   const address = currentAddress();
-  const leaving = screen;
+  const [leaving, memory] = [screen, beginVisit()];
   // Opened first, so that a game which both screens show is not asked for again.
   const route = ROUTES.get(address.path[0]);
-  screen = route ? (route.open?.(address) ?? loading(route)) : NOWHERE;
+  screen = route ? (route.open?.(address, memory) ?? loading(route)) : NOWHERE;
   leaving.close?.();
   visit++;
   if (state.online) screen.connected?.();
@@ -73,6 +76,8 @@ function draw() {
     tray(screen.unattended),
   );
   drawDialog();
+  restoreScroll();
+  playCues();
 }
 
 hooks.changed = () => {
@@ -84,6 +89,7 @@ hooks.connected = () => {
   screen.connected?.();
   lookUpAccounts();
 };
+hooks.heard = () => screen.heard?.();
 hooks.started = (game, isResumed, wasAskedHere) => {
   const [here] = currentAddress().path;
   const address = addressOf(["game", game.id]);
@@ -97,15 +103,16 @@ hooks.started = (game, isResumed, wasAskedHere) => {
 };
 hooks.endedUnseen = (game) => {
   if (!game.end || !game.players) return;
-  notify(`${describeResult(game.end, game.players, state.rules, ownSeat(game)).join(". ")}.`);
+  if (state.pending.paused?.game === game.id) notify("Your game is paused. The lobby has it.");
+  else notify(`${describeResult(game.end, game.players, state.rules, ownSeat(game)).join(". ")}.`);
 };
 
 addEventListener("hashchange", () => {
   hasMoved = true;
   openScreen();
-  scrollTo(0, 0);
   page.querySelector("main")?.focus({ preventScroll: true });
 });
+guardTaps();
 addEventListener("keydown", (event) => {
   if (!isSpokenFor(event) && screen.press?.(event)) event.preventDefault();
 });

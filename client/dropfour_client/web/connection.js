@@ -1,6 +1,7 @@
 // The socket: hello, requests and their answers, and coming back when it drops.
 
 /** @import {Messages, ToPlayer, ToServer} from "./wire" */
+import { deeds, isDeed, keepDeed } from "./deeds.js";
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
@@ -12,6 +13,7 @@ const PATIENCE_MS = 5000;
  * @property {() => ToServer} hello
  * @property {(message: ToPlayer, greeting: boolean) => void} hear `greeting`: it answers the hello.
  * @property {() => void} lost
+ * @property {() => void} deedsChanged
  */
 
 export class Connection {
@@ -81,23 +83,44 @@ export class Connection {
       await new Promise((resolve) => this.#awaitingWelcome.push(() => resolve(null)));
   }
 
-  /** Return the message's request id. While disconnected it is dropped. @param {ToServer} message */
+  /**
+   * A deed waits for the connection. Anything else is dropped while there is none, and otherwise
+   * returns its request id.
+   * @param {ToServer} message
+   */
   send(message) {
-    return this.#isWelcome ? this.#write(message) : 0;
+    if (isDeed(message)) this.#keep(message, false);
+    else if (this.#isWelcome) return this.#write(message);
+    return 0;
   }
 
   /**
-   * The answer, or the `error` as a rejection. If the connection drops it never settles, since
-   * screens ask again on each connection.
+   * The answer, or the `error` as a rejection. A deed outlasts a dropped connection. Anything else
+   * then never settles, since screens ask again on each connection.
    * @template {keyof Messages} Type
    * @param {ToServer} message @param {Type} _answer @returns {Promise<Messages[Type]>}
    */
   ask(message, _answer) {
     return new Promise((resolve, reject) => {
-      this.#asked.set(this.send(message), (/** @type {any} */ answer) =>
-        (answer.type === "error" ? reject : resolve)(answer),
-      );
+      const settle = (/** @type {any} */ answer) =>
+        (answer.type === "error" ? reject : resolve)(answer);
+      if (isDeed(message)) this.#keep(message, true).then(settle);
+      else this.#asked.set(this.send(message), settle);
     });
+  }
+
+  /** @param {ToServer} message @param {boolean} hasAnswer */
+  #keep(message, hasAnswer) {
+    const receipt = keepDeed(message, hasAnswer, (deed) => this.#deliver(deed));
+    this.#listener.deedsChanged();
+    return receipt.finally(() => this.#listener.deedsChanged());
+  }
+
+  /** The ping also finds out a socket that has died unnoticed. @param {import("./deeds.js").Deed} deed */
+  #deliver({ message, hasAnswer, settle }) {
+    if (!this.#isWelcome) return;
+    const [id, pingId] = [this.#write(message), this.#probe()];
+    this.#asked.set(hasAnswer ? id : pingId, settle);
   }
 
   /** @param {ToServer} message */
@@ -110,6 +133,7 @@ export class Connection {
   #hear(message) {
     if (message.type === "welcome") {
       this.#isWelcome = true;
+      for (const deed of deeds) this.#deliver(deed);
       for (const wake of this.#awaitingWelcome.splice(0)) wake();
     } else if (message.type !== "error") this.#retryMs = FIRST_RETRY_MS;
     const id = message.request_id ?? -1;
@@ -120,7 +144,9 @@ export class Connection {
   }
 
   #probe() {
-    if (this.send({ type: "ping" })) this.#after(PATIENCE_MS, () => this.retry());
+    const id = this.send({ type: "ping" });
+    if (id) this.#after(PATIENCE_MS, () => this.retry());
+    return id;
   }
 
   #close() {

@@ -2,6 +2,7 @@
 
 /** @import {Address} from "./shared/address.js" */
 /** @import {Content} from "./shared/view.js" */
+import { hasSolver } from "./parts/coach.js";
 import { events } from "./screens/events.js";
 import { game } from "./screens/game.js";
 import { invitation } from "./screens/invitation.js";
@@ -15,27 +16,35 @@ import { watching } from "./screens/watch.js";
  * @property {() => Content} view Called after every change, and must change nothing.
  * @property {import("./state.js").Feed[]} [follows]
  * @property {() => void} [connected] Ask the server here: on opening, and on each reconnection.
+ * @property {() => void} [heard] Called after each message from the server.
  * @property {(event: KeyboardEvent) => boolean} [press] Says whether it took the key.
  * @property {() => void} [close]
  * @property {boolean} [unattended] It fills the window, and no game or challenge interrupts it.
  */
 
-/** @typedef {(address: Address) => Screen} Open */
+/** @typedef {(address: Address, memory: Record<string, any>) => Screen} Open Back finds `memory` as the screen left it. */
 /**
  * What a first game does not need has `load`, and is fetched when it is first opened.
- * @typedef {{open?: Open, load?: () => Promise<Open>, menu?: string}} Route
+ * @typedef {{open?: Open, load?: () => Promise<Open>, menu?: string, isOffered?: () => boolean}} Route
  */
 
 /** @type {Map<string, Route>} */
 export const ROUTES = new Map([
   ["", { open: lobby, menu: "Play" }],
+  [
+    "puzzles",
+    {
+      load: async () => (await import("./screens/puzzle.js")).puzzles,
+      menu: "Puzzles",
+      isOffered: hasSolver,
+    },
+  ],
   ["watch", { open: watching, menu: "Watch" }],
   ["standings", { open: standings, menu: "Standings" }],
   ["events", { open: events, menu: "Events" }],
   ["event", { load: async () => (await import("./screens/event.js")).event }],
   ["game", { open: game }],
   ["analyse", { load: async () => (await import("./screens/analysis.js")).analysis }],
-  ["puzzles", { load: async () => (await import("./screens/puzzle.js")).puzzles }],
   ["player", { load: async () => (await import("./screens/player.js")).player }],
   ["invite", { open: invitation }],
   ["upload", { load: async () => (await import("./screens/upload.js")).upload }],

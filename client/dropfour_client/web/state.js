@@ -14,10 +14,12 @@ import { sentence } from "./words.js";
 export const STANDARD = { columns: 7, rows: 6, connect: 4 };
 
 const NEW_TOKEN = "Your token no longer opens your name. The operator can give you a new link.";
+/** @type {Messages["pending"]} */
+const NOTHING_PENDING = { invitation: null, paused: null };
 const NOTICE_MS = 7000;
 const BAN_CHECK_MS = 30_000;
 // The board shows these for itself.
-const UNREMARKABLE = ["game_over", "stale_move", "not_your_turn", "unknown_game"];
+const UNREMARKABLE = ["game_over", "stale_move", "not_your_turn", "unknown_game", "analysis_slow"];
 
 export const state = {
   online: false,
@@ -38,6 +40,7 @@ export const state = {
   games: /** @type {Map<string, Game>} */ (new Map()),
   /** The seek or challenge that awaits a game. */
   request: /** @type {{message: ToServer, id: number, why?: string} | null} */ (null),
+  pending: NOTHING_PENDING,
   notices: /** @type {Map<string, number>} */ (new Map()),
 };
 
@@ -45,6 +48,7 @@ export const state = {
 export const hooks = {
   changed() {},
   connected() {},
+  heard() {},
   /** @param {Game} _game @param {boolean} _isResumed @param {boolean} _wasAskedHere */
   started(_game, _isResumed, _wasAskedHere) {},
   /** One of ours has ended, and no screen shows it. @param {Game} _game */
@@ -71,6 +75,7 @@ export const server = new Connection({
   hear(message, greeting) {
     if (message.type === "error" && (greeting || message.fatal)) turnedAway(message);
     else takeIn(message, greeting);
+    hooks.heard();
     changed();
   },
   lost() {
@@ -79,6 +84,7 @@ export const server = new Connection({
     state.offers.clear();
     changed();
   },
+  deedsChanged: changed,
 });
 
 addEventListener("storage", ({ key }) => {
@@ -96,6 +102,7 @@ function takeIn(message, greeting) {
   else if (message.type === "live_games") state.live = message;
   else if (message.type === "events") state.events = message.events;
   else if (message.type === "event") state.event = message;
+  else if (message.type === "pending") state.pending = message;
   else if (message.type === "waiting" && message.code === "event") notify(sentence(message));
   else if (message.type === "offer") state.offers.set(message.challenger, message);
   else if (message.type === "withdrawn") state.offers.delete(message.challenger);
@@ -111,6 +118,8 @@ function takeIn(message, greeting) {
   const game = "game" in message && state.games.get(message.game ?? "");
   if (game) {
     game.hear(message, state.name ?? "");
+    if (message.type === "error" && game.awaitsHint) server.send(game.askForHint());
+    if (message.type === "rating") refreshRatings();
     if (game.end && !game.viewers && state.games.delete(game.id)) hooks.endedUnseen(game);
   }
 }
@@ -129,8 +138,11 @@ function welcomed({ name, uploads, rules }) {
     state.putOut = "";
     clearTimeout(banCheck);
   }
+  state.pending = NOTHING_PENDING;
   for (const game of state.games.values()) {
+    if (!name) game.retract();
     if (!game.end) server.send({ type: "watch", game: game.id });
+    if (game.awaitsHint) server.send(game.askForHint());
   }
   if (state.request && name) state.request.id = server.send(state.request.message);
   else state.request = null;
@@ -170,11 +182,10 @@ function started(start, isResumed) {
   if (known) return;
   // Only a watcher is told both clocks, and who is away.
   server.send({ type: "watch", game: game.id });
-  // Or a challenge that still waits would start another game after this one.
-  const awaited = state.request?.message.opponent;
-  if (awaited && awaited !== start.opponent) cancelRequest();
+  if (!isResumed) refreshRatings(); // The opponent may have come since they were last sent.
   const wasAskedHere = !!state.request;
-  state.request = null;
+  // This game may not be the one that was asked for, which would then start after it.
+  if (state.request) cancelRequest();
   hooks.started(game, isResumed, wasAskedHere);
 }
 
@@ -238,21 +249,20 @@ export function unwatch(game) {
 /** @param {ToServer & Terms} message */
 export function askForGame(message) {
   if (ownGame()) return notify("Finish your game first.");
+  if (JSON.stringify(message) === JSON.stringify(state.request?.message)) return;
   if (state.request) cancelRequest();
-  keep("terms", { move_ms: message.move_ms, bank_ms: message.bank_ms });
   state.request = { message, id: server.send(message) };
   changed();
 }
 
 export function cancelRequest() {
   state.request = null;
-  server.send({ type: "cancel" });
+  server.send({ type: "cancel", keep_invitation: true });
   changed();
 }
 
 /** @param {Messages["offer"]} offer @param {"accept" | "decline"} type */
-export function answerOffer({ challenger, move_ms, bank_ms }, type) {
-  if (type === "accept") keep("terms", { move_ms, bank_ms });
+export function answerOffer({ challenger }, type) {
   state.offers.delete(challenger);
   server.send({ type, challenger });
   changed();
@@ -267,6 +277,11 @@ export function follow(wanted) {
     if (follow !== feeds.includes(type)) server.send({ type, follow });
   }
   feeds = wanted;
+}
+
+/** For a screen that shows some ratings, and does not follow them all. */
+export function refreshRatings() {
+  if (!feeds.includes("get_standings")) server.send({ type: "get_standings" });
 }
 
 /** @param {string} text */

@@ -8,9 +8,9 @@ import { fetchKeepsake, sendKeepsake } from "./keepsake.js";
  * @property {Account} account
  * @property {Account[]} bots Those uploaded or opened here.
  * @property {string} spareToken The account's until it has a person, saved before its first use.
- * @property {import("./wire").Terms} terms Those of the latest game, for a rematch.
  * @property {string} puzzles Progress, as the server last wrote it.
  * @property {string} theme
+ * @property {boolean} muted
  * @property {number} signOuts How many there have been. Only this outlasts one.
  */
 

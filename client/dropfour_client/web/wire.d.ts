@@ -18,7 +18,19 @@ export type Standing = Tally & {
   sparring: boolean;
   provisional: boolean;
 };
-export type Summary = { game: string; players: Pair<string>; ratings: Pair<number | null> };
+export type Summary = {
+  game: string;
+  players: Pair<string>;
+  ratings: Pair<number | null>;
+  winner?: number | null;
+};
+export type Paused = {
+  game: string;
+  opponent: string;
+  seat: number;
+  moves: number[];
+  clock: Pair<number> | null;
+};
 export type Ending = { winner: number | null; reason: string };
 export type Finished = Ending & {
   game: string;
@@ -133,7 +145,14 @@ export type Messages = {
   offer: Proposal & { challenger: string; moves: number[] };
   withdrawn: { challenger: string };
   invitation: Proposal & { code: string; host: string; game: string | null };
-  start: InGame & { seat: number; opponent: string; rated: boolean; event: number | null };
+  pending: { invitation: Messages["invitation"] | null; paused: Paused | null };
+  start: InGame & {
+    seat: number;
+    opponent: string;
+    rated: boolean;
+    opening: number;
+    event: number | null;
+  };
   turn: InGame;
   position: InGame & {
     players: Pair<string>;
@@ -142,6 +161,9 @@ export type Messages = {
     move_ms: Pair<number | null>;
     bank_ms: Pair<number | null>;
     line: number[];
+    clock: Pair<number> | null;
+    score: Pair<number>;
+    first_disc_ms: number | null;
   };
   away: { game: string; left_ms: Pair<number | null>; clock_waits: boolean };
   end: InGame & Ending;

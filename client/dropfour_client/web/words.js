@@ -42,6 +42,16 @@ export function describeResult({ winner, reason }, players, rules, ownSeat = -1)
   return [ownSeat === winner ? "You win" : `${isolated(players[winner])} wins`, why];
 }
 
+/** The running score. @param {Pair<number>} score @param {Pair<string>} players @param {number} ownSeat */
+export function describeScore(score, players, ownSeat) {
+  const seat = ownSeat >= 0 ? ownSeat : Number(score[1] > score[0]);
+  const [own, other] = [score[seat], score[1 - seat]];
+  const points = [own, other].map((one) => String(one).replace(/(^0)?\.5$/, "½")).join("–");
+  if (own === other) return `Level at ${points}`;
+  if (ownSeat < 0) return `${isolated(players[seat])} leads ${points}`;
+  return `You ${own > other ? "lead" : "trail"} ${points}`;
+}
+
 /** A player's one rating, with ? while it is unsure.
  * @param {Pick<Standing, "shown" | "provisional"> | null | undefined} row */
 export const describeRating = (row) =>

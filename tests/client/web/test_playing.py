@@ -134,7 +134,7 @@ async def test_a_game_outlasts_a_reload_and_a_restart_with_its_clock(devices, tm
         assert (await rival.expect("turn"))["moves"] == [3, 2, 4]
 
 
-async def test_a_move_shows_at_once_and_a_dead_socket_is_noticed(devices, url):
+async def test_a_move_shows_at_once_and_is_sent_again_when_the_socket_is_dead(devices, url):
     rival = await join(url, "rival", kind="human")
     async with Link(int(url.rpartition(":")[2])) as link:
         page = await returning(devices, link.url, "Zoë", page=await devices.open("about:blank"))
@@ -145,12 +145,12 @@ async def test_a_move_shows_at_once_and_a_dead_socket_is_noticed(devices, url):
         link.fall_silent()
         await drop(page, 4)
         await board_shows(page, "4")
-        await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await expect(page.locator(".tray")).to_have_text("Sending your move…")
         await page.clock.fast_forward(6000)
 
-        await board_shows(page, "")
-        await drop(page, 5)
-        assert (await rival.expect("turn"))["moves"] == [4]
+        assert (await rival.expect("turn"))["moves"] == [3]
+        await expect(page.locator(".tray")).to_be_empty()
+        await board_shows(page, "4")
 
 
 async def test_an_invitation_survives_its_hosts_absence_and_then_shows_its_game(devices, url):

@@ -1,10 +1,9 @@
 // The ways to ask for a game, and the choice of its terms.
 
-/** @import {Terms} from "../wire" */
+/** @import {Pair, Paused, Terms} from "../wire" */
 import { addressOf } from "../shared/address.js";
 import { isolated } from "../shared/text.js";
 import { askForGame, changed, notify, server, state } from "../state.js";
-import { keep } from "../storage.js";
 import { sentence } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { NameForm, signInThen } from "./name-form.js";
@@ -27,6 +26,7 @@ const CLOCKS = {
 };
 /** @type {Record<string, Terms>} */
 const SEATS = { "Take turns": {}, You: { seat: 0 }, They: { seat: 1 } };
+const MAKE_LINK = "Make the link";
 
 export function quickPlay(humans_only = false) {
   const seek = () => askForGame({ type: "seek", humans_only });
@@ -40,9 +40,18 @@ export const challenge = ({ name, kind }) =>
     askForGame({ type: "challenge", opponent: name, ...terms }),
   );
 
+/** @param {Pair<number> | null} clock @returns {Terms} */
+export const onClock = (clock) => (clock ? { move_ms: clock[0], bank_ms: clock[1] } : {});
+
+/** @param {Omit<Paused, "game">} paused */
+export const resume = ({ opponent, seat, moves, clock }) =>
+  askForGame({ type: "challenge", opponent, seat, moves, rated: false, ...onClock(clock) });
+
+/** @param {"invitation" | "paused"} what */
+export const discard = (what) => server.send({ type: "discard", what });
+
 export const invite = () =>
-  chooseTerms("Invite a friend", "human", "Make the link", (terms) => {
-    keep("terms", terms);
+  chooseTerms("Invite a friend", "human", MAKE_LINK, (terms) => {
     server.ask({ type: "invite", ...terms }, "invitation").then(
       ({ code }) => location.assign(addressOf(["invite", code])),
       (refusal) => notify(sentence(refusal)),
@@ -72,6 +81,9 @@ function chooseTerms(title, kind, verb, then) {
       choice("Game", ["Rated", "Unrated"], chosen.stakes, (stakes) => choose({ stakes })),
       choice(clockLegend, Object.keys(clocks), chosen.clock, (clock) => choose({ clock })),
       choice("First move", Object.keys(SEATS), chosen.seat, (seat) => choose({ seat })),
+      verb === MAKE_LINK &&
+        state.pending.invitation &&
+        note("Your earlier link will stop working."),
       kind === "bot" &&
         state.takesUploads &&
         chosen.clock !== "Standard" &&

@@ -7,7 +7,14 @@ import { button, note } from "./widgets.js";
 
 const dialog = document.body.appendChild(document.createElement("dialog"));
 dialog.setAttribute("aria-labelledby", "dialog-title");
-dialog.onpointerdown = ({ target }) => target === dialog && closeDialog(); // Outside its content.
+// A tap outside its content closes it, but not a selection that is dragged out of a field.
+let beganOutside = false;
+dialog.onpointerdown = ({ target }) => {
+  beganOutside = target === dialog;
+};
+dialog.onclick = ({ target }) => {
+  if (beganOutside && target === dialog) closeDialog();
+};
 dialog.onclose = () => dialog.open || dialog.replaceChildren();
 /** @type {() => Content} */
 let view = () => null;

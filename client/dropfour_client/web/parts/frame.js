@@ -1,5 +1,6 @@
 // What surrounds every screen: the menu, and the tray of challenges and notices.
 
+import { deeds } from "../deeds.js";
 import { addressOf, currentAddress } from "../shared/address.js";
 import { icon } from "../shared/icons.js";
 import { isolated } from "../shared/text.js";
@@ -8,6 +9,7 @@ import * as arena from "../state.js";
 import { keep, operator, recall } from "../storage.js";
 import { describeSeat, describeTerms } from "../words.js";
 import { hasBelongings } from "./belongings.js";
+import { muteButton } from "./cues.js";
 import { button } from "./widgets.js";
 
 const { state } = arena;
@@ -24,19 +26,22 @@ export const brand = () =>
     h("span", {}, "Dropfour"),
   );
 
-/** @param {Map<string, {menu?: string}>} routes */
+/** @param {Map<string, {menu?: string, isOffered?: () => boolean}>} routes */
 export function header(routes) {
   const [here] = currentAddress().path;
   const to = (/** @type {string} */ word) => ({
     href: addressOf([word]),
     "aria-current": word === here ? "page" : null,
   });
-  const links = [...routes].map(([word, { menu }]) => menu && h("a", to(word), menu));
+  const links = [...routes].map(
+    ([word, { menu, isOffered }]) => menu && isOffered?.() !== false && h("a", to(word), menu),
+  );
   return h(
     "header.top",
     {},
     brand(),
     h("nav", { "aria-label": "Screens" }, links),
+    muteButton(),
     h(
       "a.you",
       to("account"),
@@ -70,24 +75,35 @@ export function tray(unattended) {
   return h(
     "section.tray",
     { "aria-label": "Notices", "aria-live": "polite" },
-    !state.online &&
-      slip("offline", [
-        h("i.spinner"),
-        titled("Connecting to the server…", state.wasAdmitted === false ? NEVER_ADMITTED : ""),
-      ]),
+    delay(),
     game?.players && !isAtGame && (!unattended || game.place) && wayBack(game),
     !unattended && [
       state.putOut && slip("out", state.putOut, button("Play here", arena.reconnect, "primary")),
-      !game && [...state.offers.values()].slice(0, 3).map(offer),
+      // The game's own screen shows them where they cover nothing.
+      !isAtGame && [...state.offers.values()].slice(0, 3).map(offer),
       state.request && waiting(state.request.message, state.request.why),
       [...state.notices.keys()].map((text) => slip(text, text)),
     ],
   );
 }
 
+/** What the connection is holding up. */
+function delay() {
+  const names = [...new Set(deeds.map(({ name }) => name))].join(" and ");
+  if (state.online) return names && slip("sending", [h("i.spinner"), `Sending ${names}…`]);
+  const why = state.wasAdmitted === false ? NEVER_ADMITTED : "";
+  const note = names ? `Then ${names} will be sent.` : why;
+  return slip("offline", [h("i.spinner"), titled("Connecting to the server…", note)]);
+}
+
 /** @param {string} key @param {import("../shared/view.js").Content[]} content */
 const slip = (key, ...[text, ...actions]) =>
-  h("div.slip", { key, "data-kind": key === "offline" && key }, h("p", {}, text), actions);
+  h(
+    "div.slip",
+    { key, "data-kind": ["offline", "sending"].includes(key) && key },
+    h("p", {}, text),
+    actions,
+  );
 
 /** @param {string} title @param {string} note */
 const titled = (title, note) => h("span", {}, h("b", {}, title), h("small", {}, note));
@@ -114,12 +130,13 @@ const offer = (terms) =>
       "div.actions",
       {},
       button("Decline", () => arena.answerOffer(terms, "decline")),
-      button("Accept", () => arena.answerOffer(terms, "accept"), "primary"),
+      !arena.ownGame() && button("Accept", () => arena.answerOffer(terms, "accept"), "primary"),
     ),
   );
 
 /** @param {import("../wire").ToServer} request @param {string} [why] */
 function waiting({ opponent, humans_only }, why) {
+  if (!state.online) why = "Your request will be sent once the server is back";
   const text = opponent
     ? titled(`Waiting for ${isolated(String(opponent))}`, why ?? "Your challenge is sent")
     : humans_only

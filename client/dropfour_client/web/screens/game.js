@@ -1,7 +1,8 @@
 // One game: played, watched or replayed, as the user's seat and its state decide.
 
 /** @import {Game} from "../game.js" */
-import { quickPlay } from "../parts/asking.js";
+import { isOnItsWay } from "../deeds.js";
+import { onClock, quickPlay, resume } from "../parts/asking.js";
 import { hasSolver, valuesOf } from "../parts/coach.js";
 import { confirmThat } from "../parts/dialog.js";
 import { eventOf } from "../parts/event-game.js";
@@ -14,9 +15,8 @@ import { Replay } from "../shared/replay.js";
 import { columnNames, isolated } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import * as arena from "../state.js";
-import { recall } from "../storage.js";
 import { written } from "../study.js";
-import { describeRatingChange, describeResult } from "../words.js";
+import { describeRatingChange, describeResult, describeScore } from "../words.js";
 
 const { state, ownSeat } = arena;
 
@@ -39,6 +39,12 @@ export function game({ path: [, id = ""], query }) {
     },
   );
   const isPlaying = () => !game.end && ownSeat(game) >= 0;
+  // A spectator is sent no `rating`, so the game's end is the cue to fetch the new ones.
+  let wasRunning = false;
+  function heard() {
+    if (wasRunning && game.end && game.rated && ownSeat(game) < 0) arena.refreshRatings();
+    wasRunning = !!game.players && !game.end;
+  }
   const title = () => game.players?.map(isolated).join(" v ") ?? "Game";
 
   /** @param {number} column */
@@ -53,21 +59,28 @@ export function game({ path: [, id = ""], query }) {
     if (game.isUnknown) return deadEnd(UNKNOWN);
     const near = Math.max(ownSeat(game), 0);
     const moves = game.moves.slice(0, replay.ply);
-    const yourTurn = state.online && replay.isAtEnd && arena.isOwnTurn(game);
+    const yourTurn = replay.isAtEnd && arena.isOwnTurn(game);
     const playing = isPlaying() ? { choose, yourTurn } : {};
     const values = game.hint && replay.isAtEnd ? valuesOf(game.hint.columns) : undefined;
+    const drawn = board({ rules: state.rules, moves, line: game.line, values, ...playing });
     const share = () => copy(joinUrl() + address(), "The link");
     return h(
       "div.game",
       { key: !!game.players },
       h("h1.unseen", {}, title()),
       h("div.far", {}, playerBar(game, 1 - near)),
-      board({ rules: state.rules, moves, line: game.line, values, ...playing }),
+      // A bot can answer between the two halves of a double tap.
+      { ...drawn, props: { ...drawn.props, "data-once": true } },
       h("div.near", {}, playerBar(game, near)),
       h(
         "section.card.panel",
         {},
-        h("div.status", { role: "status", class: toneOf(game) }, status(game)),
+        h(
+          "div.news",
+          {},
+          score(game),
+          h("div.status", { role: "status", class: toneOf(game) }, status(game)),
+        ),
         game.end && event?.view(),
         isPlaying() && !replay.isAtEnd
           ? h(
@@ -77,6 +90,7 @@ export function game({ path: [, id = ""], query }) {
             )
           : actions(game, game.end && hasSolver() && analyseLink(game, replay.pinned)),
         !game.end && event?.view(),
+        isPlaying() && [...state.offers.values()].slice(0, 1).map(challenger),
         replay.controls(),
         replay.list(state.rules, game.opening),
         h(
@@ -94,6 +108,7 @@ export function game({ path: [, id = ""], query }) {
     title,
     view,
     press: (key) => (isPlaying() && replay.isAtEnd ? pressOnBoard(key) : replay.press(key)),
+    heard,
     connected: () => event?.feed.connected(),
     close() {
       event?.feed.close();
@@ -114,7 +129,7 @@ function status(game) {
   const { players, end } = game;
   if (!players) return h("b", {}, "Opening the game…");
   if (end) {
-    const [result, why] = describeResult(end, players, state.rules, ownSeat(game));
+    const [result, why] = describeEnd(game, end, players);
     const rating = game.rating && h("span", {}, describeRatingChange(game.rating));
     return [h("b", {}, result), h("span", {}, why), rating];
   }
@@ -125,6 +140,32 @@ function status(game) {
     gone.length > 0 && h("span.unseen", {}, `Away: ${gone.join(" and ")}`),
   ];
 }
+
+/** @param {Game} game @param {import("../wire").Ending} end @param {import("../wire").Pair<string>} players */
+function describeEnd(game, end, players) {
+  if (state.pending.paused?.game === game.id) return ["Paused", "The game was kept for you"];
+  const [result, why] = describeResult(end, players, state.rules, ownSeat(game));
+  const idle = game.mover === ownSeat(game) ? "You" : isolated(players[game.mover]);
+  return [result, game.wasNeverBegun ? `${idle} dropped no first disc in time` : why];
+}
+
+/** From the second game of a run. @param {Game} game */
+function score(game) {
+  const { players, score, end } = game;
+  const earlier = score[0] + score[1] - Number(!!end && end.reason !== "aborted");
+  return (
+    players && earlier > 0 && h("span.score", {}, describeScore(score, players, ownSeat(game)))
+  );
+}
+
+/** @param {import("../wire").Messages["offer"]} offer */
+const challenger = (offer) =>
+  h(
+    "div.small-print.challenger",
+    {},
+    h("small", {}, `${isolated(offer.challenger)} challenges you, for after this game.`),
+    button("Decline", () => arena.answerOffer(offer, "decline"), "link"),
+  );
 
 /** @param {Game} game */
 function advice(game) {
@@ -138,7 +179,8 @@ function advice(game) {
   const opponent = state.standings?.get(game.players?.[1 - ownSeat(game)] ?? "");
   const shared = arena.isOwnTurn(game) ? "You both see this hint." : "They took a hint.";
   const hinted = hint && `${opponent?.kind === "bot" ? "" : `${shared} `}${hint.text}`;
-  return [wish && lines[wish.state], hinted].map((text) => text && h("span", {}, text));
+  const working = game.awaitsHint && "Working out a hint…";
+  return [wish && lines[wish.state], hinted || working].map((text) => text && h("span", {}, text));
 }
 
 /** @param {Game} game @param {number} seat */
@@ -153,14 +195,27 @@ function whilePlaying(game, seat) {
     confirmThat("Resign this game?", "It counts as a loss.", "Resign", () => send("resign"));
   const abort = () =>
     confirmThat("Leave this game?", "It will have no result.", "Abort", () => send("abort"));
-  if (game.place) return button([icon("flag"), "Resign"], resign);
+  const hint = () => {
+    if (!arena.isOwnTurn(game)) arena.notify("A hint is for your own move.");
+    else if (!game.hint) arena.server.send(game.askForHint());
+    arena.changed();
+  };
+  const takeBack = () => arena.server.send(game.takeBack(seat));
+  const resigning = working([icon("flag"), "Resign"], resign, isOnItsWay("resign"));
+  if (game.place) return resigning;
   return [
-    !game.rated && hasSolver() && button("Hint", () => arena.isOwnTurn(game) && send("get_hint")),
+    !game.rated && hasSolver() && working("Hint", hint, game.awaitsHint),
     game.hasDiscOf(seat)
-      ? !game.rated && button("Take back", () => send("take_back"))
-      : button("Abort", abort),
-    button([icon("flag"), "Resign"], resign),
+      ? !game.rated && working("Take back", takeBack, game.wish?.state === "asked")
+      : working("Abort", abort, isOnItsWay("abort")),
+    resigning,
   ];
+}
+
+/** A button that is busy for as long as its effect is awaited. @param {import("../shared/view.js").Content} label @param {() => void} onclick @param {boolean} isBusy */
+function working(label, onclick, isBusy, look = "") {
+  const plain = button(label, onclick, look);
+  return { ...plain, props: { ...plain.props, "aria-busy": isBusy || null } };
 }
 
 /** It opens on the move that is shown, or else on the game's lesson. @param {Game} game @param {number | null} move */
@@ -182,19 +237,26 @@ function actions(game, analyse) {
   }
   const opponent = game.players[1 - seat];
   const offer = state.offers.get(opponent);
+  const isAsked = state.request?.message.opponent === opponent;
   const terms = {
-    ...(game.rated ? {} : { ...recall("terms"), moves: game.moves.slice(0, game.opening) }),
+    ...onClock(game.control),
+    moves: game.moves.slice(0, game.opening),
     rated: game.rated,
     seat: 1 - seat,
   };
   const rematch = offer
     ? button("Accept rematch", () => arena.answerOffer(offer, "accept"), "primary")
-    : button(
+    : working(
         "Rematch",
         () => arena.askForGame({ type: "challenge", opponent, ...terms }),
+        isAsked,
         "primary",
       );
-  return h("div.actions", {}, rematch, button("New game", quickPlay), analyse);
+  const paused = { opponent, seat, moves: game.moves, clock: game.control };
+  const canResume = game.end.reason === "aborted" && !game.rated && game.hasDiscOf(seat);
+  const again =
+    canResume && !offer ? working("Resume", () => resume(paused), isAsked, "primary") : rematch;
+  return h("div.actions", {}, again, button("New game", quickPlay), analyse);
 }
 
 /** For a screen reader. A reply can come at once, so the move before it stays. @param {Game} game @param {number[]} moves */

@@ -1,13 +1,13 @@
 // An invitation's link. Its host sees how to share it, a guest accepts it, and latecomers watch.
 
 /** @import {Messages} from "../wire" */
+import { discard } from "../parts/asking.js";
 import { NameForm } from "../parts/name-form.js";
 import { button, copy, deadEnd, joinUrl, note, qrCode } from "../parts/widgets.js";
 import { addressOf } from "../shared/address.js";
 import { isolated } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import { cancelRequest, changed, server, state } from "../state.js";
-import { keep } from "../storage.js";
 import { describeLine, describeSeat, describeTerms, sentence } from "../words.js";
 
 /** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
@@ -40,7 +40,6 @@ export function invitation({ path: [, code = ""] }) {
 
   function accept() {
     hasAccepted = true;
-    keep("terms", { move_ms: terms?.move_ms, bank_ms: terms?.bank_ms });
     connected();
   }
 
@@ -80,7 +79,7 @@ function forHost(terms) {
   // Declining to share is no fault.
   const share = () => navigator.share({ title: "Dropfour", url }).catch(() => {});
   const withdraw = () => {
-    cancelRequest();
+    discard("invitation");
     location.replace("#/");
   };
   return h(

@@ -1,16 +1,17 @@
 // The lobby: ways to play, who is here, and a game to look at.
 
 /** @import {Standing} from "../wire" */
-import { challenge, invite, quickPlay } from "../parts/asking.js";
+import { challenge, discard, invite, quickPlay, resume } from "../parts/asking.js";
 import { Channel } from "../parts/channel.js";
 import { hasSolver } from "../parts/coach.js";
 import { presence, standingsTable } from "../parts/table.js";
 import { button, card, note, playerLink } from "../parts/widgets.js";
+import { addressOf } from "../shared/address.js";
 import { icon } from "../shared/icons.js";
-import { counted } from "../shared/text.js";
+import { counted, isolated } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import { changed, STANDARD, state } from "../state.js";
-import { describeLine, describeRating } from "../words.js";
+import { describeLine, describeRating, describeTerms } from "../words.js";
 
 const BOTS_OFFERED = 8;
 const PEOPLE_SHOWN = 8;
@@ -48,6 +49,7 @@ export function lobby() {
       h(
         "div.stack",
         {},
+        leftOpen(),
         ways(),
         hasSolver() && coach(others.filter(levelOf)),
         bots(others.filter((row) => row.kind === "bot" && !levelOf(row))),
@@ -73,6 +75,30 @@ export function lobby() {
     connected: () => channel.connected(),
     close: () => channel.close(),
   };
+}
+
+function leftOpen() {
+  const { invitation, paused } = state.pending;
+  /** @param {string} title @param {string} about @param {import("../shared/view.js").Content[]} actions */
+  const row = (title, about, ...actions) =>
+    h("li", { key: title }, h("p", {}, h("b", {}, title), h("small", {}, about)), actions);
+  const rows = [
+    paused &&
+      row(
+        `Your game with ${isolated(paused.opponent)}`,
+        `Paused after ${counted(paused.moves.length, "move")}`,
+        button("Discard", () => discard("paused")),
+        button("Resume", () => resume(paused), "primary"),
+      ),
+    invitation &&
+      row(
+        "Your invitation",
+        describeTerms(invitation),
+        button("Withdraw", () => discard("invitation")),
+        h("a.button.primary", { href: addressOf(["invite", invitation.code]) }, "Show link"),
+      ),
+  ];
+  return (paused || invitation) && card("Still open", null, h("ul.rows.left-open", {}, rows));
 }
 
 function ways() {

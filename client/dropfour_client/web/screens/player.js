@@ -19,14 +19,33 @@ import {
 } from "../words.js";
 
 const PAGE = 15;
+const REFRESH_MS = 1500;
 
-/** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
-export function player({ path: [, name = ""] }) {
+/** @param {import("../shared/address.js").Address} address @param {Record<string, any>} memory @returns {import("../routes.js").Screen} */
+export function player({ path: [, name = ""] }, memory) {
   /** @type {Messages["profile"] | null} */
-  let profile = null;
+  let profile = memory.profile ?? null;
   /** @type {Messages["games"] | null} */
-  let past = null;
+  let past = memory.past ?? null;
   let problem = "";
+  let wantsOlder = false;
+  let loadedAt = "";
+  // A bot can finish many games a second, so the page looks only now and then.
+  const timer = setInterval(() => state.online && progress() !== loadedAt && load(), REFRESH_MS);
+
+  /** It changes whenever the player finishes a game. */
+  function progress() {
+    const own = profile?.name ?? name;
+    const { running = [], recent = [] } = state.live ?? {};
+    const games = [running, recent].map((all) => all.find(({ players }) => players.includes(own)));
+    return String([state.standings?.get(own)?.games, ...games.map((one) => one?.game)]);
+  }
+
+  function load() {
+    [problem, loadedAt] = ["", progress()];
+    settle(loadLatest());
+    settle(loadProfile());
+  }
 
   /** @param {Promise<unknown>} asking */
   const settle = (asking) =>
@@ -40,11 +59,24 @@ export function player({ path: [, name = ""] }) {
     profile = await server.ask({ type: "get_profile", name }, "profile");
   }
 
-  async function loadGames() {
-    const before = past;
-    const request = { type: "get_games", player: name, cursor: before?.cursor, limit: PAGE };
-    const { games, cursor } = await server.ask(request, "games");
-    past = { games: [...(before?.games ?? []), ...games], cursor };
+  /** @param {number | null} [cursor] */
+  const page = (cursor) =>
+    server.ask({ type: "get_games", player: name, cursor, limit: PAGE }, "games");
+
+  /** Older games that were asked for stay, and the list stands still rather than have a gap. */
+  async function loadLatest() {
+    const latest = await page();
+    const fresh = latest.games.findIndex(({ game }) => game === past?.games[0]?.game);
+    if (!past || (past.games.length <= PAGE && !wantsOlder)) past = latest;
+    else if (fresh > 0) past = { ...past, games: [...latest.games.slice(0, fresh), ...past.games] };
+  }
+
+  async function loadOlder() {
+    const from = past?.cursor;
+    wantsOlder = true;
+    const { games, cursor } = await page(from);
+    if (past && past.cursor === from) past = { games: [...past.games, ...games], cursor };
+    wantsOlder = false;
   }
 
   function view() {
@@ -74,7 +106,7 @@ export function player({ path: [, name = ""] }) {
         "Games",
         null,
         games.length ? h("ul.rows", {}, games) : note(past ? "No games yet." : "Looking…"),
-        past?.cursor != null && button("Older games", () => settle(loadGames())),
+        past?.cursor != null && button("Older games", () => wantsOlder || settle(loadOlder())),
       ),
     );
   }
@@ -84,9 +116,12 @@ export function player({ path: [, name = ""] }) {
     view,
     follows: ["get_live_games", "get_standings"],
     connected() {
-      problem = "";
-      if (!past) settle(loadGames());
-      settle(loadProfile());
+      load();
+      if (wantsOlder) settle(loadOlder());
+    },
+    close() {
+      clearInterval(timer);
+      Object.assign(memory, { profile, past });
     },
   };
 }

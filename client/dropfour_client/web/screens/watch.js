@@ -47,7 +47,7 @@ export function watching() {
         "div.stack",
         { onpointerenter: hold, onpointerleave: release },
         card("Live games", h("small", {}, total), list(running, "No game is running just now.")),
-        card("Just finished", null, list(recent.slice(0, RECENT_SHOWN), "None yet.")),
+        card("Just finished", null, list(recent.slice(0, RECENT_SHOWN), "None yet.", true)),
       ),
     );
   }
@@ -62,10 +62,19 @@ export function watching() {
 }
 
 /** @param {Summary[]} games @param {string} otherwise */
-function list(games, otherwise) {
-  const items = games.map(({ game, players, ratings }) => {
+function list(games, otherwise, areOver = false) {
+  const items = games.map(({ game, players, ratings, winner }) => {
+    const result = (/** @type {number} */ seat) =>
+      winner === null ? h("i.badge", {}, "drew") : winner === seat && h("i.badge.won", {}, "won");
     const sides = players.map((name, seat) =>
-      h("span", {}, sideMark(seat), h("bdi", {}, name), h("small", {}, ratings[seat] ?? "new")),
+      h(
+        "span",
+        {},
+        sideMark(seat),
+        h("bdi", {}, name),
+        areOver && result(seat),
+        h("small", {}, ratings[seat] ?? "new"),
+      ),
     );
     return h("li", { key: game }, h("a.pairing", { href: addressOf(["game", game]) }, sides));
   });

@@ -18,7 +18,7 @@ export function addressOf(path, query = {}) {
 /** Rewrite the address, with no new step for Back. @param {string} address */
 export function amendAddress(address) {
   try {
-    history.replaceState(null, "", address);
+    history.replaceState(history.state, "", address);
   } catch {
     // Safari allows only so many a minute, and the next one will catch up.
   }
