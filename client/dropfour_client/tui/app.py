@@ -5,8 +5,10 @@ from typing import Any, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.screen import Screen
 
+from dropfour_client.tui.commands import KeyCommands
 from dropfour_client.tui.model.account import load_preferences, remember
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import TIGHTEST, LinkedScreen
@@ -24,7 +26,7 @@ class DropfourApp(App[DropfourError]):
 
     TITLE = "Dropfour"
     CSS_PATH = "dropfour.tcss"
-    ENABLE_COMMAND_PALETTE = False
+    COMMANDS = {KeyCommands}  # noqa: RUF012
     ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = [  # noqa: RUF012
         (0, "-too-narrow"),
@@ -36,9 +38,10 @@ class DropfourApp(App[DropfourError]):
         Binding("question_mark", "help", "Help"),
         Binding("q", "quit", "Quit"),
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
-        Binding("t", "switch_theme", show=False),
-        Binding("m", "switch_animation", show=False),
-        Binding("b", "switch_bell", show=False),
+        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True),
+        Binding("l", "switch_theme", "Light or dark theme", show=False),
+        Binding("m", "switch_animation", "Animation on or off", show=False),
+        Binding("b", "switch_bell", "Bell on or off", show=False),
     ]
 
     def __init__(self, first_screen: Screen[None]) -> None:
@@ -87,6 +90,11 @@ class DropfourApp(App[DropfourError]):
 
     def on_analysis_screen_play_on(self, wish: AnalysisScreen.PlayOn) -> None:
         self.push_screen(PlayOn(wish.link, wish.board, wish.seat, wish.opponent))
+
+    def action_command_palette(self) -> None:
+        """Not over a dialog, which shows all of its keys."""
+        if not self.screen.is_modal:
+            self.push_screen(CommandPalette(placeholder="Type a command, or choose one"))
 
     def action_help(self) -> None:
         links = [screen.link for screen in self.screen_stack if isinstance(screen, LinkedScreen)]

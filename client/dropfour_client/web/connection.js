@@ -13,7 +13,7 @@ const PATIENCE_MS = 5000;
  * @property {() => ToServer} hello
  * @property {(message: ToPlayer, greeting: boolean) => void} hear `greeting`: it answers the hello.
  * @property {() => void} lost
- * @property {() => void} deedsChanged
+ * @property {() => void} [deedsChanged] Only the connection that has this carries the deeds.
  */
 
 export class Connection {
@@ -89,7 +89,7 @@ export class Connection {
    * @param {ToServer} message
    */
   send(message) {
-    if (isDeed(message)) this.#keep(message, false);
+    if (this.#keeps(message)) this.#keep(message, false);
     else if (this.#isWelcome) return this.#write(message);
     return 0;
   }
@@ -104,16 +104,21 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const settle = (/** @type {any} */ answer) =>
         (answer.type === "error" ? reject : resolve)(answer);
-      if (isDeed(message)) this.#keep(message, true).then(settle);
+      if (this.#keeps(message)) this.#keep(message, true).then(settle);
       else this.#asked.set(this.send(message), settle);
     });
+  }
+
+  /** @param {ToServer} message */
+  #keeps(message) {
+    return isDeed(message) && !!this.#listener.deedsChanged;
   }
 
   /** @param {ToServer} message @param {boolean} hasAnswer */
   #keep(message, hasAnswer) {
     const receipt = keepDeed(message, hasAnswer, (deed) => this.#deliver(deed));
-    this.#listener.deedsChanged();
-    return receipt.finally(() => this.#listener.deedsChanged());
+    this.#listener.deedsChanged?.();
+    return receipt.finally(() => this.#listener.deedsChanged?.());
   }
 
   /** The ping also finds out a socket that has died unnoticed. @param {import("./deeds.js").Deed} deed */
@@ -133,7 +138,7 @@ export class Connection {
   #hear(message) {
     if (message.type === "welcome") {
       this.#isWelcome = true;
-      for (const deed of deeds) this.#deliver(deed);
+      for (const deed of deeds) if (this.#keeps(deed.message)) this.#deliver(deed);
       for (const wake of this.#awaitingWelcome.splice(0)) wake();
     } else if (message.type !== "error") this.#retryMs = FIRST_RETRY_MS;
     const id = message.request_id ?? -1;

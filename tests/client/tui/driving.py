@@ -107,10 +107,9 @@ class Rival:
 
 
 @asynccontextmanager
-async def rival(url, kind="human", *, name=None, token=TOKEN):
-    if name is None:  # An account of its own, since games within one are not rated.
-        name = fresh("bob")
-        token = f"{token}-{name}"
+async def rival(url, kind="human", *, name=None, token=None):
+    name = name or fresh("bob")
+    token = token or f"{TOKEN}-{name}"  # An account of its own: games within one are not rated.
     async with connected(url, wire.Hello(1, name, token, kind)) as connection:
         yield Rival(connection)
 
@@ -141,10 +140,13 @@ class _NoLobby(HostScreen):
 
 
 @asynccontextmanager
-async def in_game(url, *, size=(80, 24), **terms):
+async def in_game(url, *, size=(80, 24), rival_url=None, **terms):
     """With a blank screen below it, since the way through the lobby takes longer than a game."""
     link = await ServerAccess(url).link(name := fresh("ada"))
-    async with opened(_NoLobby(link), name=name, size=size) as user, rival(url) as other:
+    async with (
+        opened(_NoLobby(link), name=name, size=size) as user,
+        rival(rival_url or url) as other,
+    ):
         await eventually(lambda: link.online)
         link.follow_arena()
         other.send(wire.Challenge(name, seat=1, **terms))

@@ -5,7 +5,7 @@ from tests.client.tui.driving import TOKEN, opened, rival
 
 
 async def test_a_moved_server_gets_the_old_token_only_once_the_user_chooses_it(server):
-    async with rival(server.url) as owner:
+    async with rival(server.url, token=TOKEN) as owner:
         save_token("ws://10.0.0.5:7604", owner.name, TOKEN)
     async with opened(LoginScreen(ServerAccess(server.url), owner.name)) as user:
         await user.sees("is taken", "press k", "F3")

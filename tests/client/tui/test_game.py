@@ -24,7 +24,7 @@ async def test_a_win_is_marked_explained_rated_and_replayed_with_seats_swapped(s
         assert user.board() == [EMPTY] * 6
 
         other.send(wire.Resign((await other.hears(wire.Start)).game))
-        await user.sees("You win", f"{other.name} resigned", "Rating ", "(+")
+        await user.sees("You win", f"{other.name} resigned", "Rating ", "(+", "You lead 2-0")
         await user.press("n")
         await user.sees("Looking for an opponent")
 
@@ -97,33 +97,37 @@ async def test_discs_fall_through_the_rows_unless_animation_is_off(server):
         assert not load_preferences().animation
 
 
-async def test_only_the_movers_clock_ticks_and_running_out_loses(server):
+async def test_only_the_movers_clock_ticks_and_a_game_that_is_never_begun_has_no_result(server):
     async with in_game(server.url, move_ms=600_000) as (user, other):
         mine, theirs = user.screen.query("Digits")
         await eventually(lambda: mine.value.startswith("9:"))
         assert theirs.value == "10:00"
-        await user.press("r", "y")
+        await play_out(user, other, "44")
+        await user.sees("[O]")
+        await user.press("escape", "y")
         await user.sees(f"{other.name} wins", "You resigned")
 
         other.send(wire.Challenge(user.name, seat=1, move_ms=50))
         await user.sees("challenges you: unrated, as X, 0.05 s")
         await user.press("a")
-        await user.sees("You ran out of time")
+        await user.sees("No result", "called off")
 
 
 async def test_resigning_and_quitting_ask_first(server):
     async with rival(server.url) as other:
         async with in_lobby(server.url) as user:
             await start_game(user, other)
-            await user.press("r")
-            await user.sees("Resign this game?")
+            await user.press("escape")
+            await user.sees("Leave? The game will have no result.")
             await user.press("n", "q")
             await user.sees("Quit? This game will have no result.")
             await user.press("escape")
             await play_out(user, other, "44")
             await user.sees("[O]")
 
-            await user.press("q")
+            await user.press("r", "escape")
+            await user.sees("Resign this game?")
+            await user.press("n", "q")
             await user.sees("Quit? That resigns this game.")
             await user.press("y")
             assert user.app.return_code == 0

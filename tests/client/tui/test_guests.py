@@ -8,7 +8,7 @@ from dropfour_client.local.identity import saved_token
 from dropfour_client.tui.model.account import ServerAccess
 from dropfour_client.tui.screens.login import LoginScreen
 from dropfour_protocol import messages as wire
-from tests.client.tui.driving import in_lobby, opened, rival, start_game
+from tests.client.tui.driving import in_lobby, opened, play_out, rival, start_game
 from tests.support import eventually
 
 
@@ -47,6 +47,8 @@ async def test_a_pasted_invitation_is_accepted(server):
 async def test_an_opponent_who_has_gone_is_shown_with_their_time(server):
     async with in_lobby(server.url) as user:
         async with rival(server.url) as other:
-            await start_game(user, other, bank_ms=119_900)
+            await start_game(user, other, move_ms=119_900)
+            await play_out(user, other, "44")
+            await user.sees("[O]")
 
         await user.sees("away, 2:00 left")

@@ -87,7 +87,7 @@ async def test_help_and_a_remembered_theme(server):
     async with in_lobby(server.url) as user:
         await user.press("question_mark")
         await user.sees("Four in a row wins", "light or dark theme")
-        await user.press("t", "escape")
+        await user.press("l", "escape")
         assert not load_preferences().dark
 
     async with in_lobby(server.url) as user:

@@ -17,13 +17,13 @@ def game():
     return GameView("g", ("ada", "bob"), True, (Seat.FIRST,))
 
 
-def test_our_move_survives_news_that_crossed_it_but_not_a_reconnection(game):
+def test_our_move_survives_news_that_crossed_it_and_a_reconnection(game):
     game.play(3)
     game.hear(position(), now=1)
     assert (game.board.moves, game.awaits_us) == ((3,), False)
 
     game.hear(wire.Start("g", 0, "bob", (), True, 0), now=2)
-    assert (game.board.moves, game.awaits_us) == ((), True)
+    assert (game.board.moves, game.awaits_us) == ((3,), False)
 
 
 def test_a_clock_runs_for_the_mover_until_the_end(game):

@@ -32,7 +32,7 @@ async def test_a_human_plays_a_house_bot_to_the_end_and_appears_on_the_ladder():
             await dumb.ready()
             await random.ready()
             async with in_lobby(server.url) as user:
-                await user.sees("Easy   dumb", "● random", "ended")
+                await user.sees("Easy   dumb", "● random", " won")
                 await user.press("1")
                 await user.sees("Rated game")
                 game = await play_leftmost_to_the_end(user)
@@ -55,7 +55,7 @@ async def test_two_people_share_the_keyboard_from_the_lobby(server):
 
         await user.press("r")
         await user.sees("X Player 2", "Player 2 to move")
-        await user.press("r")
+        await user.press("escape")
         await user.sees("Does Player 2 resign?")
         await user.press("y")
         await user.sees("Player 1 wins", "Player 2 resigned")

@@ -68,7 +68,7 @@ async def test_a_closed_server_asks_for_a_token_and_only_an_accepted_one_is_kept
 
 
 async def test_the_local_arena_knows_its_user_on_another_port(server):
-    async with rival(server.url) as earlier:
+    async with rival(server.url, token=TOKEN) as earlier:
         save_token(wire.DEFAULT_URL, earlier.name, TOKEN)
     async with in_lobby(server.url, name=earlier.name, operator_token=server.operator_token):
         assert saved_token(server.url, earlier.name) == TOKEN

@@ -27,6 +27,8 @@ class GameView:
     position: wire.Position | None = None
     opening: int = 0
     is_in_event: bool = False
+    clock: tuple[int, int] | None = None  # The move_ms and bank_ms that its challenge named.
+    _score_before: tuple[float, float] = (0.0, 0.0)
     _wish: coaching.TakeBackNews | None = None
     _away: wire.Away | None = None
     _away_since: float = 0.0
@@ -81,6 +83,25 @@ class GameView:
         return self.is_ours_to_finish and len(self.seats) == 1 and not self.has_our_disc
 
     @property
+    def may_resume(self) -> bool:
+        was_called_off = self.end is not None and self.end.reason == "aborted"
+        return was_called_off and len(self.seats) == 1 and not self.rated and self.has_our_disc
+
+    @property
+    def score(self) -> tuple[float, float] | None:
+        """By seat, with this game once it is over. None in the first game of a run."""
+        first, second = self._score_before
+        if not (first or second):
+            return None
+        if self.end is None or self.end.reason == "aborted":
+            return first, second
+        gain = 0.5 if self.end.winner is None else self.end.winner
+        return first + 1 - gain, second + gain
+
+    def last_ply_of(self, seat: Seat) -> int:
+        return len(self.board.moves) - (2 if seat == self.board.to_move else 1)
+
+    @property
     def wish(self) -> coaching.TakeBackNews | None:
         """The latest news of a take-back, until the next move."""
         wish = self._wish
@@ -108,6 +129,8 @@ class GameView:
         if isinstance(news, wire.Rating):
             self.rating = news
             return
+        if isinstance(news, wire.Position):  # A quick game can end before the first one comes.
+            self.clock, self._score_before = news.clock, news.score
         if self.end is not None:
             return
         if isinstance(news, wire.Away):
@@ -125,7 +148,7 @@ class GameView:
             self.players = news.players  # An event's pairing does not say who has which seat.
             self.position, self._clock_started, self._away = news, now, None
         crossed_our_move = self._unconfirmed and news.moves == self.board.moves[:-1]
-        if not (crossed_our_move and isinstance(news, wire.Position | wire.Turn)):
+        if isinstance(news, wire.End) or not crossed_our_move:
             self.board, self._unconfirmed = Board.after(news.moves, self.rules), False
 
     def seconds_left(self, seat: Seat, now: float) -> float | None:
@@ -136,6 +159,19 @@ class GameView:
         if seat == SEATS[len(self.position.moves) % 2] and not self._clock_waits:
             left -= (self._clock_stopped or now) - self._clock_started
         return max(left, 0.0)
+
+    def bank_seconds(self, seat: Seat) -> float:
+        """The part of `seconds_left` that was in the bank as this move began."""
+        return ((self.position and self.position.bank_ms[seat]) or 0) / 1000
+
+    def seconds_to_begin(self, seat: Seat, now: float) -> float | None:
+        """None but for a mover whose game is called off unless they drop a first disc."""
+        position = self.position
+        if self.end or position is None or position.first_disc_ms is None:
+            return None
+        if seat != self.board.to_move or position.moves != self.board.moves:
+            return None
+        return max(position.first_disc_ms / 1000 - (now - self._clock_started), 0.0)
 
     def seconds_to_return(self, seat: Seat, now: float) -> float | None:
         """None for a player who is here."""

@@ -2,9 +2,12 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import aclosing
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from dropfour_client.local.running import has_hung_up
 from dropfour_client.tui.model import notebook
@@ -18,6 +21,18 @@ Event = wire.ToPlayer | Disconnected
 Request = wire.Seek | wire.Challenge | wire.Invite | wire.GetInvitation | wire.AcceptInvitation
 
 _REFUSED_MOVES = frozenset({"illegal_move", "not_your_turn", "stale_move"})
+# What a person does is sent again until it arrives. Each is harmless if it arrives twice.
+_DEEDS: dict[type[wire.ToServer], str] = {
+    wire.Move: "move",
+    wire.Resign: "resignation",
+    coaching.Abort: "leaving",
+    coaching.TakeBack: "take-back",
+    coaching.AnswerTakeBack: "answer",
+    wire.Accept: "answer",
+    wire.Decline: "answer",
+    wire.Discard: "change",
+    wire.JoinEvent: "entry",
+}
 
 
 class Link:
@@ -41,6 +56,8 @@ class Link:
         self.games: dict[str, GameView] = {}
         self.request: Request | None = None
         self.last_seek = wire.Seek()
+        self.pending = wire.Pending()
+        self._deeds: deque[wire.ToServer] = deque()  # Each awaits the pong that follows it.
         self._follows: list[wire.ToServer] = []
         self._events: list[int] = []  # One for each screen that shows an event, the front last.
         self._session = Session(url, wire.Hello(wire.PROTOCOL, name or None, token, "human"))
@@ -65,7 +82,21 @@ class Link:
             await asyncio.wait([listening])
 
     def send(self, message: wire.ToServer) -> None:
-        self._session.send(message)
+        if type(message) not in _DEEDS:
+            self._session.send(message)
+        elif not self._deeds or self._deeds[-1] != message:
+            self._deeds.append(message)
+            if self.online:
+                self._deliver(message)
+
+    @property
+    def unsent(self) -> str:
+        """What the server has yet to receive, as in "move and resignation"."""
+        return " and ".join(dict.fromkeys(_DEEDS[type(deed)] for deed in self._deeds))
+
+    def _deliver(self, deed: wire.ToServer) -> None:
+        self._session.send(deed)
+        self._session.send(wire.Ping())
 
     def follow_arena(self) -> None:
         self._follows = [wire.GetStandings(follow=True), wire.GetLiveGames(follow=True)]
@@ -101,7 +132,7 @@ class Link:
 
     def cancel_request(self) -> None:
         self.request = None
-        self.send(wire.Cancel())
+        self.send(wire.Cancel(keep_invitation=True))
 
     def answer(self, challenger: str, *, accept: bool) -> None:
         self.offers.pop(challenger, None)
@@ -125,7 +156,7 @@ class Link:
             self.resign(game)  # After an abort that went through, this finds no game.
 
     def take_back(self, game: GameView) -> None:
-        self.send(coaching.TakeBack(game.id))
+        self.send(coaching.TakeBack(game.id, game.last_ply_of(game.seats[0])))
 
     def faces_a_person(self, game: GameView) -> bool:
         """One who is not at this keyboard."""
@@ -162,7 +193,12 @@ class Link:
         match event:
             case wire.Welcome():
                 self.online, self.name, self.rules = True, event.name or self.name, event.rules
+                self.pending = wire.Pending()
                 self._ask_again()
+            case wire.Pong() if self._deeds:
+                self._deeds.popleft()
+            case wire.Pending():
+                self.pending = event
             case Disconnected():
                 self.online = False
                 self.offers.clear()
@@ -195,6 +231,8 @@ class Link:
                     game.hear(wire.End(game_id, (), "aborted"), time.monotonic())
 
     def _ask_again(self) -> None:
+        for deed in self._deeds:
+            self._deliver(deed)
         self._follow_front_event()
         for message in self._follows:
             self.send(message)
@@ -220,6 +258,15 @@ class Link:
 
 
 def next_game(game: GameView, *, swap_seats: bool) -> wire.Challenge:
+    """On this game's clock, and from its opening."""
     seat = game.seats[0].other if swap_seats else game.seats[0]
     moves = () if game.rated else game.board.moves[: game.opening]
-    return wire.Challenge(game.opponent, seat=1 if seat else 0, rated=game.rated, moves=moves)
+    move_ms, bank_ms = game.clock or (None, None)
+    return wire.Challenge(game.opponent, 1 if seat else 0, game.rated, move_ms, bank_ms, moves)
+
+
+def resumption(game: wire.PausedGame | GameView) -> wire.Challenge:
+    if isinstance(game, GameView):
+        return replace(next_game(game, swap_seats=False), moves=game.board.moves)
+    move_ms, bank_ms = game.clock or (None, None)
+    return wire.Challenge(game.opponent, game.seat, False, move_ms, bank_ms, game.moves)

@@ -1,6 +1,7 @@
 """The client's sentences about games."""
 
 import math
+import re
 from pathlib import Path
 
 from dropfour_bots.review import Review
@@ -46,6 +47,20 @@ def describe_result(game: GameView, end: wire.End) -> tuple[str, str]:
     loser = "You" if game.seats == (winner.other,) else one_line(game.players[winner.other])
     why = describe_loss(loser, end.reason) or why
     return "You win" if game.seats == (winner,) else f"{one_line(game.players[winner])} wins", why
+
+
+def describe_score(game: GameView) -> str:
+    """The running score, from the second game of a run."""
+    if (score := game.score) is None:
+        return ""
+    seat = game.seats[0] if len(game.seats) == 1 else SEATS[score[1] > score[0]]
+    own, other = score[seat], score[seat.other]
+    points = "-".join(re.sub(r"(^0)?\.5$", "½", f"{one:g}") for one in (own, other))
+    if own == other:
+        return f"Level at {points}"
+    if len(game.seats) == 1:
+        return f"You {'lead' if own > other else 'trail'} {points}"
+    return f"{one_line(game.players[seat])} leads {points}"
 
 
 def describe_wish(game: GameView) -> str:

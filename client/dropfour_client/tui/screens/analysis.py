@@ -44,6 +44,7 @@ class AnalysisScreen(BoardScreen):
         Binding("w", "play_out", "Play it out"),
         Binding("w", "give_up", "Show why"),
         Binding("d", "deciding_move", "Deciding"),
+        Binding("d", "decline", "Decline the challenge", show=False),
         Binding("t", "try_again", "Try again"),
         Binding("g", "switch_line", "Other line"),
         Binding("p", "play_on", "Play on"),
@@ -211,8 +212,14 @@ class AnalysisScreen(BoardScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         lesson = self._lesson
-        if action == "deciding_move":
-            return lesson is not None and lesson.deciding not in (None, self.study.ply)
+        if action in ("accept", "decline"):
+            return self.has_offer
+        if action == "deciding_move":  # While a challenge shows, its key declines that.
+            return (
+                not self.has_offer
+                and lesson is not None
+                and lesson.deciding not in (None, self.study.ply)
+            )
         if self._is_trying:
             return action in ("drop", "give_up", "step", "go_back")
         return {

@@ -83,8 +83,8 @@ class LinkedScreen(BaseScreen):
     """A view of a link's state, between the top bar and the challenges and keys below."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("a", "accept", show=False),
-        Binding("d", "decline", show=False),
+        Binding("a", "accept", "Accept the challenge", show=False),
+        Binding("d", "decline", "Decline the challenge", show=False),
     ]
 
     def __init__(self, link: Link) -> None:
@@ -99,6 +99,10 @@ class LinkedScreen(BaseScreen):
     def takes_offers(self) -> bool:
         return True
 
+    @property
+    def has_offer(self) -> bool:
+        return bool(self.link.offers) and self.takes_offers
+
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError
 
@@ -112,7 +116,7 @@ class LinkedScreen(BaseScreen):
         yield TopBar()
         yield from self.compose_body()
         yield OfferBar()
-        yield Keys()
+        yield Keys(names_palette=True)
         yield TooSmall()
 
     def on_mount(self) -> None:
@@ -154,7 +158,7 @@ class LinkedScreen(BaseScreen):
         return self.app.is_running and self in self.app.screen_stack
 
     def _answer(self, *, accept: bool) -> None:
-        if self.link.offers and self.takes_offers:
+        if self.has_offer:
             self.link.answer(next(iter(self.link.offers)), accept=accept)
             self.redraw()
 

@@ -106,18 +106,20 @@ class Waiting(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "accept"),
         Binding("d", "decline"),
+        Binding("x", "withdraw"),
         Binding("q", "app.quit"),
     ]
 
     def __init__(self, link: Link, request: Request) -> None:
         super().__init__()
         self._link, self._request = link, request
+        self._is_host = isinstance(request, wire.Invite | wire.GetInvitation)
 
     def compose(self) -> ComposeResult:
         match self._request:
             case wire.Challenge(opponent=opponent):
                 title, note = f"Waiting for {one_line(opponent)}", "Your challenge is sent."
-            case wire.Invite():
+            case wire.Invite() | wire.GetInvitation():
                 title, note = "The first to open this link plays you", ""
             case wire.AcceptInvitation():
                 title, note = "Invitation accepted", "The game starts when your host is here."
@@ -125,12 +127,16 @@ class Waiting(Dialog):
                 title, note = "Looking for a person", "The next one to ask for a game is yours."
             case _:
                 title, note = "Looking for an opponent", "If nobody comes in 3 s, a bot steps in."
+        if not self._link.online:
+            note = "Your request will be sent once the server is back."
         with Vertical(classes="dialog"):
             yield Label(Content(title), classes="title")
             yield Label(note, classes="note")
             yield LoadingIndicator()
             with Horizontal(classes="choices"):
-                yield Choice("esc", "Cancel", "screen.close")
+                yield Choice("esc", "Keep it open" if self._is_host else "Cancel", "screen.close")
+                if self._is_host:
+                    yield Choice("x", "Withdraw", "screen.withdraw")
         yield OfferBar()
 
     def on_mount(self) -> None:
@@ -156,6 +162,11 @@ class Waiting(Dialog):
     def action_close(self) -> None:
         self._link.cancel_request()
         super().action_close()
+
+    def action_withdraw(self) -> None:
+        if self._is_host:
+            self._link.send(wire.Discard("invitation"))
+            self.action_close()
 
     def action_accept(self) -> None:
         self._answer(accept=True)

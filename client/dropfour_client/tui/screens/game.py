@@ -14,18 +14,20 @@ from dropfour_client.display.words import one_line
 from dropfour_client.tui.model import analyst, wording
 from dropfour_client.tui.model.account import load_preferences
 from dropfour_client.tui.model.game import GameView
-from dropfour_client.tui.model.link import Event, Link, next_game
+from dropfour_client.tui.model.link import Event, Link, next_game, resumption
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import BaseScreen
 from dropfour_client.tui.screens.board import BoardScreen
 from dropfour_client.tui.screens.dialogs import Confirm, Share, Waiting
 from dropfour_client.tui.widgets.bars import Choice
 from dropfour_client.tui.widgets.board import BoardView
+from dropfour_client.tui.widgets.panel import LOW_SECONDS
 from dropfour_protocol import Board, DropfourError, coaching
 from dropfour_protocol import messages as wire
 
 _DURING = frozenset({"drop", "drop_here", "aim", "hint", "refuse_hint", "resign", "take_back"})
 _BELL_AFTER_SECONDS = 1
+_LOW_CHECK_SECONDS = 0.5
 _AFTER = frozenset({"rematch", "new_game", "review", "dismiss"})
 _OUTSIDE_EVENTS = frozenset({"hint", "refuse_hint", "take_back", "abort", "rematch", "new_game"})
 # The board shows these for itself.
@@ -58,13 +60,14 @@ class GameScreen(BoardScreen):
         Binding("right", "aim(1)", show=False),
         Binding("enter,space,down", "drop_here", show=False),
         Binding("u", "take_back", "Take back"),
-        Binding("y", "answer(True)", "Allow"),
-        Binding("x", "answer(False)", "Refuse"),
+        Binding("y", "answer(True)", "Allow", tooltip="Allow the take-back"),
+        Binding("x", "answer(False)", "Refuse", tooltip="Refuse the take-back"),
         Binding("h", "hint", "Hint"),
         Binding("h,v", "refuse_solver", show=False),
         Binding("h", "refuse_hint", show=False),
         Binding("escape", "abort", "Abort"),
-        Binding("r,escape", "resign", "Resign"),
+        Binding("escape", "resign", "Resign"),
+        Binding("r", "resume", "Resume"),
         Binding("r", "rematch", "Rematch"),
         Binding("n", "new_game", "New game"),
         Binding("v", "review", "Review"),
@@ -81,12 +84,14 @@ class GameScreen(BoardScreen):
         self._over = False
         self._moved_at: float = -_BELL_AFTER_SECONDS
         self._keys_state: object = None
+        self._was_low = False
 
     @property
     def heading(self) -> str:
         if self.game.is_in_event:
             return "Event game"
-        return "Rated game" if self.game.rated else "Unrated game"
+        kind = "Rated game" if self.game.rated else "Unrated game"
+        return " · ".join(filter(None, [kind, wording.describe_score(self.game)]))
 
     @property
     def takes_offers(self) -> bool:
@@ -97,6 +102,7 @@ class GameScreen(BoardScreen):
             if self.game.is_in_event:
                 yield Choice("esc", "Event", "screen.dismiss")
             else:
+                yield Choice("r", "Resume", "screen.resume")
                 yield Choice("r", "Rematch", "screen.rematch")
                 yield Choice("n", "New game", "screen.new_game")
             if self.game.rules.is_standard:
@@ -104,6 +110,8 @@ class GameScreen(BoardScreen):
             yield Choice("q", "Quit", "app.quit")
 
     def on_mount(self) -> None:
+        self._ring()
+        self.set_interval(_LOW_CHECK_SECONDS, self._warn_of_time)
         if self.game.rules.is_standard:
             self.app.run_worker(analyst.prepare(), group="preparing")
 
@@ -111,8 +119,11 @@ class GameScreen(BoardScreen):
         self.link.forget(self.game)
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, wire.Turn) and event.game == self.game.id:
+        if isinstance(event, wire.Turn | wire.End) and event.game == self.game.id:
             self._ring()
+        elif isinstance(event, wire.Welcome) and self._hinted and not self._hint:
+            self._hinted = None  # The question went with the connection.
+            self.action_hint()
         elif isinstance(event, coaching.Hint) and self.game.board.moves == event.analysis.moves:
             self._hinted = self.game.board
             self._hint = event.analysis.scores
@@ -128,6 +139,16 @@ class GameScreen(BoardScreen):
         is_news = has_waited or self.link.faces_a_person(self.game)
         if is_news and not self.game.seats[1:] and load_preferences().bell:
             self.app.bell()
+
+    def _warn_of_time(self) -> None:
+        game, now = self.game, time.monotonic()
+        if game.awaits_us:
+            left = game.seconds_to_begin(game.board.to_move, now)
+            left = game.seconds_left(game.board.to_move, now) if left is None else left
+            is_low = left is not None and left < LOW_SECONDS
+            if is_low and not self._was_low:
+                self._ring()
+            self._was_low = is_low
 
     def draw(self) -> None:
         game, view = self.game, self.board_view
@@ -147,7 +168,9 @@ class GameScreen(BoardScreen):
 
     def _draw_turn(self, hinted: bool) -> None:
         if not self.link.online:
-            self.news.show("Reconnecting…", "The game will carry on.", tone="$error")
+            unsent = self.link.unsent
+            then = f"Your {unsent} will be sent." if unsent else "The game will carry on."
+            self.news.show("Reconnecting…", then, tone="$error")
         elif self.game.board.open_columns:
             advice = ""
             if hinted:
@@ -157,6 +180,9 @@ class GameScreen(BoardScreen):
             if hinted and self._hint and self.link.faces_a_person(self.game):
                 advice = f"{'You both see it' if ours else 'They took a hint'}. {advice}"
             advice = wording.describe_wish(self.game) or advice
+            if not advice and self.link.offers:
+                challenger = one_line(next(iter(self.link.offers)))
+                advice = f"{challenger} challenges you, for after this game."
             tone = "$success" if ours else "$quiet"
             self.news.show(wording.describe_turn(self.game), advice, tone=tone)
 
@@ -165,10 +191,14 @@ class GameScreen(BoardScreen):
         tone = "$foreground"
         if end.winner is not None:
             tone = "$success" if end.winner in self.game.seats else "$error"
-        self.news.show(*wording.describe_result(self.game, end), rating, tone=tone)
+        result = wording.describe_result(self.game, end)
+        if (paused := self.link.pending.paused) and paused.game == self.game.id:
+            result = "Paused", "The game was kept for you"
+        self.news.show(*result, rating, tone=tone)
         if not self._over:
             self._over = True
             self.add_class("-over")
+            self.set_class(self.game.may_resume, "-resumable")
             self.refresh_bindings()
             if pointer := wording.point_to_log(end, self.link.opponent_log):
                 self.notify(pointer, markup=False, timeout=15)
@@ -185,6 +215,10 @@ class GameScreen(BoardScreen):
         game = self.game
         if action == "abort":
             return game.may_abort
+        if action == "resume":
+            return game.may_resume and not game.is_in_event
+        if action == "rematch" and game.may_resume:
+            return False
         if action == "answer":
             return bool(
                 game.wish and game.wish.state == "asked" and game.wish.seat not in game.seats
@@ -243,9 +277,11 @@ class GameScreen(BoardScreen):
     def action_take_back(self) -> None:
         self._moved_at = time.monotonic()
         self.link.take_back(self.game)
+        self.redraw()
 
     def action_answer(self, agree: bool) -> None:
         self.link.send(coaching.AnswerTakeBack(self.game.id, agree))
+        self.redraw()
 
     def action_share(self) -> None:
         self.open(Share(self.game.board, self.game.players))
@@ -258,14 +294,17 @@ class GameScreen(BoardScreen):
         mover = one_line(self.game.players[self.game.board.to_move])
         question = f"Does {mover} resign?" if self.game.seats[1:] else "Resign this game?"
         if self.game.end is None:
-            self.app.push_screen(Confirm(question, "Resign", lambda: self.link.resign(self.game)))
+            self.open(Confirm(question, "Resign", lambda: self.link.resign(self.game)))
 
     def action_rematch(self) -> None:
-        self.app.push_screen(Waiting(self.link, next_game(self.game, swap_seats=True)))
+        self.open(Waiting(self.link, next_game(self.game, swap_seats=True)))
+
+    def action_resume(self) -> None:
+        self.open(Waiting(self.link, resumption(self.game)))
 
     def action_new_game(self) -> None:
         request = self.link.last_seek if self.game.rated else next_game(self.game, swap_seats=False)
-        self.app.push_screen(Waiting(self.link, request))
+        self.open(Waiting(self.link, request))
 
     def action_review(self) -> None:
-        self.app.push_screen(AnalysisScreen(self.link, self.game))
+        self.open(AnalysisScreen(self.link, self.game))

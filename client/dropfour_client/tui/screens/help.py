@@ -18,7 +18,8 @@ _LEFT = {
         "← → enter": "aim, then drop",
         "h": "hint, if unrated",
         "u s": "take back, share",
-        "r n": "resign, rematch, new",
+        "esc": "resign, or abort",
+        "r n": "rematch, new game",
         "v": "review",
     },
     "Replays and analysis": {
@@ -46,19 +47,19 @@ _RIGHT = {
     },
     "Anywhere": {
         "a d": "accept, decline",
-        "t": "light or dark theme",
+        "^p": "every command, by name",
+        "l": "light or dark theme",
         "m b": "animation, bell",
-        "esc": "back",
-        "q": "quit",
+        "esc q": "back, quit",
     },
 }
-_FOR_THE_SOLVER = ("h", "v", "v z", "n r", "enter g", "p s", "W3 L3")
+_FOR_THE_SOLVER = ("h", "v", "v z", "n d", "w t", "enter g", "p s", "W3 L3")
 
 
 class HelpScreen(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,q,enter", "close"),
-        Binding("t", "app.switch_theme"),
+        Binding("l", "app.switch_theme"),
         Binding("m", "app.switch_animation"),
     ]
 

@@ -14,7 +14,7 @@ from dropfour_client.display.words import counted, one_line
 from dropfour_client.tui.model.account import ServerAccess, load_preferences, usual_name
 from dropfour_client.tui.model.choices import LEVELS, opponents_by_level
 from dropfour_client.tui.model.invitations import invitation_code
-from dropfour_client.tui.model.link import Event, Link, Request
+from dropfour_client.tui.model.link import Event, Link, Request, resumption
 from dropfour_client.tui.model.wording import describe_no_solver
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import LinkedScreen
@@ -27,7 +27,7 @@ from dropfour_client.tui.screens.private import PrivateScreen
 from dropfour_client.tui.screens.puzzle import PuzzleScreen
 from dropfour_client.tui.screens.terms import ChooseTerms
 from dropfour_client.tui.screens.viewer import FollowScreen, ViewerScreen
-from dropfour_client.tui.widgets.bars import LOGO, put
+from dropfour_client.tui.widgets.bars import LOGO, LeftOpen, put
 from dropfour_client.tui.widgets.listings import Listed, live_table, standings_table
 from dropfour_client.tui.widgets.menu import ENTRIES, EXPLANATIONS, PlayMenu
 from dropfour_client.tui.widgets.table import VirtualTable
@@ -46,19 +46,21 @@ _KINDS = {
 class LobbyScreen(LinkedScreen):
     AUTO_FOCUS = "PlayMenu"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(entry[1], f"choose('{entry[0]}')", show=False) for entry in ENTRIES if entry),
-        Binding("tab", "app.focus_next", "Next panel"),
+        *(Binding(one[1], f"choose('{one[0]}')", one[2], show=False) for one in ENTRIES if one),
+        Binding("tab", "app.focus_next", "Panel"),
         Binding("right", "app.focus('standings')", show=False),
         Binding("left,escape", "back_to_menu", show=False),
         Binding("c", "challenge(True)", "Challenge"),
-        Binding("u", "challenge(False)", "Unrated"),
-        Binding("o", "choose_terms", "Terms"),
-        Binding("g", "filter", show=False),
-        Binding("slash", "find", "Find"),
+        Binding("u", "challenge(False)", "Unrated", tooltip="Challenge, unrated"),
+        Binding("o", "choose_terms", "Clock", tooltip="Challenge or invite, choosing the clock"),
+        Binding("g", "filter", "Show people, bots or everyone", show=False),
+        Binding("slash", "find", "Find", tooltip="Find a player"),
         Binding("i", "own_page", "My page"),
-        Binding("f", "invite", show=False),
-        Binding("k", "show_token", show=False),
-        Binding("n", "dismiss", show=False),
+        Binding("f", "invite", "Invite a friend", show=False),
+        Binding("r", "resume", "Resume the paused game", show=False),
+        Binding("x", "discard", "Discard the paused game", show=False),
+        Binding("k", "show_token", "Show my token", show=False),
+        Binding("n", "dismiss", "Switch to another account", show=False),
     ]
 
     def __init__(self, link: Link, arena: ServerAccess) -> None:
@@ -85,6 +87,7 @@ class LobbyScreen(LinkedScreen):
                 yield self._standings
                 yield self._live
         yield self._status
+        yield LeftOpen()
 
     def on_mount(self) -> None:
         self.link.follow_arena()
@@ -125,13 +128,14 @@ class LobbyScreen(LinkedScreen):
         # The local arena keeps starting each house bot until it is in.
         missing = "starting" if self._arena.is_local else "none online"
         self.query_one(PlayMenu).show_levels(self._levels(), missing)
+        self.query_one(LeftOpen).show(self.link.pending)
         self._draw_games()
         self._draw_status()
 
     def _draw_games(self) -> None:
         live, table = self.link.live, self._live
         rows = [Listed(game, True) for game in live.running]
-        rows += [Listed(game, False) for game in live.recent]
+        rows += [Listed(game, False, has_result=True) for game in live.recent]
         if table.has_focus and (held := table.current):
             # Games come and go by the hundred, so the one under the cursor keeps its place.
             same = [row for row in rows if row.summary.game == held.summary.game]
@@ -200,6 +204,8 @@ class LobbyScreen(LinkedScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("own_page", "show_token"):
             return bool(self.link.name)
+        if action in ("resume", "discard"):
+            return self.link.pending.paused is not None
         return action != "challenge" or self.focused is self._standings
 
     def action_challenge(self, rated: bool) -> None:
@@ -217,7 +223,16 @@ class LobbyScreen(LinkedScreen):
         self.on_input_changed()
 
     def action_invite(self) -> None:
-        self._ask(wire.Invite())
+        """A new invitation would spoil a link that has been sent."""
+        invitation = self.link.pending.invitation
+        self._ask(wire.GetInvitation(invitation.code) if invitation else wire.Invite())
+
+    def action_resume(self) -> None:
+        if paused := self.link.pending.paused:
+            self._ask(resumption(paused))
+
+    def action_discard(self) -> None:
+        self.link.send(wire.Discard("paused"))
 
     def action_show_token(self) -> None:
         self.open(ShowToken(self.link))

@@ -23,14 +23,15 @@ from dropfour_client.tui.widgets.table import VirtualTable
 from dropfour_protocol import messages as wire
 
 PAGE_SIZE = 25
+_REFRESH_SECONDS = 1.5
 
 
 class PlayerScreen(LinkedScreen):
     AUTO_FOCUS = "#history"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "challenge(True)", "Challenge"),
-        Binding("u", "challenge(False)", "Unrated"),
-        Binding("o", "choose_terms", "Terms"),
+        Binding("u", "challenge(False)", "Unrated", tooltip="Challenge, unrated"),
+        Binding("o", "choose_terms", "Clock", tooltip="Challenge, choosing clock and seat"),
         Binding("left", "newer", "Newer"),
         Binding("right", "older", "Older"),
         Binding("escape", "dismiss", "Back"),
@@ -45,6 +46,7 @@ class PlayerScreen(LinkedScreen):
         self._cursors: list[int | None] = [None]
         self._next_cursor: int | None = None
         self._awaits_page = False
+        self._loaded_at = self._progress()
 
     @property
     def heading(self) -> str:
@@ -60,6 +62,7 @@ class PlayerScreen(LinkedScreen):
 
     def on_mount(self) -> None:
         self._load()
+        self.set_interval(_REFRESH_SECONDS, self._keep_current)
 
     def hear(self, event: Event) -> None:
         match event:
@@ -71,7 +74,6 @@ class PlayerScreen(LinkedScreen):
             case wire.Games() if self._awaits_page and self._is_ours(event):
                 self._awaits_page, self._next_cursor = False, event.cursor
                 self._history.show(event.games)
-                self._history.action_move(-self._history.cursor)
                 self._history.border_subtitle = f"page {len(self._cursors)} · enter replays"
                 self.refresh_bindings()
 
@@ -105,10 +107,12 @@ class PlayerScreen(LinkedScreen):
 
     def action_older(self) -> None:
         self._cursors.append(self._next_cursor)
+        self._history.action_move(-self._history.cursor)
         self._ask_for_page()
 
     def action_newer(self) -> None:
         self._cursors.pop()
+        self._history.action_move(-self._history.cursor)
         self._ask_for_page()
 
     @on(VirtualTable.Selected, "#history")
@@ -119,7 +123,20 @@ class PlayerScreen(LinkedScreen):
     def _open_opponent(self, selected: VirtualTable.Selected) -> None:
         self.open(PlayerScreen(self.link, selected.row.opponent))
 
+    def _progress(self) -> object:
+        """It changes whenever the player finishes a game."""
+        row, recent = self.link.standings.get(self._player), self.link.live.recent
+        latest = next((one.game for one in recent if self._player in one.players), None)
+        return row and row.games, latest
+
+    def _keep_current(self) -> None:
+        """Not while the user is further down the list, which a bot's games would push away."""
+        is_at_top = len(self._cursors) == 1 and not self._history.cursor
+        if self.is_active and is_at_top and self._progress() != self._loaded_at:
+            self._load()
+
     def _load(self) -> None:
+        self._loaded_at = self._progress()
         self.link.send(wire.GetProfile(self._player))
         self._ask_for_page()
 

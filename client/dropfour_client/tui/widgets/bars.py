@@ -1,14 +1,14 @@
 """The lines at the edges of every screen."""
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Label
 
 from dropfour_client.display.words import describe_rating, one_line
 from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.model.wording import describe_offer
-from dropfour_protocol.messages import Offer
+from dropfour_protocol.messages import Offer, Pending
 
 BRAND = Content.assemble(("●", "$first"), ("●", "$second"), (" Dropfour", "bold"))
 LOGO = Content("\n").join(
@@ -63,6 +63,26 @@ class OfferBar(Horizontal):
             terms = f" challenges you{more}: {describe_offer(offers[0])}"
             name = one_line(offers[0].challenger)
             put(self.query_one(Label), Content.assemble((name, "bold"), terms))
+
+
+class LeftOpen(Vertical):
+    """The paused game and the invitation that the server keeps for this person."""
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="paused"):
+            yield Label()
+            yield Choice("r", "Resume", "screen.resume")
+            yield Choice("x", "Discard", "screen.discard")
+        with Horizontal(id="invited"):
+            yield Label("Your invitation is open.")
+            yield Choice("f", "Show or withdraw", "screen.invite")
+
+    def show(self, pending: Pending) -> None:
+        self.query_one("#invited").display = pending.invitation is not None
+        self.query_one("#paused").display = pending.paused is not None
+        if pending.paused:
+            text = f"Your game with {one_line(pending.paused.opponent)} is paused."
+            put(self.query_one("#paused Label", Label), Content(text))
 
 
 def put(label: Label, text: Content) -> None:

@@ -10,6 +10,9 @@ class Keys(Footer):
 
     _shown: object = None
 
+    def __init__(self, *, names_palette: bool = False) -> None:
+        super().__init__(compact=True, show_command_palette=names_palette)
+
     def compose(self) -> ComposeResult:
         keys = list(super().compose())
         self._shown = self._wanted() if keys else None

@@ -20,6 +20,7 @@ class Listed(NamedTuple):
     summary: GameSummary
     running: bool
     standings: tuple[Standing | None, ...] = (None, None)
+    has_result: bool = False
 
     def rating_text(self, seat: int) -> str:
         """As the standings have it, since both are on one screen."""
@@ -55,17 +56,23 @@ def standings_table(own_name: str) -> VirtualTable[Standing]:
 def live_table() -> VirtualTable[Listed]:
     def side(seat: int) -> Callable[[Listed], Content]:
         return lambda row: Content.assemble(
-            one_line(row.summary.players[seat]), " ", _quiet(row.rating_text(seat))
+            (one_line(row.summary.players[seat]), "bold" if row.summary.winner == seat else ""),
+            " ",
+            _quiet(row.rating_text(seat)),
         )
 
     def state(row: Listed) -> Content:
-        return Content.styled("● live", "$success") if row.running else _quiet("ended")
+        if row.running:
+            return Content.styled("● live", "$success")
+        # One that is held under the cursor may have ended unseen.
+        results = {0: "1st won", 1: "2nd won", None: "draw"}
+        return _quiet(results[row.summary.winner] if row.has_result else "ended")
 
     columns: list[Column[Listed]] = [
         Column("First", side(0)),
         Column("Second", side(1)),
         Column("Discs", lambda row: str(row.summary.ply), 5, right=True, optional=True),
-        Column("", state, 6, right=True),
+        Column("", state, 7, right=True),
     ]
     return VirtualTable(
         "Games", columns, key=lambda row: row.summary.game, empty="No games yet.", id="live"

@@ -17,7 +17,7 @@ from dropfour_client.tui.widgets.bars import put
 from dropfour_protocol import Rules, Seat
 
 _SEAT_COLOURS = ("$first-text", "$second-text")
-_LOW_SECONDS = 10
+LOW_SECONDS = 10
 _PAIR_WIDTH = 10
 
 
@@ -25,6 +25,8 @@ class PlayerCard(Horizontal):
     def __init__(self, seat: Seat) -> None:
         super().__init__(classes=f"-{seat.name.lower()}")
         self._seat = seat
+        self._lines: list[Content] = []
+        self._about_clock = ""
 
     def compose(self) -> ComposeResult:
         yield Label()
@@ -34,16 +36,34 @@ class PlayerCard(Horizontal):
         mark = Content.styled(MARKS[self._seat], f"bold {_SEAT_COLOURS[self._seat]}")
         lines = [Content.assemble(mark, " ", (one_line(name), "bold"))]
         lines += [Content.styled(f"  {detail}", "$quiet") for detail in details]
-        put(self.query_one(Label), Content("\n").join(lines))
+        self._lines = lines
+        self._draw_lines()
         self.set_class(to_move, "-to-move")
 
     def show_clock(self, game: GameView | None) -> None:
-        seconds = game.seconds_left(self._seat, time.monotonic()) if game else None
-        digits = self.query_one(Digits)
-        digits.display = seconds is not None
-        if seconds is not None and digits.value != describe_clock(seconds):
-            digits.update(describe_clock(seconds))
-            digits.set_class(seconds < _LOW_SECONDS, "-low")
+        """The digits count the move's free time, and then the reserve."""
+        now, digits, about = time.monotonic(), self.query_one(Digits), ""
+        left = game.seconds_left(self._seat, now) if game else None
+        digits.display = left is not None
+        if game and left is not None:
+            bank = game.bank_seconds(self._seat)
+            shown = describe_clock(left - bank if left > bank else left)
+            if digits.value != shown:
+                digits.update(shown)
+            digits.set_class(left < LOW_SECONDS, "-low")
+            if bank and left > bank:
+                about = f"+{describe_clock(bank)} reserve"
+            elif bank and (game.clock is None or game.clock[0]):
+                about = "on the reserve"
+        if game and (to_begin := game.seconds_to_begin(self._seat, now)) is not None:
+            about = f"{math.ceil(to_begin)} s to begin"
+        if about != self._about_clock:
+            self._about_clock = about
+            self._draw_lines()
+
+    def _draw_lines(self) -> None:
+        about = [Content.styled(f"  {self._about_clock}", "$quiet")] if self._about_clock else []
+        put(self.query_one(Label), Content("\n").join(self._lines + about))
 
 
 class MoveList(Widget):

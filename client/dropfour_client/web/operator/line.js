@@ -9,6 +9,8 @@ const REFRESH_MS = 3000;
 
 let refresh = () => {};
 let isOnline = false;
+/** @type {Set<() => void>} An order may not be safe to repeat, so the operator is told instead. */
+const onLoss = new Set();
 
 export const line = new Connection({
   hello: () => ({ type: "hello", protocol: 1, any_rules: true, token: operator.recall()?.token }),
@@ -20,6 +22,8 @@ export const line = new Connection({
   },
   lost() {
     isOnline = false;
+    for (const tell of onLoss) tell();
+    onLoss.clear();
   },
 });
 
@@ -48,7 +52,9 @@ export function keepLooking(look) {
  */
 export async function order(message, answer) {
   if (!isOnline) throw { message: "the server is away; try again in a moment" };
-  const answered = await line.ask(message, answer);
+  const tell = () => notify("The connection dropped. Check whether your change was made.");
+  onLoss.add(tell);
+  const answered = await line.ask(message, answer).finally(() => onLoss.delete(tell));
   refresh();
   return answered;
 }
