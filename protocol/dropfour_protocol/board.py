@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -67,6 +67,17 @@ class Board(Struct, frozen=True, kw_only=True, gc=False):
         for column in moves:
             board = board.drop(column)
         return board
+
+    @classmethod
+    def from_grid(cls, grid: Iterable[Any], rules: Rules = STANDARD) -> "Board":
+        """The position in rows of cells, top row first, with some order of moves that reaches it.
+
+        Cells are as in `grid`, Kaggle's 0, 1 and 2, or an observation's planes. A grid that no
+        game reaches raises NotationError.
+        """
+        from dropfour_protocol.cells import board_from_cells
+
+        return board_from_cells(grid, rules)
 
     @property
     def to_move(self) -> Seat:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from string import ascii_lowercase
 
-from dropfour_client.formats.move_order import board_with
 from dropfour_protocol import Board, NotationError, Rules, Seat
+from dropfour_protocol.move_order import board_with, refuse_floating
 
 Cells = list[str]
 
@@ -122,7 +122,7 @@ def read_grid(rows: Sequence[Cells], rules: Rules) -> Board:
     empty = next((mark for mark in _EMPTY + _SOMETIMES_BLANK if mark in cells), _EMPTY)
     marks = ["" if cell == empty else cell for cell in cells]
     columns = [marks[n :: rules.columns][::-1] for n in range(rules.columns)]
-    _refuse_floating(columns)
+    refuse_floating([[*map(bool, column)] for column in columns])
     boards, faults = [], []
     for first in _first_marks(Counter(cell for cell in cells if cell != empty)):
         try:
@@ -138,17 +138,6 @@ def read_grid(rows: Sequence[Cells], rules: Rules) -> Board:
     if not boards:
         raise faults[0]
     return boards[0]
-
-
-def _refuse_floating(columns: list[Cells]) -> None:
-    def floats(column: Cells) -> bool:
-        return not all(column[: sum(map(bool, column))])
-
-    for number, column in enumerate(columns, 1):
-        if floats(column):
-            hanging = not any(floats(other[::-1]) for other in columns)
-            hint = "; if the grid is upside down, put its top row first" if hanging else ""
-            raise NotationError(f"a disc in column {number} has an empty cell under it{hint}")
 
 
 def _first_marks(counts: Counter[str]) -> list[str]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from dropfour_client.formats import grids
+from dropfour_client.formats import grids, uci
 from dropfour_client.formats.blocks import (
     LONGEST_LINE,
     grid_rows,
@@ -151,6 +151,8 @@ class _Reader:
         if _COMMENT.match(start) and not _is_numbering(start, table):
             if re.match(r"#[,;\t|]\S", start):
                 self._take_heading(line)
+        elif (row := self._uci_row(number, start)) is not None:
+            yield from row
         elif table and len(table.names) > 1:
             if words(line) and not grids.is_frame(start, self._rules):
                 yield from self._row(number, line, table)
@@ -162,6 +164,18 @@ class _Reader:
             yield from self._records(number, line)
         elif words(line := _COMMENT.sub("", line)) and not self._is_around_grid(number, line):
             yield self._line(number, line)
+
+    def _uci_row(self, number: int, line: str) -> list[Position | Unread] | None:
+        """None if the line is not of the UCI table. A bad row is never taken for a title."""
+        if len(line) < STANDARD.cells or not self._rules.is_standard:
+            return None
+        try:
+            board = uci.read_row(line)
+        except NotationError as error:
+            return [Unread(number, error)]
+        if board is not None:
+            return [Position(number, SavedGame.from_grid(board))]
+        return [] if uci.is_heading(line) else None
 
     def _line(self, number: int, line: str) -> Position:
         if len(line) > LONGEST_LINE:

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from dropfour_client.formats.lines import arriving
-from dropfour_client.formats.move_order import board_with
 from dropfour_client.formats.positions import Position, read_file, read_position, read_stream
 from dropfour_protocol import (
     Board,
@@ -18,6 +17,7 @@ from dropfour_protocol import (
     format_moves,
     parse_moves,
 )
+from dropfour_protocol.move_order import board_with
 
 ROWS = ["......."] * 4 + ["...O...", "..XX..."]
 CELLS = [".XO".index(mark) for mark in "".join(ROWS)]

@@ -4,13 +4,28 @@ from collections.abc import Sequence
 from itertools import accumulate, product
 from operator import mul
 
-from dropfour_protocol import Board, NotationError, Rules, Seat
+from dropfour_protocol.board import Board, Seat
+from dropfour_protocol.notation import NotationError
+from dropfour_protocol.rules import Rules
 
 Stacks = Sequence[Sequence[Seat]]  # Each column's discs, from the bottom.
 _Line = set[tuple[int, int]]
 
 # Enough for any grid of 8 columns and 7 rows, in about a second.
 _MOST_PART_BUILT_GRIDS = 8**8
+
+
+def refuse_floating(columns: Sequence[Sequence[bool]]) -> None:
+    """Each column says which of its cells hold a disc, from the bottom."""
+
+    def floats(column: Sequence[bool]) -> bool:
+        return not all(column[: sum(column)])
+
+    for number, column in enumerate(columns, 1):
+        if floats(column):
+            hanging = not any(floats(other[::-1]) for other in columns)
+            hint = "; if the grid is upside down, put its top row first" if hanging else ""
+            raise NotationError(f"a disc in column {number} has an empty cell under it{hint}")
 
 
 def board_with(stacks: Stacks, rules: Rules) -> Board:
