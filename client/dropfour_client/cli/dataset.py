@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,7 +9,13 @@ from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.display.words import counted
 from dropfour_client.formats.scored_positions import WRITERS
-from dropfour_client.lab.training.dataset import MOST_POSITIONS, Scored, distinct_positions, scored
+from dropfour_client.lab.training.dataset import (
+    MOST_POSITIONS,
+    Scored,
+    choices,
+    distinct_positions,
+    scored,
+)
 from dropfour_client.local.repeating import new_seed
 from dropfour_client.workers.choosing import open_workers
 from dropfour_protocol import DropfourError
@@ -51,6 +58,12 @@ def _read_plies(context: click.Context, parameter: click.Parameter, text: str) -
     callback=_read_plies,
     help="How many discs the positions have.",
 )
+@click.option(
+    "--all",
+    "every_kind",
+    is_flag=True,
+    help="Also take positions with a win in one, and those where every move has the same result.",
+)
 @seed_option
 @parallel_option
 @cluster_option
@@ -59,18 +72,22 @@ def command(
     count: int,
     out: Path,
     plies: range,
+    every_kind: bool,
     seed: int | None,
     parallel: int | None,
     cluster: str | None,
 ) -> None:
-    """Write distinct positions, with the exact score of every column.
+    """Write distinct positions in which the choice matters, with the exact score of every column.
 
     A position and its mirror image count as one. Ctrl-C writes the positions so far.
     """
     if not (write := WRITERS.get(out.suffix.lower())):
         raise click.UsageError(f"--out must end in .csv or .npz, unlike {out.name!r}")
     seed = new_seed() if seed is None else seed
-    positions = distinct_positions(count, plies, seed)
+    if every_kind:
+        find = partial(scored, distinct_positions(count, plies, seed))
+    else:
+        find = partial(choices, count, plies, seed)
     rows: list[Scored] = []
     stop: BaseException | None = None
     # The file is opened first, so that a bad path costs no work.
@@ -83,7 +100,7 @@ def command(
         )
         try:
             with progress("positions", count) as meter:
-                for row in scored(positions, workers):
+                for row in find(workers):
                     rows.append(row)
                     meter.advance()
         except (KeyboardInterrupt, DropfourError) as cause:

@@ -13,7 +13,7 @@ from dropfour_protocol import Board, parse_moves
 
 STAGES = {"opening": range(6, 16), "middle game": range(16, 26), "endgame": range(26, 36)}
 
-# From `dropfour dataset --positions 600 --plies 6..35 --seed 1`, so that a check needs no solver.
+# From `dropfour dataset --all --positions 600 --plies 6..35 --seed 1`, so a check needs no solver.
 _FILE = "strength.csv"
 _WORST = 3
 

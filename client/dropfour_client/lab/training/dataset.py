@@ -1,5 +1,6 @@
 """Distinct positions, and the exact score of every column in each."""
 
+import heapq
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -8,6 +9,7 @@ from random import Random
 from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
+from dropfour_bots.review import result_of
 from dropfour_client.workers.jobs import Workers, in_order
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol.rules import STANDARD
@@ -23,6 +25,8 @@ _BLOCK_RATE = 0.9
 _PATIENCE = 50
 # Each later ply alone has more than MOST_POSITIONS.
 _LAST_SCARCE_PLY = 10
+# It has one move.
+_LAST_PLY = STANDARD.cells - 1
 _COLUMN = (1 << STANDARD.stride) - 1
 _SHIFTS = range(0, STANDARD.columns * STANDARD.stride, STANDARD.stride)
 
@@ -34,6 +38,11 @@ class Scored(NamedTuple):
 
     moves: Moves
     scores: tuple[int | None, ...]
+
+    @property
+    def choice_matters(self) -> bool:
+        """Some move gives away a result."""
+        return len({result_of(score) for score in self.scores if score is not None}) > 1
 
 
 def distinct_positions(count: int, plies: range, seed: int | str) -> Iterable[Moves]:
@@ -47,6 +56,44 @@ def distinct_positions(count: int, plies: range, seed: int | str) -> Iterable[Mo
             f"not {count:,}; ask for fewer, or widen --plies"
         )
     return found
+
+
+def choices(count: int, plies: range, seed: int | str, workers: Workers) -> Iterator[Scored]:
+    """Positions with no win in one, in which the choice matters. The plies have equal shares.
+
+    Only the solver can tell, so each round scores as many as are still wanted, and keeps some.
+    """
+    sources: dict[int, Iterator[Moves]] = {
+        ply: filter(_has_no_win, _of_ply(ply, seed)) for ply in plies if ply < _LAST_PLY
+    }
+    kept = dict.fromkeys(sources, 0)
+    while (found := sum(kept.values())) < count:
+        if not sources:
+            raise DropfourError(
+                f"plies {plies[0]} to {plies[-1]} have only {found:,} positions in which the "
+                f"choice matters, not {count:,}; ask for fewer, widen --plies, or add --all"
+            )
+        for row in scored(islice(_evening_out(sources, dict(kept)), count - found), workers):
+            if row.choice_matters:
+                kept[len(row.moves)] += 1
+                yield row
+
+
+def _has_no_win(moves: Moves) -> bool:
+    board = Board.after(moves)
+    return not board.winning_columns(board.to_move)
+
+
+def _evening_out(sources: dict[int, Iterator[Moves]], kept: dict[int, int]) -> Iterator[Moves]:
+    """Each from the ply that has fewest. A source that runs dry is taken out of `sources`."""
+    fewest = sorted((kept[ply], ply) for ply in sources)
+    while fewest:
+        share, ply = heapq.heappop(fewest)
+        if (moves := next(sources[ply], None)) is None:
+            del sources[ply]
+        else:
+            heapq.heappush(fewest, (share + 1, ply))
+            yield moves
 
 
 def scored(positions: Iterable[Moves], workers: Workers) -> Iterator[Scored]:

@@ -35,7 +35,7 @@ def test_every_early_position_is_found_once_and_no_more_are_promised():
 
 
 def test_both_formats_hold_the_same_exact_scores(tmp_path):
-    write(tmp_path / "a.CSV", "--parallel=1"), write(tmp_path / "b.npz")
+    write(tmp_path / "a.CSV", "--all", "--parallel=1"), write(tmp_path / "b.npz", "--all")
 
     heading, *rows = csv.reader((tmp_path / "a.CSV").read_text().splitlines())
     arrays, solver = np.load(tmp_path / "b.npz"), Solver()
@@ -50,6 +50,24 @@ def test_both_formats_hold_the_same_exact_scores(tmp_path):
             assert np.array_equal(arrays[name][index], array)
 
 
+def test_by_default_the_choice_matters_in_every_position_and_the_plies_have_equal_shares(tmp_path):
+    for name, workers in ("a.csv", 1), ("b.csv", 2):
+        write(tmp_path / name, "--positions=39", f"--parallel={workers}")
+
+    _, *rows = csv.reader((text := (tmp_path / "a.csv").read_text()).splitlines())
+    assert text == (tmp_path / "b.csv").read_text()
+    assert sorted(len(row[0]) for row in rows) == sorted([*range(28, 41)] * 3)
+    for moves, *cells in rows:
+        assert not (board := parse_moves(moves)).winning_columns(board.to_move)
+        assert len({np.sign(int(cell)) for cell in cells if cell}) > 1
+
+
+def test_plies_with_too_few_choices_are_refused(tmp_path):
+    refusal = write(tmp_path / "a.csv", "--plies=41", "--parallel=1").exception
+
+    assert "only 0 positions in which the choice matters" in str(refusal)
+
+
 @pytest.mark.parametrize(("kept", "lines"), [(3, 4), (0, 1)])
 def test_ctrl_c_writes_what_was_scored_or_else_keeps_the_old_file(
     tmp_path, monkeypatch, kept, lines
@@ -61,7 +79,7 @@ def test_ctrl_c_writes_what_was_scored_or_else_keeps_the_old_file(
     monkeypatch.setattr(dataset, "scored", interrupted)
     (out := tmp_path / "a.csv").write_text("old\n")
 
-    assert write(out).exit_code == 1
+    assert write(out, "--all").exit_code == 1
     assert len(out.read_text().splitlines()) == lines
 
 
