@@ -120,6 +120,10 @@ def parse_spec(text: str) -> Spec:
     if kind == "kaggle":
         raise SpecError("kaggle: needs a Python file, as in kaggle:submission.py")
     _refuse_misnamed_file(text.strip())
+    if kind == "negamax":
+        raise SpecError(
+            "negamax is Kaggle's own opponent; the nearest of our bots is minimax:depth=4,eval=off"
+        )
     if near := difflib.get_close_matches(kind, BUILT_IN, n=1):
         raise SpecError(f"there is no bot called {head!r}; did you mean {near[0]}?")
     raise UnknownBot(

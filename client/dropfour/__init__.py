@@ -22,7 +22,7 @@ from dropfour_protocol import (
 if TYPE_CHECKING:
     from dropfour.matches import match, play
     from dropfour_bots import SearchStopped, Solver
-    from dropfour_bots.observations import policy_bot
+    from dropfour_bots.observations import observe, policy_bot
 
 __all__ = [
     "Board",
@@ -43,6 +43,7 @@ __all__ = [
     "draw_board",
     "format_moves",
     "match",
+    "observe",
     "parse_moves",
     "play",
     "policy_bot",
@@ -53,6 +54,7 @@ _HOMES = {
     "SearchStopped": "dropfour_bots",
     "Solver": "dropfour_bots",
     "match": "dropfour.matches",
+    "observe": "dropfour_bots.observations",
     "play": "dropfour.matches",
     "policy_bot": "dropfour_bots.observations",
 }

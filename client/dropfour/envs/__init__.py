@@ -2,15 +2,18 @@
 
 try:
     import gymnasium
+    from pettingzoo import AECEnv, ParallelEnv
 
-    from dropfour.envs.two_players import pettingzoo_env
+    from dropfour.envs import connect_four_v3
+    from dropfour.envs.two_players import make, pettingzoo_env
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"dropfour.envs needs {error.name}; in Dropfour's source folder, run: pip install '.[rl]'",
         name=error.name,
     ) from None
 
-__all__ = ["pettingzoo_env"]
+# With PettingZoo's own names, so that a line which imports them with `make` can import from here.
+__all__ = ["AECEnv", "ParallelEnv", "connect_four_v3", "make", "pettingzoo_env"]
 
 gymnasium.register(
     "Dropfour-v0",

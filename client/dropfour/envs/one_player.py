@@ -2,13 +2,16 @@
 
 import operator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from random import Random
 from typing import Any
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from dropfour.envs.spaces import RENDERING, observation_space, read_render_mode, read_seat, shown
+from dropfour.envs.rendering import RENDERING, read_render_mode, rendered
+from dropfour.envs.spaces import observation_space, read_seat
+from dropfour.envs.starts import GivenOpenings, Starts
 from dropfour.sides import Side, read_rules, read_side, whole_number
 from dropfour_bots.adapters.callers import CallersBot
 from dropfour_bots.adapters.conditions import Conditions
@@ -20,7 +23,7 @@ from dropfour_bots.spec import Spec
 from dropfour_bots.thinking import make_turn
 from dropfour_client.games.loaded import loaded
 from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
-from dropfour_protocol import Board, Outcome, Reason, Rules, Seat, draw_board
+from dropfour_protocol import Board, Outcome, Reason, Rules, Seat
 from dropfour_protocol.messages import MAX_CLOCK_MS
 from dropfour_protocol.rules import STANDARD
 
@@ -41,6 +44,7 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
         *,
         seat: int | None = None,
         rules: Rules | str = STANDARD,
+        openings: GivenOpenings = "empty",
         move_ms: int = DEFAULT_MOVE_MS,
         render_mode: str | None = None,
     ) -> None:
@@ -49,45 +53,56 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
         self.observation_space = observation_space(rules)  # type: ignore[assignment]
         self.action_space = gymnasium.spaces.Discrete(rules.columns)
         self.render_mode = read_render_mode(render_mode)
-        self._wanted_seat = read_seat(seat)
+        seat = read_seat(seat)
+        self._starts = Starts(openings, rules, None if opponent is None else seat)
         self._move_ms = whole_number("move_ms", move_ms, 1, MAX_CLOCK_MS)
         self._seat = Seat.FIRST
         self._games = 0
         self._is_playing = False
         self._held = ExitStack()
-        self._opponent = None if opponent is None else self._load(read_side(opponent))
+        self._side = None if opponent is None else read_side(opponent)
+        self._opponent = self._load(self._side) if self._side else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy loads a SPEC for itself when it first plays, and never writes to its memory."""
+        state = vars(self) | {"_held": ExitStack()}
+        if isinstance(self._side, Spec):
+            state |= {"_side": self._side.frozen(), "_opponent": None}
+        return state
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """The option `moves` is a position to start from."""
+        asked = self._starts.asked_for(options)
         super().reset(seed=seed)
         if self._is_playing:
             self._end(Outcome(None, Reason.ABORTED))
-        self.board, self._seat = Board(rules=self.board.rules), Seat.FIRST
+        self.board = asked or self._opening()
+        self._seat = self.board.to_move
         self._games += 1
         self._is_playing = True
-        if opponent := self._opponent:
-            wanted = self._wanted_seat
-            self._seat = Seat(int(self.np_random.integers(2)) if wanted is None else wanted)
-            with self._calling():
-                opponent.game_started(
-                    Game(str(self._games), self._seat.other, _LEARNER, self.board, rated=False)
-                )
-            if self._seat is Seat.SECOND:
-                self._reply(opponent)
+        if self._side:
+            drawn = self._seat if asked else int(self.np_random.integers(2))
+            self._seat = self._starts.seat_at(self.board, drawn)
+            self._introduce()
+            if self._seat is not self.board.to_move:
+                self._reply()
         return self._observe(), {}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._is_playing:
             raise gymnasium.error.ResetNeeded("no game is running; call reset()")
         column, mover = operator.index(action), self.board.to_move
+        if self._side and not self._opponent:
+            self._introduce()
         outcome: Outcome | None = Outcome(mover.other, Reason.ILLEGAL)
         if column in self.board.open_columns:
             self.board = self.board.drop(column)
-            if self._opponent and self.board.outcome() is None:
-                self._reply(self._opponent)
+            if self._side and self.board.outcome() is None:
+                self._reply()
             outcome = self.board.outcome()
-        if not self._opponent:
+        if not self._side:
             self._seat = mover.other
         if outcome:
             self._end(outcome)
@@ -100,11 +115,16 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
         return observe(self.board)["action_mask"].astype(bool)
 
     def render(self) -> Any:
-        return shown(draw_board(self.board), self.render_mode)
+        return rendered(self.board, self.render_mode)
 
     def close(self) -> None:
         self._is_playing = False
         self._held.close()
+
+    def _opening(self) -> Board:
+        if self._starts.are_empty:
+            return Board(rules=self.board.rules)
+        return self._starts.draw(Random(int(self.np_random.integers(1 << 62))))
 
     def _load(self, side: Spec | CallersBot) -> Bot:
         if isinstance(side, CallersBot):
@@ -117,11 +137,20 @@ class DropfourEnv(gymnasium.Env[Observation, Any]):
     def _calling(self) -> AbstractContextManager[None]:
         return generators_kept() if isinstance(self._opponent, CallersBot) else nullcontext()
 
-    def _reply(self, opponent: Bot) -> None:
+    def _introduce(self) -> None:
+        """Tell the opponent of the game as it stands."""
+        assert self._side
+        self._opponent = self._opponent or self._load(self._side)
+        game = Game(str(self._games), self._seat.other, _LEARNER, self.board, rated=False)
+        with self._calling():
+            self._opponent.game_started(game)
+
+    def _reply(self) -> None:
+        assert self._opponent
         seed = int(self.np_random.integers(1 << 32))
         turn = make_turn(self.board, move_ms=self._move_ms, seed=seed, game=str(self._games))
         with self._calling():
-            self.board = self.board.drop(opponent.choose(turn))
+            self.board = self.board.drop(self._opponent.choose(turn))
 
     def _end(self, outcome: Outcome) -> None:
         self._is_playing = False

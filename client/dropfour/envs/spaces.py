@@ -5,8 +5,6 @@ from gymnasium import spaces
 
 from dropfour_protocol import DropfourError, Rules
 
-RENDERING = {"render_modes": ["ansi", "human"], "render_fps": 2}
-
 
 def observation_space(rules: Rules) -> spaces.Dict:
     return spaces.Dict(
@@ -19,16 +17,3 @@ def read_seat(seat: int | None) -> int | None:
     if seat not in (None, 0, 1):
         raise DropfourError(f"seat must be 0 (first), 1 (second) or None (either), not {seat!r}")
     return None if seat is None else int(seat)
-
-
-def read_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, "ansi", "human"):
-        raise DropfourError(f"render_mode must be 'ansi', 'human' or None, not {mode!r}")
-    return mode
-
-
-def shown(picture: str, mode: str | None) -> str | None:
-    """What `render` returns. For a human, it prints."""
-    if mode == "human":
-        print(picture)
-    return picture if mode == "ansi" else None

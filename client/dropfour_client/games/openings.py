@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import cycle, repeat
 from pathlib import Path
 from random import Random
@@ -61,6 +61,14 @@ class Openings:
 
             return _unrepeated(partial(balanced_opening, rng, self.plies, Solver(table_mb=16)))
         return repeat(())
+
+    def draw(self, rng: Random) -> Opening:
+        """Any one of them, whatever was drawn before."""
+        if self.kind == "file":
+            return rng.choice(self.lines)
+        if self.kind == "balanced":
+            return balanced_opening(rng, self.plies, _solver())
+        return random_opening(rng, self.plies, self.rules)
 
     def __str__(self) -> str:
         if self.kind == "file":
@@ -132,6 +140,13 @@ def balanced_opening(rng: Random, plies: int, solver: "Solver") -> Opening:
                 return (*board.moves, column)
             else:
                 break
+
+
+@cache
+def _solver() -> "Solver":
+    from dropfour_bots.solver import Solver
+
+    return Solver(table_mb=16)
 
 
 def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 
 import gymnasium
@@ -7,9 +9,8 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
-from dropfour import Board, DropfourError, Rules, parse_moves
-from dropfour.envs import pettingzoo_env
-from dropfour_bots.observations import observe
+from dropfour import Board, DropfourError, Rules, observe, parse_moves
+from dropfour.envs import connect_four_v3, make, pettingzoo_env
 from dropfour_bots.players.dumb import urgent_columns
 
 GAMES = 16
@@ -169,3 +170,96 @@ def test_bad_actions_never_reach_past_the_board():
         with pytest.raises(DropfourError, match="16 whole numbers"):
             envs.step(actions)
     assert envs.step([-1, 7, 1 << 40, 3] * 4)[1].tolist() == [-1, -1, -1, 0] * 4
+
+
+@pytest.mark.parametrize("moves", ["445", [3, 3, 4], np.array([3, 3, 4]), parse_moves("445")])
+def test_every_environment_starts_from_the_moves_that_it_is_given(moves):
+    expected, two = observe(parse_moves("445")), pettingzoo_env()
+    two.reset(options={"moves": moves})
+
+    assert two.agent_selection == "player_1"
+    assert same(two.last()[0], expected)
+    for opponent in None, "dumb", lambda turn: 0:
+        one = gymnasium.make("Dropfour-v0", opponent=opponent)
+        assert same(one.reset(options={"moves": moves})[0], expected)
+        seen, _ = vector(opponent=opponent).reset(options={"moves": moves})
+        assert (seen["observation"] == expected["observation"]).all()
+
+
+def test_a_start_that_cannot_be_played_is_refused():
+    for env in gymnasium.make("Dropfour-v0", seat=1).unwrapped, vector(seat=1):
+        for moves, cause in ("1212121", "is over"), ("121212", "could end"), (4453, "text such"):
+            with pytest.raises(DropfourError, match=cause):
+                env.reset(options={"moves": moves})
+        with pytest.warns(UserWarning, match="no option 'move'"):
+            env.reset(options={"move": "44"})
+    with pytest.raises(DropfourError, match="could end"):
+        vector(seat=1, openings=["44", "121212"])
+
+
+def test_openings_vary_and_follow_the_seed():
+    def starts(env, seed):
+        env.reset(seed=seed)
+        return [(env.reset(), str(env.unwrapped.board))[1] for _ in range(8)]
+
+    one = gymnasium.make("Dropfour-v0", opponent=None, openings="random:4")
+    for env in one, pettingzoo_env(openings="random:4"):
+        assert starts(env, 1) == starts(env, 1) != starts(env, 2)
+        assert len(set(starts(env, 1))) == 8
+    assert len(one.unwrapped.board.moves) == 4
+
+
+@pytest.mark.parametrize(("rules", "opening"), [("7x6", "767676"), ("11x9", "kjkjkj")])
+def test_compiled_games_play_on_from_an_opening_and_come_back_to_it(rules, opening):
+    envs, board = (
+        vector(rules=rules, openings=[opening]),
+        parse_moves(opening, rules=Rules.parse(rules)),
+    )
+    envs.reset(seed=1)
+
+    assert envs.step([board.moves[0]] * GAMES)[1].tolist() == [1] * GAMES
+    assert (envs.step([0] * GAMES)[0]["observation"] == observe(board)["observation"]).all()
+
+
+@pytest.mark.parametrize("opponent", ["random", lambda turn: turn.rng.randrange(7)])
+def test_each_game_of_a_vector_follows_its_own_seed(opponent):
+    def games(seeds):
+        envs = vector(opponent=opponent, openings="random:4")
+        envs.reset(seed=seeds)
+        return envs.step([3] * GAMES)[0]["observation"].tolist()
+
+    assert games(5) == games(range(5, 5 + GAMES)) == games(np.arange(5, 5 + GAMES)[::-1])[::-1]
+    assert games([5, *[None] * (GAMES - 1)])[0] == games(5)[0] != games(5)[1]
+    with pytest.raises(DropfourError, match="each of the 16 games, not 2"):
+        games([1, 2])
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("opponent", [None, "random", "learner"])
+def test_a_copy_plays_on_alike_and_leaves_the_original_alone(opponent, duplicate):
+    one = gymnasium.make("Dropfour-v0", opponent=opponent, openings="random:2")
+    for env, action in (one, 3), (vector(opponent=opponent), [3] * GAMES):
+        env.reset(seed=1)
+        env.step(action)
+        trial = duplicate(env)
+
+        assert same(trial.step(action)[0], env.step(action)[0])
+        trial.close(), env.close()
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        pettingzoo_env,
+        connect_four_v3.raw_env,
+        lambda **o: make("aec", "classic/connect_four-v3", **o),
+    ],
+)
+def test_pettingzoos_code_reads_the_cells_and_takes_a_picture(build):
+    env = build(render_mode="rgb_array", screen_scaling=2)
+    env.reset(options={"moves": "44"})
+
+    picture = env.render()
+    assert np.array(env.board).reshape(6, 7)[:, 3].tolist() == [0, 0, 0, 0, 2, 1]
+    assert (picture.shape, picture.dtype) == ((120, 140, 3), np.uint8)
+    assert picture[[70, 90, 110], 70].tolist() == [[245, 245, 245], [250, 200, 30], [220, 45, 45]]

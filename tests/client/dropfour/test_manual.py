@@ -21,7 +21,7 @@ def test_the_manuals_examples_run():
     for example in examples:
         exec(example, names)
 
-    assert len(examples) == 8
+    assert len(examples) == 10
     assert names["result"].games == 200
 
 
@@ -42,8 +42,8 @@ def test_the_notebook_trains_a_bot_that_beats_dumb_and_passes_its_check(tmp_path
     assert "ok    strength" in check.text
 
 
-def test_the_public_names_are_those_of_the_other_packages_and_three_more():
-    ours = {"match", "play", "policy_bot"}
+def test_the_public_names_are_those_of_the_other_packages_and_four_more():
+    ours = {"match", "observe", "play", "policy_bot"}
 
     assert set(dropfour.__all__) == {*dropfour_protocol.__all__, *dropfour_bots.__all__, *ours}
     assert all(getattr(dropfour, name) for name in dropfour.__all__)
