@@ -104,6 +104,7 @@ class GetPuzzle(ToServer, tag="get_puzzle"):
     progress: ProgressText = ""
     lost: Annotated[tuple[LostGame, ...], Meta(max_length=MOST_LOST_GAMES)] = ()
     resume: Moves | None = None  # A position of the current puzzle, to go on from after a miss.
+    kept: ProgressText | None = None  # The account's progress, to be joined with this device's.
 
 
 class PlayPuzzle(ToServer, tag="play_puzzle"):
@@ -128,6 +129,20 @@ class Puzzle(ToPlayer, tag="puzzle"):
     is_counted: bool  # As solved or as missed, so `get_puzzle` gives another.
     cells: tuple[Cell, ...] = ()
     line: tuple[int, ...] = ()
+
+
+class GetProgress(ToServer, tag="get_progress"):
+    pass
+
+
+class KeptProgress(ToPlayer, tag="progress"):
+    """What the person last asked the server to keep, from any device. At first it is empty."""
+
+    progress: str
+
+
+class KeepProgress(ToServer, tag="keep_progress"):
+    progress: ProgressText
 
 
 # The analysis process

@@ -1,4 +1,4 @@
-"""A person's puzzles: their level, and which come back when. Clients keep it, as JSON text.
+"""A person's puzzles: their level, and which come back when. Clients hold it, as JSON text.
 
 Every later release must open it, so a new field has a default, and any other change a new `format`.
 """
@@ -48,6 +48,7 @@ class Progress(Struct, frozen=True):
     cards: Annotated[tuple[Card, ...], Meta(max_length=_MOST_CARDS)] = ()
     lost: tuple[LostGame, ...] = ()  # Not yet searched for puzzles.
     seen: tuple[int, ...] = ()  # Checksums of the lost games that have been taken in.
+    is_joined: bool = False  # Whether an account has had its cards.
 
     @classmethod
     def parse(cls, text: str) -> "Progress":
@@ -75,6 +76,21 @@ class Progress(Struct, frozen=True):
             if card.due <= self.solved + self.missed and not (card.is_repeat and was_repeat)
         ]
         return sorted(due, key=lambda card: card.due)
+
+    def joined_with(self, kept: "Progress") -> "Progress":
+        """One progress from this device's and the account's: whichever has done more puzzles.
+
+        It takes the other's unsearched games. It takes the other's cards only the first time, or a
+        device that has been idle would bring back cards that were solved elsewhere.
+        """
+        ahead, behind = sorted((self, kept), key=lambda one: -one.solved - one.missed)
+        for game in behind.lost:
+            ahead = ahead.with_loss(game)
+        if not self.is_joined:
+            known = {card.moves for card in (*ahead.cards, ahead.current) if card}
+            new = (card for card in behind.cards if card.moves not in known)
+            ahead = replace(ahead, cards=(*ahead.cards, *new)[:_MOST_CARDS])
+        return replace(ahead, is_joined=True)
 
     def with_loss(self, game: LostGame) -> "Progress":
         if (checksum := zlib.crc32(bytes([game.seat, *game.moves]))) in self.seen:

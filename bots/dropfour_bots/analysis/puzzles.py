@@ -22,6 +22,8 @@ _GAMES_SEARCHED_AT_ONCE = 2
 def set_puzzle(request: GetPuzzle, values: Values, rng: Random) -> Puzzle:
     """The unfinished puzzle, or else one that is due, or else a new one."""
     progress = Progress.parse(request.progress)
+    if request.kept is not None:
+        progress = progress.joined_with(Progress.parse(request.kept))
     for game in request.lost:
         Board.after(game.moves)  # Refuses an impossible game before it is kept.
         progress = progress.with_loss(game)

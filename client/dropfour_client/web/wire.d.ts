@@ -187,6 +187,7 @@ export type Messages = {
   moves: { moves: number[] };
   hint: { game: string; analysis: Analysis };
   take_back_news: InGame & { seat: number; state: "asked" | "declined" | "done" };
+  progress: { progress: string };
   puzzle: {
     progress: string;
     moves: number[];

@@ -18,7 +18,7 @@ from dropfour_server.services.account_changes import AccountChanges
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.events import Events
 from dropfour_server.services.hosting import Hosting
-from dropfour_server.store import erasing, events, games, players, thoughts, uploads
+from dropfour_server.store import erasing, events, games, players, progress, thoughts, uploads
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import StorageError
 from dropfour_server.upkeep import Eraser
@@ -121,6 +121,7 @@ def _rewrite(
 ) -> None:
     if erased:
         uploads.remove_all(connection, name)
+        progress.remove(connection, name)
         uploads.mask_opponents_logs(connection, name, erased.masked)
         games.number_versions(connection, name)
         thoughts.remove_all(connection, name)

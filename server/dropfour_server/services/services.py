@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from dropfour_protocol import Board, Reason
+from dropfour_protocol import Board, Reason, coaching
 from dropfour_protocol import messages as wire
 from dropfour_server.arena import Arena
 from dropfour_server.arena.games.active_game import end_of
@@ -28,7 +28,7 @@ from dropfour_server.services.peer import ServicePeer
 from dropfour_server.services.renaming import Renaming
 from dropfour_server.services.seasons import Seasons
 from dropfour_server.services.uploads import Uploads
-from dropfour_server.store import games, players
+from dropfour_server.store import games, players, progress
 from dropfour_server.store.database import Database
 
 _UNTIMED = (None, None)
@@ -78,6 +78,8 @@ class Services:
             wire.GetLiveGames: self._get_live_games,
             wire.GetProfile: self._get_profile,
             wire.GetGames: self._get_games,
+            coaching.GetProgress: self._get_progress,
+            coaching.KeepProgress: self._keep_progress,
             wire.Backup: self._backups.send_piece,
             **self._uploads.handlers,
             **self.events.handlers,
@@ -181,10 +183,22 @@ class Services:
         )
         peer.send(page)
 
+    async def _get_progress(self, peer: ServicePeer, request: coaching.GetProgress) -> None:
+        peer.send(coaching.KeptProgress(await self._database.read(progress.load, _person(peer))))
+
+    async def _keep_progress(self, peer: ServicePeer, request: coaching.KeepProgress) -> None:
+        await self._database.write(progress.save, _person(peer), request.progress)
+
     async def _finished_game(self, game_id: str) -> wire.GameRecord:
         if record := await self._database.read(games.whole, game_id, self._arena.rules):
             return record
         raise Refusal("unknown_game", f"there is no finished game {game_id!a}", game_id)
+
+
+def _person(peer: ServicePeer) -> str:
+    if peer.player is None or not peer.player.is_human:
+        raise Refusal("not_allowed", "puzzle progress is kept for people; sign in as one")
+    return peer.player.name
 
 
 def _last_position(game: wire.GameRecord) -> wire.Position:

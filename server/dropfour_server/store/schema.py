@@ -85,6 +85,13 @@ rating_history = sa.Table(
     sa.Column("rating", sa.Integer, nullable=False),
 )
 
+puzzle_progress = sa.Table(
+    "puzzle_progress",
+    metadata,
+    sa.Column("name", sa.Text, sa.ForeignKey("players.name"), primary_key=True),
+    sa.Column("progress", sa.LargeBinary, nullable=False),  # The client's text, never parsed here.
+)
+
 uploads = sa.Table(
     "uploads",
     metadata,

@@ -1,3 +1,4 @@
+import json
 from random import Random
 
 import pytest
@@ -19,7 +20,19 @@ STORED = (
 def test_stored_progress_opens_whole():
     progress = Progress.parse(STORED)
 
-    assert (progress.level, progress.due_cards[0].moves, str(progress)) == (3, "12121", STORED)
+    assert (progress.level, progress.due_cards[0].moves) == (3, "12121")
+    assert json.loads(str(progress)) == json.loads(STORED) | {"is_joined": False}
+
+
+def test_a_device_and_an_account_go_on_from_whichever_is_further_and_lose_no_card():
+    device = Progress(solved=2, cards=(Card("44"),)).with_loss(LostGame((0, 1), 0))
+    joined = device.joined_with(Progress.parse(STORED))
+
+    assert (joined.solved, len(joined.lost)) == (7, 2)
+    assert [card.moves for card in joined.cards] == ["12121", "44"]
+    assert joined.joined_with(Progress()) == joined
+    solved_elsewhere = Progress(solved=20, is_joined=True)
+    assert joined.joined_with(solved_elsewhere).cards == ()
 
 
 @pytest.mark.parametrize(

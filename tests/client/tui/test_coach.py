@@ -59,6 +59,12 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(s
         await user.sees("It will come back")
         assert notebook.load_progress().missed == 1
 
+        await user.press("escape")
+        notebook.save_progress("")  # As on another machine.
+        await user.press("z")
+        await user.sees("a new puzzle")
+        assert notebook.load_progress().missed == 1
+
 
 async def test_an_oversight_is_explained_even_in_a_game_that_was_lost_already():
     game = SavedGame(parse_moves("4444355433552162").moves)

@@ -1,6 +1,7 @@
 """The analysis board, puzzles, and what helps at the board, in a real browser."""
 
 import asyncio
+import json
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -104,6 +105,10 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(
     await tap()
     await expect(button(page, "Show the move")).to_be_enabled()
     await expect(button(page, "Next puzzle")).to_be_disabled()
+
+    laptop = await returning(devices, url, "ada", "#/puzzles")
+    await expect(laptop.locator(".panel")).to_contain_text("A new puzzle")
+    assert '"missed":1' in json.loads(await laptop.evaluate("localStorage['dropfour / puzzles']"))
 
 
 async def test_discs_drop_while_it_solves_and_a_deep_mistake_is_played_out(

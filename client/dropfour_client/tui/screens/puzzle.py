@@ -1,5 +1,7 @@
 """Puzzles, one after another. `dropfour_bots.analysis` decides everything but their look."""
 
+import asyncio
+from contextlib import suppress
 from typing import ClassVar
 
 from textual import work
@@ -7,12 +9,20 @@ from textual.binding import Binding, BindingType
 
 from dropfour_client.tui.model import analyst, notebook
 from dropfour_client.tui.model.game import GameView
-from dropfour_client.tui.model.link import Link
+from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.board import BoardScreen
 from dropfour_protocol import Board, DropfourError, Seat
-from dropfour_protocol.coaching import GetPuzzle, PlayPuzzle, Puzzle
+from dropfour_protocol.coaching import (
+    GetProgress,
+    GetPuzzle,
+    KeepProgress,
+    KeptProgress,
+    PlayPuzzle,
+    Puzzle,
+)
 
+_ACCOUNT_SECONDS = 5
 _TONES = {"open": "$primary", "wrong": "$error", "done": "$success"}
 _ORIGINS = {
     "new": "a new puzzle",
@@ -35,6 +45,8 @@ class PuzzleScreen(BoardScreen):
         self.puzzle: Puzzle | None = None
         self._is_asking = False
         self._tried: int | None = None
+        self._answers: asyncio.Queue[str] = asyncio.Queue()
+        self._kept: str | None = None  # The account's progress, as the latest puzzle began.
 
     @property
     def heading(self) -> str:
@@ -42,6 +54,10 @@ class PuzzleScreen(BoardScreen):
 
     def on_mount(self) -> None:
         self.action_next()
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, KeptProgress):
+            self._answers.put_nowait(event.progress)
 
     def about(self, seat: Seat) -> str:
         if (puzzle := self.puzzle) is None:
@@ -92,13 +108,30 @@ class PuzzleScreen(BoardScreen):
     @work(group="solver")
     async def _ask(self, moves: tuple[int, ...] | None, column: int | None) -> None:
         try:
+            if moves is None:
+                self._kept = await self._accounts_progress()
             # Read afresh, since a game that was lost meanwhile has added to it.
             progress = str(notebook.load_progress())
-            question = GetPuzzle(progress) if moves is None else PlayPuzzle(progress, moves, column)
-            self.puzzle = await analyst.puzzle(question)
+            self.puzzle = await analyst.puzzle(
+                GetPuzzle(progress, kept=self._kept)
+                if moves is None
+                else PlayPuzzle(progress, moves, column)
+            )
             notebook.save_progress(self.puzzle.progress)
+            # The account's progress is replaced only by one that has taken it in.
+            if self._kept is not None:
+                self.link.send(KeepProgress(self.puzzle.progress))
         except DropfourError as error:
             self.action_go_back(error)
         self._is_asking = False
         self.refresh_bindings()
         self.redraw()
+
+    async def _accounts_progress(self) -> str | None:
+        """None with no name or no answer. Puzzles need no server, so they go on without it."""
+        if self.link.name and self.link.online:
+            self._answers = asyncio.Queue()
+            self.link.send(GetProgress())
+            with suppress(TimeoutError):
+                return await asyncio.wait_for(self._answers.get(), _ACCOUNT_SECONDS)
+        return None

@@ -32,6 +32,8 @@ export function puzzles({ query }) {
   /** The latest move. It is on the board until it is answered. @type {number[]} */
   let tried = [];
   let [isAsking, isClosed] = [false, false];
+  /** @type {string | null} */
+  let joinedName = null;
 
   /** @param {() => Promise<ToServer> | ToServer} question @param {number[]} move */
   async function ask(question, move = []) {
@@ -41,7 +43,7 @@ export function puzzles({ query }) {
     try {
       const asked = { ...(await question()), progress: recall("puzzles") ?? "" };
       puzzle = await askCoach(asked, "puzzle");
-      keep("puzzles", puzzle.progress);
+      keepProgress(puzzle.progress);
       // A missed puzzle is counted, so without this Back and a reload would bring the next.
       const isUnfinished = puzzle.is_counted && puzzle.state !== "done";
       const at = isUnfinished ? written(puzzle.moves) : null;
@@ -53,9 +55,20 @@ export function puzzles({ query }) {
     changed();
   }
 
+  /** The account's progress is replaced only by one that has taken it in. @param {string} progress */
+  function keepProgress(progress) {
+    keep("puzzles", progress || undefined);
+    if (state.name && state.name === joinedName) server.send({ type: "keep_progress", progress });
+  }
+
   /** @param {number[]} [resume] */
   const next = (resume) =>
-    ask(async () => ({ type: "get_puzzle", lost: await lostGames(), resume }));
+    ask(async () => {
+      const { name } = state;
+      const kept = name ? (await server.ask({ type: "get_progress" }, "progress")).progress : null;
+      joinedName = name;
+      return { type: "get_puzzle", lost: await lostGames(), resume, kept };
+    });
 
   /** With no column, be shown the move. @param {number} [column] */
   function play(column) {
@@ -66,7 +79,7 @@ export function puzzles({ query }) {
 
   function startAfresh() {
     confirmThat("Start afresh?", "Your level and your puzzles are forgotten.", "Forget", () => {
-      keep("puzzles", undefined);
+      keepProgress("");
       next();
     });
   }
