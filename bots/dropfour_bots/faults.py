@@ -121,8 +121,11 @@ def legal_column(name: str, answer: Any, board: Board) -> int:
         why = f"a column is an int from 0 to {last}"
     elif column in board.open_columns:
         return column
+    elif 0 <= column <= last:
+        # Boards are drawn with their columns numbered from 1.
+        why = f"that column is full (column {column + 1} from the left, since bots count from 0)"
     else:
-        why = "that column is full" if 0 <= column <= last else f"columns are numbered 0-{last}"
+        why = f"columns are numbered 0-{last}"
     shown = " ".join(reprlib.repr(answer).split())
     raise Forfeit(Fault("illegal", f"{name} returned {shown}, but {why}").at(board))
 

@@ -80,7 +80,7 @@ async def test_each_fault_loses_one_game_for_its_own_reason(arena):
     await arena.join("moody", source)
     faults = [
         ((0, 0), "illegal", "returned '3', but a column is an int from 0 to 6 (position 11)"),
-        ((1, 0, 0, 0, 0, 0, 0, 1), "illegal", "returned 0, but that column is full"),
+        ((1, 0, 0, 0, 0, 0, 0, 1), "illegal", "returned 0, but that column is full (column 1 from"),
         ((2, 2), "crashed", "ZeroDivisionError"),
         ((3, 3), "crashed", "exited with status 3 (position 44)"),
         ((4, 4), "crashed", "went over its 150 MB of memory"),

@@ -120,7 +120,7 @@ def test_a_numpy_integer_is_a_column(load):
         ("[3]", "a column is an int from 0 to 6"),
         ("7", "columns are numbered 0-6"),
         ("-1", "columns are numbered 0-6"),
-        ("0", "that column is full"),
+        ("0", "that column is full (column 1 from the left, since bots count from 0)"),
     ],
 )
 def test_anything_but_an_open_column_is_illegal(load, answer, fault):

@@ -23,7 +23,7 @@ def write_report(folder, size):
     """The earlier name wins both games. The last forfeits, and two share third place."""
     names = [
         *(f"Student Number {n}" for n in range(1, size - 1)),
-        "Zoë Featherstonehaugh",
+        "Zoë Sørensen-Featherstonehaugh",
         HOSTILE[1],
     ]
     games = []
@@ -44,6 +44,8 @@ async def test_a_game_has_a_number_and_an_address_that_nothing_loses(devices, tm
     await expect(page.locator(".podium li").last.locator("bdi")).to_have_count(2)
 
     await page.get_by_role("link", name="Student Number 2", exact=True).click()
+    for part in (".opponents", "four-board", ".ending"):
+        await expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     await page.get_by_title("Game 31, playing first").click()
     await expect(page.locator(".winning")).to_have_count(4)
     await button(page, "Previous move").click()
@@ -101,13 +103,26 @@ async def test_a_search_shows_the_students_own_points_against_everyone(devices, 
     page = await devices.borrow()
     await page.goto(write_report(tmp_path, 40) + "#/crosstable")
 
-    await page.get_by_role("searchbox").fill("zoe ")
+    await page.get_by_role("searchbox").fill("zoe soren")
 
     await expect(page.locator(".grid tbody th")).to_have_text([re.compile("Zoë")] * 2)
     await expect(page.locator(".grid td a")).to_have_text(["0"] * 38 + ["2"])
     await page.get_by_role("searchbox").fill("game 7")
     await page.get_by_role("link", name="Open game 7").click()
     await expect(page.locator("h2")).to_have_text("Game 7")
+
+
+async def test_a_link_to_what_is_not_there_says_so(devices, tmp_path):
+    page, report = await devices.borrow(), write_report(tmp_path, 6)
+
+    for query, text in (
+        ("game=31", "There is no game 31. This report has 30 games."),
+        ("game=0", "There is no game 0."),
+        ("game=x", "There is no such game."),
+        ("entrant=Nobody", "No entrant has that name."),
+    ):
+        await page.goto(f"{report}#/standings?{query}")
+        await expect(page.get_by_role("alert")).to_contain_text(text)
 
 
 @pytest.mark.parametrize(

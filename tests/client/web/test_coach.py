@@ -116,6 +116,7 @@ async def test_discs_drop_while_it_solves_and_a_deep_mistake_is_played_out(
 ):
     with answers_held(monkeypatch):
         page = await returning(devices, url, "ada", "#/analyse/")
+        await board_shows(page, "")
         await page.keyboard.type("121212133")
         await board_shows(page, "121212133")
     await says(page, "The game is over")
@@ -136,7 +137,11 @@ async def test_discs_drop_while_it_solves_and_a_deep_mistake_is_played_out(
     await moves_of(page, "Best line").nth(1).click()
     await expect(moves_of(page, "Variation").nth(1)).to_have_attribute("aria-current", "true")
 
-    await page.goto(page_url(url, "#/analyse/414112414?review=1"))
+    # The board that is being left steps once more, and must not take the address back.
+    await page.evaluate("""() => {
+      location.hash = "#/analyse/414112414?review=1";
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Home", bubbles: true }));
+    }""")
     await button(page, "Show why").click()
     await says(page, "Yellow was lost from the startColumn 1 does not block")
 

@@ -21,7 +21,7 @@ export function currentPlace() {
     find: query.get("find") ?? "",
     page: Number(query.get("page")) || null,
     entrant: query.get("entrant"),
-    game: Number(query.get("game")) || null,
+    game: query.get("game") ? Number(query.get("game")) : null,
     move: moveIn(query),
   };
 }

@@ -4,7 +4,7 @@
 import { amendAddress } from "../../web/shared/address.js";
 import { shapeOf } from "../../web/shared/picture.js";
 import { isSpokenFor, Replay } from "../../web/shared/replay.js";
-import { matcher } from "../../web/shared/text.js";
+import { counted, matcher } from "../../web/shared/text.js";
 import { h, render } from "../../web/shared/view.js";
 import { drawCrosstable } from "./crosstable.js";
 import {
@@ -19,8 +19,9 @@ import {
 } from "./data.js";
 import { addressFrom, currentPlace } from "./place.js";
 import { drawRounds } from "./rounds.js";
-import { viewer } from "./viewer.js";
+import { notFound, viewer } from "./viewer.js";
 
+const NO_SUCH_ENTRANT = "No entrant has that name.";
 const VIEWS = {
   standings: "Standings",
   ...(rounds.length > 0 && { rounds: format === "knockout" ? "Bracket" : "Rounds" }),
@@ -48,6 +49,12 @@ const replay = new Replay(
 function amend(change) {
   place = { ...place, ...change };
   amendAddress(addressFrom(place, {}));
+}
+
+/** @param {number | null} number */
+function noSuchGame(number) {
+  const game = Number.isNaN(number) ? "such game" : `game ${number}`;
+  return `There is no ${game}. This report has ${counted(allGames.length, "game")}.`;
 }
 
 function found() {
@@ -85,7 +92,7 @@ function drawViews() {
       { role: "status" },
       allGames[number - 1]
         ? h("a", { href: toGame }, `Open game ${number}`)
-        : !found().length && "No entrant has that name.",
+        : !found().length && (number >= 0 ? noSuchGame(number) : NO_SUCH_ENTRANT),
     ),
   );
 }
@@ -108,8 +115,13 @@ function drawTables(isPrinting = false) {
 function drawViewer() {
   const game = shownGame();
   const entrant = entrants.find((one) => one.name === place.entrant) ?? game?.players[0];
-  byId("viewer").hidden = !entrant;
-  render(byId("viewer"), entrant && viewer(place, entrant, game, replay));
+  const isMissing = place.game !== null && !game;
+  const lack = isMissing ? noSuchGame(place.game) : place.entrant && !entrant && NO_SUCH_ENTRANT;
+  byId("viewer").hidden = !(entrant || lack);
+  render(
+    byId("viewer"),
+    lack ? notFound(place, lack) : entrant && viewer(place, entrant, game, replay),
+  );
 }
 
 function draw() {

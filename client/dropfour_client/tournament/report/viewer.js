@@ -23,26 +23,46 @@ import { askingAgain, stepper } from "./playback.js";
 
 /** @param {Place} place @param {Entrant} entrant @param {PlayedGame | undefined} game @param {Replay} replay */
 export function viewer(place, entrant, game, replay) {
-  const closed = addressFrom(place, { entrant: null, game: null, move: null });
   const opponents = entrants.filter((one) => entrant.games.has(one));
   return [
-    h(
-      "div.heading",
-      {},
-      h("h2", {}, game ? `Game ${game.number}` : "No games"),
-      h("a.button.quiet", { href: closed, "aria-label": "Close" }, icon("close")),
-    ),
+    heading(place, game ? `Game ${game.number}` : "No games"),
     game && replayOf(game, replay),
-    h("h3", {}, opponents.length ? "Games of " : "None was played by ", h("bdi", {}, entrant.name)),
-    opponents.length > 0 && [
-      h("p.note", {}, "Won, drew, lost or forfeited. W* is won by forfeit."),
+    h(
+      "div.games",
+      {},
       h(
-        "div.opponents",
-        { key: entrant.name },
-        opponents.map((one) => lineFor(place, entrant, one)),
+        "h3",
+        {},
+        opponents.length ? "Games of " : "None was played by ",
+        h("bdi", {}, entrant.name),
       ),
-    ],
+      opponents.length > 0 && [
+        h("p.note", {}, "Won, drew, lost, forfeited. W*: won by forfeit."),
+        h(
+          "div.opponents",
+          { key: entrant.name },
+          opponents.map((one) => lineFor(place, entrant, one)),
+        ),
+      ],
+    ),
   ];
+}
+
+/** For a link to a game or an entrant that is not in the report. @param {Place} place @param {string} text */
+export const notFound = (place, text) => [
+  heading(place, "Not found"),
+  h("p", { role: "alert" }, text),
+];
+
+/** @param {Place} place @param {string} title */
+function heading(place, title) {
+  const closed = addressFrom(place, { entrant: null, game: null, move: null });
+  return h(
+    "div.heading",
+    {},
+    h("h2", {}, title),
+    h("a.button.quiet", { href: closed, "aria-label": "Close" }, icon("close")),
+  );
 }
 
 /** @param {PlayedGame} game @param {Replay} replay */

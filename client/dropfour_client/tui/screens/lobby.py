@@ -218,7 +218,8 @@ class LobbyScreen(LinkedScreen):
         )
 
     def action_filter(self) -> None:
-        kinds = list(_KINDS)
+        has_levels = any(row.sparring for row in self.link.standings.values())
+        kinds = [kind for kind in _KINDS if has_levels or kind != "sparring" or kind == self._kind]
         self._kind = kinds[(kinds.index(self._kind) + 1) % len(kinds)]
         self.on_input_changed()
 

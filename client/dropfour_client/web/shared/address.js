@@ -15,13 +15,21 @@ export function addressOf(path, query = {}) {
   return `#/${path.map(encodeURIComponent).join("/")}${given.length ? `?${search}` : ""}`;
 }
 
+let shownHash = location.hash;
+addEventListener("hashchange", () => {
+  shownHash = location.hash;
+});
+
 /** Rewrite the address, with no new step for Back. @param {string} address */
 export function amendAddress(address) {
+  // The user has gone elsewhere, and the screen that they are leaving has yet to hear of it.
+  if (location.hash !== shownHash) return;
   try {
     history.replaceState(history.state, "", address);
   } catch {
     // Safari allows only so many a minute, and the next one will catch up.
   }
+  shownHash = location.hash;
 }
 
 /** The move that an address names, if it does. @param {URLSearchParams} query */
