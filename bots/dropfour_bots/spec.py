@@ -8,15 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dropfour_bots.errors import SpecError as SpecError
 from dropfour_bots.isolation.programs import find_program, is_path, split_words
 from dropfour_bots.registry import BUILT_IN, State
-from dropfour_protocol import DropfourError
 
 _FILE = re.compile(r"(?P<path>.+?\.(?:py|ipynb))(?::(?P<options>.*))?", re.IGNORECASE | re.DOTALL)
-
-
-class SpecError(DropfourError):
-    """The SPEC names no bot, or gives it a bad option."""
 
 
 class UnknownBot(SpecError):

@@ -75,8 +75,10 @@ def test_the_guides_commands_run(tmp_path):
         _, command, *arguments = shlex.split(line, comments=True)
         # `bot` never ends, and a short clock would make this a test of the machine.
         if command != "bot":
-            clock = [] if command == "new" else [f"--move-ms={LONG_CLOCK_MS}"]
-            assert dropfour_here(command, *arguments, *clock, cwd=tmp_path).returncode == 0, line
+            clock = [] if command in ("new", "export") else [f"--move-ms={LONG_CLOCK_MS}"]
+            done = dropfour_here(command, *arguments, *clock, cwd=tmp_path)
+            # The starter is not mended, and so repeats its blunders.
+            assert done.returncode == 0 or "FAIL  positions" in done.stdout, line
 
 
 def test_the_guide_names_the_whole_public_api():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dropfour_bots.adapters.kaggle import KaggleAgent
-from dropfour_bots.adapters.python_file import FunctionBot
+from dropfour_bots.adapters.python_module import FunctionBot
 from dropfour_bots.adapters.seeding import seed_generators
 from dropfour_bots.bot import Bot, Game, Result, Turn
 from dropfour_bots.faults import legal_column

@@ -104,7 +104,7 @@ class KaggleAgent(Bot):
 
 
 class KaggleBot(KaggleAgent):
-    """The file runs in a fresh namespace for each game. `remark` says which function plays."""
+    """The file runs in a fresh namespace for each game. `remark` says which `function` plays."""
 
     def __init__(
         self, path: Path, package: str, text: str, code: CodeType, options: Mapping[str, str]
@@ -130,7 +130,7 @@ class KaggleBot(KaggleAgent):
         del self._agent
         self._files.forget()
         gc.collect()
-        self._agent = self._run_file()[self._name]
+        self._agent = self._run_file()[self.function]
 
     def _run_file(self) -> dict[str, Any]:
         """Its callables, by name. As on Kaggle, `__name__` is not "__main__"."""
@@ -150,19 +150,19 @@ class KaggleBot(KaggleAgent):
             raise SpecError(f"{file} has no function; define agent(obs, config)")
         if wanted is not None and wanted not in names:
             raise SpecError(f"{file} has no function {wanted!r}; it has {', '.join(names[-10:])}")
-        last, self._name = names[-1], wanted or _likeliest(callables)
+        last, self.function = names[-1], wanted or _likeliest(callables)
         # Kaggle never runs a notebook's cells, so their order says nothing.
         is_open = not wanted and self._path.suffix.lower() != ".ipynb"
-        if is_open and callables[self._name] is not callables[last]:
-            self._name = last if self._gives_a_move(callables[last]) else self._name
-        is_last = callables[self._name] is callables[last]
-        self._agent = callables[self._name]
+        if is_open and callables[self.function] is not callables[last]:
+            self.function = last if self._gives_a_move(callables[last]) else self.function
+        is_last = callables[self.function] is callables[last]
+        self._agent = callables[self.function]
         del callables
         if self._has_played:
             self._start_afresh()
-        self.remark = f"{file} plays with its function {self._name}"
+        self.remark = f"{file} plays with its function {self.function}"
         if not is_last:
-            objection = f"Kaggle would call {last}, the last callable; put {self._name} last"
+            objection = f"Kaggle would call {last}, the last callable; put {self.function} last"
             self.objections[objection] = None
             self.remark += f", where Kaggle would take {last} and fail" * is_open
         if is_open and len(names) > 1:

@@ -114,6 +114,10 @@ class OutsideBot(TimedBot):
             self._why_down = fault.at(turn.board)
             raise Forfeit(self._why_down)
 
+    def divert_prints(self, prints: Callable[[str], None]) -> None:
+        """From now on, the log has only our own words about the bot."""
+        self._output.prints = prints
+
     def game_ended(self, result: Result) -> None:
         with self._awake():
             self._output.heading = ""

@@ -17,7 +17,7 @@ from dropfour_bots.bot import Game, Result, Turn
 from dropfour_bots.faults import Forfeit, LoadError
 from dropfour_bots.isolation.bot_process import BotProcess, Ended
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.spec import Spec
+from dropfour_bots.spec import Spec, SpecError
 from dropfour_protocol.messages import LADDER_MOVE_MS
 
 _CLOSE_SECONDS = 2
@@ -62,6 +62,13 @@ class PythonBot(OutsideBot):
             if child := self._child:
                 return self._call(child, "objections", {}, _CLOSE_SECONDS).text.splitlines()
         return []
+
+    def kaggle_function(self) -> str:
+        """The name of the agent's function that plays."""
+        with self._awake(), suppress(TimeoutError, Ended):
+            if child := self._child:
+                return self._call(child, "function", {}, _CLOSE_SECONDS).text
+        raise SpecError(f"{self.name} stopped just after it had loaded")
 
     def _show_steps(self, fields: dict[str, Any]) -> None:
         with self._awake():
@@ -145,7 +152,7 @@ class PythonBot(OutsideBot):
             self._output.note(f"{self.name} is restarted, and told no more results")
             return False
         if fault:
-            self._output.write(f"{fault.describe()}\n".encode())
+            self._output.write(f"{fault.describe()}\n".encode(), is_ours=True)
         return not (fault and self.is_kaggle)
 
     def _dismiss(self, child: BotProcess) -> None:

@@ -31,7 +31,7 @@ from dropfour_protocol.board import SEATS
 
 
 class Reply(msgspec.Struct, omit_defaults=True):
-    """`text` is a remark on loading, Kaggle's objections, or the line that a `stack` is at.
+    """`text` is a remark on loading, an answer about an agent, or the line of a `stack`.
 
     `watched` says whether the bot thought by the wall clock.
     """
@@ -129,6 +129,10 @@ class _Worker:
     def objections(self) -> None:
         assert isinstance(self._bot, KaggleBot)
         self._reply(Reply(text="\n".join(self._bot.objections)))
+
+    def function(self) -> None:
+        assert isinstance(self._bot, KaggleBot)
+        self._reply(Reply(text=self._bot.function))
 
     def close(self) -> None:
         try:

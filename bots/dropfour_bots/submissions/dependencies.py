@@ -3,14 +3,14 @@
 import ast
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from dropfour_bots.submissions.items import File, Folder, Item, files_in
 from dropfour_bots.submissions.languages import C_FAMILY, HEADERS
-from dropfour_bots.submissions.source import IMPORT, text_of
+from dropfour_bots.submissions.source import IMPORT, outline, text_of
 
 _MOST_MODULES = 1000
 _SCRIPTS = (
@@ -27,6 +27,7 @@ _SCRIPTS = (
     *HEADERS,
 )
 _QUOTED = re.compile(r"""["'/]([^"'/\n]{1,255})(?=["'/])""")
+_AS_A_SCRIPT = re.compile(r"^if[ \t]+__name__[ \t]*==.*\n(?:[ \t].*\n|\n)*+", re.MULTILINE)
 _COMMENT = re.compile(r"#.*")
 
 
@@ -92,7 +93,7 @@ def imports(root: Folder, main: PurePath, *, project: PurePath | None = None) ->
     waiting: list[PurePath] = []
     add(iter([main]), main.parent)
     for importer in waiting:
-        for level, dotted in _imported(modules[importer]):
+        for level, dotted in _imported(text_of(modules[importer])):
             if level:
                 for folder in importer.parents[level - 1 : level]:
                     add(_module_paths(folder, dotted), package)
@@ -150,6 +151,13 @@ def imported_words(text: str) -> set[str]:
     return words - sys.stdlib_module_names - {"from", "import"}
 
 
+def imported_packages(files: Iterable[File]) -> set[str]:
+    """What these modules import from beyond the standard library, unless only as scripts."""
+    texts = (_AS_A_SCRIPT.sub("", outline(file).code) for file in files)
+    names = {dotted for text in texts for level, dotted in _imported(text) if not level}
+    return {dotted.partition(".")[0] for dotted in names} - sys.stdlib_module_names
+
+
 def _package_of(root: Folder, main: PurePath) -> PurePath:
     """The outermost package around the file, or else its own folder."""
     package = main.parent
@@ -160,9 +168,9 @@ def _package_of(root: Folder, main: PurePath) -> PurePath:
     return package
 
 
-def _imported(file: File) -> Iterator[tuple[int, str]]:
+def _imported(text: str) -> Iterator[tuple[int, str]]:
     """The dots before each imported name, and the name."""
-    for statement in IMPORT.findall(text_of(file)):
+    for statement in IMPORT.findall(text):
         with suppress(SyntaxError):
             for node in ast.parse(statement).body:
                 if isinstance(node, ast.Import):

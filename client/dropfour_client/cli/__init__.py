@@ -30,11 +30,12 @@ _SECTIONS = {
     "Write a bot": {
         "new": "Write a starter bot.",
         "check": "Test that a bot loads, plays legally and keeps time.",
-        "think": "Ask a bot for one move.",
+        "think": "Ask a bot for its move in a position, or in many.",
         "match": "Find out which of two bots is stronger.",
         "bot": "Put a bot on a server's ladder.",
         "submit": "Upload a bot for a server to run.",
         "uploads": "See an uploaded bot's versions and logs, go back, or withdraw.",
+        "export": "Write a Python bot as a file that plays on Kaggle.",
         "train": "Teach a learning bot.",
         "tune": "Find the best values of a bot's options.",
         "dataset": "Write positions with their exact scores.",

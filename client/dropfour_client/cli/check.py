@@ -1,5 +1,6 @@
 import os
 import textwrap
+from collections.abc import Iterable
 from dataclasses import replace
 
 import click
@@ -22,9 +23,11 @@ from dropfour_client.cli.options.course_file import (
     given_course_file,
     with_course_limits,
 )
+from dropfour_client.cli.options.positions import positions_option, read_positions
 from dropfour_client.cli.options.rules import rules_option
 from dropfour_client.display.progress import note
-from dropfour_client.lab.check.checkup import STEPS, check_up
+from dropfour_client.lab.check.checkup import STEPS, CheckResult, check_up
+from dropfour_client.lab.check.practice import keeping_prints
 from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS
 from dropfour_client.local.repeating import player_environment
 from dropfour_protocol import Rules
@@ -52,6 +55,7 @@ class _Check(CourseCommand):
     is_flag=True,
     help="Measure strength on every position and the whole clock, however long that takes.",
 )
+@positions_option("In place of strength, fail if a move in these positions gives away a result.")
 @confinable
 def command(
     entrant: str,
@@ -61,6 +65,7 @@ def command(
     like_kaggle: bool,
     rules: Rules,
     thorough: bool,
+    positions: str | None,
     limits: Limits,
 ) -> None:
     """Test that a bot loads, plays legally, takes wins, blocks and keeps time.
@@ -72,6 +77,9 @@ def command(
     With --course, it then plays what the course asks for, and shows the grade.
     """
     spec = SPEC.convert(entrant, None, None)
+    if positions is not None:
+        rules.require_standard("--positions needs the solver, which knows")
+    suite = [] if positions is None else read_positions(positions, rules)
     is_clock_given = like_kaggle or move_ms is not None or bank_ms is not None
     if course := given_course_file():
         move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
@@ -83,22 +91,19 @@ def command(
     os.environ.update(player_environment())
     if not (usage.REPORTS_WAITING or spec.is_instant):
         note(usage.CLOCK_WITHOUT_WAITING)
-    verdicts = set()
-    for step, verdict, detail in check_up(
-        spec,
-        move_ms=move_ms,
-        bank_ms=bank_ms,
-        like_kaggle=like_kaggle,
-        rules=rules,
-        thorough=thorough,
-        limits=limits,
-    ):
-        verdicts.add(verdict)
-        mark = click.style(verdict.ljust(4), fg=_COLOURS[verdict])
-        summary, _, rest = printable(detail).partition("\n")
-        click.echo(f"{mark}  {step.ljust(max(map(len, STEPS)))}  {summary}".rstrip())
-        if rest:
-            click.echo(textwrap.indent(rest, " " * 6))
+    with keeping_prints("check", spec) as prints:
+        results = check_up(
+            spec,
+            move_ms=move_ms,
+            bank_ms=bank_ms,
+            like_kaggle=like_kaggle,
+            rules=rules,
+            thorough=thorough,
+            suite=suite,
+            limits=limits,
+            prints=prints,
+        )
+        has_passed = show_results(results)
     if course:
         from dropfour_client.cli.rehearsal import rehearse
 
@@ -111,5 +116,18 @@ def command(
             like_kaggle=like_kaggle,
         )
         click.echo("\n".join(["", *map(printable, lines)]))
-    if "FAIL" in verdicts:
+    if not has_passed:
         raise SystemExit(1)
+
+
+def show_results(results: Iterable[CheckResult]) -> bool:
+    """Print each as it comes, and say whether none has failed."""
+    verdicts = set()
+    for step, verdict, detail in results:
+        verdicts.add(verdict)
+        mark = click.style(verdict.ljust(4), fg=_COLOURS[verdict])
+        summary, _, rest = printable(detail).partition("\n")
+        click.echo(f"{mark}  {step.ljust(max(map(len, STEPS)))}  {summary}".rstrip())
+        if rest:
+            click.echo(textwrap.indent(rest, " " * 6))
+    return "FAIL" not in verdicts

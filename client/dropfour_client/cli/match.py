@@ -24,7 +24,8 @@ from dropfour_client.lab.match.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.plan import DEFAULT_GAMES, DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
 from dropfour_client.lab.match.sprt import Sprt
-from dropfour_client.lab.match.tally import Played
+from dropfour_client.lab.match.suite import add_blunders, require_addable
+from dropfour_client.lab.match.tally import A, Played
 from dropfour_client.local.interrupts import INTERRUPTS
 from dropfour_client.local.repeating import new_seed, player_environment
 from dropfour_protocol import DropfourError, Rules
@@ -60,7 +61,15 @@ OnGame = Callable[[Played], None]
 @click.option("--elo1", type=float, help=f"The SPRT passes this lead.  [default: {Sprt.elo1:g}]")
 @click.option("--alpha", type=float, help=f"Its rate of false passes.  [default: {Sprt.alpha}]")
 @click.option("--beta", type=float, help=f"Its rate of false failures.  [default: {Sprt.beta}]")
-@click.option("--review", is_flag=True, help="Have the solver find each bot's blunders.")
+@click.option(
+    "--review", is_flag=True, help="Find each bot's blunders, their causes, and its slowest moves."
+)
+@click.option(
+    "--save-blunders",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Review, and add the positions that A got wrong to FILE, for `check --positions`.",
+)
 @click.option(
     "--save",
     type=click.Path(path_type=Path),
@@ -84,6 +93,7 @@ def command(
     seed: int | None,
     sprt: bool,
     review: bool,
+    save_blunders: Path | None,
     save: Path | None,
     as_json: bool,
     limits: Limits,
@@ -93,8 +103,12 @@ def command(
 
     Each opening is played twice, with the seats swapped. Ctrl-C prints the result so far.
     """
-    if review:
+    if review := review or save_blunders is not None:
         rules.require_standard("--review needs the solver, which knows")
+    if save_blunders:
+        if save and save.resolve() == save_blunders.resolve():
+            raise click.UsageError("--save and --save-blunders need a file each")
+        require_addable(save_blunders)
     given = {name: value for name, value in sprt_options.items() if value is not None}
     test = Sprt(**given) if sprt or given else None
     move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
@@ -125,6 +139,8 @@ def command(
 
             with progress("games reviewed", len(distinct)) as meter:
                 run(match.review(distinct, meter.advance))
+        if save_blunders:
+            note(add_blunders(save_blunders, match.blunders[A]))
     except DropfourError:
         if match.tally.games:
             _print(match, as_json)

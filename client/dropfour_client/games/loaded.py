@@ -55,14 +55,15 @@ def loaded(
     bundle: bytes | None = None,
     log: Log = lambda line: None,
     say: Log | None = None,
+    prints: Log | None = None,
     in_thread: bool = False,
     start: bool = True,
 ) -> Iterator[TimedBot]:
     """Keep the bot loaded, or raise DropfourError. It plays from a fresh copy of any `bundle`.
 
-    `log` gets what it prints, and `say` the news of a long wait. A built-in bot that thinks gets a
-    process, which Ctrl-C can end, unless it is wanted `in_thread`. With no `start`, that is left
-    to the caller.
+    `log` gets our notes on it and, unless they go to `prints`, its own lines. `say` gets the news
+    of a long wait. A built-in bot that thinks gets a process, which Ctrl-C can end, unless it is
+    wanted `in_thread`. With no `start`, that is left to the caller.
     """
     with ExitStack() as held:
         if bundle is not None:
@@ -73,7 +74,7 @@ def loaded(
             bot: TimedBot = kind(spec.kind, build, usage.of_own_code)
             bot.watches_clock = not spec.is_instant
         else:
-            bot = _in_process(spec, conditions, limits, log, say)
+            bot = _in_process(spec, conditions, limits, log, say, prints)
         held.enter_context(closing(bot))
         if start:
             with starting_players():
@@ -82,7 +83,12 @@ def loaded(
 
 
 def _in_process(
-    spec: Spec, conditions: Conditions, limits: Limits, log: Log, say: Log | None
+    spec: Spec,
+    conditions: Conditions,
+    limits: Limits,
+    log: Log,
+    say: Log | None,
+    prints: Log | None,
 ) -> TimedBot:
     from dropfour_bots.loading import outside_bot  # A match of instant bots is over sooner.
 
@@ -90,6 +96,8 @@ def _in_process(
         conditions, limits = replace(conditions, warms_up=False), _BUILT_IN_LIMITS
     bot = outside_bot(spec, log, replace(limits, shares_cores=True), conditions)
     bot.say = say
+    if prints:
+        bot.divert_prints(prints)
     return bot
 
 

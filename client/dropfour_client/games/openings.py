@@ -29,7 +29,7 @@ OPENINGS_HELP = (
 _DEFAULT_PLIES = {"random": 4, "balanced": 6}
 _MOST_PLIES = {"random": 20, "balanced": 12}
 _LONGEST_BALANCED_OPENING = STANDARD.cells - 1
-_FILE_LIMIT_MB = 2
+FILE_LIMIT_MB = 2
 # After this many draws in a row that were all seen before, the openings have run out.
 _PATIENCE = 100
 _MOST_REMEMBERED = 100_000
@@ -164,19 +164,27 @@ def _unrepeated(draw: Callable[[], Opening]) -> Iterator[Opening]:
             yield opening
 
 
-def read_unfinished(path: Path, rules: Rules, what: str) -> tuple[Opening, ...]:
-    """A file's positions, each with a move to make. `what` is the user's word for them."""
+def read_unfinished(path: Path | None, rules: Rules, what: str) -> tuple[Opening, ...]:
+    """A file's positions, each with a move to make. `what` is the user's word for them.
+
+    With no path, they come from standard input.
+    """
+    text = read_text(path, limit_mb=FILE_LIMIT_MB)
+    return unfinished_in(text, str(path or "standard input"), rules, what)
+
+
+def unfinished_in(text: str, name: str, rules: Rules, what: str) -> tuple[Opening, ...]:
     try:
-        found = read_file(read_text(path, limit_mb=_FILE_LIMIT_MB), str(path), rules)
+        found = read_file(text, name, rules)
     except NotationError as error:
         raise OpeningsError(str(error)) from None
     if not found:
-        raise OpeningsError(f"{path} holds no {what}; write one on each line, like 4453")
+        raise OpeningsError(f"{name} holds no {what}; write one on each line, like 4453")
     for position in found:
         if (own := position.game.rules) != rules:
-            raise OpeningsError(f"{path}, line {position.line}: this game is on {own}, not {rules}")
+            raise OpeningsError(f"{name}, line {position.line}: this game is on {own}, not {rules}")
         if (board := position.game.board).outcome() is not None:
             raise OpeningsError(
-                f"{path}, line {position.line}: the game {board} is over; take back its last move"
+                f"{name}, line {position.line}: the game {board} is over; take back its last move"
             )
     return tuple(position.game.moves for position in found)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 
-from dropfour_bots.adapters.python_file import FunctionBot
+from dropfour_bots.adapters.python_module import FunctionBot
 from dropfour_bots.adapters.timed import BotInThread
 from dropfour_bots.isolation import usage
 from dropfour_bots.spec import SpecError, parse_spec

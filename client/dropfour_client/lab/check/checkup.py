@@ -1,20 +1,22 @@
 """The steps of `dropfour check`, each of which ends in a result."""
 
 import time
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from math import inf
 from typing import Literal, NamedTuple
 
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.adapters.program import ProgramBot
-from dropfour_bots.adapters.python_bot import PythonBot
 from dropfour_bots.adapters.timed import TimedBot
 from dropfour_bots.faults import Forfeit
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.spec import Spec
+from dropfour_client.display.words import counted
 from dropfour_client.games.check_positions import check_positions
+from dropfour_client.games.loaded import Log
 from dropfour_client.games.trial import Examiner
+from dropfour_client.lab.check.kaggle import kaggle_objections
 from dropfour_client.lab.check.practice import loaded_for_practice
 from dropfour_client.lab.check.strength import Strength, strength_positions
 from dropfour_protocol import Board, DropfourError
@@ -28,7 +30,7 @@ LOADS, LEGAL, WINS, BLOCKS, TIME, STRENGTH = STEPS = (
     "keeps time",
     "strength",
 )
-KAGGLE = "suits Kaggle"
+POSITIONS, KAGGLE = "positions", "suits Kaggle"
 _MORE_TIME = "Think less, or allow more with --move-ms or --bank-ms"
 _PROTOCOL = (
     "A program reads a line `MOVES MILLISECONDS`, with - for no moves, prints a whole line "
@@ -39,10 +41,11 @@ _PROTOCOL = (
 # Strength is measured on a short think, and for only so long, so that the check stays short.
 _STRENGTH_MS = 40
 _STRENGTH_SECONDS = 3
+_FEWEST_MEASURED = 10
 
 
 class CheckResult(NamedTuple):
-    """A bot that fails would forfeit games. One that is warned plays, but could play better."""
+    """A bot that fails would forfeit games, or got a position wrong. One that is warned plays."""
 
     step: str
     verdict: Literal["ok", "warn", "FAIL", "skip"]
@@ -57,12 +60,21 @@ def check_up(
     like_kaggle: bool = False,
     rules: Rules = STANDARD,
     thorough: bool = False,
+    measures: bool = True,
+    suite: Sequence[Board] = (),
     limits: Limits | None = None,
+    prints: Log | None = None,
 ) -> Iterator[CheckResult]:
-    """Yield a result for each of STEPS in order, as soon as it is known, and then any KAGGLE."""
-    steps, done, failure = (*STEPS, KAGGLE) if like_kaggle else STEPS, 0, None
+    """Yield a result for each of STEPS in order, as soon as it is known, and then any KAGGLE.
+
+    A `suite` of positions takes the place of strength, which is left out unless it `measures`.
+    """
+    last = [POSITIONS] if suite else [STRENGTH] * measures
+    steps, done, failure = (*STEPS[:-1], *last, *[KAGGLE] * like_kaggle), 0, None
+    conditions = Conditions(move_ms, bank_ms, "check", rules=rules)
+    loading = loaded_for_practice(spec, conditions, limits or Limits.from_environment(), prints)
     try:
-        for result in islice(_results(spec, move_ms, bank_ms, rules, thorough, limits), len(steps)):
+        for result in _results(spec, loading, conditions, steps, suite, thorough):
             done += 1
             yield result
     except Forfeit as forfeit:
@@ -70,34 +82,49 @@ def check_up(
         step = TIME if forfeit.cause == "timeout" else LEGAL
         failure = CheckResult(step, "FAIL", f"{forfeit}{cure}")
     except DropfourError as error:
-        failure = CheckResult(STEPS[done], "FAIL", str(error))
+        failure = CheckResult(steps[done], "FAIL", str(error))
     for step in steps[done:]:
         yield failure if failure and failure.step == step else CheckResult(step, "skip", "")
 
 
 def _results(
-    spec: Spec, move_ms: int, bank_ms: int, rules: Rules, thorough: bool, limits: Limits | None
+    spec: Spec,
+    loading: AbstractContextManager[TimedBot],
+    conditions: Conditions,
+    steps: Sequence[str],
+    suite: Sequence[Board],
+    thorough: bool,
 ) -> Iterator[CheckResult]:
-    positions, conditions = (
-        check_positions(rules),
-        Conditions(move_ms, bank_ms, "check", rules=rules),
-    )
-    began = time.perf_counter()
-    with loaded_for_practice(spec, conditions, limits or Limits.from_environment()) as bot:
+    positions, began = check_positions(conditions.rules), time.perf_counter()
+    with loading as bot:
         yield _judge_loading(bot, conditions, time.perf_counter() - began)
         # Every move is made before legality is judged, since any of them might be illegal.
         examiner = Examiner(bot, conditions)
         examiner.play_trial()
         wins = {board: examiner.answer(board) for board in positions.wins}
         blocks = {board: examiner.answer(board) for board in positions.blocks}
-        objections = _kaggle_objections(spec, bot)
+        objections = kaggle_objections(spec, bot) if KAGGLE in steps else []
         yield CheckResult(LEGAL, "ok", f"{len(examiner.times_ms)} moves, from both seats")
         yield _judge(WINS, "wins", wins)
         yield _judge(BLOCKS, "blocks", blocks)
-        yield _judge_time(bot, max(examiner.times_ms), move_ms, bank_ms)
-        strength = _judge_strength(examiner, rules, thorough)
-    yield strength
-    yield CheckResult(KAGGLE, "warn" if objections else "ok", "\n".join(objections))
+        yield _judge_time(bot, max(examiner.times_ms), conditions.move_ms, conditions.bank_ms)
+        last = [_judge_suite(examiner, suite)] if suite else []
+        if STRENGTH in steps:
+            last = [_judge_strength(examiner, conditions.rules, thorough)]
+    yield from last
+    if KAGGLE in steps:
+        yield CheckResult(KAGGLE, "warn" if objections else "ok", "\n".join(objections))
+
+
+def _judge_suite(examiner: Examiner, suite: Sequence[Board]) -> CheckResult:
+    from dropfour_client.lab.check.regressions import judge_answers  # It loads the solver.
+
+    try:
+        answers = [(board, examiner.answer(board)) for board in suite]
+    except Forfeit as forfeit:
+        return CheckResult(POSITIONS, "FAIL", str(forfeit))
+    has_passed, detail = judge_answers(answers)
+    return CheckResult(POSITIONS, "ok" if has_passed else "FAIL", detail)
 
 
 def _judge_loading(bot: TimedBot, conditions: Conditions, seconds: float) -> CheckResult:
@@ -114,13 +141,13 @@ def _judge_loading(bot: TimedBot, conditions: Conditions, seconds: float) -> Che
 def _judge_strength(examiner: Examiner, rules: Rules, thorough: bool) -> CheckResult:
     if not rules.is_standard:
         return CheckResult(STRENGTH, "skip", "the solver knows only the standard board")
+    positions = list(strength_positions())
     strength, enough = Strength(), time.monotonic() + _STRENGTH_SECONDS
     examiner.think_ms = inf if thorough else _STRENGTH_MS
     try:
-        for board, scores in strength_positions():
+        for board, scores in positions:
             if not thorough and time.monotonic() > enough:
-                hint = "For every position, add --thorough"
-                return CheckResult(STRENGTH, "ok", f"{strength.describe()}\n{hint}")
+                return _cut_short(strength)
             strength.add(board, scores, examiner.answer(board))
     except Forfeit as forfeit:
         # Only a warning, since the short think may be the cause.
@@ -128,10 +155,12 @@ def _judge_strength(examiner: Examiner, rules: Rules, thorough: bool) -> CheckRe
     return CheckResult(STRENGTH, "ok", strength.describe())
 
 
-def _kaggle_objections(spec: Spec, bot: TimedBot) -> list[str]:
-    if spec.kind == "kaggle" and isinstance(bot, PythonBot):
-        return bot.kaggle_objections()
-    return ["Kaggle takes only a Python file that ends with agent(obs, config)"]
+def _cut_short(strength: Strength) -> CheckResult:
+    hint = "For every position, add --thorough"
+    if (moves := strength.blunders.moves) >= _FEWEST_MEASURED:
+        return CheckResult(STRENGTH, "ok", f"{strength.describe()}\n{hint}")
+    made = f"it made {counted(moves, 'move')} in {_STRENGTH_SECONDS} s"
+    return CheckResult(STRENGTH, "skip", f"not measured: {made}\n{hint}")
 
 
 def _judge_time(bot: TimedBot, slowest_ms: float, move_ms: int, bank_ms: int) -> CheckResult:

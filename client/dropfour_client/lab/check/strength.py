@@ -7,11 +7,8 @@ from importlib.resources import files
 
 from dropfour_bots.review import MoveReview
 from dropfour_client.games.statistics import share
-from dropfour_client.lab.match.blunders import Blunders
-from dropfour_client.lab.match.report import describe_blunder
+from dropfour_client.lab.match.blunders import STAGES, Blunders, describe_blunder, stage_of
 from dropfour_protocol import Board, parse_moves
-
-STAGES = {"opening": range(6, 16), "middle game": range(16, 26), "endgame": range(26, 36)}
 
 # From `dropfour dataset --all --positions 600 --plies 6..35 --seed 1`, so a check needs no solver.
 _FILE = "strength.csv"
@@ -27,28 +24,25 @@ def strength_positions() -> Iterator[tuple[Board, Scores]]:
     for moves, *cells in rows:
         board, scores = parse_moves(moves), tuple(int(cell) if cell else None for cell in cells)
         if _review(board, scores, board.open_columns[0]).could_blunder:
-            by_stage[_stage(board)].append((board, scores))
+            by_stage[stage_of(len(board.moves))].append((board, scores))
     for one_of_each in zip(*by_stage.values(), strict=False):
         yield from one_of_each
 
 
 @dataclass
 class Strength:
-    by_stage: dict[str, list[bool]] = field(default_factory=lambda: {name: [] for name in STAGES})
     blunders: Blunders = field(default_factory=lambda: Blunders(side=0))
 
     def add(self, board: Board, scores: Scores, column: int) -> None:
-        review = _review(board, scores, column)
-        self.by_stage[_stage(board)].append(not review.is_blunder)
-        self.blunders.add_move(board.moves, review)
+        self.blunders.add_move(board, _review(board, scores, column))
 
     def describe(self) -> str:
         moves = self.blunders.moves
         kept = share(moves - self.blunders.count, moves)
         stages = (
-            f"{name} {sum(marks) / len(marks):.0%}"
-            for name, marks in self.by_stage.items()
-            if marks
+            f"{name} {1 - bad / made:.0%}"
+            for name, (bad, made) in self.blunders.by_stage.items()
+            if made
         )
         worst = list(map(describe_blunder, self.blunders.to_study()[:_WORST]))
         return "\n".join(
@@ -63,7 +57,3 @@ class Strength:
 
 def _review(board: Board, scores: Scores, column: int) -> MoveReview:
     return MoveReview(len(board.moves), board.to_move, column, scores)
-
-
-def _stage(board: Board) -> str:
-    return next(name for name, plies in STAGES.items() if len(board.moves) in plies)

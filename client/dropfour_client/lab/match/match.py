@@ -1,12 +1,12 @@
 """Playing a match to its end, which may come early."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
 from dropfour_bots.adapters.timed import TimedBot
+from dropfour_bots.analysis.values import Values
 from dropfour_client.games.openings import Openings
 from dropfour_client.lab.match.blunders import Blunders
 from dropfour_client.lab.match.plan import MatchPlan
@@ -61,15 +61,15 @@ class Match:
 
         from dropfour_bots.solver import Solver
 
-        solver, stop = Solver(), threading.Event()
+        values = Values(Solver())
         self.blunders = [Blunders(side) for side in SIDES]
         try:
             for game in games:
                 for blunders in self.blunders:
-                    await asyncio.to_thread(blunders.add, game, solver, stop)
+                    await asyncio.to_thread(blunders.add, game, values)
                 on_reviewed()
         finally:
-            stop.set()
+            values.stop.set()
 
     def _add(self, game: Played, on_game: Callable[[Played], None]) -> bool:
         """Say whether the match is over."""

@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from dropfour_bots.analysis.sentences import result_word
 from dropfour_bots.isolation import usage
 from dropfour_client.display.words import (
     describe_ending,
     describe_record,
     describe_rules,
     describe_time_control,
-    either,
 )
 from dropfour_client.games.statistics import LARGEST_ELO, EloEstimate
-from dropfour_client.lab.match.blunders import Blunder, Blunders
+from dropfour_client.lab.match.blunders import CAUSES, Blunders, describe_blunder
 from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.plan import MatchPlan
 from dropfour_client.lab.match.sprt import Sprt
@@ -184,16 +182,21 @@ def _describe_blunders(title: str, blunders: Blunders) -> str:
         f"{title} changed the result with {blunders.count:,} of {blunders.moves:,} moves, "
         f"a blunder rate of {blunders.rate:.1%}."
     )
-    lines = [describe_blunder(blunder) for blunder in blunders.to_study()]
-    return "\n".join([f"{heading} To study (columns 1-7):" if lines else heading, *lines])
-
-
-def describe_blunder(blunder: Blunder) -> str:
-    move = blunder.review
-    right = either(move.best_columns, between=" or ")
-    before, after = result_word(move.best_score), result_word(move.score)
-    position = format_moves(blunder.moves) or "-"
-    return f"  {position}: played {move.column + 1}, a {after}; {right} was a {before}"
+    stages = blunders.by_stage.items()
+    rows = {
+        "By cause": [f"{CAUSES[cause]} {count:,}" for cause, count in blunders.by_cause.items()],
+        "By stage": [f"{stage} {bad:,} of {moves:,}" for stage, (bad, moves) in stages if moves],
+        "Slowest": [
+            f"{move.ms:,.1f} ms in game {move.game:,}, after {format_moves(move.moves) or '-'}"
+            for move in blunders.slowest
+        ],
+    }
+    lines = [heading]
+    for label, texts in rows.items():
+        lines += [f"{'' if n else label:{_LABEL_WIDTH}}{text}" for n, text in enumerate(texts)]
+    if worst := blunders.to_study():
+        lines += ["To study (columns 1-7):", *map(describe_blunder, worst)]
+    return "\n".join(lines)
 
 
 def _blunders_as_json(blunders: Blunders) -> dict[str, Any]:
@@ -201,8 +204,19 @@ def _blunders_as_json(blunders: Blunders) -> dict[str, Any]:
         "moves_judged": blunders.moves,
         "blunders": blunders.count,
         "blunder_rate": round(blunders.rate, 4),
+        "by_cause": blunders.by_cause,
+        "by_stage": {
+            stage.replace(" ", "_"): {"blunders": bad, "moves_judged": moves}
+            for stage, (bad, moves) in blunders.by_stage.items()
+        },
+        "slowest": [move._asdict() for move in blunders.slowest],
         "positions": [
-            {"moves": b.moves, "column": b.review.column, "best_columns": b.review.best_columns}
+            {
+                "moves": b.moves,
+                "column": b.review.column,
+                "best_columns": b.review.best_columns,
+                "cause": b.cause,
+            }
             for b in blunders.to_study()
         ],
     }

@@ -1,19 +1,22 @@
 import json
 from itertools import product
+from typing import get_args
 
 import pytest
 
+from dropfour_bots.analysis.values import Values
 from dropfour_bots.solver import Solver
 from dropfour_bots.spec import parse_spec
 from dropfour_client.games.openings import Openings
 from dropfour_client.lab.experiments.threats import threats
-from dropfour_client.lab.match.blunders import Blunders
+from dropfour_client.lab.match.blunders import CAUSES, Blunders
 from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.plan import MatchPlan
 from dropfour_client.lab.match.report import as_json, as_text, introduction, verdict
 from dropfour_client.lab.match.sprt import Sprt
 from dropfour_client.lab.match.tally import A, B, Played
 from dropfour_protocol import parse_moves
+from dropfour_protocol.coaching import CauseKind
 from dropfour_protocol.messages import GameRecord
 
 
@@ -119,14 +122,17 @@ def test_a_review_finds_the_block_that_was_missed():
     game, solver = played(0, "1212131", 0, opening=5), Solver(table_mb=16)
     match = match_of("WL", blunders=[Blunders(A), Blunders(B)])
     for blunders in match.blunders:
-        blunders.add(game, solver)
+        blunders.add(game, Values(solver))
 
     first, second = as_json(match)["review"]
     assert [(side["moves_judged"], side["blunders"]) for side in (first, second)] == [
         (1, 0),
         (1, 1),
     ]
-    assert "12121: played 3, a loss; 1 was a win" in as_text(match)
+    assert "12121: played 3, a loss; 1 was a win (missed a block)" in as_text(match)
+    assert second["by_cause"] == {"missed_block": 1}
+    assert second["by_stage"]["opening"] == {"blunders": 1, "moves_judged": 1}
+    assert set(get_args(CauseKind)) < CAUSES.keys()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""`dropfour export`: a Python bot as a submission that needs nothing of ours."""
