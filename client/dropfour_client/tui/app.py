@@ -38,7 +38,7 @@ class DropfourApp(App[DropfourError]):
         Binding("question_mark", "help", "Help"),
         Binding("q", "quit", "Quit"),
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True),
+        Binding("ctrl+p", "command_palette", "More", show=False, priority=True),
         Binding("l", "switch_theme", "Light or dark theme", show=False),
         Binding("m", "switch_animation", "Animation on or off", show=False),
         Binding("b", "switch_bell", "Bell on or off", show=False),

@@ -173,8 +173,12 @@ def _tell_moves(game: GameView, told: Board) -> Board:
 
 def _prompt(game: GameView) -> str:
     mover = game.board.to_move
-    seconds = game.seconds_left(mover, time.monotonic())
-    clock = "" if seconds is None else f", {wording.describe_clock(seconds)} left"
+    now, bank, clock = time.monotonic(), game.bank_seconds(mover), ""
+    if (to_begin := game.seconds_to_begin(mover, now)) is not None:
+        clock = f", {wording.describe_clock(to_begin)} to begin"
+    elif (left := game.seconds_left(mover, now)) is not None:
+        parts = (left - bank, bank) if 0 < bank < left else (left,)
+        clock = f", {' + '.join(map(wording.describe_clock, parts))} left"
     return f"{wording.describe_turn(game)} ({MARKS[mover]}{clock}):"
 
 

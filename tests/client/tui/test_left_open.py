@@ -115,7 +115,7 @@ async def test_the_lobby_says_who_won_and_a_players_page_stays_current(server):
 
 async def test_the_palette_lists_what_the_screen_can_do_and_does_it(server):
     async with in_lobby(server.url) as user:
-        await user.sees("^p Commands")
+        await user.sees("^p More")
         await user.press("ctrl+p")
         await user.sees("Quick play", "Humans only")
         await user.press(*"friend")

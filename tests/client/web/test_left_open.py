@@ -7,7 +7,16 @@ from playwright.async_api import expect
 
 from dropfour_server.arena.games import active_game, active_games
 from tests.browser import PHONE, board_shows, button, check_looks
-from tests.client.web.playing import challenged_by, drop, page_url, reply, returning, says
+from tests.client.web.playing import (
+    arena,
+    challenged_by,
+    drop,
+    page_url,
+    reply,
+    returning,
+    says,
+    visiting,
+)
 from tests.wire import join, play_game
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -61,6 +70,18 @@ async def test_the_lobby_shows_an_invitation_which_outlasts_a_cancelled_search(d
     await expect(page.locator(".left-open")).to_have_count(0)
     guest = await join(url)
     assert (await guest.ask("get_invitation", "error", code=code))["code"] == "no_invitation"
+
+
+async def test_an_invitations_link_leads_to_its_game_after_a_restart(devices, tmp_path):
+    async with arena(database=tmp_path / "arena.db") as url:
+        host, guest = [await join(url, name, kind="human") for name in ("host", "guest")]
+        code = (await host.ask("invite", "invitation"))["code"]
+        await guest.ask("accept_invitation", "start", code=code)
+        await reply(host, 4)
+        await guest.expect("turn")
+
+    async with arena(database=tmp_path / "arena.db") as url:
+        await board_shows(await visiting(devices, page_url(url, f"#/invite/{code}")), "4")
 
 
 async def test_both_sides_see_a_challenge_to_someone_who_is_playing(devices, url):

@@ -3,8 +3,10 @@
 import pytest
 from playwright.async_api import expect
 
+from dropfour_server.clock import TimeControl
 from tests.browser import PHONE, board_shows, button
-from tests.client.web.playing import challenged_by, drop, reply, returning, says
+from tests.client.web.playing import arena, challenged_by, drop, reply, returning, says
+from tests.client.web.test_upload import DROP, judge
 from tests.faults.rig import Link
 from tests.wire import OPERATOR, join
 
@@ -120,3 +122,29 @@ async def test_a_hint_says_that_it_is_coming_and_two_taps_take_back_one_move(dev
         await drop(page, 6)
 
         assert (await bot.expect("turn"))["moves"] == [3, 0, 5]
+
+
+async def test_the_choice_of_a_version_waits_for_the_connection_and_its_button_is_busy(devices):
+    async with arena(hosted_clock=TimeControl(100, 10_000)) as url, relay(url) as link:
+        host = await join(url, token=OPERATOR)
+        await host.send("host", cores=1)
+        page = await returning(devices, link.url, "Zoë")
+        status = page.locator("main [role=status]")
+        await page.evaluate(DROP, "first")
+        await button(page, "Upload").click()
+        await judge(host)
+        await expect(status).to_contain_text("Version 1 is playing")
+        await page.evaluate(DROP, "second")
+        await judge(host)
+        await expect(status).to_contain_text("Version 2 is playing")
+        link.refusing = True
+        link.cut()
+        await expect(page.locator(".tray")).to_contain_text("Connecting")
+
+        await button(page, "Use").click()
+        await expect(page.locator("[data-sending]")).to_have_text("Use")
+        await expect(page.locator(".tray")).to_contain_text("your choice of version will be sent")
+        link.refusing = False
+
+        await expect(status).to_contain_text("Version 1 is playing")
+        await expect(page.locator("[data-sending]")).to_have_count(0)

@@ -74,6 +74,7 @@ class PlayerScreen(LinkedScreen):
             case wire.Games() if self._awaits_page and self._is_ours(event):
                 self._awaits_page, self._next_cursor = False, event.cursor
                 self._history.show(event.games)
+                self._history.action_move(-self._history.cursor)
                 self._history.border_subtitle = f"page {len(self._cursors)} · enter replays"
                 self.refresh_bindings()
 
@@ -107,12 +108,10 @@ class PlayerScreen(LinkedScreen):
 
     def action_older(self) -> None:
         self._cursors.append(self._next_cursor)
-        self._history.action_move(-self._history.cursor)
         self._ask_for_page()
 
     def action_newer(self) -> None:
         self._cursors.pop()
-        self._history.action_move(-self._history.cursor)
         self._ask_for_page()
 
     @on(VirtualTable.Selected, "#history")

@@ -81,7 +81,12 @@ function leftOpen() {
   const { invitation, paused } = state.pending;
   /** @param {string} title @param {string} about @param {import("../shared/view.js").Content[]} actions */
   const row = (title, about, ...actions) =>
-    h("li", { key: title }, h("p", {}, h("b", {}, title), h("small", {}, about)), actions);
+    h(
+      "li",
+      { key: title },
+      h("p", {}, h("b", {}, title), h("small", {}, about)),
+      h("div.actions", {}, actions),
+    );
   const rows = [
     paused &&
       row(
