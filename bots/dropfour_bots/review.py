@@ -92,6 +92,10 @@ class Review:
         tests = [move for move in self.moves if move.seat == seat and move.could_blunder]
         return sum(not move.is_blunder for move in tests) / len(tests) if tests else None
 
+    def first_wrong(self, seat: int) -> MoveReview | None:
+        """The seat's first move that gave up a win or a draw."""
+        return next((move for move in self.moves if move.seat == seat and move.is_blunder), None)
+
     def was_always_lost(self, seat: int) -> bool:
         """The seat was lost at its first free move, and was never let off."""
         free = [move for move in self.moves if not move.is_given]

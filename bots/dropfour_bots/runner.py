@@ -10,6 +10,7 @@ from functools import partial
 from queue import SimpleQueue
 
 from dropfour_bots.bot import Bot, Game, Result
+from dropfour_bots.descriptions import describe
 from dropfour_bots.faults import Forfeit
 from dropfour_bots.thinking import decide, make_turn, to_send
 from dropfour_protocol import Board, DropfourError
@@ -71,6 +72,7 @@ class Runner:
         self._ladder_moved_at = 0.0
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._last_trouble = ""
+        self._is_house = False
 
     async def run(self) -> None:
         """Play until cancelled, or until the server refuses us for good."""
@@ -110,6 +112,8 @@ class Runner:
             case wire.Welcome():
                 self._log.info("Connected to %s as %s", self._url, event.name)
                 self._last_trouble = ""
+                self._is_house = event.operator
+                self._call(self._describe)
                 if self._seek:
                     self._session.send(wire.Seek())
                 self._on_welcome()
@@ -179,8 +183,14 @@ class Runner:
         result = Result(game.game, game.seat, game.opponent, board, winner, end.reason)
         self._tell(self._on_result, result)
         self._tell(self._bot.game_ended, result)
+        if self._bot.learns:
+            self._describe()
         if self._sends_ready:
             self._send(wire.Ready(game.game))
+
+    def _describe(self) -> None:
+        if self._is_house and (text := describe(self._bot)):
+            self._send(wire.Describe(text))
 
     def _board(self, game: str, moves: tuple[int, ...]) -> Board:
         board = self._boards.get(game)

@@ -3,10 +3,12 @@
 import { board } from "../dropfour_client/web/shared/board.js";
 import { shapeOf, sideMark } from "../dropfour_client/web/shared/picture.js";
 import { isSpokenFor, Replay } from "../dropfour_client/web/shared/replay.js";
+import { thoughtAt } from "../dropfour_client/web/shared/thought.js";
 import { h, render } from "../dropfour_client/web/shared/view.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const { rules, moves, line, players, opening, ending } = JSON.parse(main.dataset.game ?? "");
+const game = JSON.parse(main.dataset.game ?? "");
+const { rules, moves, line, players, opening, ending } = game;
 const replay = new Replay(() => moves, null, draw);
 
 /** @param {string} name @param {number} seat */
@@ -16,7 +18,12 @@ const player = (name, seat) =>
 function draw() {
   render(
     main,
-    board({ rules, moves: moves.slice(0, replay.ply), line }),
+    board({
+      rules,
+      moves: moves.slice(0, replay.ply),
+      line,
+      thought: thoughtAt(game, replay.ply - 1),
+    }),
     h(
       "div.about",
       {},

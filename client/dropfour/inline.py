@@ -8,7 +8,9 @@ import msgspec
 
 import dropfour_client
 from dropfour_client.display.linking import linked
+from dropfour_client.display.thoughts import has_reports
 from dropfour_protocol import Board
+from dropfour_protocol.thoughts import Thoughts
 
 _SHARED = Path(dropfour_client.__file__).parent / "web" / "shared"
 _HERE = Path(__file__).parent
@@ -17,7 +19,7 @@ _SWAP = "this.hidden=false;this.previousElementSibling.hidden=true"
 
 
 def replay_html(
-    board: Board, players: tuple[str, str], opening: int, ending: str, text: str
+    board: Board, players: tuple[str, str], opening: int, thoughts: Thoughts, ending: str, text: str
 ) -> str:
     """A frame keeps our styles and the notebook's apart. It is hidden until a script shows it."""
     game = {
@@ -27,7 +29,9 @@ def replay_html(
         "players": players,
         "opening": opening,
         "ending": ending,
+        "thoughts": msgspec.to_builtins(thoughts),
     }
+    height = 440 if has_reports(thoughts) else 340
     style = "".join(path.read_text(encoding="utf-8") for path in _STYLES)
     page = (
         f'<!doctype html><style>{style}</style><main data-game="{escape(json.dumps(game))}"></main>'
@@ -35,6 +39,6 @@ def replay_html(
     )
     return (
         f'<div><pre>{escape(text)}</pre><iframe hidden title="Replay" sandbox="allow-scripts" '
-        f'width="660" height="340" style="border:0;max-width:100%" onload="{_SWAP}" '
+        f'width="660" height="{height}" style="border:0;max-width:100%" onload="{_SWAP}" '
         f'srcdoc="{escape(page)}"></iframe></div>'
     )

@@ -10,13 +10,15 @@ from dropfour_client.lab.match import report as match_report
 from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.tally import Played
 from dropfour_protocol import Board, Rules, draw_board
+from dropfour_protocol.thoughts import Thoughts
 
 
 @dataclass(frozen=True, repr=False)
 class Replay:
     """One game. `players`, `winner` and `used_ms` go by seat; `score` is A's 1, 0.5 or 0.
 
-    The first `opening` moves were given. `fault` says why a game was forfeited.
+    The first `opening` moves were given. `fault` says why a game was forfeited. `thoughts` has
+    what the mover reported, for each move that was not given.
     """
 
     game: int
@@ -29,6 +31,7 @@ class Replay:
     used_ms: tuple[float, float]
     fault: str
     rules: Rules
+    thoughts: Thoughts = ()
 
     @classmethod
     def _of(cls, played: Played) -> Self:
@@ -44,6 +47,7 @@ class Replay:
             record.used_ms,
             played.fault.describe() if played.fault else "",
             record.rules,
+            record.thoughts,
         )
 
     @property
@@ -59,7 +63,8 @@ class Replay:
     def _repr_html_(self) -> str:
         from dropfour.inline import replay_html
 
-        return replay_html(self.board, self.players, self.opening, self._ending(), repr(self))
+        facts = self.board, self.players, self.opening, self.thoughts
+        return replay_html(*facts, self._ending(), repr(self))
 
     def _ending(self) -> str:
         result = "Drawn" if self.winner is None else f"{self.players[self.winner]} wins"

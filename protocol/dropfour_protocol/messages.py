@@ -113,6 +113,12 @@ class Ready(ToServer, tag="ready"):
     game: GameId
 
 
+class Describe(ToServer, tag="describe"):
+    """What a house bot's page says of it, until it says something else."""
+
+    text: Annotated[str, Meta(max_length=1000)]
+
+
 class Welcome(ToPlayer, tag="welcome"):
     protocol: int
     name: str | None = None
@@ -371,6 +377,7 @@ class Profile(ToPlayer, tag="profile"):
     chart: tuple[tuple[float, int], ...]  # Seconds since 1970 and rating, oldest first.
     opponents: tuple[HeadToHead, ...]
     standing: Standing | None = None
+    about: str = ""  # How a house bot works, in its own words.
 
 
 class GetGames(ToServer, tag="get_games"):
@@ -496,6 +503,7 @@ class Event(ToPlayer, tag="event"):
 class GetEventRound(ToServer, tag="get_event_round"):
     event: Count
     round: Count
+    thoughts: bool = False  # For as many of its games as fit a page.
 
 
 class EventRound(ToPlayer, tag="event_round"):

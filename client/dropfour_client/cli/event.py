@@ -225,7 +225,9 @@ def show(number: int, out: Path | None, as_json: bool, url: str, grading: Gradin
             if out and event.summary.state != "finished":
                 raise DropfourError(f"event {number} is {event.summary.state}, so has no results")
             rounds = [
-                await connection.ask(wire.GetEventRound(number, played + 1), wire.EventRound)
+                await connection.ask(
+                    wire.GetEventRound(number, played + 1, thoughts=bool(out)), wire.EventRound
+                )
                 for played in range(event.summary.round if out or not as_json else 0)
             ]
             return event, rounds, connection.welcome.rules

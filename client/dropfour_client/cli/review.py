@@ -114,4 +114,5 @@ async def _fetch(game_id: str, url: str) -> SavedGame:
             "and moves are written 1-7 or a-g"
         ) from error
     record = page.games[0]
-    return SavedGame(record.moves, record.game, record.players, record.opening, rules=record.rules)
+    facts = record.moves, record.game, record.players, record.opening
+    return SavedGame(*facts, rules=record.rules, thoughts=record.thoughts)

@@ -1,7 +1,12 @@
 """A game's review, for people and for programs."""
 
+from collections.abc import Iterator
+
+import msgspec
+
 from dropfour_bots.analysis.sentences import describe_cost, describe_score
 from dropfour_bots.review import MoveReview, Review
+from dropfour_client.display.thoughts import brief, figures, has_reports
 from dropfour_client.display.words import MARKS, describe_accuracy, one_line
 from dropfour_client.formats.saved_games import SavedGame
 from dropfour_protocol import Board, Seat, draw_board
@@ -15,7 +20,7 @@ def review_as_json(game: SavedGame, review: Review) -> dict[str, object]:
         "players": game.players,
         "accuracy": [review.accuracy(seat) for seat in SEATS],
         "plies": [{key: getattr(move, key) for key in keys} for move in review.moves],
-    }
+    } | ({"thoughts": msgspec.to_builtins(game.thoughts)} if game.thoughts else {})
 
 
 def describe_review(game: SavedGame, review: Review) -> str:
@@ -29,9 +34,10 @@ def describe_review(game: SavedGame, review: Review) -> str:
             "",
             "W3 wins and L3 loses in 3 moves, for the mover. [ ] marks the move played.",
             f"Move   {columns}".rstrip(),
-            *(_row(move, review) for move in review.moves),
+            *(row for move in review.moves for row in (_row(move, review), *_thought(game, move))),
             "",
             *(_describe_side(game, review, seat) for seat in SEATS),
+            *_first_wrong(game, review),
         ]
     )
 
@@ -46,6 +52,23 @@ def _row(move: MoveReview, review: Review) -> str:
     if move == review.costliest:
         cost = f"gave away most: {describe_cost(move)}"
     return f"{_number(move):>3} {MARKS[move.seat]}  {row}  {cost}".rstrip()
+
+
+def _thought(game: SavedGame, move: MoveReview) -> Iterator[str]:
+    """The bot's own numbers, under the exact ones."""
+    if (thought := game.thoughts[move.ply] if game.thoughts else None) and thought.is_reported:
+        row = "".join(f"{'' if one is None else brief(one, 5):>5} " for one in thought.columns)
+        yield f"  said {row:{6 * COLUMNS}}  {figures(thought, game.rules)}"
+        if thought.text:
+            yield f"         {one_line(thought.text)}"
+
+
+def _first_wrong(game: SavedGame, review: Review) -> Iterator[str]:
+    """Each as a line for a file of positions."""
+    for seat in SEATS:
+        if has_reports(game.thoughts[seat::2]) and (move := review.first_wrong(seat)):
+            position = str(Board.after(game.moves[: move.ply])) or "-"
+            yield f"{position}  # {MARKS[seat]} was first wrong here, at move {_number(move)}"
 
 
 def _describe_side(game: SavedGame, review: Review, seat: Seat) -> str:

@@ -4,13 +4,31 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from dropfour_protocol import Rules, format_moves
-from dropfour_protocol.thoughts import INFINITY, Number, Thought
+from dropfour_protocol.thoughts import INFINITY, Number, Thought, Thoughts
 
 
 def describe_number(number: Number) -> str:
     if abs(number) >= INFINITY:
         return "inf" if number > 0 else "-inf"
     return f"{number:,}" if isinstance(number, int) else f"{number:,.6g}"
+
+
+def brief(number: Number, width: int) -> str:
+    """As many figures as fit a column of the board, such as `0.53` or `-12k`."""
+    if abs(number) >= INFINITY:
+        return "∞" if number > 0 else "-∞"
+    for power, unit in enumerate(("", "k", "M", "G", "T")):
+        for decimals in (3, 2, 1, 0):
+            scaled = round(number / 1000**power, decimals) or 0
+            text = f"{scaled:.{decimals}f}"
+            text = (text.rstrip("0").rstrip(".") if decimals else text) + unit
+            if len(text) <= width and (1 <= abs(scaled) < 1000 or not power):
+                return text
+    return "++" if number > 0 else "--"
+
+
+def has_reports(thoughts: Thoughts) -> bool:
+    return any(one and one.is_reported for one in thoughts)
 
 
 def figures(thought: Thought, rules: Rules) -> str:

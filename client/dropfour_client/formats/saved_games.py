@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, field
 from dropfour_client.formats.grids import in_rows, read_grid
 from dropfour_protocol import Board, DropfourError, NotationError, parse_moves
 from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_protocol.thoughts import BadThought, Thought, Thoughts, read_thought
 
 _KAGGLE_FORFEITS = ("ERROR", "INVALID", "TIMEOUT")
 _GAME_NAMES = re.compile(r"connectx|(open_spiel_)?connect_four(_proxy)?")
@@ -26,6 +27,7 @@ class SavedGame(NamedTuple):
     opening: int = 0  # How many of the moves were given, not played.
     is_grid: bool = False
     rules: Rules = STANDARD
+    thoughts: Thoughts = ()
 
     @property
     def board(self) -> Board:
@@ -47,6 +49,7 @@ class _Export(Struct):
     players: tuple[str, str] | None = None
     opening: Annotated[int, Meta(ge=0)] | None = None
     rules: Rules | str | None = None
+    thoughts: Any = None
 
 
 class _Agent(Struct):
@@ -150,9 +153,21 @@ def _from_record(value: object, rules: Rules) -> SavedGame:
     export = msgspec.convert(value, _Export)
     moves, rules = export.moves, exported_rules(export.rules, export.game, rules)
     board = parse_moves(moves, rules=rules) if isinstance(moves, str) else Board.after(moves, rules)
-    return SavedGame(
-        board.moves, _text_of(export.game), export.players, export.opening or 0, rules=rules
-    )
+    # Another program's `thoughts` may be anything, and the game is still worth opening.
+    fits = isinstance(export.thoughts, list) and len(export.thoughts) == len(board.moves)
+    thoughts = tuple(_thought_in(one, rules) for one in export.thoughts) if fits else ()
+    facts = board.moves, _text_of(export.game), export.players, export.opening or 0
+    return SavedGame(*facts, rules=rules, thoughts=thoughts)
+
+
+def _thought_in(saved: object, rules: Rules) -> Thought | None:
+    if not isinstance(saved, dict):
+        return None
+    reported = dict(saved)
+    try:
+        return read_thought(reported, reported.pop("ms", 0.0), rules)
+    except BadThought:
+        return None
 
 
 def _from_observation(seen: _Observation, rules: Rules) -> SavedGame:

@@ -146,6 +146,7 @@ def _replayed(event: Event, rounds: Sequence[EventRound]) -> tuple[Competition, 
                     record.reason,
                     record.used_ms,
                     record.ended_at,
+                    thoughts=record.thoughts,
                 )
                 one, other = (game.points(game.players.index(name)) for name in pairing.players)
                 meeting.points.append((one, other))

@@ -22,6 +22,8 @@ export class Game {
   #hintAskedAt = null;
   /** @type {number[]} */
   line = [];
+  /** @type {Messages["position"]["thoughts"]} */
+  thoughts = [];
   /** @type {Ending | null} */
   end = null;
   /** @type {Messages["rating"] | null} */
@@ -143,6 +145,7 @@ export class Game {
     if (news.type === "rating") this.rating = news;
     // A quick game can end before its first `position` comes.
     if (news.type === "position") [this.control, this.#scoreBefore] = [news.clock, news.score];
+    if (news.type === "position") this.thoughts = news.thoughts;
     if (this.end) return;
     const since = performance.now();
     switch (news.type) {

@@ -11,6 +11,7 @@ import { fetchKeepsake, sendKeepsake } from "./keepsake.js";
  * @property {string} puzzles Progress, as the server last wrote it.
  * @property {string} theme
  * @property {boolean} muted
+ * @property {boolean} thoughts Whether a bot's are shown in the user's own games.
  * @property {number} signOuts How many there have been. Only this outlasts one.
  */
 

@@ -2,7 +2,8 @@
 
 /** @import {Messages} from "./wire" */
 import { askCoach } from "./parts/coach.js";
-import { changed, state } from "./state.js";
+import { isReported } from "./shared/thought.js";
+import { changed, server, state } from "./state.js";
 import { sentence } from "./words.js";
 
 /** @param {number[]} moves */
@@ -19,6 +20,8 @@ export class Study {
   /** From the empty board. It stays when the game is shown again. @type {number[] | null} */
   variation = null;
   isInVariation = false;
+  /** The server's record of the game, which has its thoughts. @type {import("./wire").Finished | null} */
+  record = null;
   /** @type {Map<string, Messages["analysis"]>} By moves. */
   #known = new Map();
   #isAsking = false;
@@ -73,6 +76,21 @@ export class Study {
       this.variation = moves;
     }
     this.isInVariation = !startsWith(this.played, moves);
+  }
+
+  /** A record of other moves is no use, and the analysis needs none. @param {string} game */
+  async fetchRecord(game) {
+    const page = await server.ask({ type: "get_games", game }, "games").catch(() => null);
+    this.record = page?.games.find(({ moves }) => String(moves) === String(this.played)) ?? null;
+  }
+
+  /** Where a bot first gave up a win or a draw. @param {number} seat */
+  firstWrong(seat) {
+    const { players = [], thoughts = [] } = this.record ?? {};
+    const isBot =
+      state.standings?.get(players[seat])?.kind === "bot" ||
+      thoughts.some((one, ply) => ply % 2 === seat && isReported(one));
+    return isBot ? this.mistakes(this.played).find((ply) => ply % 2 === seat) : undefined;
   }
 
   /** After a reconnection or a refusal. */

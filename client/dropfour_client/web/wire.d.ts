@@ -32,6 +32,16 @@ export type Paused = {
   clock: Pair<number> | null;
 };
 export type Ending = { winner: number | null; reason: string };
+export type Thought = {
+  ms: number;
+  work?: number;
+  score?: number;
+  depth?: number;
+  line?: number[];
+  columns?: (number | null)[];
+  labels?: (string | null)[];
+  text?: string;
+};
 export type Finished = Ending & {
   game: string;
   players: Pair<string>;
@@ -39,6 +49,7 @@ export type Finished = Ending & {
   rated: boolean;
   opening: number;
   ended_at: number;
+  thoughts: (Thought | null)[];
 };
 
 export type Verdict = {
@@ -160,6 +171,7 @@ export type Messages = {
     opening: number;
     move_ms: Pair<number | null>;
     bank_ms: Pair<number | null>;
+    thoughts: (Thought | null)[];
     line: number[];
     clock: Pair<number> | null;
     score: Pair<number>;
@@ -182,6 +194,7 @@ export type Messages = {
     chart: Pair<number>[];
     opponents: (Tally & { opponent: string })[];
     standing: Standing | null;
+    about: string;
   };
   analysis: Analysis;
   moves: { moves: number[] };

@@ -10,6 +10,7 @@ from typing import Any, get_args
 from dropfour_protocol import Board, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.rules import STANDARD, Rules
+from dropfour_protocol.safety import printable
 from dropfour_server import limits
 from dropfour_server.arena.analysis.analysis_queue import AnalysisQueue
 from dropfour_server.arena.games.active_game import ActiveGame
@@ -108,6 +109,7 @@ class Arena:
             wire.Move: self.active_games.move,
             wire.Resign: self.active_games.resign,
             wire.Ready: self._ready,
+            wire.Describe: self._describe,
             wire.Seek: self._asking_for_a_game(self.matchmaker.seek),
             wire.Challenge: self._asking_for_a_game(self._challenges.challenge),
             wire.Accept: self._challenges.accept,
@@ -323,6 +325,11 @@ class Arena:
                 self._challenges.withdraw_offers_by(player)
                 self._challenges.tell_challengers(player)
         return active
+
+    def _describe(self, peer: Peer, description: wire.Describe) -> None:
+        """Only the house may, since anyone else could put any text on a public page."""
+        peer.require_operator()
+        peer.playing().about = printable(description.text)
 
     def _ready(self, peer: Peer, ready: wire.Ready) -> None:
         player = peer.playing()

@@ -63,6 +63,7 @@ class Player:
     # A person's other tabs and devices, oldest first. `peer` is the last that asked for a game.
     other_peers: list[Peer] = field(default_factory=list)
     version: str = ""
+    about: str = ""
     learns: bool = False
     slots: int = 1
     sends_ready: bool = False

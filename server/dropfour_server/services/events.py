@@ -19,7 +19,7 @@ from dropfour_server.refusal import Refusal
 from dropfour_server.services.accounts import Accounts
 from dropfour_server.services.feeds import Feed, Feeds
 from dropfour_server.services.peer import ServicePeer
-from dropfour_server.store import events, games
+from dropfour_server.store import events, games, thoughts
 from dropfour_server.store.database import Database
 from dropfour_server.store.errors import StorageError
 
@@ -94,6 +94,9 @@ class Events:
         found = await self._database.read(
             games.find, [game for own in ids for game in own], self._arena.rules
         )
+        if request.thoughts:
+            fuller = await self._database.read(thoughts.added_to, [*found.values()])
+            found |= {record.game: record for record in fuller}
         records = (
             tuple(found.get(game) or _unplayed(event, meeting, n) for n, game in enumerate(own))
             for meeting, own in zip(meetings, ids, strict=True)

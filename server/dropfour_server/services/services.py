@@ -166,7 +166,9 @@ class Services:
         standing = self._lobby.rows().get(account.name)
         if standing and standing.shown and (not chart or chart[-1][1] != standing.shown):
             chart.append((time.time(), standing.shown))
-        peer.send(wire.Profile(account.name, account.kind, (*chart,), (*opponents,), standing))
+        player = self._arena.players.find(account.name)
+        facts = account.name, account.kind, (*chart,), (*opponents,)
+        peer.send(wire.Profile(*facts, standing, player.about if player else ""))
 
     async def _get_games(self, peer: ServicePeer, request: wire.GetGames) -> None:
         if request.game is not None:

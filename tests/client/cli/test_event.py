@@ -82,6 +82,30 @@ async def test_a_round_robin_grades_by_login_or_name_and_a_no_show_gives_nothing
     assert grades() == {"1": "10.00"}
 
 
+async def test_exported_games_keep_their_thoughts(url, tmp_path):
+    operator = await join(url, token=OPERATOR)
+    terms = {"title": "Cup", "format": "knockout", "move_ms": 60_000, "games": 1}
+    await operator.ask("create_event", "event", terms=terms)
+    bots = [await join(url, name) for name in ("ada", "bob")]
+    for bot in bots:
+        await bot.ask("join_event", "event", event=1)
+    await operator.send("start_event", event=1)
+    starts = [await bot.expect("start") for bot in bots]
+    first, second = bots[:: -1 if starts[0]["seat"] else 1]
+    turn = await first.expect("turn")
+    ply = len(turn["moves"])
+    await first.send("move", game=turn["game"], ply=ply, column=3, thought={"score": 7})
+    await second.send("resign", game=(await second.expect("turn"))["game"])
+
+    async def is_over():
+        return (await first.ask("get_event", "event", event=1))["summary"]["winners"]
+
+    await eventually(is_over)
+    await run("event", "show", 1, "--out", tmp_path / "out")
+
+    assert json.loads((tmp_path / "out/games.jsonl").read_text())["thoughts"][ply]["score"] == 7
+
+
 @pytest.mark.parametrize(
     "command", [("admin", "remove", "ada"), ("admin", "season"), ("event", "cancel", 1)]
 )

@@ -24,6 +24,7 @@ async def test_a_live_game_is_joined_where_it_stands_and_followed_to_its_end(ser
         await eventually(lambda: any(one.name in row.summary.players for row in games.rows))
         games.cursor = [row.summary.players[0] for row in games.rows].index(one.name)
         await user.press("tab", "tab", "enter")
+        await user.sees("Watching")
         await eventually(lambda: len(user.screen.game.board.moves) == 4)
 
         user.screen.beat()
@@ -88,7 +89,7 @@ async def test_a_players_page_has_a_chart_a_record_and_pages_of_replays(server, 
         await user.sees("[O]")
         assert user.board()[4:] == [". . . . . . .", "X [O] . . . . ."]
         await user.press("end", "v")
-        await user.sees("accuracy", "O to move", "overlooked a threat")
+        await user.sees("accuracy", "O's first wrong move", "does not block")
 
         await user.press("escape", "escape", "left")
         await user.sees("page 1", "lost")

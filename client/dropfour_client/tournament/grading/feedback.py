@@ -24,6 +24,7 @@ from dropfour_client.tournament.intake.entries import numbered
 from dropfour_client.tournament.logs import file_stems, read_log, story
 from dropfour_client.tournament.model import UNPLAYED, Entry, PlayedGame
 from dropfour_client.tournament.report import page
+from dropfour_client.tournament.report.thoughts import FEEDBACK_BYTES, Allowance
 from dropfour_client.tournament.standings import TournamentResults
 from dropfour_client.tournament.wording import gist
 from dropfour_protocol import Board, Reason, format_moves
@@ -127,6 +128,9 @@ class _OwnGames:
         used = {record["output"] for record in records}
         # The teacher's question about a file that two students share is not for either of them.
         problem = "" if "other student" in entry.problem or row.status != "broken" else row.note
+        lessons, allowance = self._lessons(games), Allowance(FEEDBACK_BYTES)
+        for place in dict.fromkeys([*lessons, *range(len(games))]):
+            allowance.offer(place, *games[place])
         return {
             "rules": rules,
             "bot": _as_spec(entry),
@@ -135,7 +139,9 @@ class _OwnGames:
             "loading": "" if entry.problem else loading,
             "games": records,
             "outputs": [text if place in used else "" for text, place in places.items()],
-            "lessons": self._lessons(games),
+            "lessons": [{"game": place} | lesson for place, lesson in lessons.items()],
+            "thoughts": allowance.thoughts,
+            "lacksThoughts": allowance.is_exceeded,
         }
 
     def _opponent(self, game: PlayedGame, seat: int) -> str:
@@ -166,16 +172,17 @@ class _OwnGames:
             "line": Board.after(game.moves, rules).winning_plies() if is_won else (),
         }
 
-    def _lessons(self, games: Sequence[_Seated]) -> list[dict[str, object]]:
+    def _lessons(self, games: Sequence[_Seated]) -> dict[int, dict[str, object]]:
+        """By the game's place."""
         places = {
             Loss(Board.after(game.moves, self._settings.rules), game.opening): place
             for place, (game, seat) in enumerate(games)
             if game.reason == Reason.FOUR and game.winner != seat
         }
-        return [
-            {"game": places[one.loss], "ply": one.ply, "text": one.text, "cells": one.cells}
+        return {
+            places[one.loss]: {"ply": one.ply, "text": one.text, "cells": one.cells}
             for one in self._tutor.lessons(list(places), _LESSONS)
-        ]
+        }
 
 
 def _opponents_names(entries: Iterable[Entry]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import { columnsOf } from "./playback.js";
 
+/** @typedef {(import("../../web/wire").Thought | null)[]} Thoughts */
 /** @typedef {{isForfeit: boolean, text: string, fault: string}} Ending */
 /**
  * @typedef {object} Entrant
@@ -9,6 +10,8 @@ import { columnsOf } from "./playback.js";
  * @property {string} name
  * @property {string} rank
  * @property {string} log
+ * @property {Record<number, Thoughts>} thoughts Its own, by game.
+ * @property {boolean} lacksThoughts Whether some were left out, to keep the page small.
  * @property {Map<Entrant, PlayedGame[]>} games By opponent.
  */
 /**
@@ -27,7 +30,7 @@ import { columnsOf } from "./playback.js";
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{rules: import("../../web/wire").Rules, endings: Ending[], logs: string[], format: string, replayOptions: string, rounds: import("../../web/wire").Pairing[][]}} */
+/** @type {{rules: import("../../web/wire").Rules, endings: Ending[], logs: string[], thoughts: Record<number, Thoughts>[], lacksThoughts: boolean[], format: string, replayOptions: string, rounds: import("../../web/wire").Pairing[][]}} */
 const facts = JSON.parse(byId("facts").textContent);
 
 export const boardRules = facts.rules;
@@ -43,6 +46,8 @@ export const entrants = [...byId("standings").querySelectorAll("tr")]
     name: row.querySelector("bdi")?.textContent ?? "",
     rank: row.cells[0].textContent,
     log: facts.logs[place],
+    thoughts: facts.thoughts[place],
+    lacksThoughts: facts.lacksThoughts[place],
     games: new Map(),
   }));
 
@@ -74,6 +79,13 @@ for (const game of allGames) {
 
 /** @param {PlayedGame} game */
 export const movesOf = (game) => columnsOf(boardRules, game);
+
+/** @param {PlayedGame} game */
+export function thinkingOf(game) {
+  const [moves, { players, number }] = [movesOf(game), game];
+  const thoughts = moves.map((_, ply) => players[ply % 2].thoughts[number]?.[ply] ?? null);
+  return { moves, thoughts, players: players.map(({ name }) => name) };
+}
 
 /** @param {Entrant} entrant @param {PlayedGame[]} games */
 export const pointsOf = (entrant, games) =>

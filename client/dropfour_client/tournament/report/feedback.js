@@ -3,6 +3,7 @@
 import { board } from "../../web/shared/board.js";
 import { shapeOf, sideMark } from "../../web/shared/picture.js";
 import { isSpokenFor, Replay } from "../../web/shared/replay.js";
+import { thoughtAt } from "../../web/shared/thought.js";
 import { h, render } from "../../web/shared/view.js";
 import { askingAgain, columnsOf, stepper } from "./playback.js";
 
@@ -31,6 +32,8 @@ import { askingAgain, columnsOf, stepper } from "./playback.js";
  * @property {OwnGame[]} games
  * @property {string[]} outputs
  * @property {Lesson[]} lessons
+ * @property {Record<number, (import("../../web/wire").Thought | null)[]>} thoughts By game.
+ * @property {boolean} lacksThoughts Whether some were left out, to keep the page small.
  */
 
 /** A replay of one of some games, which the reader chooses. */
@@ -89,10 +92,13 @@ class Case {
     const asked = replay.ply % 2 === game.seat ? replay.ply : replay.ply - 1;
     const isOver = asked === game.written.length && !game.isForfeit;
     const seat = game.seat ? "second" : "first";
+    const thoughts = this.facts.thoughts[this.facts.games.indexOf(game)] ?? [];
+    const thought = thoughtAt({ moves, thoughts, players: ["You", "You"] }, replay.ply - 1);
+    const isCut = this.facts.lacksThoughts && !thought;
     return h(
       "div.replay",
       { key: this.games.indexOf(game) },
-      board({ rules, moves, line: game.line, marks }),
+      board({ rules, moves, line: game.line, marks, thought }),
       h(
         "div",
         {},
@@ -105,6 +111,7 @@ class Case {
           lesson && h("p", {}, mistakes.length > 0 && `Move ${mistakes[0] + 1}: `, lesson.text),
         ),
         stepper(rules, game, replay, mistakes),
+        isCut && h("p.note", {}, "This game's thoughts are left out, to keep the page small."),
         askingAgain(game, isOver ? asked - 2 : asked, bot, options),
       ),
     );

@@ -16,6 +16,7 @@ from dropfour_client.display.words import counted, describe_ending, describe_los
 from dropfour_client.tournament.draws import is_seed_secret, replay_options
 from dropfour_client.tournament.model import UNPLAYED, Plan, PlayedGame
 from dropfour_client.tournament.report.table import last_headings, podium, table_rows
+from dropfour_client.tournament.report.thoughts import REPORT_BYTES, Allowance
 from dropfour_client.tournament.standings import TournamentResults
 from dropfour_client.tournament.wording import enforced, gist, rules
 from dropfour_protocol import Board, Reason, Rules, format_moves
@@ -69,7 +70,10 @@ def write_page(
     file.write(before.encode())
     places = {row.name: place for place, row in enumerate(standings.rows)}
     endings: dict[tuple[str, str], int] = {}
-    for game in standings.counted(games):
+    allowances = {name: Allowance(REPORT_BYTES // len(places)) for name in places}
+    for number, game in enumerate(standings.counted(games), 1):
+        for seat, name in enumerate(game.players):
+            allowances[name].offer(number, game, seat)
         fault = gist(replace(game.fault, position=None)) if game.fault else ""
         ending = endings.setdefault((game.reason, fault), len(endings))
         file.write(_record(game, places, ending, board_rules).encode())
@@ -80,6 +84,8 @@ def write_page(
         "rounds": _rounds(standings),
         "replayOptions": replay_options(standings.plan.settings),
         "logs": [row.log for row in standings.rows],
+        "thoughts": [one.thoughts for one in allowances.values()],
+        "lacksThoughts": [one.is_exceeded for one in allowances.values()],
     }
     file.write(between.encode() + as_script_data(facts))
     file.write(after.encode())

@@ -8,6 +8,7 @@ import { asFraction } from "../../web/shared/bracket.js";
 import { icon } from "../../web/shared/icons.js";
 import { sideMark } from "../../web/shared/picture.js";
 import { isolated } from "../../web/shared/text.js";
+import { thoughtAt } from "../../web/shared/thought.js";
 import { h } from "../../web/shared/view.js";
 import {
   boardRules,
@@ -17,9 +18,12 @@ import {
   movesOf,
   pointsOf,
   replayOptions,
+  thinkingOf,
 } from "./data.js";
 import { addressFrom } from "./place.js";
 import { askingAgain, stepper } from "./playback.js";
+
+const LEFT_OUT = "Some thoughts are left out, to keep this page small. games.jsonl has them all.";
 
 /** @param {Place} place @param {Entrant} entrant @param {PlayedGame | undefined} game @param {Replay} replay */
 export function viewer(place, entrant, game, replay) {
@@ -80,10 +84,12 @@ function replayOf(game, replay) {
   const forfeiter = game.players.find((one) => hasForfeited(one, game));
   // The move that is shown or, at the end of a forfeit, the one that never came.
   const asked = forfeiter && replay.isAtEnd ? replay.ply : replay.ply - 1;
+  const thought = thoughtAt(thinkingOf(game), replay.ply - 1);
+  const isCut = game.players.some((one) => one.lacksThoughts && !one.thoughts[game.number]);
   return h(
     "div.replay",
     { key: game.number },
-    board({ rules: boardRules, moves, line: game.line }),
+    board({ rules: boardRules, moves, line: game.line, thought }),
     h(
       "div",
       {},
@@ -96,6 +102,7 @@ function replayOf(game, replay) {
         forfeiter?.log && h("p", {}, `Log: ${forfeiter.log}`),
       ),
       stepper(boardRules, game, replay),
+      isCut && h("p.note", {}, LEFT_OUT),
       askingAgain(game, asked, "BOT", replayOptions),
     ),
   );

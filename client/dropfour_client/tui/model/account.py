@@ -29,6 +29,7 @@ class Preferences(msgspec.Struct, frozen=True):
     dark: bool = True
     animation: bool = True
     bell: bool = True
+    thoughts: bool = False  # A bot's, in the user's own games.
 
 
 def load_preferences() -> Preferences:

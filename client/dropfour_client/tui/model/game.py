@@ -6,6 +6,7 @@ from dropfour_client.formats.saved_games import SavedGame
 from dropfour_protocol import Board, Rules, Seat, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
+from dropfour_protocol.thoughts import Thought, Thoughts
 
 News = wire.Start | wire.Turn | wire.Position | wire.Away | wire.End | wire.Rating
 
@@ -29,6 +30,7 @@ class GameView:
     is_in_event: bool = False
     clock: tuple[int, int] | None = None  # The move_ms and bank_ms that its challenge named.
     _score_before: tuple[float, float] = (0.0, 0.0)
+    thoughts: Thoughts = ()
     _wish: coaching.TakeBackNews | None = None
     _away: wire.Away | None = None
     _away_since: float = 0.0
@@ -40,9 +42,8 @@ class GameView:
     def from_record(cls, record: wire.GameRecord) -> "GameView":
         end = wire.End(record.game, record.moves, record.reason, record.winner)
         board = Board.after(end.moves, record.rules)
-        return cls(
-            record.game, record.players, record.rated, (), board, end, opening=record.opening
-        )
+        facts = record.game, record.players, record.rated, (), board, end
+        return cls(*facts, opening=record.opening, thoughts=record.thoughts)
 
     @classmethod
     def from_saved(cls, saved: SavedGame) -> "GameView":
@@ -50,7 +51,9 @@ class GameView:
         outcome = board.outcome()
         end = outcome and wire.End("", board.moves, outcome.reason, outcome.winner)
         players = saved.players or ("First player", "Second player")
-        return cls("", players, False, board=board, end=end, opening=saved.opening)
+        return cls(
+            "", players, False, board=board, end=end, opening=saved.opening, thoughts=saved.thoughts
+        )
 
     @property
     def rules(self) -> Rules:
@@ -107,6 +110,11 @@ class GameView:
         wish = self._wish
         return wish if wish and wish.moves == self.board.moves and self.end is None else None
 
+    def thought_at(self, ply: int) -> Thought | None:
+        """The thought behind the move that follows `ply` discs."""
+        known = min(len(self.thoughts), len(self.board.moves))
+        return self.thoughts[ply] if 0 <= ply < known else None
+
     def hear_of_take_back(self, news: coaching.TakeBackNews) -> None:
         self._wish = news
         if news.state == "done":
@@ -126,6 +134,8 @@ class GameView:
             self._unconfirmed = False
 
     def hear(self, news: News, now: float) -> None:
+        if isinstance(news, wire.Position):
+            self.thoughts = news.thoughts
         if isinstance(news, wire.Rating):
             self.rating = news
             return

@@ -11,6 +11,7 @@ from textual.widgets import Label
 
 from dropfour_bots.analysis.sentences import describe_cost, result_word
 from dropfour_bots.review import MoveReview, Review
+from dropfour_client.display.thoughts import has_reports
 from dropfour_client.display.words import MARKS, describe_accuracy, one_line
 from dropfour_client.formats.saved_games import SavedGame
 from dropfour_client.tui.model import analyst, wording
@@ -36,7 +37,10 @@ class _Explained(NamedTuple):
 
 
 class AnalysisScreen(BoardScreen):
-    """A finished game opens on its lesson, with the answer hidden, and any other at its end."""
+    """A finished game opens on its lesson, with the answer hidden, and any other at its end.
+
+    A bot's loss opens on its first wrong move, with nothing hidden.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *STEP_BINDINGS,
@@ -119,7 +123,8 @@ class AnalysisScreen(BoardScreen):
         self.move_list.border_subtitle = best and f"Enter: best {best}"
         moves = self.review.moves if self.review else ()
         scores = [-move.score if move.seat else move.score for move in moves]
-        self._graph.show(scores, self._mistakes(), in_game)
+        self._graph.show(scores, self._mistakes(), in_game, self.game.thoughts)
+        self.draw_thought(study.ply, is_blank=self._is_trying or study.ply > in_game)
         self.draw_players(over=study.board.outcome() is not None)
         explained = self._draw_trial() if self._is_trying else self._draw_news()
         if explained != self._explained:
@@ -175,7 +180,9 @@ class AnalysisScreen(BoardScreen):
             self.news.show(turn, _played(move))
             return None
         deciding = self._lesson.deciding if self._lesson else None
-        if move.is_blunder:
+        if move == self._first_wrong(move.seat):
+            title, advice = f"{MARKS[move.seat]}'s first wrong move", "s copies this position."
+        elif move.is_blunder:
             title = "The deciding mistake" if move.ply == deciding else "A mistake"
         elif move.score < 0:
             since = "from the start" if advice and deciding is None else "already"
@@ -187,6 +194,12 @@ class AnalysisScreen(BoardScreen):
 
     def about(self, seat: Seat) -> str:
         return describe_accuracy(self.review.accuracy(seat)) if self.review else ""
+
+    def _first_wrong(self, seat: int) -> MoveReview | None:
+        """Where a bot first gave up a win or a draw."""
+        row = self.link.standings.get(self.game.players[seat])
+        is_bot = (row and row.kind == "bot") or has_reports(self.game.thoughts[seat::2])
+        return self.review.first_wrong(seat) if self.review and is_bot else None
 
     def _advice_at(self, ply: int) -> str:
         return self._lesson.advice if self._lesson and self._lesson.ply == ply else ""
@@ -320,7 +333,11 @@ class AnalysisScreen(BoardScreen):
         if self.review is None:
             self._lesson = self._lesson_in(await analyst.analyse(study.played, opening))
             self.review = (await analyst.review(study.played)).with_opening(opening)
-        if self._opens_at_lesson and self._lesson:
+        winner = self.game.end.winner if self.game.end and not self.game.seats else None
+        wrong = None if winner is None else self._first_wrong(1 - winner)
+        if self._opens_at_lesson and wrong:
+            study.go_to(wrong.ply)
+        elif self._opens_at_lesson and self._lesson:
             study.go_to(self._lesson.ply)
             self._is_trying = bool(self._lesson.task)
         self._analysis = await analyst.analyse(study.board.moves, opening)

@@ -8,6 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
 
+from dropfour_client.display.thoughts import has_reports
 from dropfour_client.display.words import describe_rating, one_line
 from dropfour_client.tui.model.event_feed import EventFeed, place_of
 from dropfour_client.tui.model.game import GameView
@@ -15,8 +16,9 @@ from dropfour_client.tui.model.link import Link
 from dropfour_client.tui.model.wording import describe_clock, describe_no_solver
 from dropfour_client.tui.screens.base import Heard, LinkedScreen
 from dropfour_client.tui.widgets.bars import put
-from dropfour_client.tui.widgets.board import BoardView
+from dropfour_client.tui.widgets.board import BoardView, Opinion
 from dropfour_client.tui.widgets.panel import MoveList, News, PlayerCard
+from dropfour_client.tui.widgets.thought import ThoughtView
 from dropfour_protocol import Seat
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.rules import MOST_CELLS
@@ -39,6 +41,7 @@ class BoardScreen(LinkedScreen):
         self.board_view = BoardView(game.rules)
         self.move_list = MoveList(game.rules)
         self.news = News()
+        self._thought_view = ThoughtView()
         self._event_line = Label(id="in-event")
         self._event_feed: EventFeed | None = None
         self._cards = [PlayerCard(seat) for seat in SEATS]
@@ -71,6 +74,7 @@ class BoardScreen(LinkedScreen):
             with Vertical(id="panel"):
                 yield from self._cards
                 yield self.news
+                yield self._thought_view
                 yield from self.compose_choices()
                 yield self.move_list
         yield self._event_line
@@ -91,6 +95,16 @@ class BoardScreen(LinkedScreen):
 
     def action_refuse_solver(self) -> None:
         self.notify(describe_no_solver(self.game.rules))
+
+    def draw_thought(self, ply: int, *, is_wanted: bool = True, is_blank: bool = False) -> None:
+        """That of the move after `ply` discs. A blank keeps its room, so the board stands still."""
+        is_shown = is_wanted and has_reports(self.game.thoughts)
+        self.set_class(is_shown, "-thinking")
+        self._thought_view.show(self.game, None if is_blank else ply)
+        opinion = Opinion(ply)
+        if not is_blank and (thought := self.game.thought_at(ply)):
+            opinion = Opinion(ply, thought.columns, self.game.board.moves[ply])
+        self.board_view.opinion = opinion if is_shown else None
 
     def draw_players(self, *, over: bool) -> None:
         for seat, card in zip(SEATS, self._cards, strict=True):

@@ -10,9 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid
 
 from dropfour_bots.analysis.sentences import describe_value
+from dropfour_client.display.thoughts import has_reports
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model import analyst, wording
-from dropfour_client.tui.model.account import load_preferences
+from dropfour_client.tui.model.account import load_preferences, remember
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link, next_game, resumption
 from dropfour_client.tui.screens.analysis import AnalysisScreen
@@ -63,6 +64,7 @@ class GameScreen(BoardScreen):
         Binding("y", "answer(True)", "Allow", tooltip="Allow the take-back"),
         Binding("x", "answer(False)", "Refuse", tooltip="Refuse the take-back"),
         Binding("h", "hint", "Hint"),
+        Binding("t", "switch_thoughts", "Thoughts", tooltip="The bot's thoughts, on or off"),
         Binding("h,v", "refuse_solver", show=False),
         Binding("h", "refuse_hint", show=False),
         Binding("escape", "abort", "Abort"),
@@ -82,6 +84,7 @@ class GameScreen(BoardScreen):
         self._hinted: Board | None = None
         self._hint: list[int | None] = []
         self._over = False
+        self._shows_thoughts = load_preferences().thoughts
         self._moved_at: float = -_BELL_AFTER_SECONDS
         self._keys_state: object = None
         self._was_low = False
@@ -152,13 +155,18 @@ class GameScreen(BoardScreen):
 
     def draw(self) -> None:
         game, view = self.game, self.board_view
-        if (state := (game.has_our_disc, game.wish)) != self._keys_state:
+        if (
+            state := (game.has_our_disc, game.wish, has_reports(game.thoughts))
+        ) != self._keys_state:
             self._keys_state = state
             self.refresh_bindings()
         view.show(game.board)
         view.pointer = self._aim if self.link.can_play(game) else None
         hinted = self._hinted == game.board and game.end is None
         view.scores = self._hint if hinted else ()
+        # A hint is of this position, and the bot's thought of the one before.
+        ply = len(game.board.moves) if hinted else game.last_ply_of(game.seats[0].other)
+        self.draw_thought(ply, is_wanted=self._shows_thoughts, is_blank=hinted)
         self.move_list.show(view.board.moves, len(view.board.moves))
         if game.end and view.is_settled:
             self._draw_result(game.end)
@@ -208,6 +216,8 @@ class GameScreen(BoardScreen):
             return False
         if action in _OUTSIDE_EVENTS and self.game.is_in_event:
             return False
+        if action == "switch_thoughts":
+            return has_reports(self.game.thoughts)
         if action == "refuse_solver":
             return not self.game.rules.is_standard
         if action == "hint" and self.game.rated:
@@ -251,6 +261,11 @@ class GameScreen(BoardScreen):
             self._moved_at = time.monotonic()
         else:
             self.notify(f"Column {self.game.rules.column_names[column]} is full.", timeout=2)
+        self.redraw()
+
+    def action_switch_thoughts(self) -> None:
+        self._shows_thoughts = not self._shows_thoughts
+        remember(thoughts=self._shows_thoughts)
         self.redraw()
 
     def action_refuse_hint(self) -> None:

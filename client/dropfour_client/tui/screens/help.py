@@ -16,7 +16,7 @@ _LEFT = {
     "Playing": {
         "{columns}": "drop; or click",
         "← → enter": "aim, then drop",
-        "h": "hint, if unrated",
+        "h t": "hint, thoughts; unrated",
         "u s": "take back, share",
         "esc": "resign, or abort",
         "r n": "rematch, new game",
@@ -53,7 +53,7 @@ _RIGHT = {
         "esc q": "back, quit",
     },
 }
-_FOR_THE_SOLVER = ("h", "v", "v z", "n d", "w t", "enter g", "p s", "W3 L3")
+_FOR_THE_SOLVER = ("h t", "v", "v z", "n d", "w t", "enter g", "p s", "W3 L3")
 
 
 class HelpScreen(Dialog):

@@ -55,6 +55,7 @@ class PlayerScreen(LinkedScreen):
     def compose_body(self) -> ComposeResult:
         with Vertical(classes="body"):
             yield Label(id="summary")
+            yield Label(id="about")
             with Horizontal(id="overview"):
                 yield RatingChart()
                 yield self._opponents
@@ -71,6 +72,9 @@ class PlayerScreen(LinkedScreen):
             case wire.Profile() if event.name == self._player:
                 self.query_one(RatingChart).show(event.chart)
                 self._opponents.show(event.opponents)
+                about = self.query_one("#about", Label)
+                put(about, Content(one_line(event.about)))
+                about.display = bool(event.about)
             case wire.Games() if self._awaits_page and self._is_ours(event):
                 self._awaits_page, self._next_cursor = False, event.cursor
                 self._history.show(event.games)

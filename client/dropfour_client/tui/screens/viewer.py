@@ -1,18 +1,21 @@
 """Watching and replaying: a game shown at the viewer's own pace."""
 
+import asyncio
 from collections import deque
+from contextlib import suppress
 from typing import ClassVar
 
+from textual import work
 from textual.binding import Binding, BindingType
 
 from dropfour_client.display.words import one_line
-from dropfour_client.tui.model import wording
+from dropfour_client.tui.model import analyst, wording
 from dropfour_client.tui.model.choices import best_game
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Event, Link
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.board import STEP_BINDINGS, BoardScreen
-from dropfour_protocol import Board
+from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 
 BEAT_SECONDS = 0.6
@@ -36,6 +39,7 @@ class ViewerScreen(BoardScreen):
         super().__init__(link, game)
         self.ply = 0
         self._playing = self._joining = True
+        self._solving: Board | None = None
 
     @property
     def heading(self) -> str:
@@ -51,6 +55,8 @@ class ViewerScreen(BoardScreen):
 
     def on_mount(self) -> None:
         self.set_interval(BEAT_SECONDS, self.beat)
+        if self.game.end and not self.game.thoughts:  # A page of past games comes without them.
+            self.link.send(wire.Watch(self.game.id))
 
     def on_unmount(self) -> None:
         if not self.game.seats:
@@ -59,6 +65,8 @@ class ViewerScreen(BoardScreen):
     def hear(self, event: Event) -> None:
         if isinstance(event, wire.End):
             self.refresh_bindings()
+        elif isinstance(event, wire.Position) and event.game == self.game.id:
+            self.game.thoughts = event.thoughts
 
     def beat(self) -> None:
         if not (self._playing and self.is_showing):
@@ -77,10 +85,28 @@ class ViewerScreen(BoardScreen):
         self.board_view.show(board)
         self.move_list.show(moves[: self.ply] if self._playing else moves, self.ply)
         self.draw_players(over=self.is_at_result)
+        self.draw_thought(self.ply - 1)
+        self._compare()
         if self.game.end and self.is_at_result:
             self.news.show(*wording.describe_result(self.game, self.game.end))
         else:
             self.news.show(f"{one_line(self.game.players[board.to_move])} to move")
+
+    def _compare(self) -> None:
+        """Have the exact values put under the thought that is shown."""
+        thought, before = self.game.thought_at(self.ply - 1), None
+        if thought and thought.is_reported and self.game.rules.is_standard:
+            before = Board.after(self.game.board.moves[: self.ply - 1])
+        if before != self._solving:
+            self._solving, self.board_view.scores = before, ()
+            self._solve(before)
+
+    @work(group="solver", exclusive=True)
+    async def _solve(self, board: Board | None) -> None:
+        if board is not None:
+            with suppress(DropfourError):  # The thoughts are worth seeing alone.
+                await asyncio.shield(analyst.prepare())
+                self.board_view.scores = await analyst.column_scores(board)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         has_solver = self.game.rules.is_standard

@@ -1,9 +1,9 @@
 """The board: it scales to its space, lets discs fall, and reports the column that is chosen."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
@@ -16,9 +16,11 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dropfour_bots.analysis.sentences import describe_score, result_word
+from dropfour_client.display.thoughts import brief
 from dropfour_client.display.words import MARKS
 from dropfour_client.tui.widgets.discs import tile, tile_width
 from dropfour_protocol import Board, Rules
+from dropfour_protocol.thoughts import Number
 
 _SECONDS_PER_ROW = 0.035
 # Above the slots is the rim, and below them the column numbers and the solver's values.
@@ -27,8 +29,19 @@ _OTHER_COLUMNS = 3
 _LONGEST_QUEUE = 2
 
 
+class Opinion(NamedTuple):
+    """A bot's number for each column after `ply` discs, and the column that it chose."""
+
+    ply: int
+    numbers: Sequence[Number | None] = ()
+    chosen: int | None = None
+
+
 class BoardView(Widget):
-    """`pointer` is the column where the next disc is shown hovering. `marks` explain a move."""
+    """`pointer` is the column where the next disc is shown hovering. `marks` explain a move.
+
+    With an `opinion`, that stands over the columns, and `scores` of its position beneath it.
+    """
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {
         f"board--{part}" for part in ("frame", "first", "second", "win", "draw", "loss")
@@ -36,7 +49,7 @@ class BoardView(Widget):
 
     pointer: reactive[int | None] = reactive(None)
     scores: reactive[Sequence[int | None]] = reactive(())
-
+    opinion: reactive[Opinion | None] = reactive(None)
     marks: reactive[Sequence[tuple[int, int]]] = reactive(())
 
     @dataclass
@@ -115,8 +128,12 @@ class BoardView(Widget):
         return max(1, self._room_for_a_tile)
 
     @property
+    def _other_lines(self) -> int:
+        return _OTHER_LINES + (self.opinion is not None)
+
+    @property
     def _room_for_a_tile(self) -> int:
-        by_height = (self.size.height - _OTHER_LINES) // self.board.rules.rows
+        by_height = (self.size.height - self._other_lines) // self.board.rules.rows
         by_width = (self.size.width - _OTHER_COLUMNS) // self.board.rules.columns // tile_width(1)
         return min(by_height, by_width)
 
@@ -143,7 +160,7 @@ class BoardView(Widget):
     def _draw_too_small(self) -> list[Strip]:
         rules, window = self.board.rules, self.app.size
         width = window.width + max(0, self._width - self.size.width)
-        height = window.height + max(0, rules.rows + _OTHER_LINES - self.size.height)
+        height = window.height + max(0, rules.rows + self._other_lines - self.size.height)
         text = f"This window is too small for {rules}. Enlarge it to {width}×{height} or more."
         lines = textwrap.wrap(text, max(1, min(self._width, self.size.width)))
         return [Strip([Segment(line.center(self._width), self.rich_style)]) for line in lines]
@@ -165,9 +182,20 @@ class BoardView(Widget):
             else Segment(name.center(width - 1) + " ", solid)
             for column, name in enumerate(self.board.rules.column_names)
         ]
-        values = [self._value(score, width) for score in self.scores if self.is_settled]
+        lines.append(Strip([*left, *numbers, right]))
         indent = Segment("  ", self.rich_style)
-        return [*lines, Strip([*left, *numbers, right]), Strip([indent, *values])]
+        scores = self.scores if self.is_settled or self.opinion else ()
+        values = Strip([indent, *(self._value(score, width) for score in scores)])
+        if self.opinion is None:
+            return [*lines, values]
+        return [Strip([indent, *self._own_numbers(self.opinion, width)]), values, *lines]
+
+    def _own_numbers(self, opinion: Opinion, width: int) -> Iterator[Segment]:
+        for column, number in enumerate(opinion.numbers):
+            text = "" if number is None else brief(number, width - 1)
+            look = Style(bold=True, reverse=True) if column == opinion.chosen else Style()
+            yield Segment(text[: width - 1].center(width - 1), self.rich_style + look)
+            yield Segment(" ", self.rich_style)
 
     def _slots(self) -> list[list[list[list[Segment]]]]:
         frame, hole = self._colour("frame"), self.background_colors[1]
@@ -212,7 +240,7 @@ class BoardView(Widget):
         result = result_word(score)
         best = score == max(other for other in self.scores if other is not None)
         style = self.rich_style + Style(color=self._colour(result).rich_color)
-        text = describe_score(score, len(self.board.moves))
+        text = describe_score(score, self.opinion.ply if self.opinion else len(self.board.moves))
         if len(text) >= width:  # Only "draw" can be, and it would run into its neighbour.
             text = "="
         return Segment(text.center(width - 1).ljust(width), style + Style(bold=best))

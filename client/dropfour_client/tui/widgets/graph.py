@@ -1,15 +1,19 @@
 """Who was winning after each move, with the mistakes marked."""
 
 from collections.abc import Collection, Sequence
+from statistics import median_low
 
 from textual.content import Content
 from textual.widget import Widget
 
 from dropfour_client.display.words import MARKS
+from dropfour_protocol.thoughts import Thoughts
 
 # The nearer the end, the taller the bar.
 _UP, _DOWN = "▃▄▅▆▇█", "▔▀▀▀██"
 _SCORES_PER_STEP = 3
+_LEVELS = "▁▂▃▄▅▆▇█"
+_COLOURS = ("$first-text", "$second-text")
 
 
 class ValueGraph(Widget):
@@ -18,10 +22,15 @@ class ValueGraph(Widget):
     _scores: Sequence[int] = ()
     _mistakes: Collection[int] = ()
     _ply = 0
+    _own: Sequence[dict[int, float]] = ()
 
-    def show(self, scores: Sequence[int], mistakes: Collection[int], ply: int) -> None:
+    def show(
+        self, scores: Sequence[int], mistakes: Collection[int], ply: int, thoughts: Thoughts = ()
+    ) -> None:
         """`scores` are the first player's, after each move."""
         self._scores, self._mistakes, self._ply = scores, mistakes, ply
+        self._own = [_own_scores(thoughts, seat) for seat in (0, 1)]
+        self.set_class(any(self._own), "-compared")
         self.refresh()
 
     def render(self) -> Content:
@@ -38,6 +47,7 @@ class ValueGraph(Widget):
         axis = (self._mark(plies, plies in groups[:x]) for x, plies in enumerate(groups))
         return Content("\n").join(
             [
+                *(_own_line(own, seat, groups) for seat, own in enumerate(self._own) if own),
                 Content.styled(f"{MARKS[0]} {up}", "$first-text"),
                 Content.assemble("  ", *axis),
                 Content.styled(f"{MARKS[1]} {down}", "$second-text"),
@@ -49,6 +59,27 @@ class ValueGraph(Widget):
         if not is_marked_already and any(ply in self._mistakes for ply in plies):
             return Content.styled("?", f"bold $error{' reverse' * is_current}")
         return Content.styled("●", "$primary") if is_current else Content.styled("─", "$line")
+
+
+def _own_scores(thoughts: Thoughts, seat: int) -> dict[int, float]:
+    """A bot's scores by ply, from -1 to 1 for the first player.
+
+    Each bot has units of its own, and a win may be a million of them, so its median is half way.
+    """
+    scores = {
+        ply: -one.score if seat else one.score
+        for ply, one in enumerate(thoughts)
+        if ply % 2 == seat and one and one.score is not None
+    }
+    usual = median_low([abs(score) for score in scores.values() if score] or [1])
+    return {ply: score / (abs(score) + usual) for ply, score in scores.items()}
+
+
+def _own_line(own: dict[int, float], seat: int, groups: Sequence[range]) -> Content:
+    """A score stands until the bot's next move."""
+    leads = (own.get(plies[-1], own.get(plies[-1] - 1)) for plies in groups)
+    levels = (" " if one is None else _LEVELS[round(3.5 * (one + 1))] for one in leads)
+    return Content.styled(f"{MARKS[seat].lower()} {''.join(levels)}", f"{_COLOURS[seat]} 70%")
 
 
 def _bar(bars: str, score: int) -> str:

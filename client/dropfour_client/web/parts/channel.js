@@ -8,6 +8,7 @@ import { h } from "../shared/view.js";
 import { changed, server, state, unwatch, watch } from "../state.js";
 import { describeResult } from "../words.js";
 import { playerBar } from "./players.js";
+import { Comparison } from "./thinking.js";
 
 const STEP_MS = 650;
 const STEPS_ON_A_RESULT = 5;
@@ -30,10 +31,12 @@ export class Channel {
   #timer = setInterval(() => this.#step(), STEP_MS);
   #peopleFirst;
   #games;
+  #comparison;
 
-  /** @param {{peopleFirst?: boolean, games?: () => {running: Summary[], recent: Summary[]} | null}} options */
-  constructor({ peopleFirst = false, games = () => state.live } = {}) {
+  /** @param {{peopleFirst?: boolean, thoughts?: boolean, games?: () => {running: Summary[], recent: Summary[]} | null}} options */
+  constructor({ peopleFirst = false, thoughts = true, games = () => state.live } = {}) {
     this.#games = games;
+    this.#comparison = thoughts ? new Comparison() : null;
     this.#peopleFirst = peopleFirst;
     channels.add(this);
     if (state.online) this.next();
@@ -75,7 +78,8 @@ export class Channel {
     const { game, moves } = this;
     const isLive = !!game && !game.end;
     const stage = isLive ? "Live" : moves.length === game?.moves.length ? "Result" : "Replay";
-    const drawn = board({ rules: state.rules, moves, line: game?.line });
+    const thinking = game && this.#comparison?.at(game, moves.length);
+    const drawn = board({ rules: state.rules, moves, line: game?.line, ...thinking });
     const href = game && addressOf(["game", game.id]);
     const bar = (/** @type {number} */ seat) =>
       game ? playerBar(game, seat, isLive) : h("div.player");

@@ -56,7 +56,9 @@ export function aboutPosition(study, ply, lesson) {
   const advice = isLesson ? lesson.advice : undefined;
   if (coming && mistakes.includes(ply)) {
     const isDeciding = lesson?.deciding === ply && !study.isInVariation;
-    const title = `${side}'s ${isDeciding ? "deciding " : ""}mistake`;
+    const isFirst = study.firstWrong(ply % 2) === ply && !study.isInVariation;
+    const kind = isFirst ? "first wrong move" : isDeciding ? "deciding mistake" : "mistake";
+    const title = `${side}'s ${kind}`;
     return { ...move(ply, coming), title, advice, tone: "bad" };
   }
   if (ply === study.line.length && mistakes.includes(ply - 1)) {

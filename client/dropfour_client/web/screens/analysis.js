@@ -1,19 +1,23 @@
 // The analysis board: step through a game, see why a move loses, and try another.
 
 /** @import {News} from "../parts/commentary.js" */
-import { hasSolver, lineOfMoves, NO_SOLVER, valueGraph, valuesOf } from "../parts/coach.js";
+import { hasSolver, NO_SOLVER, valuesOf } from "../parts/coach.js";
 import { aboutPosition, aboutSuccess, aboutTrial } from "../parts/commentary.js";
+import { lineOfMoves, valueGraph } from "../parts/lines.js";
 import { pastePosition, playOn } from "../parts/play-on.js";
 import { button, copy, deadEnd, joinUrl } from "../parts/widgets.js";
 import { addressOf, amendAddress, moveIn } from "../shared/address.js";
 import { board, pressOnBoard } from "../shared/board.js";
 import { Replay } from "../shared/replay.js";
+import { thoughtAt } from "../shared/thought.js";
 import { h } from "../shared/view.js";
 import { changed, state } from "../state.js";
 import { movesIn, Study, startsWith, written } from "../study.js";
 
 const BEST_MOVES_SHOWN = 8;
 const LEGEND = "W3 wins in 3 moves, and L3 loses in 3, with best play.";
+const OWN_SCORES =
+  " The lines are the bots' own scores, each on its own scale: Yellow's is dashed.";
 
 /** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
 export function analysis({ path: [, text = ""], query }) {
@@ -42,6 +46,7 @@ export function analysis({ path: [, text = ""], query }) {
       opening: study.opening || null,
       seat: ownSeat,
       vs: query.get("vs"),
+      game: query.get("game"),
     });
   const shownMoves = () => study.line.slice(0, replay.ply);
 
@@ -67,7 +72,10 @@ export function analysis({ path: [, text = ""], query }) {
   function answered() {
     if (isClosed) return;
     const moment = lesson();
-    if (opensAtLesson && moment) {
+    const loser = 1 - (study.record?.winner ?? Number.NaN);
+    const wrong = ownSeat === null && study.review ? study.firstWrong(loser) : undefined;
+    if (opensAtLesson && wrong !== undefined) replay.stepTo(wrong);
+    else if (opensAtLesson && moment) {
       replay.stepTo(moment.ply);
       if (moment.task) trial = { column: null };
     }
@@ -135,7 +143,9 @@ export function analysis({ path: [, text = ""], query }) {
     replay.play();
   }
 
-  function retry() {
+  async function retry() {
+    const game = query.get("game");
+    if (game && !study.record) await study.fetchRecord(game);
     study.forgetTrouble();
     fill();
     changed();
@@ -210,6 +220,8 @@ export function analysis({ path: [, text = ""], query }) {
     const here = study.at(ply);
     const mistakes = study.mistakes(study.played);
     const nextMistake = () => showGame(mistakes.find((one) => one > ply) ?? mistakes[0]);
+    const thoughts = study.record?.thoughts ?? [];
+    const isInGame = !trial && (!study.isInVariation || ply <= study.fork);
     return h(
       "div.game.study",
       {},
@@ -221,6 +233,7 @@ export function analysis({ path: [, text = ""], query }) {
         choose,
         yourTurn: here?.columns.length !== 0,
         values: valuesOf((!trial && here?.columns) || []),
+        thought: study.record ? thoughtAt(study.record, isInGame ? ply : -1) : undefined,
         marks: said.about?.verdict.cause?.cells,
         pointer: !trial && !held && said.about?.ply === ply ? said.about.column : undefined,
       }),
@@ -242,8 +255,14 @@ export function analysis({ path: [, text = ""], query }) {
           mistakes,
           study.isInVariation ? -1 : ply,
           showGame,
+          thoughts,
         ),
-        h("small.legend", {}, LEGEND),
+        h(
+          "small.legend",
+          {},
+          LEGEND,
+          thoughts.some((one) => one?.score !== undefined) && OWN_SCORES,
+        ),
         h(
           "div.small-print",
           {},
@@ -252,6 +271,7 @@ export function analysis({ path: [, text = ""], query }) {
             !held?.news.about &&
             button("Back to the game", () => showGame(study.fork), "link"),
           button("Paste", pastePosition, "link"),
+          button("Copy position", () => copy(written(shownMoves()) || "-", "The position"), "link"),
           button("Copy link", () => copy(joinUrl() + address(), "The link"), "link"),
         ),
       ),

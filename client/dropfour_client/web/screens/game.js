@@ -7,6 +7,7 @@ import { hasSolver, valuesOf } from "../parts/coach.js";
 import { confirmThat } from "../parts/dialog.js";
 import { eventOf } from "../parts/event-game.js";
 import { playerBar } from "../parts/players.js";
+import { Comparison, thoughtsSwitch } from "../parts/thinking.js";
 import { button, copy, deadEnd, joinUrl } from "../parts/widgets.js";
 import { addressOf, amendAddress, moveIn } from "../shared/address.js";
 import { board, pressOnBoard } from "../shared/board.js";
@@ -15,7 +16,6 @@ import { Replay } from "../shared/replay.js";
 import { columnNames, isolated } from "../shared/text.js";
 import { h } from "../shared/view.js";
 import * as arena from "../state.js";
-import { written } from "../study.js";
 import { describeRatingChange, describeResult, describeScore } from "../words.js";
 
 const { state, ownSeat } = arena;
@@ -28,6 +28,7 @@ export function game({ path: [, id = ""], query }) {
   if (!id || id.length > LONGEST_ID) return { title: () => "Game", view: () => deadEnd(UNKNOWN) };
   const game = arena.watch(id);
   const event = eventOf(game);
+  const comparison = new Comparison();
   const address = () => addressOf(["game", id], { move: replay.pinned });
   /** @type {Replay} */
   const replay = new Replay(
@@ -62,7 +63,8 @@ export function game({ path: [, id = ""], query }) {
     const yourTurn = replay.isAtEnd && arena.isOwnTurn(game);
     const playing = isPlaying() ? { choose, yourTurn } : {};
     const values = game.hint && replay.isAtEnd ? valuesOf(game.hint.columns) : undefined;
-    const drawn = board({ rules: state.rules, moves, line: game.line, values, ...playing });
+    const above = comparison.at(game, replay.ply, values);
+    const drawn = board({ rules: state.rules, moves, line: game.line, ...above, ...playing });
     const share = () => copy(joinUrl() + address(), "The link");
     return h(
       "div.game",
@@ -97,6 +99,7 @@ export function game({ path: [, id = ""], query }) {
           "div.small-print",
           {},
           h("small", {}, game.players && `${game.rated ? "Rated" : "Unrated"} game`),
+          thoughtsSwitch(game),
           button(replay.isAtEnd ? "Copy link" : `Copy link to move ${replay.ply}`, share, "link"),
         ),
       ),
@@ -222,8 +225,15 @@ function working(label, onclick, isBusy, look = "") {
 function analyseLink(game, move) {
   const [{ moves, opening, players }, seat] = [game, ownSeat(game)];
   const own = seat >= 0 && players ? { seat, vs: players[1 - seat] } : null;
-  const query = { move, review: move === null ? 1 : null, opening: opening || null, ...own };
-  return h("a.button", { href: addressOf(["analyse", written(moves)], query) }, "Analyse");
+  const query = {
+    move,
+    review: move === null ? 1 : null,
+    opening: opening || null,
+    ...own,
+    game: game.id,
+  };
+  const written = moves.map((column) => column + 1).join("");
+  return h("a.button", { href: addressOf(["analyse", written], query) }, "Analyse");
 }
 
 /** All in one row, which is what a small phone has room for. @param {Game} game @param {import("../shared/view.js").Content} analyse */

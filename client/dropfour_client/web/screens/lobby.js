@@ -19,7 +19,7 @@ const LEADERS_SHOWN = 5;
 
 /** @returns {import("../routes.js").Screen} */
 export function lobby() {
-  const channel = new Channel();
+  const channel = new Channel({ thoughts: false });
   let showsEveryone = false;
 
   /** @param {Standing[]} others */

@@ -127,7 +127,7 @@ export function player({ path: [, name = ""] }, memory) {
 }
 
 /** @param {Messages["profile"]} profile @param {Standing | null} row */
-function summary({ name, kind }, row) {
+function summary({ name, kind, about }, row) {
   const live = state.live?.running.find(({ players }) => players.includes(name));
   /** @param {string} term @param {import("../shared/view.js").Content[]} value */
   const figure = (term, ...value) => h("div", {}, h("dt", {}, term), h("dd", {}, value));
@@ -153,6 +153,7 @@ function summary({ name, kind }, row) {
         row?.online && name !== state.name && button("Challenge", () => challenge(row), "primary"),
       ),
     ),
+    about.split("\n").map((text) => text && note(text)),
     !!row?.games &&
       h(
         "dl.figures",

@@ -4,6 +4,7 @@
 /** @import {Disc} from "./picture.js" */
 import { CELL, discsAfter, picture, RIM } from "./picture.js";
 import { columnNames, SIDES } from "./text.js";
+import { thoughtView } from "./thought.js";
 import { h, render } from "./view.js";
 
 /**
@@ -16,6 +17,7 @@ import { h, render } from "./view.js";
  * @property {number} [pointer] Where a disc hovers while the user aims nowhere.
  * @property {number[][]} [marks]
  * @property {{label: string, about: string, look: string}[]} [values] Shown above the columns.
+ * @property {import("./thought.js").MoveThought} [thought] Shown above those.
  */
 
 const DOUBLE_CLICK_MS = 300;
@@ -75,8 +77,19 @@ class Board extends HTMLElement {
 
   #draw() {
     const { rules, moves, line = [], choose, yourTurn, pointer, marks, values } = this.#position;
+    const { thought } = this.#position;
     const aim = this.#aim ?? pointer ?? null;
-    const drawn = JSON.stringify([rules, moves, line, !choose, yourTurn, aim, marks, values]);
+    const drawn = JSON.stringify([
+      rules,
+      moves,
+      line,
+      !choose,
+      yourTurn,
+      aim,
+      marks,
+      values,
+      thought,
+    ]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     const discs = discsAfter(rules, moves);
@@ -84,14 +97,15 @@ class Board extends HTMLElement {
     this.style.setProperty("--rim", `${(100 * RIM) / (rules.columns * CELL + 2 * RIM)}%`);
     render(
       this,
-      picture(rules, discs, line, ghost && ghost.row >= 0 ? ghost : null, marks),
-      this.#columns(discs),
+      thought && thoughtView(rules, thought),
       values &&
         h(
           "div.values",
           {},
           values.map(({ label, about, look }) => h("span", { class: look, title: about }, label)),
         ),
+      picture(rules, discs, line, ghost && ghost.row >= 0 ? ghost : null, marks),
+      this.#columns(discs),
     );
   }
 
