@@ -79,6 +79,7 @@ class Version(Struct, frozen=True):
     wins: int = 0
     losses: int = 0
     draws: int = 0
+    provisional: bool = True
 
 
 class LoggedGame(Struct, frozen=True):
@@ -89,6 +90,7 @@ class LoggedGame(Struct, frozen=True):
     at: float
     problem: str = ""
     record: GameRecord | None = None
+    in_event: bool = False
 
 
 class Uploads(ToPlayer, tag="uploads"):

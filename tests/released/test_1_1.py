@@ -21,7 +21,7 @@ from tests.client.tournament.classes import write
 from tests.released.class_of_1_1 import FILES, TOURNAMENT, TUNE
 from tests.released.test_1_0_postgres import copy_to
 from tests.support import dropfour_here
-from tests.wire import OPERATOR, http, join, server_here, stored_games
+from tests.wire import OPERATOR, http, join, knock, server_here, stored_games
 
 
 @pytest.fixture(autouse=True)
@@ -31,11 +31,13 @@ def released(home):
 
 @pytest.fixture
 async def url(released, home, location):
+    """Other machines can reach it, so that it takes uploads only from those let in."""
     if "://" in location:
         copy_to(location, home / "arena.db")
     else:
         shutil.copy(home / "arena.db", location)
-    async with server_here(location, anchor="bot", hosted_clock=TimeControl(100, 10_000)) as url:
+    clock = TimeControl(100, 10_000)
+    async with server_here(location, anchor="bot", hosted_clock=clock, behind_proxy=True) as url:
         yield url
 
 
@@ -71,6 +73,29 @@ async def test_the_database_keeps_its_games_players_ladder_and_past_season(url):
         ("Zoe B", 1820, 1),
         ("bot", 1500, 0),
     ]
+
+
+async def test_each_name_is_an_account_and_what_was_in_play_is_handed_in(url, home):
+    operator = await join(url, token=OPERATOR)
+    stored = {
+        item["name"].split()[-1]: json.loads(item["value"])
+        for item in json.loads((home / "local-storage.json").read_text())
+    }
+    tokens = [*map(token, ("ada", "bot", "Zoë")), stored["account"]["token"]]
+    tokens += [bot["token"] for bot in stored["bots"]]
+
+    accounts = [await operator.ask("get_account", "account", token=one) for one in tokens]
+    rows = (await operator.ask("get_league", "league"))["rows"]
+
+    assert [(one["person"], one["bots"], one["may_upload"]) for one in accounts] == [
+        (None, ["ada"], True),
+        (None, ["bot"], False),
+        ("Zoe B", [], False),
+        ("Cy", [], False),
+        (None, ["Cy-left"], True),
+    ]
+    assert [(row["name"], row["handed_in"]) for row in rows] == [("ada", 1), ("Cy-left", None)]
+    assert (await knock(url, token=token("Zoë"), kind="human"))[1]["name"] == "Zoe B"
 
 
 async def test_an_upload_keeps_its_versions_file_and_logs(url):

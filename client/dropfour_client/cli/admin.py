@@ -31,7 +31,7 @@ from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import Refused
 from dropfour_protocol.errors import listed
 from dropfour_protocol.files import encoding_of, make_private, read_text, replacing
-from dropfour_protocol.names import check_name
+from dropfour_protocol.names import check_name, name_key
 
 _HEADINGS = ("name", "token", "link")
 _LEAGUE_HEADINGS = ("issued_to", "handed_in", "last_version", "last_upload", "verdict")
@@ -269,11 +269,14 @@ def _upload_columns(row: accounts.LeagueRow) -> dict[str, object]:
 
 async def _export(url: str, folder: Path, as_of: float | None) -> None:
     async with as_operator(url) as connection:
-        everyone = (await handed_in.fetch_league(connection, as_of)).rows
+        league = await handed_in.fetch_league(connection, as_of)
+        everyone = league.rows
         rows = [row for row in everyone if row.issued_to] or everyone
         saved = [row for row in rows if row.handed_in is not None]
         await handed_in.export(connection, saved, folder)
     click.echo("\n".join([f"Saved {counted(len(saved), 'bot')}.", *handed_in.remarks(rows)]))
+    if as_of is None and (early := handed_in.with_time_left(rows, league.deadline, time.time())):
+        click.echo(f"May still upload, so export again after their deadline: {listed(early)}")
     if others := [row.name for row in everyone if row not in rows]:
         click.echo(f"Not issued, so left out: {', '.join(others)}. See `admin account --issued`.")
 
@@ -282,7 +285,7 @@ async def _issue(url: str, names: list[str], kind: wire.Kind, file: IO[str], col
     taken = []
     async with as_operator(url) as connection:
         await connection.ask(wire.SetRegistration(open=False), wire.Done)
-        page = (await connection.ask(accounts.GetLeague(), accounts.League)).url
+        league = await handed_in.fetch_league(connection)
         if file is sys.stdout or not file.tell():
             write_rows(file, [_HEADINGS])
         for name in names:
@@ -294,13 +297,18 @@ async def _issue(url: str, names: list[str], kind: wire.Kind, file: IO[str], col
                     raise
                 taken.append(name)
             else:
-                write_rows(file, [(name, token, accounts.sign_in_link(page, token))[:columns]])
+                link = accounts.sign_in_link(league.url, token)
+                write_rows(file, [(name, token, link)[:columns]])
                 file.flush()
     click.echo(f"Tokens issued: {len(names) - len(taken)}. Registration is closed.", err=True)
-    if taken:
+    issued = {name_key(row.issued_to) for row in league.rows if row.issued_to}
+    if before := [name for name in taken if name_key(name) in issued]:
+        click.echo(f"Issued before: {listed(before)}. `admin reset` replaces a token.", err=True)
+    if others := [name for name in taken if name not in before]:
         click.echo(
-            f"Already taken: {listed(taken)}. `admin reset` replaces a token, and "
-            "`admin players` shows any that was not issued.",
+            f"Already taken, and not issued, so not graded: {', '.join(others)}. If a name is that "
+            "student's own, run `admin account NAME --issued`. Otherwise `admin rename` whoever "
+            "has it, and issue again.",
             err=True,
         )
 

@@ -41,7 +41,7 @@ def show(name: str, every: bool, url: str) -> None:
     if not every:
         state.games = (
             *state.games[:_GAMES_SHOWN],
-            *(g for g in state.games[_GAMES_SHOWN:] if g.problem),
+            *(g for g in state.games[_GAMES_SHOWN:] if g.problem or g.in_event),
         )
     click.echo(describe_status(state))
     for title, lines in (("Versions", version_lines), ("Games, by version", game_lines)):

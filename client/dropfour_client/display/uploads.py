@@ -49,7 +49,7 @@ def version_lines(state: Uploads) -> Iterator[str]:
         yield f"{one.version:4}  {describe_date(one.uploaded_at)}  {verdict:8}  {what}"
         record = f"won {one.wins}, lost {one.losses}, drew {one.draws}"
         facts = [
-            "" if one.rating is None else f"rated {one.rating}",
+            "" if one.rating is None else f"rated {one.rating}{'?' * one.provisional}",
             record if one.wins + one.losses + one.draws else "",
             one_line(one.note),
         ]

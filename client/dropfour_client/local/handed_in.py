@@ -12,6 +12,8 @@ from dropfour_protocol.errors import listed
 from dropfour_protocol.files import replacing
 from dropfour_protocol.uploads import GetUploads, Uploads
 
+_DAY = 86_400
+
 
 async def fetch_league(operator: Connection, as_of: float | None = None) -> League:
     league = await operator.ask(GetLeague(0, as_of), League)
@@ -43,6 +45,13 @@ async def export(operator: Connection, rows: Sequence[LeagueRow], folder: Path) 
         file, data = await download(operator, row.name, row.handed_in or 0)
         with replacing(path / storable(file)) as saved:
             saved.write(data)
+
+
+def with_time_left(rows: Sequence[LeagueRow], deadline: float | None, now: float) -> list[str]:
+    """Those whose own deadline is still to come."""
+    if deadline is None:
+        return []
+    return [row.name for row in rows if now < deadline + row.extra_days * _DAY]
 
 
 def remarks(rows: Sequence[LeagueRow]) -> Iterator[str]:

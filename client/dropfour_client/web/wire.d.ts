@@ -114,6 +114,7 @@ export type Version = {
   summary: string;
   note: string;
   rating: number | null;
+  provisional: boolean;
   wins: number;
   losses: number;
   draws: number;
@@ -134,6 +135,7 @@ export type LoggedGame = {
   at: number;
   problem: string;
   record: Finished | null;
+  in_event: boolean;
 };
 
 type Proposal = { seat: number | null; rated: boolean; move_ms: number; bank_ms: number };

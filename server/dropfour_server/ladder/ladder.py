@@ -30,6 +30,7 @@ class VersionRecord(NamedTuple):
     wins: int
     losses: int
     draws: int
+    provisional: bool
 
 
 class Ladder:
@@ -94,7 +95,7 @@ class Ladder:
                 estimate = latest
             if estimate.version:
                 rating = round(estimate.shown) if estimate.games else None
-                found[estimate.version] = VersionRecord(rating, *tally)
+                found[estimate.version] = VersionRecord(rating, *tally, estimate.provisional)
         return found
 
     def to_bytes(self) -> bytes:

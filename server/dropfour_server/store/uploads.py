@@ -13,6 +13,7 @@ from dropfour_server.store import version_changes
 from dropfour_server.store.schema import games, upload_logs, upload_pieces, uploads
 
 _C = uploads.c
+_IN_EVENT = upload_logs.c.game.startswith("event")
 _VERSION = (_C.version, _C.file, _C.size, _C.uploaded_at, _C.verdict, _C.summary, _C.note)
 
 
@@ -185,18 +186,18 @@ def add_logs(connection: sa.Connection, logs: Sequence[GameLog]) -> None:
             connection.execute(upload_logs.insert().values(row))
     for name in {log.upload.name for log in logs}:
         # Apart, so that the ladder's good games do not push out those that an author needs.
-        in_event = c.game.startswith("event")
         for kind, kept in (
-            (in_event, limits.KEPT_EVENT_LOGS),
-            (~in_event & (c.problem == ""), limits.KEPT_GAME_LOGS),
-            (~in_event & (c.problem != ""), limits.KEPT_FAILURE_LOGS),
+            (_IN_EVENT, limits.KEPT_EVENT_LOGS),
+            (~_IN_EVENT & (c.problem == ""), limits.KEPT_GAME_LOGS),
+            (~_IN_EVENT & (c.problem != ""), limits.KEPT_FAILURE_LOGS),
         ):
             old = _logs(name, c.number).where(kind).offset(kept)
             connection.execute(upload_logs.delete().where(c.number.in_(old)))
 
 
 def logged_games(connection: sa.Connection, name: str) -> list[LoggedGame]:
-    query = _logs(name, upload_logs.c.game, _C.version, upload_logs.c.at, upload_logs.c.problem)
+    c = upload_logs.c
+    query = _logs(name, c.game, _C.version, c.at, c.problem, _IN_EVENT.label("in_event"))
     return [LoggedGame(**row) for row in connection.execute(query).mappings()]
 
 

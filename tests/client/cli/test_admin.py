@@ -9,8 +9,9 @@ from dropfour_client.formats.roster import read_roster
 from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import End
 from tests.faults.rig import Player, more, playing
-from tests.support import dropfour
-from tests.wire import OPERATOR, join, knock, server_here, stored_games
+from tests.league import judged, league
+from tests.support import dropfour, dropfour_here
+from tests.wire import OPERATOR, join, knock, server_here, stored_games, token_of
 
 
 @pytest.fixture
@@ -35,7 +36,8 @@ async def test_a_closed_server_lets_in_the_roster_and_nobody_else(url, tmp_path)
     issued = list(csv.DictReader(result.stdout.splitlines()))
 
     assert [row["name"] for row in issued] == ["Zoë", "'-bot"]
-    assert "Already taken: EARLY" in result.stderr
+    assert "not issued, so not graded: EARLY." in result.stderr
+    assert "Issued before: Zoë, -bot." in (await admin("issue", roster)).stderr
     await join(url, "Zoë", token=issued[0]["token"])
     await join(url, "early")
     assert (await knock(url, "stranger"))[1]["code"] == "registration_closed"
@@ -165,3 +167,31 @@ def test_an_unclear_roster_is_refused_with_the_cause(tmp_path, text, complaint):
 
     with pytest.raises(DropfourError, match=complaint):
         read_roster(tmp_path / "r.csv")
+
+
+async def test_a_league_is_frozen_listed_exported_and_entered_in_a_final(tmp_path, monkeypatch):
+    async def said(*arguments):
+        done = await asyncio.to_thread(dropfour_here, *arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout + done.stderr
+
+    async with league() as (url, author, host):
+        monkeypatch.setenv("DROPFOUR_OPERATOR_TOKEN", OPERATOR)
+        monkeypatch.setenv("DROPFOUR_SERVER", url)
+        for name in ("ada", "bo", "cy"):
+            await host.ask("set_token", "done", name=name, token=token_of(name))
+        for name in ("ada", "bo", "stranger"):
+            await judged(author, host, name.encode(), name)
+
+        await said("admin", "freeze")
+        await said("admin", "account", "bo", "--extra-days=1")
+        assert "Handed in nothing (1): cy" in await said("admin", "players")
+        exported = await said("admin", "export-uploads", out := tmp_path / "out")
+        final = await said("event", "create", "Final", "--enter=all")
+
+    assert {one.parent.name: one.read_text() for one in out.glob("*/*")} == {
+        "ada": "ada",
+        "bo": "bo",
+    }
+    assert "after their deadline: bo\nNot issued, so left out: stranger." in exported
+    assert "3 entrants" in final

@@ -100,6 +100,25 @@ async def test_an_author_drops_a_file_reads_logs_goes_back_and_withdraws(devices
         await expect(stranger.locator("dialog")).to_contain_text("No account here has that token")
 
 
+async def test_a_file_that_could_not_be_sent_says_so_until_it_is(devices):
+    async with arena(hosted_clock=TimeControl(100, 10_000)) as url:
+        page = await returning(devices, url, "Zoë", "#/upload")
+        await page.evaluate(DROP, "code")
+        await button(page, "Upload").click()
+        await expect(page.locator("h1")).to_have_text("Zoë-my_bot")
+
+        await page.evaluate("import('./state.js').then(({ server }) => server.stop())")
+        await page.evaluate(DROP, "second")
+        await expect(page.get_by_role("alert")).to_contain_text("The server is away")
+        await page.evaluate("import('./state.js').then(({ server }) => server.open())")
+        await expect(page.get_by_role("alert")).to_be_empty()
+        await expect(page.locator("main")).to_contain_text("has not been uploaded")
+        await button(page, "Send it again").click()
+
+        await expect(page.locator("main")).to_contain_text("Version 2 is waiting")
+        await expect(page.locator("main")).not_to_contain_text("has not been uploaded")
+
+
 async def test_an_interrupted_upload_leaves_no_bot_and_a_slow_one_interrupts_no_game(devices):
     async def begin_upload():
         await page.evaluate(HOLD)

@@ -165,6 +165,21 @@ def test_a_checkpoint_restores_the_standings_with_no_joint_fit_and_only_for_the_
         Ladder(anchor="minimax", voided={"bot1900"}).restore(ladder.to_bytes())
 
 
+def test_each_version_has_its_own_record_and_says_whether_its_rating_is_provisional():
+    ladder = Ladder(anchor="minimax")
+    games = [RatedGame(fixed("a"), fixed("minimax"), n % 2, False) for n in range(100)]
+    for rival in ("a", "minimax"):
+        games += [RatedGame(fixed("bot", "1"), fixed(rival), n % 2, False) for n in range(20)]
+    ladder.count([*games, RatedGame(fixed("bot", "2"), fixed("a"), 0, False)], 1)
+    ladder.adopt(fit_jointly(ladder.evidence()), ladder.through, 0)
+    ratings, _ = ladder.update()
+
+    old, new = map(ladder.versions("bot").get, "12")
+
+    assert old[1:] == (20, 20, 0, False)
+    assert new == (round(ratings.players["bot"].shown), 1, 0, 0, True)
+
+
 def test_old_versions_cost_the_ledger_no_index():
     ledger = Ledger()
     for version in range(300):

@@ -4,7 +4,7 @@ import asyncio
 import time
 from urllib.request import Request, urlopen
 
-from dropfour_client.local.handed_in import export, fetch_league
+from dropfour_client.local.handed_in import export, fetch_league, with_time_left
 from dropfour_client.local.uploading import upload
 from dropfour_protocol import messages as wire
 from dropfour_protocol import uploads
@@ -84,7 +84,9 @@ async def test_what_was_in_play_at_the_deadline_is_handed_in(location, tmp_path)
 
         await operator.ask(SetAccount("ada", extra_days=1), wire.Done)
         await judged(author, host, b"third")
-        assert (await fetch_league(operator)).rows[0].handed_in == 3
+        rows = (await fetch_league(operator)).rows
+        assert rows[0].handed_in == 3
+        assert [with_time_left(rows, 0, now) for now in (86_399, 86_400)] == [["ada"], []]
         noted = await author.ask(uploads.SetNote("ada", 3, "deeper\n", ADA), uploads.Uploads)
         assert (noted.versions[0].note, noted.has_opponent) == ("deeper", False)
 

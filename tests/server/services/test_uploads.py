@@ -83,16 +83,18 @@ async def test_kept_versions_and_the_rate_are_limited(location, monkeypatch):
         assert await refusal(upload(author, "ada", ADA, "bot.py", b"x")) == "limit"
 
 
-async def test_good_games_do_not_push_out_the_log_of_a_failure(location, monkeypatch):
+async def test_good_games_do_not_push_out_the_log_of_a_failure_or_an_event(location, monkeypatch):
     monkeypatch.setattr(limits, "KEPT_GAME_LOGS", 2)
     async with league(location) as (_, author, host):
         await judged(author, host)
         bot = {"name": "ada", "version": 1, "key": ""}
+        await host.send("report", job=0, bot=bot, game="event1-1-1-1")
         for number in range(5):
             await host.send("report", job=0, bot=bot, game=f"g{number}", problem="x" * (not number))
 
         async def kept():
-            return [one.game for one in (await state(author)).games] == ["g4", "g3", "g0"]
+            games = [(one.game, one.in_event) for one in (await state(author)).games]
+            return games == [("g4", False), ("g3", False), ("g0", False), ("event1-1-1-1", True)]
 
         await eventually(kept)
 

@@ -70,7 +70,7 @@ class ShowToken(Dialog):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Label(Content(one_line(self._link.token)), classes="title")
-            yield Label("Sign in elsewhere with your name and this token.", classes="note")
+            yield Label("This token alone signs you in elsewhere.", classes="note")
             with Horizontal(classes="choices"):
                 yield Choice("esc", "Close", "screen.close")
 

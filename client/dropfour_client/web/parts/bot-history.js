@@ -6,7 +6,7 @@
 import { addressOf } from "../shared/address.js";
 import { h } from "../shared/view.js";
 import { changed, notify, state } from "../state.js";
-import { describeDate, describeResult, sentence } from "../words.js";
+import { describeDate, describeRating, describeResult, sentence } from "../words.js";
 import { openDialog } from "./dialog.js";
 import { fetchFile } from "./uploading.js";
 import { button, card, download, note } from "./widgets.js";
@@ -44,13 +44,26 @@ export const isInUse = (bot, one) => one.version === bot.playing && !bot.resting
 /** @param {Messages["uploads"]} bot @param {Ask} ask @param {(one: Version) => Content} actions */
 export function versions(bot, ask, actions) {
   const rows = bot.versions.map((one) => version(bot, one, ask, actions(one)));
-  return card("Versions", null, rows.length ? h("ul.rows.history", {}, rows) : note("None yet."));
+  return card(
+    "Versions",
+    null,
+    rows.length ? h("ul.rows.history.versions", {}, rows) : note("None yet."),
+  );
 }
 
-/** @param {Messages["uploads"]} bot @param {Ask} ask */
+/** Those of events are listed apart, or the ladder's would bury them. @param {Messages["uploads"]} bot @param {Ask} ask */
 export function games({ name, games }, ask) {
-  const rows = games.map((one) => game(name, one, ask));
-  return card("Games", null, rows.length ? h("ul.rows.history", {}, rows) : note("No games yet."));
+  const list = (/** @type {boolean} */ inEvent) => {
+    const rows = games.filter((one) => one.in_event === inEvent).map((one) => game(name, one, ask));
+    return rows.length > 0 && h("ul.rows.history", {}, rows);
+  };
+  const inEvents = list(true);
+  return h(
+    "div.stack",
+    {},
+    inEvents && card("Games in events", null, h("div.bounded", { tabindex: 0 }, inEvents)),
+    card(inEvents ? "Other games" : "Games", null, list(false) || note("No games yet.")),
+  );
 }
 
 /** @param {Messages["uploads"]} bot @param {Version} one @param {Ask} ask @param {Content} actions */
@@ -65,9 +78,9 @@ function version(bot, one, ask, actions) {
       (refusal) => notify(sentence(refusal)),
     );
   const record = [
-    one.rating !== null && `Rated ${one.rating}`,
+    one.rating !== null && `Rated ${describeRating({ ...one, shown: one.rating })}`,
     one.wins + one.losses + one.draws > 0 &&
-      `won ${one.wins}, lost ${one.losses}, drew ${one.draws}`,
+      `won\xa0${one.wins}, lost\xa0${one.losses}, drew\xa0${one.draws}`,
   ].filter(Boolean);
   return row(
     one.version,

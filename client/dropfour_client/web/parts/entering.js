@@ -46,10 +46,12 @@ export function enteringButtons({ summary, rows }) {
     const loss = LOSSES[terms.format === "knockout" ? "knockout" : "other"];
     const askFirst = () =>
       confirmThat(`Withdraw ${isolated(name ?? "")}?`, loss, "Withdraw", leave);
-    if (status === "in") return button(`Withdraw ${subject}`, isOpen ? leave : askFirst);
+    if (status === "in") return button(`Withdraw ${subject}`, isOpen ? leave : askFirst, "naming");
     const enter = () => (name ? ask() : signInThen("Join", ask));
     const verb = status ? "Rejoin" : who ? "Enter" : "Join";
-    return (status ? status !== "out" : isOpen) && button(`${verb} ${subject}`, enter, "primary");
+    return (
+      (status ? status !== "out" : isOpen) && button(`${verb} ${subject}`, enter, "primary naming")
+    );
   };
   return (
     (isOpen || summary.state === "running") && [

@@ -85,7 +85,7 @@ export function account() {
     return h("div.stack.narrow", { key: !own }, cards, restoreCard());
   }
 
-  return { title: () => "Account", view, connected: lookUpAccounts };
+  return { title: () => "Account", view, connected: lookUpAccounts, follows: ["get_standings"] };
 }
 
 function describeAccount() {
@@ -116,8 +116,10 @@ function askForName() {
 
 /** An account has several people where several names took one token. @param {string} name @param {string} token */
 const playAs = (name, token) =>
-  button(["Play as ", h("bdi", {}, name)], () =>
-    connectAs({ name, token }).catch((refusal) => notify(sentence(refusal))),
+  button(
+    ["Play as ", h("bdi", {}, name)],
+    () => connectAs({ name, token }).catch((refusal) => notify(sentence(refusal))),
+    "naming",
   );
 
 /** @param {string} token */

@@ -38,6 +38,7 @@ export function projector({ query }) {
     const { start, shown } = pageOf(rows, ROWS, turn);
     const online = everyone.filter((row) => row.online).length;
     const url = joinUrl() + (code ? addressOf(["join", code]) : "");
+    const address = url.replace(/^http:\/\/|\/$/g, "").split(/(?=#)/);
     return h(
       "div.projector",
       {},
@@ -51,7 +52,11 @@ export function projector({ query }) {
           "div",
           {},
           h("h2", {}, code ? "Scan to play and upload, or open" : "Scan to play, or open"),
-          h("p.address", { class: code && "long" }, url.replace(/^http:\/\/|\/$/g, "")),
+          h(
+            "p.address",
+            { class: code && "long" },
+            address.map((part) => h("span", {}, part)),
+          ),
           note(`${online} online · ${counted(state.live?.total ?? 0, "live game")}`),
         ),
         h(

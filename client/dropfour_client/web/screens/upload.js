@@ -36,7 +36,7 @@ export function upload({ path: [, opened = ""] }) {
   /** Why the latest look at the bot was refused. It goes as soon as one succeeds. */
   let barred = "";
   let [wasOffline, isClosed] = [false, false];
-  const timer = setInterval(() => state.online && refresh(), REFRESH_MS);
+  const timer = setInterval(() => state.online && !document.hidden && refresh(), REFRESH_MS);
   const ask = asOwnerOf(opened);
 
   const name = () => typedName ?? onlyBot() ?? (file ? suggestName(file.name, state.name) : "");
@@ -201,6 +201,12 @@ export function upload({ path: [, opened = ""] }) {
           h("p.problem", {}, `Version ${latest.version} is refused: ${latest.summary}`),
         own.is_frozen ? note(FROZEN) : dropZone(),
         trouble(),
+        file &&
+          sent === null &&
+          !own.is_frozen && [
+            h("p.problem", {}, h("bdi", {}, file.name), " has not been uploaded."),
+            button("Send it again", submit, "primary"),
+          ],
         h(
           "div.actions",
           {},
