@@ -31,7 +31,8 @@ async def state(author, name="ada"):
 
 async def judged(author, host, data=b"code", name="ada", **report):
     await upload(author, name, token_of(name), "bot.py", data)
-    load = await host.expect("load")
+    while not (load := await host.expect("load"))["trial"]:
+        pass  # Bots that have their verdicts are loaded for the ladder meanwhile.
     await host.send("report", job=load["job"], bot=load["bots"][0], **report)
 
     async def has_verdict():

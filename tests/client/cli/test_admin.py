@@ -10,7 +10,7 @@ from dropfour_protocol import DropfourError
 from dropfour_protocol.messages import End
 from tests.faults.rig import Player, more, playing
 from tests.league import judged, league
-from tests.support import dropfour, dropfour_here
+from tests.support import dropfour
 from tests.wire import OPERATOR, join, knock, server_here, stored_games, token_of
 
 
@@ -171,7 +171,7 @@ def test_an_unclear_roster_is_refused_with_the_cause(tmp_path, text, complaint):
 
 async def test_a_league_is_frozen_listed_exported_and_entered_in_a_final(tmp_path, monkeypatch):
     async def said(*arguments):
-        done = await asyncio.to_thread(dropfour_here, *arguments)
+        done = await asyncio.to_thread(dropfour, *arguments)
         assert done.returncode == 0, done.stderr
         return done.stdout + done.stderr
 
@@ -184,7 +184,7 @@ async def test_a_league_is_frozen_listed_exported_and_entered_in_a_final(tmp_pat
             await judged(author, host, name.encode(), name)
 
         await said("admin", "freeze")
-        await said("admin", "account", "bo", "--extra-days=1")
+        await host.ask("set_account", "done", name="bo", extra_days=1)
         assert "Handed in nothing (1): cy" in await said("admin", "players")
         exported = await said("admin", "export-uploads", out := tmp_path / "out")
         final = await said("event", "create", "Final", "--enter=all")
