@@ -57,7 +57,7 @@ async def test_a_closed_server_asks_for_a_token_and_only_an_accepted_one_is_kept
                 assert saved_token(server.url, name) == before
 
                 await submit(user, "#token", server.operator_token)
-                await user.sees("That is the operator's token")
+                await user.sees("is the operator's token")
 
                 user.app.screen.query_one("#name").value = "mistyped"
                 await submit(user, "#token", f" {token} ")
