@@ -7,8 +7,6 @@ import { events } from "./screens/events.js";
 import { game } from "./screens/game.js";
 import { invitation } from "./screens/invitation.js";
 import { lobby } from "./screens/lobby.js";
-import { standings } from "./screens/standings.js";
-import { watching } from "./screens/watch.js";
 
 /**
  * @typedef {object} Screen
@@ -39,8 +37,11 @@ export const ROUTES = new Map([
       isOffered: hasSolver,
     },
   ],
-  ["watch", { open: watching, menu: "Watch" }],
-  ["standings", { open: standings, menu: "Standings" }],
+  ["watch", { load: async () => (await import("./screens/watch.js")).watching, menu: "Watch" }],
+  [
+    "standings",
+    { load: async () => (await import("./screens/standings.js")).standings, menu: "Standings" },
+  ],
   ["events", { open: events, menu: "Events" }],
   ["event", { load: async () => (await import("./screens/event.js")).event }],
   ["game", { open: game }],

@@ -41,6 +41,11 @@ async def test_a_game_is_played_and_the_report_opens(engine, url, tmp_path):
         await page.shows(".status", "You win")
         assert await page.evaluate(LOOKS_RIGHT)
 
+        if engine is engines.webkit:  # As Safari does after a week. The cookie brings it back.
+            await page.evaluate("localStorage.clear()")
+            await page.goto(page_url(url, "?a-week-later"))
+            await page.shows(".you", name)
+
         await page.goto(write_report(tmp_path, 6))
         await page.click("input[type=search]")
         await page.type("soren")
