@@ -13,7 +13,7 @@ from dropfour_protocol.messages import PROTOCOL, GetStandings, Hello, Standing, 
 from dropfour_protocol.safety import printable
 
 _HEADINGS = ("#", "Name", "Kind", "Rating", "Games", "Won", "Lost", "Drawn", "Online")
-_LEGEND = "? marks a rating that is still unsure. Those players come last."
+_LEGEND = "? marks a rating that is still unsure."
 
 
 async def fetch_standings(url: str, season: str | None = None) -> list[Standing]:
