@@ -22,6 +22,7 @@ from dropfour_client.tui.model.account import ServerAccess
 from dropfour_client.tui.screens.game import GameScreen
 from dropfour_client.tui.screens.lobby import LobbyScreen
 from dropfour_client.tui.screens.login import LoginScreen
+from dropfour_protocol.messages import Challenge
 
 SIZE = (120, 36)
 PLIES = 18
@@ -115,7 +116,7 @@ async def photograph() -> str:
         async with app.run_test(size=SIZE) as pilot:
             await until(lambda: isinstance(app.screen, LobbyScreen))
             await until(lambda: "minimax" in app.screen.link.standings)
-            await pilot.press("2")
+            app.screen.link.ask_for_game(Challenge("minimax"))
             await until(lambda: isinstance(app.screen, GameScreen))
             game, view = app.screen.game, app.screen.board_view
             while True:
