@@ -13,21 +13,27 @@ import { choice, note, typed } from "./widgets.js";
 
 const USUAL_RATING = 1200;
 
-/** @param {number[]} moves @param {number} seat @param {string | null} rival The game's opponent. */
-export function playOn(moves, seat, rival) {
-  const form = new NameForm();
+/** Those who are online, and the one to suggest. @param {string | null} rival */
+function candidates(rival) {
   const rows = [...(state.standings?.values() ?? [])];
   const others = rows.filter((row) => row.online && row.name !== state.name);
   others.sort((a, b) => a.kind.localeCompare(b.kind) || (a.shown ?? 0) - (b.shown ?? 0));
   const own = rows.find((row) => row.name === state.name && row.games)?.rating ?? USUAL_RATING;
   const bots = others.filter((row) => row.kind === "bot");
   bots.sort((a, b) => Math.abs(a.rating - own) - Math.abs(b.rating - own));
-  let opponent = (others.find((row) => row.name === rival) ?? bots[0] ?? others[0])?.name;
+  return { others, usual: others.find((row) => row.name === rival) ?? bots[0] ?? others[0] };
+}
+
+/** @param {number[]} moves @param {number} seat @param {string | null} rival The game's opponent. */
+export function playOn(moves, seat, rival) {
+  const form = new NameForm();
+  /** @type {string | undefined} */
+  let opponent;
   const submit = () => {
     closeDialog();
     askForGame({ type: "challenge", opponent, seat, moves, rated: false });
   };
-  const options = () =>
+  const options = (/** @type {import("../wire").Standing[]} */ others) =>
     others.map((row) =>
       h(
         "option",
@@ -42,15 +48,18 @@ export function playOn(moves, seat, rival) {
   const onchange = typed((name) => {
     opponent = name;
   });
-  openDialog("Play on from here", () =>
-    others.length
+  openDialog("Play on from here", () => {
+    // Just after a reload, the standings may come once the dialog is open.
+    const { others, usual } = candidates(rival);
+    if (!others.some((row) => row.name === opponent)) opponent = usual?.name;
+    return others.length
       ? form.view("Play", submit, [
-          h("label.field", {}, "Opponent", h("select", { onchange }, options())),
+          h("label.field", {}, "Opponent", h("select", { onchange }, options(others))),
           choice("Your side", SIDES, SIDES[seat], chooseSide),
           note("The game is unrated."),
         ])
-      : note("Nobody else is online just now."),
-  );
+      : note(state.standings ? "Nobody else is online just now." : "Looking…");
+  });
 }
 
 export function pastePosition() {
