@@ -148,3 +148,18 @@ async def test_the_choice_of_a_version_waits_for_the_connection_and_its_button_i
 
         await expect(status).to_contain_text("Version 1 is playing")
         await expect(page.locator("[data-sending]")).to_have_count(0)
+
+
+async def test_a_button_keeps_its_element_when_another_appears_before_it(devices, url):
+    page = await returning(devices, url, "Zoë")
+
+    label = await page.evaluate("""async () => {
+        const { h, render } = await import("./shared/view.js");
+        const row = document.createElement("div");
+        render(row, h("button", {}, "Play on"));
+        const pressed = row.firstChild;
+        render(row, h("button", {}, "Try again"), h("button", {}, "Play on"));
+        return pressed.textContent;
+    }""")
+
+    assert label == "Play on"

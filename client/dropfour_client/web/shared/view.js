@@ -24,8 +24,10 @@ export function render(parent, ...content) {
     const kind = kindOf(described.get(node) ?? "");
     spare.get(kind)?.push(node) ?? spare.set(kind, [node]);
   }
-  const nodes = flatten(content).map((child) =>
-    update(spare.get(kindOf(child))?.shift() ?? create(child, parent), child),
+  const children = flatten(content);
+  const kept = children.map((child) => takeSameButton(child, spare));
+  const nodes = children.map((child, index) =>
+    update(kept[index] ?? spare.get(kindOf(child))?.shift() ?? create(child, parent), child),
   );
   for (const node of [...spare.values()].flat()) node.remove();
   let next = parent.firstChild;
@@ -33,6 +35,20 @@ export function render(parent, ...content) {
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
+}
+
+/**
+ * A button that stays keeps its element, so a new neighbour cannot take a tap or the focus from it.
+ * @param {Tag | string} child @param {Map<string, ChildNode[]>} spare
+ */
+function takeSameButton(child, spare) {
+  if (typeof child === "string" || child.selector !== "button") return undefined;
+  const label = flatten(child.children)
+    .filter((part) => typeof part === "string")
+    .join("");
+  const nodes = spare.get(kindOf(child)) ?? [];
+  const index = label ? nodes.findIndex((node) => node.textContent === label) : -1;
+  return index < 0 ? undefined : nodes.splice(index, 1)[0];
 }
 
 /** @param {Content} content @returns {(Tag | string)[]} */
