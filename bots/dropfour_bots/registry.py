@@ -30,7 +30,10 @@ class State:
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """An `instant` bot answers in microseconds, so its games take no time from each other."""
+    """An `instant` bot answers in microseconds, so its games take no time from each other.
+
+    It is not instant once it is given `simulations`.
+    """
 
     class_name: str
     instant: bool = False
@@ -52,9 +55,7 @@ BUILT_IN = {
     "minimax": BuiltIn("MinimaxBot"),
     "learner": BuiltIn("LearnerBot", instant=True, state=MEMORY, training="games"),
     "mcts": BuiltIn("MctsBot"),
-    "ntuple": BuiltIn(
-        "NTupleBot", instant=True, state=WEIGHTS, training="self-play", standard_only=True
-    ),
+    "ntuple": BuiltIn("NTupleBot", instant=True, state=WEIGHTS, training="self-play"),
     "sparring": BuiltIn("SparringBot", standard_only=True),
     "perfect": BuiltIn("PerfectBot", standard_only=True),
 }

@@ -50,7 +50,8 @@ class Spec:
 
     @property
     def is_instant(self) -> bool:
-        return self.is_built_in and BUILT_IN[self.kind].instant
+        searches = self.options.get("simulations", "").strip("0")
+        return self.is_built_in and BUILT_IN[self.kind].instant and not searches
 
     @property
     def state(self) -> State | None:

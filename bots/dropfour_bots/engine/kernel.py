@@ -45,7 +45,7 @@ def _cached(function: Function, signature: Any) -> Function:
     # files. It names its cache after the function, so the name carries their checksum, and also
     # the package, which differs with the rules.
     module = function.__module__
-    package = module.split(".")[-2]
+    package = module.split(".")[1]
     function.__qualname__ = f"{package}.{_checksum_of_imports(module):08x}.{function.__name__}"
     compiler = partial(njit, signature, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     try:

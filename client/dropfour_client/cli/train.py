@@ -1,6 +1,5 @@
 import json
 import os
-from collections.abc import Callable
 
 import click
 
@@ -8,7 +7,7 @@ from dropfour_bots.registry import BUILT_IN, require_playable
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.options.clock import clock_options, read_clock
 from dropfour_client.cli.options.common import SPEC, SPEC_HELP, seed_option
-from dropfour_client.cli.options.rules import rules_option
+from dropfour_client.cli.options.rules import rules_are_given, rules_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.lab.match.forfeits import Forfeits, log_paths
 from dropfour_client.lab.match.plan import DEFAULT_MOVE_MS, MOST_GAMES, MatchPlan
@@ -17,20 +16,30 @@ from dropfour_client.lab.training import report as training_report
 from dropfour_client.lab.training.training import Training
 from dropfour_client.local.interrupts import INTERRUPTS
 from dropfour_client.local.repeating import new_seed, player_environment
-from dropfour_client.local.running import run
 from dropfour_protocol import DropfourError, Rules
+from dropfour_protocol.connection import server_url
+
+_MOST_MINUTES = 1_000_000
 
 
 @click.command(epilog=SPEC_HELP)
 @click.argument("spec", type=SPEC)
 @click.option("--against", type=SPEC, help="The opponent.  [default: dumb]")
+@click.option("--games", type=click.IntRange(min=1), metavar="N", help="How many to learn from.")
 @click.option(
-    "--games",
+    "--minutes",
+    type=click.FloatRange(0, _MOST_MINUTES, min_open=True),
+    metavar="M",
+    help="For ntuple: how long to train.",
+)
+@click.option(
+    "--threads",
     type=click.IntRange(min=1),
     metavar="N",
-    required=True,
-    help="How many to learn from.",
+    help="For ntuple: learn on up to this many cores.  [default: 1]",
 )
+@click.option("--server", "url", metavar="URL", help="For ntuple: play on this ladder meanwhile.")
+@click.option("--name", help="Its name there.  [default: USER-ntuple]")
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @rules_option
 @seed_option
@@ -38,7 +47,11 @@ from dropfour_protocol import DropfourError, Rules
 def command(
     spec: Spec,
     against: Spec | None,
-    games: int,
+    games: int | None,
+    minutes: float | None,
+    threads: int | None,
+    url: str | None,
+    name: str | None,
     move_ms: int | None,
     bank_ms: int | None,
     rules: Rules,
@@ -52,13 +65,31 @@ def command(
     `ntuple` plays itself.
     """
     require_playable(spec.kind, rules)
+    if not (games or (minutes and minutes > 0)):  # No range excludes NaN.
+        raise click.UsageError("say how long to train, with --games N, or --minutes M for ntuple")
+    if name and not url:
+        raise click.UsageError("--name is for a ladder; add --server")
     if spec.is_built_in and BUILT_IN[spec.kind].training == "self-play":
         if against or move_ms or bank_ms:
             raise DropfourError(
                 f"{spec.kind} plays itself, with no clock; drop --against, --move-ms and --bank-ms"
             )
-        train_ntuple(spec, games=games, seed=seed, as_json=as_json)
+        from dropfour_client.cli.train_ntuple import train_ntuple
+
+        train_ntuple(
+            spec,
+            games=games,
+            minutes=minutes,
+            threads=threads or 1,
+            rules=rules if rules_are_given() else None,
+            seed=seed,
+            url=url and server_url(url),
+            name=name,
+            as_json=as_json,
+        )
         return
+    if minutes or threads or url or not games:
+        raise click.UsageError("--minutes, --threads and --server are for ntuple; give --games")
     if games > MOST_GAMES:
         raise DropfourError(f"one run plays at most {MOST_GAMES:,} games; train again for more")
     against = against or Spec("dumb")
@@ -69,28 +100,12 @@ def command(
     plan = MatchPlan((spec, against), games, move_ms, seed, bank_ms=bank_ms, logs=logs, rules=rules)
     training = Training.prepare(plan)
     note(f"Training {plan.titles[0]} against {plan.titles[1]}: {games:,} games, seed {seed}")
-    _with_report(lambda: _train(training, Forfeits(logs, note)), lambda: _report(training, as_json))
-
-
-def train_ntuple(spec: Spec, *, games: int, seed: int | None, as_json: bool) -> None:
-    from dropfour_client.lab.training.self_play import resumed
-
-    with resumed(spec, seed) as self_play:
-        network = self_play.network
-        earlier = f" after the {network.games:,} in {self_play.path}" if network.games else ""
-        note(f"Training ntuple against itself: {games:,} games{earlier}, seed {network.seed}")
-        report = self_play.as_json if as_json else self_play.as_text
-        _with_report(lambda: run(self_play.train(games)), report)
-
-
-def _with_report(train: Callable[[], None], report: Callable[[], str]) -> None:
-    """Ctrl-C prints it too."""
     try:
-        train()
+        _train(training, Forfeits(logs, note))
     except KeyboardInterrupt:
-        click.echo(report())
+        click.echo(_report(training, as_json))
         raise
-    click.echo(report())
+    click.echo(_report(training, as_json))
 
 
 def _train(training: Training, forfeits: Forfeits) -> None:

@@ -22,8 +22,8 @@ class Meter:
         self._done = 0
         self._due = time.monotonic() + seconds
 
-    def advance(self) -> None:
-        self._done += 1
+    def advance(self, steps: int = 1) -> None:
+        self._done += steps
         if (now := time.monotonic()) >= self._due:
             self._due = now + self._seconds
             self._show(self._done, self._describe())

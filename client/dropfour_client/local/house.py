@@ -4,12 +4,12 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from functools import partial
 
 from dropfour_bots.isolation.cores import usable_cores
 from dropfour_bots.isolation.process import ChildFailed
-from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.registry import BUILT_IN, WEIGHTS
 from dropfour_bots.spec import parse_spec
 from dropfour_client.local.logs import log_path
 from dropfour_client.local.processes import Command, bot_process, hosting_process, house_process
@@ -32,6 +32,10 @@ HOUSE_SPECS = (
     "sparring",
     "mcts:simulations=20000",
 )
+# It joins the house once it has been trained.
+_NTUPLE = "ntuple:simulations=600"
+# Longer than a trainer goes between saves.
+_SETTLED_SECONDS = 90
 
 _FIRST_RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60.0
@@ -43,6 +47,9 @@ class House:
     def __init__(self, url: str, operator_token: str, rules: Rules = STANDARD) -> None:
         self._url = url
         self._operator_token = operator_token
+        self._weights = WEIGHTS.default_path(rules)
+        board = "" if rules.is_standard else f" --rules {rules}"
+        self._how_to_train = f"To add ntuple, run: dropfour train ntuple --minutes 2{board}"
         self._specs = [text for text in HOUSE_SPECS if BUILT_IN[_name(text)].plays(rules)]
         self._starting = [_name(text) for text in self._specs]
         self._failures: dict[str, str] = {}
@@ -50,16 +57,20 @@ class House:
         self._turns_to_start = asyncio.Semaphore(usable_cores())
 
     def status(self) -> str:
-        """What a person is waiting for; empty once every bot is in."""
+        """What a person is waiting for, or could add; empty once every bot is in."""
         if self._starting:
             return f"Starting {', '.join(self._starting)}. A first run compiles their engines."
-        return " ".join(f"{name} is away: {why}." for name, why in self._failures.items())
+        away = " ".join(f"{name} is away: {why}." for name, why in self._failures.items())
+        return away or self._how_to_train * (not self._weights.exists())
 
     async def run(self) -> None:
         """Keep every house bot running until cancelled."""
         async with asyncio.TaskGroup() as tasks:
             for text in self._specs:
                 tasks.create_task(self._keep_running(_name(text), partial(self._start_bot, text)))
+            if not self._weights.exists():
+                await self._until_trained()
+            await self._keep_running("ntuple", partial(self._start_bot, _NTUPLE))
 
     async def run_analysis(self) -> None:
         start = partial(house_process, "analysis", self._url, self._operator_token)
@@ -68,6 +79,14 @@ class House:
     async def run_hosting(self, options: Sequence[str]) -> None:
         start = partial(hosting_process, self._url, self._operator_token, options)
         await self._keep_running("hosting", start)
+
+    async def _until_trained(self) -> None:
+        """A bot keeps the weights that it starts with, so the first save would be too soon."""
+        while True:
+            with suppress(OSError):
+                if time.time() - self._weights.stat().st_mtime > _SETTLED_SECONDS:
+                    return
+            await asyncio.sleep(_SETTLED_SECONDS / 10)
 
     async def _keep_running(self, name: str, start: _Start) -> None:
         delay = _FIRST_RETRY_SECONDS

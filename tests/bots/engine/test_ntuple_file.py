@@ -4,16 +4,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dropfour_bots.engine.ntuple.learning import learn_from_game
+from dropfour_bots.engine.ntuple.agent import learn_from_games
 from dropfour_bots.engine.ntuple.network import Network, load_network, save_network
+from dropfour_protocol import Rules
 from dropfour_protocol.files import FileError
 
 
 @pytest.fixture(scope="module")
 def network():
     network = Network.untrained(-(10**30))
-    for _ in range(20):
-        learn_from_game(network)
+    learn_from_games(network, range(20))
+    network.games = 20
     return network
 
 
@@ -78,3 +79,8 @@ def test_folder_or_pipe_is_refused(tmp_path, make):
 
     with pytest.raises(FileError, match="is not a file of ntuple weights"):
         load_network(tmp_path / "other")
+
+
+def test_weights_for_another_board_are_refused(path):
+    with pytest.raises(FileError, match="holds weights for 7x6, not 8x7; give --rules 7x6"):
+        load_network(path, Rules.parse("8x7"))

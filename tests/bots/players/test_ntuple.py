@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from dropfour_bots.engine.ntuple.learning import learn_from_game
+from dropfour_bots.engine.ntuple.agent import learn_from_games
 from dropfour_bots.engine.ntuple.network import Network, save_network
 from dropfour_bots.players.dumb import DumbBot
 from dropfour_bots.players.ntuple import NTupleBot
@@ -12,12 +12,11 @@ from dropfour_bots.thinking import make_turn
 from dropfour_protocol import Board, DropfourError
 
 
-def bot_after(games):
+def bot_after(games, **options):
     network = Network.untrained(1)
-    for _ in range(games):
-        learn_from_game(network)
+    learn_from_games(network, range(games))
     save_network(network, WEIGHTS.default_path())
-    return NTupleBot()
+    return NTupleBot(**options)
 
 
 def wins_against_dumb(bot):
@@ -44,10 +43,20 @@ def test_it_takes_a_win_without_being_taught():
     assert turn.reported["work"] == 7
 
 
+def test_it_expands_no_more_than_it_may_and_stops_when_time_is_up():
+    counted, hurried = make_turn(Board(), move_ms=600_000), make_turn(Board(), move_ms=1)
+
+    bot_after(100, simulations=600).choose(counted)
+    bot_after(100, simulations=10**9).choose(hurried)
+
+    assert counted.reported["work"] == 600
+    assert hurried.reported["work"] < 20_000
+
+
 def test_without_weights_it_says_how_to_train(tmp_path):
-    with pytest.raises(DropfourError, match="dropfour train ntuple --games"):
+    with pytest.raises(DropfourError, match="dropfour train ntuple --minutes"):
         NTupleBot()
-    with pytest.raises(DropfourError, match=r"dropfour train 'ntuple:weights=.*my net' --games"):
+    with pytest.raises(DropfourError, match=r"dropfour train 'ntuple:weights=.*my net' --minutes"):
         NTupleBot(weights=tmp_path / "my net")
 
 

@@ -37,8 +37,7 @@ SAVED = json.dumps({"game": "g", "moves": [10, 0] * 4, "rules": WIDE_IN_JSON})
     [
         ("think perfect --rules 8x7", "perfect plays only the standard 7x6 board, not 8x7"),
         ("play --vs perfect --rules 8x7", "perfect plays only"),
-        ("match dumb ntuple --rules 8x7", "ntuple plays only"),
-        ("train ntuple --games 9 --rules 8x7", "ntuple plays only"),
+        ("match dumb ntuple --rules 8x7", "dropfour train ntuple --minutes 2 --rules 8x7"),
         ("tournament dumb --gauntlet perfect --rules 8x7", "perfect plays only"),
         ("match dumb dumb --rules 8x7 --review", "--review needs the solver, which knows only"),
         ("match dumb dumb --rules 8x7 --openings balanced", "balanced openings need the solver"),

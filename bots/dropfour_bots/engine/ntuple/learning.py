@@ -1,187 +1,105 @@
-"""One game of self-play, and what the network learns from it. `plain` is its twin in Python."""
+"""Games of self-play, and what the network learns from them. `plain` is their twin."""
 
-from random import Random
-from typing import NamedTuple
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dropfour_bots.engine.bitboard import count_cells, playable_cells, threats
-from dropfour_bots.engine.dice import face, new_dice, roll
+from dropfour_bots.engine.dice import face, roll
 from dropfour_bots.engine.kernel import inlined, kernel
 from dropfour_bots.engine.ntuple.method import (
+    DISCOUNT,
     EXPLORATION_ODDS,
-    LAST_REVIEWED_PLY,
-    NEGLIGIBLE_ERROR,
-    REVIEW_MARGIN,
-    REVIEWED,
+    FIRST_STEP,
+    LAST_STEP,
+    RANDOM_SHARE,
+    SETTLING_GAMES,
     TRACE_DECAY,
-    TRACE_LENGTH,
-    Method,
+    TRAINING_SIMULATIONS,
 )
-from dropfour_bots.engine.ntuple.network import Network
-from dropfour_bots.engine.ntuple.reading import (
-    Errors,
-    Indices,
-    Weights,
-    advance,
-    best_move,
-    side,
-    step_for,
-    value,
-)
-from dropfour_bots.engine.ntuple.tuples import READINGS
-from dropfour_bots.engine.ntuple.updates import move_weights, record_error
-from dropfour_bots.engine.tactics import safe_cells
-from dropfour_protocol.board import CELLS
+from dropfour_bots.engine.ntuple.tree import ROOT, UNPROVEN, Tree
+from dropfour_bots.engine.ntuple.tuples import Errors, Indices, Weights
 
+from ..bitboard import ALL_CELLS, CELLS, column_cells, count_cells, threats
+from ..tactics import random_cell, safe_cells
+from .reading import READINGS, advance, copy
+from .search import best_child, grow
+from .updates import teach
 
-class _Game(NamedTuple):
-    """The position at each ply, and tanh's slope at its value."""
-
-    indices: Indices
-    mover_discs: NDArray[np.int64]
-    all_discs: NDArray[np.int64]
-    slopes: NDArray[np.float64]
-
-
-def learn_from_game(network: Network, method: Method = REVIEWED) -> None:
-    start, steps, _ = network.layout
-    _learn(network.weights, network.errors, start, steps, *method, next_dice(network))
-    network.games += 1
-
-
-def next_dice(network: Network) -> int:
-    """Each game has dice of its own, so a resumed run plays the games of an unbroken one."""
-    return new_dice(Random(f"game {network.games} of {network.seed}"))
+_OPENING_LENGTHS = int(RANDOM_SHARE * CELLS)
+_NEVER = (1 << 63) - 1
 
 
 @kernel
-def _learn(
+def learn(
     weights: Weights,
     errors: Errors,
     start: Indices,
     steps: Indices,
-    step_size: float,
-    discount: float,
-    careful: bool,
-    reviews: bool,
-    dice: int,
+    tree: Tree,
+    first_game: int,
+    dice_of_games: NDArray[np.int64],
 ) -> None:
-    # Put together here, because Numba is slow to take a named tuple from Python.
-    method = Method(step_size, discount, careful, reviews)
-    indices = np.empty((CELLS, READINGS), np.uint32)
-    game = _Game(indices, np.zeros(CELLS, np.int64), np.zeros(CELLS, np.int64), np.zeros(CELLS))
-    for reading in range(READINGS):
-        indices[0, reading] = start[reading]
-    last_ply = _play(weights, errors, steps, method, game, dice)
-    if reviews:
-        _review(weights, errors, steps, method, game, last_ply)
-
-
-@inlined
-def _play(
-    weights: Weights, errors: Errors, steps: Indices, method: Method, game: _Game, dice: int
-) -> int:
-    """Return the ply before the last disc."""
-    ply = 0
-    while True:
-        indices, mover_discs = game.indices[ply], game.mover_discs[ply]
-        all_discs = game.all_discs[ply]
-        guess = value(weights, indices)
-        game.slopes[ply] = 1 - guess * guess
-        cells = playable_cells(all_discs)
-        wins = threats(mover_discs, all_discs) & cells
-        if wins or ply == CELLS - 1:
-            result = float(side(all_discs)) if wins else 0.0
-            _correct_trace(weights, errors, method, game, ply, result - guess)
-            return ply
-        if method.careful:
-            cells = _safe_moves(mover_discs, all_discs) or cells
-        dice = roll(dice)
-        if face(dice, EXPLORATION_ODDS) == 0:
+    """Play a game for each of the dice. Threads may do so at once, each with a tree of its own."""
+    positions, scratch = np.empty((CELLS + 1, READINGS), np.uint32), np.empty(READINGS, np.uint32)
+    values, strays = np.empty(CELLS), np.empty(CELLS, np.bool_)
+    copy(start, positions[0])
+    for game, dice in enumerate(dice_of_games):
+        step = max(FIRST_STEP / math.sqrt(1 + (first_game + game) / SETTLING_GAMES), LAST_STEP)
+        # Short openings are the likeliest, since every later position follows from one.
+        opening = min(face(dice, _OPENING_LENGTHS), face(roll(dice), _OPENING_LENGTHS))
+        dice, ply, searched = roll(dice), 0, 0
+        mover_discs = all_discs = ALL_CELLS ^ ALL_CELLS
+        while True:
+            moves = safe_cells(all_discs, threats(mover_discs ^ all_discs, all_discs))
+            if not moves:
+                break
             dice = roll(dice)
-            cell = _nth_cell(cells, face(dice, count_cells(cells)))
-        else:
-            cell, worth = best_move(weights, steps, indices, all_discs, cells)
-            _correct_trace(weights, errors, method, game, ply, method.discount * worth - guess)
-        ply += 1
-        advance(indices, step_for(steps, all_discs, cell), game.indices[ply])
-        game.mover_discs[ply], game.all_discs[ply] = mover_discs ^ all_discs, all_discs | cell
-
-
-@kernel
-def _correct_trace(
-    weights: Weights, errors: Errors, method: Method, game: _Game, ply: int, error: float
-) -> None:
-    """Share the error among the latest positions. The empty board follows no move, so has none."""
-    ages = range(min(TRACE_LENGTH, ply))
-    # Every weight moves before any rate does, so one in several positions moves by their sum.
-    for age in ages:
-        share = error * TRACE_DECAY**age * game.slopes[ply - age]
-        move_weights(weights, errors, game.indices[ply - age], method.step_size * share)
-    for age in ages:
-        share = error * TRACE_DECAY**age * game.slopes[ply - age]
-        record_error(errors, game.indices[ply - age], share)
-
-
-@inlined
-def _review(
-    weights: Weights, errors: Errors, steps: Indices, method: Method, game: _Game, last_ply: int
-) -> None:
-    """From the end backwards, correct each move that was played or nearly was, by its reply."""
-    after = np.empty(READINGS, np.uint32)
-    for ply in range(min(last_ply - 1, LAST_REVIEWED_PLY), -1, -1):
-        indices, mover_discs = game.indices[ply], game.mover_discs[ply]
-        all_discs = game.all_discs[ply]
-        sign, played = side(all_discs), game.all_discs[ply + 1] ^ all_discs
-        least = sign * _outlook(weights, steps, indices, mover_discs, all_discs, 1) - REVIEW_MARGIN
-        cells = playable_cells(all_discs)
-        while cells:
-            cell = cells & -cells
-            cells ^= cell
-            advance(indices, step_for(steps, all_discs, cell), after)
-            guess = value(weights, after)
-            if cell == played or sign * guess >= least:
-                target = _outlook(
-                    weights,
-                    steps,
-                    after,
-                    mover_discs ^ all_discs,
-                    all_discs | cell,
-                    method.discount,
+            cell, seat = random_cell(moves, dice), ply & 1
+            if ply >= opening:
+                board = positions[ply], mover_discs, all_discs
+                size = grow(tree, weights, steps, *board, TRAINING_SIMULATIONS, _NEVER)
+                _teach_the_tree(weights, errors, steps, tree, size, positions[ply], scratch, step)
+                best = tree[best_child(tree)]
+                values[ply], searched = (1 - 2 * seat) * DISCOUNT * best.value, ply + 1
+                if tree[ROOT].proof != UNPROVEN:
+                    break
+                dice = roll(dice)
+                strays[ply] = (
+                    face(dice, EXPLORATION_ODDS) == 0 and count_cells(cell - 1) != best.cell
                 )
-                error = (target - guess) * (1 - guess * guess)
-                if abs(error) > NEGLIGIBLE_ERROR:
-                    move_weights(weights, errors, after, method.step_size * error)
-                    record_error(errors, after, error)
+                if not strays[ply]:
+                    cell = moves & column_cells(best.column)
+            copy(positions[ply], positions[ply + 1])
+            advance(positions[ply + 1], steps[seat, count_cells(cell - 1)])
+            mover_discs, all_discs, ply = mover_discs ^ all_discs, all_discs | cell, ply + 1
+
+        # From the end, so that the result can reach the opening in one game.
+        target = 0.0
+        for ply in range(searched - 1, opening - 1, -1):
+            carried = 0.0 if ply == searched - 1 or strays[ply] else TRACE_DECAY
+            target = carried * DISCOUNT * target + (1 - carried) * values[ply]
+            teach(weights, errors, positions[ply], target, step)
 
 
 @inlined
-def _outlook(
+def _teach_the_tree(
     weights: Weights,
+    errors: Errors,
     steps: Indices,
+    tree: Tree,
+    size: int,
+    root_indices: Indices,
     indices: Indices,
-    mover_discs: int,
-    all_discs: int,
-    discount: float,
-) -> float:
-    """The result if it is plain to see, or else the value after the mover's best safe move."""
-    if threats(mover_discs, all_discs) & playable_cells(all_discs):
-        return float(side(all_discs))
-    safe = _safe_moves(mover_discs, all_discs)
-    if not safe:
-        return float(-side(all_discs))
-    return discount * best_move(weights, steps, indices, all_discs, safe)[1]
-
-
-@inlined
-def _safe_moves(mover_discs: int, all_discs: int) -> int:
-    return safe_cells(all_discs, threats(mover_discs ^ all_discs, all_discs))
-
-
-@inlined
-def _nth_cell(cells: int, number: int) -> int:
-    for _ in range(number):
-        cells &= cells - 1
-    return cells & -cells
+    step: float,
+) -> None:
+    """Each position that the search expanded, below its root, learns the value that was found."""
+    for number in range(size - 1, ROOT, -1):
+        node = tree[number]
+        if node.child_count:
+            copy(root_indices, indices)
+            on_path = number
+            while on_path != ROOT:
+                advance(indices, steps[tree[on_path].seat, tree[on_path].cell])
+                on_path = tree[on_path].parent
+            teach(weights, errors, indices, (1 - 2 * node.seat) * node.value, step)

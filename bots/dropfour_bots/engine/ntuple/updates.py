@@ -3,9 +3,10 @@
 import numpy as np
 
 from dropfour_bots.engine.kernel import inlined, kernel
-from dropfour_bots.engine.ntuple.method import COHERENCE_SLOPE
-from dropfour_bots.engine.ntuple.reading import ONE, Errors, Indices, Weights
-from dropfour_bots.engine.ntuple.tuples import READINGS
+from dropfour_bots.engine.ntuple.method import COHERENCE_SLOPE, NEGLIGIBLE_ERROR, ONE
+from dropfour_bots.engine.ntuple.tuples import Errors, Indices, Weights
+
+from .reading import READINGS, value
 
 _SQUARINGS = 3
 
@@ -22,23 +23,23 @@ def _exp(power: np.float32) -> np.float32:
 
 
 @kernel
-def move_weights(weights: Weights, errors: Errors, indices: Indices, change: float) -> None:
-    """Add `change` to each of a position's weights, times that weight's rate."""
+def teach(weights: Weights, errors: Errors, indices: Indices, target: float, step: float) -> None:
+    """Move the position's value for the first player towards `target`."""
+    guess = value(weights, indices)
+    error = np.float32((target - guess) * (1 - guess * guess))
+    if abs(error) < NEGLIGIBLE_ERROR:
+        return
     # Three loops, so that the arithmetic is apart from the scattered reads and writes.
     sums, sizes = np.empty(READINGS, np.float32), np.empty(READINGS, np.float32)
     for reading in range(READINGS):
         sums[reading], sizes[reading] = errors[indices[reading], 0], errors[indices[reading], 1]
-    one, slope, scale = np.float32(1), np.float32(COHERENCE_SLOPE), np.float32(change * ONE)
+    one, slope, scale = np.float32(1), np.float32(COHERENCE_SLOPE), np.float32(step * error * ONE)
     for reading in range(READINGS):
-        coherence = abs(sums[reading]) / sizes[reading] if sizes[reading] > 0 else one
+        # Another thread may have changed one sum and not yet the other.
+        coherence = min(abs(sums[reading]) / sizes[reading], one) if sizes[reading] > 0 else one
         sums[reading] = np.rint(scale * _exp(slope * (coherence - one)))
     for reading in range(READINGS):
-        weights[indices[reading]] += np.int32(sums[reading])
-
-
-@kernel
-def record_error(errors: Errors, indices: Indices, error: float) -> None:
-    signed, size = np.float32(error), np.float32(abs(error))
-    for reading in range(READINGS):
-        errors[indices[reading], 0] += signed
-        errors[indices[reading], 1] += size
+        index = indices[reading]
+        weights[index] += np.int32(sums[reading])
+        errors[index, 0] += error
+        errors[index, 1] += abs(error)

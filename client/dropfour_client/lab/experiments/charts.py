@@ -1,6 +1,6 @@
 """The findings as SVG: a row for each share, with its interval."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -41,6 +41,12 @@ def charts(findings: Sequence[TrialSummary]) -> dict[str, str]:
             scaling,
         ),
     }
+
+
+def mistakes_chart(mistakes: Mapping[str, Share], alphazero: float) -> str:
+    rows = [_Row(title, _dot(found)) for title, found in mistakes.items()]
+    rows.append(_Row("AlphaZero.jl, with 600 simulations", _diamond(alphazero)))
+    return _chart("Mistakes in hard openings", "ours", "published", rows)
 
 
 def _chart(title: str, dot: str, diamond: str, rows: Sequence[_Row]) -> str:

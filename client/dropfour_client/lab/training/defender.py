@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from functools import lru_cache
 from random import Random
+from typing import TYPE_CHECKING
 
-from dropfour_bots.solver import Solver
-from dropfour_protocol import Board, Seat
+from dropfour_protocol import Board, Rules, Seat
 from dropfour_protocol.board import CELLS
+from dropfour_protocol.rules import STANDARD
+
+if TYPE_CHECKING:
+    from dropfour_bots.solver import Solver
 
 TEST_GAMES = 200
-GAMES_BETWEEN_TESTS = 50_000
 
 _OPENING_PLIES = 12
 _PLIES_TO_LAST = 12
@@ -21,9 +24,9 @@ Pupil = Callable[[Board], int]
 Opponent = Callable[[Board], list[int]]
 
 
-def play_test(pupil: Pupil, opponent: Opponent, number: int) -> float:
+def play_test(pupil: Pupil, opponent: Opponent, number: int, rules: Rules = STANDARD) -> float:
     """The pupil's points. A game's number is its seed, so every test asks the same questions."""
-    rng, board = Random(number), Board()
+    rng, board = Random(number), Board(rules=rules)
     while not (outcome := board.outcome()):
         if board.to_move is Seat.FIRST:
             board = board.drop(pupil(board))
@@ -34,7 +37,7 @@ def play_test(pupil: Pupil, opponent: Opponent, number: int) -> float:
     return _POINTS[outcome.winner]
 
 
-def perfect_defender(solver: Solver) -> Opponent:
+def perfect_defender(solver: "Solver") -> Opponent:
     """It plays best-scoring moves, but varies a lost opening so that no one line will beat it."""
 
     @lru_cache(_REMEMBERED_POSITIONS)

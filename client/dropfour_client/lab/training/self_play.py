@@ -1,128 +1,114 @@
 """`dropfour train ntuple`: the network plays itself, and is tested as it goes."""
 
 import asyncio
-import json
+import math
+import threading
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-from dropfour_bots.engine.ntuple.learning import learn_from_game
-from dropfour_bots.engine.ntuple.network import (
-    Network,
-    load_network,
-    save_network,
-)
-from dropfour_bots.options import convert_options
-from dropfour_bots.players.dumb import urgent_columns
-from dropfour_bots.players.ntuple import NTupleBot
+from dropfour_bots.built_in import built_in_options
+from dropfour_bots.engine.ntuple.agent import learn_from_games
+from dropfour_bots.engine.ntuple.network import Network, load_network, save_network
 from dropfour_bots.registry import WEIGHTS
-from dropfour_bots.solver import Solver
 from dropfour_bots.spec import Spec
 from dropfour_client.display.progress import note, progress
-from dropfour_client.display.words import curve_line
-from dropfour_client.lab.training.defender import (
-    GAMES_BETWEEN_TESTS,
-    TEST_GAMES,
-    Opponent,
-    perfect_defender,
-    play_test,
-)
+from dropfour_client.lab.training.curve import Point, chart, describe_point
+from dropfour_client.lab.training.network_tests import NetworkTests
 from dropfour_client.local.repeating import new_seed
-from dropfour_protocol import Board
-from dropfour_protocol.files import FileLock
+from dropfour_protocol import Rules
+from dropfour_protocol.files import FileLock, replacing
 
-# A short run is tested more often, so that it still draws a curve.
-_STRETCHES = (GAMES_BETWEEN_TESTS, 25_000, 10_000, 5000, 1000, 500, 100)
+# The games between tests. A short run is tested more often, so that it still draws a curve.
+_STRETCHES = (50_000, 25_000, 10_000, 5000, 1000, 500, 100)
 _FEWEST_STRETCHES = 3
-
-
-class Point(NamedTuple):
-    games: int
-    score_against_perfect: float
-    score_against_dumb: float
+# A timed run is tested whenever it has lasted twice as long, within these gaps in seconds.
+_SHORTEST_GAP, _LONGEST_GAP = 4, 60
+_BATCH = 50
+_DRAWING_SECONDS = 0.2
 
 
 @dataclass
 class SelfPlay:
+    """`games` are this run's."""
+
     network: Network
     path: Path
     curve: list[Point] = field(default_factory=list)
     games: int = 0
 
-    async def train(self, games: int) -> None:
-        """Being cancelled stops it between games, and keeps them all."""
-        network, defender = self.network, perfect_defender(Solver())
-        last = network.games + games
-        stretch = next((n for n in _STRETCHES if n * _FEWEST_STRETCHES <= games), _STRETCHES[-1])
-        try:
-            with progress("games", games) as meter:
-                await self._test(defender)
-                while network.games < last:
-                    learn_from_game(network)
-                    self.games += 1
-                    meter.advance()
-                    await asyncio.sleep(0)
-                    if network.games % GAMES_BETWEEN_TESTS == 0:
-                        save_network(network, self.path)
-                    if network.games % stretch == 0 or network.games == last:
-                        await self._test(defender)
-        finally:
-            save_network(network, self.path)
+    @property
+    def chart_path(self) -> Path:
+        return self.path.with_name(f"{self.path.name}.svg")
 
-    async def _test(self, defender: Opponent) -> None:
-        point = Point(self.network.games, await self._score(defender), await self._score(_dumb))
-        self.curve.append(point)
-        score = point.score_against_perfect
-        note(f"After {point.games:,} games it scores {score:.1%} against a perfect defender")
+    async def train(self, *, games: int | None, seconds: float | None, threads: int) -> None:
+        """Until either limit, tests included. Being cancelled keeps every game that was begun."""
+        network, self._began = self.network, time.monotonic()
+        last, end = network.games + (games or math.inf), self._began + (seconds or math.inf)
+        stretch = next((n for n in _STRETCHES if n * _FEWEST_STRETCHES <= (games or 0)), 100)
+        with progress("games", games) as self._meter:
+            tests = await asyncio.to_thread(NetworkTests, network, is_brief=bool(seconds))
+            await self._test(tests)
+            while network.games < last and (now := time.monotonic()) < end:
+                gap = min(max(now - self._began, _SHORTEST_GAP), _LONGEST_GAP)
+                next_test = math.inf if seconds else (network.games // stretch + 1) * stretch
+                try:
+                    await self._learn(
+                        min(last, next_test), min(end, now + gap) if seconds else end, threads
+                    )
+                finally:
+                    save_network(network, self.path)
+                await self._test(tests)
 
-    async def _score(self, opponent: Opponent) -> float:
-        points = 0.0
-        for number in range(TEST_GAMES):
-            points += play_test(self.network.choose, opponent, number)
-            await asyncio.sleep(0)
-        return points / TEST_GAMES
+    async def _learn(self, last: float, until: float, threads: int) -> None:
+        """The threads share the weights with no lock. A lost update is rare, and does no harm."""
+        network, taking, stop = self.network, threading.Lock(), threading.Event()
 
-    def as_json(self) -> str:
-        curve = [point._asdict() for point in self.curve]
-        return json.dumps(
-            {
-                "games": self.games,
-                "total_games": self.network.games,
-                "curve": curve,
-                "seed": self.network.seed,
-            }
-        )
+        def next_games() -> range:
+            with taking:
+                numbers = range(network.games, int(min(network.games + _BATCH, last)))
+                network.games += len(numbers)
+                self.games += len(numbers)
+                return numbers
 
-    def as_text(self) -> str:
-        lines = [f"{'Games':>9}  Against dumb  Against a perfect defender"]
-        for games, score, against_dumb in self.curve:
-            lines.append(curve_line(games, score, f"{against_dumb:12.1%}"))
-        lines += [
-            "",
-            f"Each figure is its share of the points in {TEST_GAMES} games, moving first.",
-            f"{self.path} has learned from {self.network.games:,} games.",
-        ]
-        return "\n".join(lines)
+        def work() -> None:
+            while not stop.is_set() and time.monotonic() < until and (numbers := next_games()):
+                learn_from_games(network, numbers)
+
+        with ThreadPoolExecutor(threads, "learning") as pool:
+            working = asyncio.gather(
+                *(asyncio.wrap_future(pool.submit(work)) for _ in range(threads))
+            )
+            try:
+                while not working.done():
+                    counted = self.games
+                    await asyncio.wait([working], timeout=_DRAWING_SECONDS)
+                    self._meter.advance(self.games - counted)
+                working.result()
+            finally:
+                stop.set()
+
+    async def _test(self, tests: NetworkTests) -> None:
+        self.curve.append(point := await tests.run(time.monotonic() - self._began))
+        note(describe_point(point))
+        with replacing(self.chart_path) as file:
+            file.write(chart(self.curve).encode())
 
 
 @contextmanager
-def resumed(spec: Spec, seed: int | None) -> Iterator[SelfPlay]:
+def resumed(spec: Spec, seed: int | None, rules: Rules) -> Iterator[SelfPlay]:
     """Take up the weights that the SPEC names, and keep other trainers from them."""
-    options = convert_options(spec.kind, NTupleBot, spec.options)
-    path = options.get("weights") or WEIGHTS.default_path()
+    path = built_in_options(spec).get("weights") or WEIGHTS.default_path(rules)
     lock = FileLock(path, holder="dropfour train")
     try:
-        network = load_network(path)
+        network = load_network(path, rules)
         if network is None:
-            network = Network.untrained(new_seed() if seed is None else seed)
+            network = Network.untrained(new_seed() if seed is None else seed, rules)
         elif seed is not None:
             network.seed = seed
         yield SelfPlay(network, path)
     finally:
         lock.release()
-
-
-def _dumb(board: Board) -> list[int]:
-    return urgent_columns(board) or board.open_columns

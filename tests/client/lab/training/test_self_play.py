@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import shlex
@@ -8,13 +9,26 @@ import pytest
 
 from dropfour_bots.engine.ntuple.network import load_network
 from dropfour_bots.spec import parse_spec
-from dropfour_client.cli.train import train_ntuple
+from dropfour_client.cli.train_ntuple import train_ntuple
+from dropfour_client.display.standings import fetch_standings
+from dropfour_client.lab.training import network_tests
+from dropfour_protocol import Rules
 from dropfour_protocol.files import FileError, FileInUse, FileLock
-from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour_here
+from tests.support import DROPFOUR, PATIENCE, ROOT, dropfour_here, eventually
+from tests.wire import join, server_here
 
 
-def train(path, games, seed=None, as_json=True):
-    train_ntuple(parse_spec(f"ntuple:weights={path}"), games=games, seed=seed, as_json=as_json)
+@pytest.fixture(autouse=True)
+def short_tests(monkeypatch):
+    monkeypatch.setattr(network_tests, "TEST_GAMES", 10)
+    monkeypatch.setattr(network_tests, "_BRIEF_GAMES", 4)
+    monkeypatch.setattr(network_tests, "_HARD_OPENINGS", 20)
+
+
+def train(path, games, seed=None, **options):
+    train_ntuple(
+        parse_spec(f"ntuple:weights={path}"), games=games, seed=seed, as_json=True, **options
+    )
 
 
 def test_resumed_run_ends_as_an_unbroken_one_does(tmp_path):
@@ -71,7 +85,7 @@ def test_stopping_saves_every_game_and_prints_the_curve(home, tmp_path, stop):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as trainer:
         try:
-            next(line for line in trainer.stderr if line.startswith("After 0 games"))
+            next(line for line in trainer.stderr if re.match(r"[1-9][\d,]*/", line))
             trainer.send_signal(stop)
             output, errors = trainer.communicate(timeout=PATIENCE)
         finally:
@@ -87,11 +101,12 @@ def test_stopping_saves_every_game_and_prints_the_curve(home, tmp_path, stop):
 def test_examples_in_the_manual_run(tmp_path):
     manual = (ROOT / "docs/ntuple.md").read_text()
     examples = re.findall(r"^dropfour ((?:train|think) .*?) *(?:#.*)?$", manual, re.MULTILINE)
-    shortened = [re.sub(r"--games \d+", "--games 50", example) for example in examples]
+    shortened = [re.sub(r"--(games|minutes) \d+", "--games 50", example) for example in examples]
+    shortened = [example for example in shortened if "--server" not in example]
 
     results = [dropfour_here(*shlex.split(example), cwd=tmp_path) for example in shortened]
 
-    assert [result.returncode for result in results] == [0, 0, 0]
+    assert [result.returncode for result in results] == [0] * len(shortened)
     assert "has learned from 50 games" in results[0].stdout
 
 
@@ -101,3 +116,42 @@ def test_json_tells_this_runs_games_from_the_files(tmp_path, capsys):
     report = json.loads(capsys.readouterr().out.splitlines()[-1])
 
     assert (report["games"], report["total_games"]) == (5, 15)
+
+
+def test_a_timed_run_on_two_threads_ends_and_draws_its_curve(tmp_path, capsys):
+    train(tmp_path / "net", 300, minutes=60, threads=2)
+    report = json.loads(capsys.readouterr().out)
+    train(tmp_path / "net", None, minutes=0.001)
+
+    assert report["games"] == 300
+    assert 0 < report["curve"][0]["mistakes"] < 1
+    assert "AlphaZero.jl" in (tmp_path / "net.svg").read_text()
+
+
+def test_another_board_is_tested_against_mcts(tmp_path, capsys):
+    train(tmp_path / "net", 100, rules=(rules := Rules.parse("11x9:5")))
+
+    last = json.loads(capsys.readouterr().out)["curve"][-1]
+    assert (last["mistakes"], 0 <= last["score_against_mcts"] <= 1) == (None, True)
+    assert load_network(tmp_path / "net", rules).games == 100
+
+
+async def test_it_plays_on_a_ladder_while_it_trains():
+    async with server_here() as url:
+        command = [*DROPFOUR, "train", "ntuple", "--minutes=4", "--server", url, "--name=pupil"]
+        trainer = await asyncio.create_subprocess_exec(*command)
+        try:
+            rival = await join(url, "rival")
+            await rival.send("seek")
+            start = await rival.expect("start")
+            await rival.send("resign", game=start["game"])
+
+            async def wins():
+                return {row.name: row.wins for row in await fetch_standings(url)}.get("pupil")
+
+            await eventually(wins)
+        finally:
+            trainer.terminate()
+            await trainer.wait()
+
+    assert (start["opponent"], start["rated"]) == ("pupil", True)

@@ -1,0 +1,103 @@
+"""The tests behind a learning curve. Some use the solver, and nothing is learned from any."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from random import Random
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from dropfour_bots.engine.ntuple.agent import Searcher, learn_from_games
+from dropfour_bots.engine.ntuple.network import Network
+from dropfour_bots.players.dumb import urgent_columns
+from dropfour_bots.players.mcts import MctsBot
+from dropfour_bots.review import result_of
+from dropfour_bots.thinking import make_turn
+from dropfour_client.games.openings import random_opening
+from dropfour_client.lab.training.curve import MCTS_SIMULATIONS, SIMULATIONS, Point
+from dropfour_client.lab.training.defender import TEST_GAMES, Opponent, perfect_defender, play_test
+from dropfour_protocol import Board
+from dropfour_protocol.board import CELLS
+from dropfour_protocol.messages import MAX_CLOCK_MS
+
+if TYPE_CHECKING:
+    from dropfour_bots.solver import Solver
+
+_HARD_OPENINGS = 400
+# The book knows every position after these, so the answers cost nothing.
+_DISCS = range(4, 12)
+_FEWEST_PLIES_LEFT = 28
+_BRIEF_GAMES = 50
+
+Question = tuple[Board, frozenset[int]]  # A position, and the columns that keep its result.
+
+
+class NetworkTests:
+    """Making one compiles what training and its tests need.
+
+    A timed run's tests are brief, since they take their time from it.
+    """
+
+    def __init__(self, network: Network, *, is_brief: bool) -> None:
+        self._games = _BRIEF_GAMES if is_brief else TEST_GAMES
+        self._network = network
+        learn_from_games(network, range(0))
+        if network.rules.is_standard:
+            from dropfour_bots.solver import Solver
+
+            self._defender = perfect_defender(solver := Solver())
+            self._questions = list(islice(hard_openings(solver), _HARD_OPENINGS))
+            self._searcher = Searcher(network, SIMULATIONS)
+        else:
+            self._mcts = MctsBot(network.rules, simulations=MCTS_SIMULATIONS)
+
+    async def run(self, seconds: float) -> Point:
+        games, against_dumb = self._network.games, await self._score(_dumb, self._games)
+        if not self._network.rules.is_standard:
+            against_mcts = await self._score(self._mcts_move, _BRIEF_GAMES)
+            return Point(games, round(seconds, 1), against_dumb, score_against_mcts=against_mcts)
+        against_perfect = await self._score(self._defender, self._games)
+        mistakes = await _mean(partial(self._errs, *question) for question in self._questions)
+        return Point(games, round(seconds, 1), against_dumb, against_perfect, mistakes)
+
+    async def _score(self, opponent: Opponent, games: int) -> float:
+        play = partial(play_test, self._network.choose, opponent, rules=self._network.rules)
+        return await _mean(partial(play, number) for number in range(games))
+
+    def _errs(self, board: Board, right: frozenset[int]) -> bool:
+        return self._searcher.choose(board).line[0] not in right
+
+    def _mcts_move(self, board: Board) -> list[int]:
+        """Two seeds, so that the games differ."""
+        turns = (make_turn(board, move_ms=MAX_CLOCK_MS, seed=seed) for seed in (0, 1))
+        return list(map(self._mcts.choose, turns))
+
+
+def hard_openings(solver: "Solver") -> Iterator[Question]:
+    """Like Pascal Pons's begin-hard: few discs, and at least 28 plies of perfect play to come."""
+    rng = Random("hard openings")
+    while True:
+        board = Board.after(random_opening(rng, rng.choice(_DISCS)))
+        best = solver.score(board)
+        if min(CELLS + 2 - 2 * abs(best), CELLS) - len(board.moves) >= _FEWEST_PLIES_LEFT:
+            scores = enumerate(solver.scores(board))
+            kept = (
+                c
+                for c, score in scores
+                if score is not None and result_of(score) == result_of(best)
+            )
+            yield board, frozenset(kept)
+
+
+async def _mean(tasks: Iterable[Callable[[], float]]) -> float:
+    """Ctrl-C, and a ladder's messages, get their turn between tasks."""
+    results = []
+    for task in tasks:
+        results.append(task())
+        await asyncio.sleep(0)
+    return fmean(results)
+
+
+def _dumb(board: Board) -> list[int]:
+    return urgent_columns(board) or board.open_columns
