@@ -19,7 +19,8 @@ _METHODS = {
     "often than it has lost. With none to follow, it wins, blocks or tries another column.",
     "mcts": "It plays random games, and grows a tree that spends them on the best replies for each "
     "side. The columns that look best get the most visits. It also proves wins and losses.",
-    "ntuple": "It values the position after each move with a network of small patterns of cells. "
+    "ntuple": "It values positions with a network of small patterns of cells, and looks further "
+    "along the lines that seem best. "
     "The network learned those values by playing against itself.",
     "sparring": "It plays like a person. It takes a win that it sees, or else the best-looking "
     "move that it does not see to lose. It sees further at a higher level, and less far away from "

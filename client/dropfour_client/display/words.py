@@ -102,13 +102,6 @@ def describe_strength(row: Standing) -> str:
     return f"{max(row.rating - row.interval, 0)} to {row.rating + row.interval}"
 
 
-def describe_estimate(rating: int, interval: int | None, at_least: int | None) -> str:
-    """The unbeaten have only a lower bound. The anchor's rating is pinned, and has no interval."""
-    if at_least is not None:
-        return f"≥ {at_least}"
-    return f"{rating} ± {interval}" if interval else str(rating)
-
-
 def curve_line(games: int, score: float, *others: str) -> str:
     """A line of a learning curve, which ends in its score as a figure and as a bar."""
     bar = "#" * round(score * _BAR_WIDTH)

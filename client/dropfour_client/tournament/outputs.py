@@ -27,7 +27,7 @@ COPIES = "copies.html"
 
 _CROSSTABLE = "crosstable.csv"
 _GAMES = "games.jsonl"
-_BOUND_LEGEND = "≥ marks an unbeaten entrant: its rating is at least this, and may be far higher."
+_BOUND_LEGEND = "? marks an unbeaten entrant, whose rating may be far higher."
 _RATING_COLUMNS = ("rating", "interval", "at_least")
 _FIGURES_WIDTH = 56
 _PIPE_WIDTH = 160

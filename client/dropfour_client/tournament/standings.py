@@ -9,7 +9,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from dropfour_bots.faults import Fault
-from dropfour_client.display.words import describe_estimate, describe_forfeits
+from dropfour_client.display.words import describe_forfeits
 from dropfour_client.games.statistics import share
 from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.logs import log_names
@@ -72,7 +72,9 @@ class Row(Struct, kw_only=True):
     def rating_text(self) -> str:
         if self.rating is None:
             return ""
-        return describe_estimate(self.rating, self.interval, self.at_least)
+        return (
+            f"{self.rating}?" if self.at_least is not None else f"{self.rating} ± {self.interval}"
+        )
 
 
 class PartMark(Struct, frozen=True):

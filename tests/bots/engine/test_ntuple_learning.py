@@ -64,7 +64,7 @@ class Twin(PlainNetwork):
 
 def test_every_line_of_four_is_in_two_tuples_of_eight_cells():
     tuples = draw_tuples(Random(1), STANDARD)
-    lines = [{cell + n * step for n in range(4)} for cell in range(48) for step in (1, 6, 7, 8)]
+    lines = [{cell + n * step for n in range(4)} for cell in range(48) for step in (1, 7, 6, 8)]
     lines = [line for line in lines if all(cell < 48 and cell % 7 < 6 for cell in line)]
 
     assert (len(lines), len(tuples)) == (69, 138)

@@ -184,7 +184,7 @@ def test_the_table_explains_a_bound_and_gives_each_cause_once(tmp_path):
 
     done = dropfour("tournament", "class", "--openings=empty", *PATIENT, cwd=tmp_path)
 
-    assert "≥ marks an unbeaten entrant" in done.stdout
+    assert "? marks an unbeaten entrant" in done.stdout
     assert (done.stdout + done.stderr).count("SyntaxError") == 1
     gradebook = (tmp_path / "class-results" / "standings.csv").read_text()
     assert "SyntaxError: expected ':' (line 3)" in gradebook

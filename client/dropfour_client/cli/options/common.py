@@ -8,7 +8,7 @@ from dropfour_protocol.messages import DEFAULT_URL
 
 SPEC_HELP = """\b
 A SPEC names a bot, with any options after a colon:
-  random  dumb  perfect  ntuple:weights=FILE  montecarlo:playouts=1000  mcts:simulations=50000
+  random  dumb  perfect  ntuple:simulations=600  montecarlo:playouts=1000  mcts:simulations=50000
   sparring:level=5  minimax:depth=4,ties=first,eval=off  learner:memory=FILE,learn=off
   my_bot.py  my_bot.py:depth=3  my_folder/  my_bot.zip  kaggle:submission.py  "exec:node bot.js"
 """

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dropfour_bots.registry import BUILT_IN
+from dropfour_bots.spec import Spec
 from dropfour_client.display.words import counted
 from dropfour_client.tournament import wording
 from dropfour_client.tournament.duels import most_games
@@ -36,7 +36,7 @@ def describe_time(plan: Plan, workers: int) -> str:
     least = most = games * seconds(2) + positions * settings.move_ms / 1000
     for entry in (entry for entry in plan.entries if entry.in_gauntlet):
         parts = [part for part in plan.parts_in_play if part.opponent == entry.name]
-        each = seconds(1 if entry.kind in BUILT_IN and BUILT_IN[entry.kind].instant else 2)
+        each = seconds(1 if Spec(entry.kind, options=entry.options).is_instant else 2)
         fewest = students * max(map(_fewest_games, parts))
         games += fewest
         least += fewest * each

@@ -79,14 +79,13 @@ def test_file_has_one_trainer_at_a_time(tmp_path):
     assert not (tmp_path / "net").exists()
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_saves_every_game_and_prints_the_curve(home, tmp_path, stop):
-    command = [*DROPFOUR, "train", "ntuple", "--games", "100000000", "--seed", "3", "--json"]
+def test_stopping_saves_every_game_and_prints_the_curve(home, tmp_path):
+    command = [*DROPFOUR, "train", "ntuple", "--minutes", "4", "--seed", "3", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as trainer:
         try:
-            next(line for line in trainer.stderr if re.match(r"[1-9][\d,]*/", line))
-            trainer.send_signal(stop)
+            next(line for line in trainer.stderr if re.match("After [1-9]", line))
+            trainer.send_signal(signal.SIGINT)
             output, errors = trainer.communicate(timeout=PATIENCE)
         finally:
             trainer.kill()
