@@ -119,6 +119,11 @@ class Person(Bot):
     def on_welcome(self):
         self.on_end()
 
+    def hear(self, event):
+        if isinstance(event, wire.Error) and event.code == "offline":  # `sly` is between versions.
+            self.on_end()
+        return super().hear(event)
+
     def on_end(self):
         if len(self.ends) < 60:
             self.session.send(wire.Challenge("ace" if len(self.ends) < 20 else "sly"))

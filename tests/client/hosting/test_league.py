@@ -60,7 +60,7 @@ async def test_an_author_uploads_reads_logs_is_challenged_and_withdraws(tmp_path
         async def log():
             return (await run("uploads", "log", "ada", game)).stdout
 
-        assert await eventually(log) == "columns: 8\n"
+        assert await eventually(log) == "[move 1]\ncolumns: 8\n"
         assert (await run("uploads", "withdraw", "ada")).stdout == "ada is not playing.\n"
         person.unread.clear()
         await person.send("get_games", player="quitter")
