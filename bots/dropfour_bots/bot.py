@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -59,15 +58,18 @@ class Turn:
     bank_ms: int
     seed: int
     reported: dict[str, Any] | None = None
+    _rng: Random | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def seat(self) -> Seat:
         return self.board.to_move
 
-    @cached_property
+    @property
     def rng(self) -> Random:
         """Seeded by the server, so that a seeded game repeats."""
-        return _Dice(self.seed)
+        if self._rng is None:  # `cached_property` would add a twentieth to an instant bot's game.
+            self._rng = _Dice(self.seed)
+        return self._rng
 
     def report(
         self,
