@@ -114,7 +114,7 @@ def test_a_tournament_plays_by_its_rules_and_resumes_under_no_others(tmp_path):
     assert played.returncode == 0, played.stderr
     for game in games_in(out):
         assert game["rules"] == WIDE_IN_JSON
-        assert Board.after(game["moves"], WIDE).outcome() == (game["winner"], "four")
+        assert Board.after(game["moves"], WIDE).outcome() == (game["winner"], game["reason"])
     assert "--rules was 11x9:5 and is now 7x6" in refused.stderr
 
 
