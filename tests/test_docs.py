@@ -13,9 +13,9 @@ from dropfour_protocol import codec
 from dropfour_protocol import messages as wire
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-PROTOCOL = (ROOT / "docs/protocol.md").read_text()
-INDEX = (ROOT / "docs/commands.md").read_text()
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PROTOCOL = (ROOT / "docs/reference/protocol.md").read_text()
+INDEX = (ROOT / "docs/reference/commands.md").read_text()
 
 
 def commands(command=dropfour, name="dropfour"):

@@ -1,4 +1,4 @@
-"""Every message on the wire. docs/protocol.md says what each one means.
+"""Every message on the wire. docs/reference/protocol.md says what each one means.
 
 Constructors check nothing; the codec checks what arrives.
 """

@@ -1,4 +1,4 @@
-"""The bots in examples/, and those in docs/writing-a-bot.md."""
+"""The bots in examples/, and those in docs/guides/writing-a-bot.md."""
 
 import doctest
 import re
@@ -17,7 +17,7 @@ from tests.support import ROOT, dropfour_here
 
 pytestmark = pytest.mark.usefixtures("one_fork_server")
 
-GUIDE = ROOT / "docs" / "writing-a-bot.md"
+GUIDE = ROOT / "docs/guides/writing-a-bot.md"
 
 
 def blocks(language):

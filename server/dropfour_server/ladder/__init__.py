@@ -1,1 +1,1 @@
-"""Ratings and who should play whom. Nothing here does I/O; docs/ratings.md gives the method."""
+"""Ratings and who should play whom, with no I/O. docs/reference/ratings.md gives the reasons."""

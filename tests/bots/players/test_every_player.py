@@ -11,7 +11,7 @@ from tests.support import ROOT, dropfour
 
 SPECS = ["random", "dumb", "montecarlo", "minimax", "learner:learn=off", "mcts:simulations=300"]
 ENDLESS_GAMES = "montecarlo:playouts=1000000000000"
-PAGE = (ROOT / "docs" / "built-in-bots.md").read_text()
+PAGE = (ROOT / "docs/reference/built-in-bots.md").read_text()
 
 
 @pytest.mark.parametrize("spec", SPECS)

@@ -126,7 +126,7 @@ async def test_ctrl_c_prints_the_result_so_far_and_leaves_no_process(tmp_path):
 
 
 def test_the_manuals_first_example_prints_what_it_shows():
-    page = (ROOT / "docs" / "matches.md").read_text()
+    page = (ROOT / "docs/guides/matches.md").read_text()
     command, shown = re.search(r"```console\n\$ dropfour (.*?)\n(.*?)```", page, re.DOTALL).groups()
 
     done = dropfour_here(*shlex.split(command), SLOW_CLOCK)

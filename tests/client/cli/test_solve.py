@@ -121,7 +121,7 @@ def test_answers_line_by_line_and_stops_at_ctrl_c(threads):
 
 
 def test_the_examples_in_the_manual():
-    page = (ROOT / "docs" / "solver.md").read_text()
+    page = (ROOT / "docs/guides/solver.md").read_text()
     examples = re.findall(r"^\$ dropfour (.*)\n((?:(?![$`]).*\n)*)", page, re.MULTILINE)
     assert len(examples) >= 3
     for arguments, output in examples:

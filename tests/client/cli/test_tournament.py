@@ -11,7 +11,7 @@ from tests.client.tournament.classes import KAGGLE, RANDOM, games_in, write
 from tests.support import ROOT, dropfour, dropfour_here
 
 PATIENT = ["--move-ms=20000", "--parallel=1"]
-MANUAL = (ROOT / "docs" / "tournaments.md").read_text()
+MANUAL = (ROOT / "docs/guides/tournaments.md").read_text()
 
 
 def snapshot(folder):
@@ -160,7 +160,7 @@ def test_a_malformed_cluster_address_is_explained(tmp_path):
 
 def test_the_manual_names_every_option_and_column():
     flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
-    manual = MANUAL + (ROOT / "docs" / "grading.md").read_text()
+    manual = MANUAL + (ROOT / "docs/guides/grading.md").read_text()
 
     assert [word for word in (*flags, *Row.__struct_fields__) if f"`{word}" not in manual] == []
 

@@ -1,4 +1,4 @@
-"""The examples of docs/python.md, the example notebook, and the package's promises."""
+"""The examples of docs/guides/python.md, the example notebook, and the package's promises."""
 
 import re
 import subprocess
@@ -11,7 +11,7 @@ import dropfour_bots
 import dropfour_protocol
 from tests.support import ROOT
 
-MANUAL = (ROOT / "docs/python.md").read_text()
+MANUAL = (ROOT / "docs/guides/python.md").read_text()
 
 
 def test_the_manuals_examples_run():

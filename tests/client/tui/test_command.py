@@ -24,7 +24,7 @@ async def start(*arguments, stream=PIPE):
 
 
 def test_the_manuals_plain_game_prints_what_it_shows_and_loads_no_textual():
-    page = (ROOT / "docs/playing.md").read_text()
+    page = (ROOT / "docs/guides/playing.md").read_text()
     example = re.search(r"\$ printf '(.*?)' \| dropfour (.*?) \| tail -n 9\n(.*?)```", page, re.S)
     typed, arguments, shown = example.groups()
 

@@ -1,4 +1,4 @@
-"""The simulations behind docs/ratings.md. Run with `--full -s` to print its figures."""
+"""The simulations behind docs/reference/ratings.md. Run with `--full -s` to print its figures."""
 
 import math
 from statistics import fmean, median

@@ -1,4 +1,4 @@
-"""The course file: a TOML file of options and a rubric's parts. docs/course.md describes it."""
+"""The course file: options and a rubric, in TOML. docs/reference/course.md describes it."""
 
 import difflib
 import math

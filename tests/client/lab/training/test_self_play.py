@@ -98,7 +98,7 @@ def test_stopping_saves_every_game_and_prints_the_curve(home, tmp_path):
 
 
 def test_examples_in_the_manual_run(tmp_path):
-    manual = (ROOT / "docs/ntuple.md").read_text()
+    manual = (ROOT / "docs/guides/ntuple.md").read_text()
     examples = re.findall(r"^dropfour ((?:train|think) .*?) *(?:#.*)?$", manual, re.MULTILINE)
     shortened = [re.sub(r"--(games|minutes) \d+", "--games 50", example) for example in examples]
     shortened = [example for example in shortened if "--server" not in example]
