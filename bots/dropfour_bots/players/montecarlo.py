@@ -61,7 +61,7 @@ def results_by_first_move(
     """
     generator, playouts = np.random.default_rng(seed), for_rules(board.rules, "playouts")
     # The first batch is played whatever the clock says. More words mean longer, slower games.
-    smallest = _SMALLEST_BATCH // words_for(board.rules) ** 2
+    smallest = _SMALLEST_BATCH // words_for(board.rules)
     count = threads.count if games >= _BATCHES_FOR_THREADS * smallest else 1
     children = {column: board.drop(column) for column in board.open_columns}
     evenly = [1 / len(children)] * len(children)

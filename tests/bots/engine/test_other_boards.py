@@ -44,7 +44,7 @@ def test_minimax_scores_as_a_plain_search_that_counts_on_a_grid(rules):
         assert minimax.look_ahead(search, board, 3).best[0] == unpruned(board, 3, False), board
 
 
-@pytest.mark.parametrize("rules", [FULL_WORD, TWO_WORDS], ids=str)
+@pytest.mark.parametrize("rules", [FULL_WORD, TWO_WORDS, *EXTREMES], ids=str)
 def test_playouts_agree_with_the_plain_version(rules):
     last = rules.columns - 1
     board, games = Board.after([last, 0] * (rules.connect - 1), rules), 3000
