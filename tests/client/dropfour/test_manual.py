@@ -1,4 +1,4 @@
-"""The examples of docs/guides/python.md, the example notebook, and the package's promises."""
+"""The Python examples of the manual, the example notebook, and the package's promises."""
 
 import re
 import subprocess
@@ -11,18 +11,17 @@ import dropfour_bots
 import dropfour_protocol
 from tests.support import ROOT
 
-MANUAL = (ROOT / "docs/guides/python.md").read_text()
 
-
-def test_the_manuals_examples_run():
-    examples = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+@pytest.mark.parametrize(("page", "count"), [("python.md", 4), ("training.md", 5)])
+def test_the_manuals_examples_run(page, count):
+    manual = (ROOT / "docs/guides" / page).read_text()
+    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     names = {}
 
     for example in examples:
         exec(example, names)
 
-    assert len(examples) == 10
-    assert names["result"].games == 200
+    assert len(examples) == count
 
 
 def test_the_notebook_trains_a_bot_that_beats_dumb_and_passes_its_check(tmp_path, monkeypatch):

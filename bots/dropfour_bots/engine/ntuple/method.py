@@ -1,4 +1,4 @@
-"""The settings of the search and of learning. docs/guides/ntuple.md explains them."""
+"""The settings of the search and of learning. docs/reference/ntuple.md explains them."""
 
 # A move is worth this much of its best reply's value, so that a near win beats a distant one.
 DISCOUNT = 0.995
