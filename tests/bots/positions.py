@@ -1,15 +1,16 @@
 """Random positions, and their scores by brute force."""
 
 from dropfour_protocol import Board
+from dropfour_protocol.rules import STANDARD
 
 
-def quiet_position(rng, discs):
+def quiet_position(rng, discs, rules=STANDARD):
     """After a random game in which nobody was ever left a win at once."""
-    board = Board()
+    board = Board(rules=rules)
     while len(board.moves) < discs:
         boards = map(board.drop, board.open_columns)
         quiet = [b for b in boards if b.outcome() is None and not b.winning_columns(b.to_move)]
-        board = rng.choice(quiet) if quiet else Board()
+        board = rng.choice(quiet) if quiet else Board(rules=rules)
     return board
 
 
@@ -18,7 +19,7 @@ def brute_force(board, known=None):
     known = {} if known is None else known
     key = board.mover_discs, board.all_discs
     if key not in known:
-        scores = [None] * 7
+        scores = [None] * board.rules.columns
         for column in board.open_columns:
             after = board.drop(column)
             if after.outcome() is None:
@@ -26,7 +27,7 @@ def brute_force(board, known=None):
             elif after.outcome().winner is None:
                 scores[column] = 0
             else:
-                scores[column] = 22 - (len(after.moves) + 1) // 2
+                scores[column] = 1 + (board.rules.cells - len(after.moves)) // 2
         known[key] = scores
     return known[key]
 

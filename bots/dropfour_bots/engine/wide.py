@@ -28,6 +28,7 @@ from dropfour_protocol import Board
 from dropfour_protocol.rules import STANDARD, Rules
 
 WORD_BITS = 64
+_PLAIN = types.Integer | types.Boolean
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ def words_for(rules: Rules) -> int:
 
 def as_cells(bits: int, rules: Rules) -> Any:
     """A set of cells, as the kernels for these rules take it."""
-    return bits if (words := words_for(rules)) == 1 else WideValue(bits, words)
+    if (words := words_for(rules)) > 1:
+        return WideValue(bits, words)
+    return bits - (bits >> WORD_BITS - 1 << WORD_BITS)  # The last bit is an int64's sign.
 
 
 def discs_of(board: Board) -> tuple[Any, Any]:
@@ -62,7 +65,7 @@ class Wide(types.Type):  # type: ignore[misc]
         super().__init__(f"wide{self.bitwidth}")
 
     def can_convert_from(self, typing_context: Any, other: Any) -> Any:
-        return Conversion.safe if isinstance(other, types.Integer | types.Boolean) else None
+        return Conversion.safe if isinstance(other, _PLAIN) else None
 
 
 @register_model(Wide)
@@ -114,7 +117,9 @@ def _define(function: Any, operands: int, emit: Any, result: Any = None) -> None
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
             wide = next((kind for kind in arguments if isinstance(kind, Wide)), None)
-            return None if wide is None else (result or wide)(*[wide] * operands)
+            if wide and all(isinstance(kind, Wide | _PLAIN) for kind in arguments):
+                return (result or wide)(*[wide] * operands)
+            return None
 
     infer_global(function)(Typing)
     lower_builtin(function, *[Wide] * operands)(

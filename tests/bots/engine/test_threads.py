@@ -190,7 +190,7 @@ class TestManyPositions:
         assert list(solver.score_each([])) == []
         with pytest.raises(DropfourError, match="move 7 of '1212121' ends the game"):
             list(solver.score_each([parse_moves("1212121")]))
-        with pytest.raises(DropfourError, match="the solver knows"):
+        with pytest.raises(DropfourError, match="this solver is for 7x6"):
             list(solver.score_each([Board(rules=Rules(8, 7, 4))]))
 
 

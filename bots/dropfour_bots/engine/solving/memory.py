@@ -10,6 +10,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from dropfour_bots.engine.lanes import words_of
+
 
 def _pointer_to(element: Any) -> Any:
     def define(typing_context: Any, address: Any) -> Any:
@@ -34,15 +36,16 @@ def _prefetch(typing_context: Any, address: Any) -> Any:
     return types.none(types.int64), emit
 
 
-def _store_word(typing_context: Any, address: Any, word: Any) -> Any:
-    """Another thread sees all of the word or none of it."""
+def _store_at(typing_context: Any, address: Any, integer: Any) -> Any:
+    """Another thread sees all of each word or none of it."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = builder.inttoptr(arguments[0], ir.IntType(64).as_pointer())
-        builder.store_atomic(arguments[1], pointer, "monotonic", 8)
+        for index, word in enumerate(words_of(builder, arguments[1])):
+            first = builder.inttoptr(arguments[0], word.type.as_pointer())
+            builder.store_atomic(word, builder.gep(first, [word.type(index)]), "monotonic", 8)
         return context.get_dummy_value()
 
-    return types.none(types.int64, types.int64), emit
+    return types.none(types.int64, integer), emit
 
 
 def _on_stack(typing_context: Any, words: Any) -> Any:
@@ -55,7 +58,7 @@ def _on_stack(typing_context: Any, words: Any) -> Any:
 
 
 on_stack = intrinsic(_on_stack)
-store_word = intrinsic(_store_word)
+store_at = intrinsic(_store_at)
 words_at = _pointer_to(types.int64)
 bytes_at = _pointer_to(types.uint8)
 prefetch = intrinsic(_prefetch)

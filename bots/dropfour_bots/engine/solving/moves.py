@@ -2,18 +2,17 @@
 
 from typing import NamedTuple
 
-from dropfour_bots.engine.bitboard import (
-    CENTRE_FIRST,
-    FIRST_COLUMN,
-    STRIDE,
-    playable_cells,
-    threats,
-)
 from dropfour_bots.engine.kernel import inlined
-from dropfour_bots.engine.solving.lanes import Lanes, highest, lanes_of, where
+from dropfour_bots.engine.lanes import Lanes, lanes_of, union, where
+from dropfour_bots.engine.wide import as_cells
 
-NO_BOUND = -32
-_LANE_CELLS = (*(FIRST_COLUMN << column * STRIDE for column in CENTRE_FIRST), 0)
+from .. import RULES
+from ..bitboard import CENTRE_FIRST, COLUMNS, STRIDE, playable_cells, threats
+
+WIDTH = 8 if COLUMNS <= 8 else 16
+LANE_NUMBERS = tuple(range(WIDTH))
+_COLUMN_CELLS = [(1 << RULES.rows) - 1 << column * STRIDE for column in CENTRE_FIRST]
+_LANE_CELLS = tuple(as_cells(cells, RULES) for cells in _COLUMN_CELLS + [0] * (WIDTH - COLUMNS))
 
 
 class Moves(NamedTuple):
@@ -40,4 +39,5 @@ def make_moves(mover_discs: int, all_discs: int, cells: int) -> Moves:
 @inlined
 def of_only(moves: Moves, cells: Lanes) -> int:
     """The lane of `cells` that belongs to the only move."""
-    return int(highest(where(moves.cell, cells, 0)))
+    only: int = union(where(moves.cell, cells, 0))
+    return only

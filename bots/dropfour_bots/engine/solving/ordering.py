@@ -2,20 +2,12 @@
 
 from typing import NamedTuple
 
-from dropfour_bots.engine.bitboard import ALL_CELLS, playable_cells
 from dropfour_bots.engine.kernel import inlined
-from dropfour_bots.engine.solving.lanes import Lanes, count_each, lanes_of, where
-from dropfour_bots.engine.solving.moves import Moves
-from dropfour_bots.engine.solving.patterns import (
-    ACROSS,
-    EVEN_ROWS,
-    FALLING,
-    ODD_ROWS,
-    RISING,
-    UP,
-    above,
-    fours,
-)
+from dropfour_bots.engine.lanes import Lanes, count_each, lanes_of, where
+
+from ..bitboard import ALL_CELLS, COLUMNS, playable_cells
+from .moves import WIDTH, Moves
+from .patterns import ACROSS, FALLING, LOWER_CELLS, RISING, UP, UPPER_CELLS, above, lines, with_two
 
 
 class _Weights(NamedTuple):
@@ -33,14 +25,14 @@ class _Weights(NamedTuple):
 # Fitted, by simultaneous perturbation, to the nodes needed for positions from random games.
 _TO_WIN = _Weights(18, 40, 13, -10, -15, 10, -6, 5, -35)
 _TO_HOLD = _Weights(16, 24, 17, 19, -6, 6, -3, 12, -7)
-_CENTRALITY = (3, 2, 2, 1, 1, 0, 0, 0)
+_CENTRALITY = tuple(max(COLUMNS - 1 - lane, 0) // 2 for lane in range(WIDTH))
 
 
 @inlined
-def promise(moves: Moves, dangers: int, moved_first: bool, must_win: bool) -> Lanes:
+def promise(moves: Moves, dangers: int, is_last: bool, must_win: bool) -> Lanes:
     """How likely each move is to settle the search. `dangers` are the opponent's threats."""
     weights = _TO_WIN if must_win else _TO_HOLD
-    own_rows = ODD_ROWS if moved_first else EVEN_ROWS
+    own_rows = UPPER_CELLS if is_last else LOWER_CELLS
     playable = playable_cells(moves.all_discs)
     lasting = moves.threats & ~(playable | above(dangers))
     opponents = moves.all_discs ^ moves.discs
@@ -64,7 +56,5 @@ def promise(moves: Moves, dangers: int, moved_first: bool, must_win: bool) -> La
 @inlined
 def _twos(discs: Lanes, room: Lanes, step: int) -> Lanes:
     """How many lines within `room` hold at least two of `discs`."""
-    both, either = discs & discs >> step, discs | discs >> step
-    starts = both | both >> 2 * step | either & either >> 2 * step
-    count: Lanes = count_each(fours(room, step) & starts)
+    count: Lanes = count_each(lines(room, step) & with_two(discs, step))
     return count

@@ -1,47 +1,50 @@
 """The parity bound: what a player is sure of just by answering every disc on top of it.
 
-The second player takes the even rows that way. A column with an odd number of empty cells has one
-cell too many, its lowest; there are an even number of those, and they answer one another. The
-first player can do the same only with a threat on an odd row, by taking the odd rows of its column.
+The player who moves last takes the upper cells that way. A column with an odd number of empty cells
+has one cell too many, its lowest; there are an even number of those, and they answer one another.
+The other player can do the same only with a threat on a lower cell, by taking the lower cells of
+its column.
 """
 
-from dropfour_bots.engine.bitboard import ALL_CELLS, playable_cells
 from dropfour_bots.engine.kernel import inlined
-from dropfour_bots.engine.solving.lanes import Lanes, count_each, where
-from dropfour_bots.engine.solving.moves import NO_BOUND, Moves
-from dropfour_bots.engine.solving.patterns import (
+from dropfour_bots.engine.lanes import Lanes, count_each, where
+
+from ..bitboard import ALL_CELLS, CELLS, playable_cells
+from .moves import Moves
+from .patterns import (
     ACROSS,
-    EVEN_ROWS,
     FALLING,
-    ODD_ROWS,
+    LOWER_CELLS,
     RISING,
+    ROWS,
     SPARE_ROW,
     UP,
+    UPPER_CELLS,
     above,
-    fours,
+    lines,
     win_at,
 )
-from dropfour_protocol.board import CELLS, ROWS
+from .table import NO_BOUND
 
 
 @inlined
-def parity_bound(moves: Moves, moved_first: bool) -> Lanes:
+def parity_bound(moves: Moves, is_last: bool) -> Lanes:
     """A score that each move is sure to reach, or NO_BOUND."""
     waiting = ALL_CELLS ^ moves.all_discs ^ playable_cells(moves.all_discs)
-    odd_threats = moves.threats & waiting & (ODD_ROWS if moved_first else 0)
-    claimed = waiting & (EVEN_ROWS ^ _column_of_lowest(odd_threats))
+    lower_threats = moves.threats & waiting & (0 if is_last else LOWER_CELLS)
+    claimed = waiting & (UPPER_CELLS ^ _column_of_lowest(lower_threats))
     ours = moves.discs | claimed
     # The game ends before anyone plays above a threat that is ours to take.
     unreached = above(moves.threats & claimed)
     theirs = ALL_CELLS & ~(ours | unreached)
-    our_lines = fours(ours, ACROSS) | fours(ours, RISING) | fours(ours, FALLING)
+    our_lines = lines(ours, ACROSS) | lines(ours, RISING) | lines(ours, FALLING)
     their_lines = (
-        fours(theirs, UP)
+        lines(theirs, UP)
         | _not_undercut(theirs, ours, ACROSS)
         | _not_undercut(theirs, ours, RISING)
         | _not_undercut(theirs, ours, FALLING)
     )
-    holds = (moves.cell != 0) & (their_lines == 0) & (count_each(odd_threats) >= int(moved_first))
+    holds = (moves.cell != 0) & (their_lines == 0) & (count_each(lower_threats) >= 1 - is_last)
     score = where(our_lines, win_at(CELLS - count_each(unreached)), 0)
     bound: Lanes = where(holds, score, NO_BOUND)
     return bound
@@ -50,11 +53,11 @@ def parity_bound(moves: Moves, moved_first: bool) -> Lanes:
 @inlined
 def _column_of_lowest(cells: Lanes) -> Lanes:
     """The whole column of the lowest bit of `cells`; nothing, if there is none."""
-    top = SPARE_ROW & ~(SPARE_ROW - (cells & -cells))
+    top = SPARE_ROW & ~(SPARE_ROW - (cells & ~(cells - 1)))
     return top - (top >> ROWS)
 
 
 @inlined
 def _not_undercut(theirs: Lanes, ours: Lanes, step: int) -> Lanes:
     """A line that lies right on top of one of ours would be finished too late."""
-    return fours(theirs, step) & ~(fours(ours, step) << UP)
+    return lines(theirs, step) & ~(lines(ours, step) << UP)

@@ -1,28 +1,63 @@
-"""Sets of cells that the solver reasons with. Rows count from 1, at the bottom."""
+"""Sets of cells that the solver reasons with.
 
-from dropfour_bots.engine.bitboard import ALL_CELLS, BOTTOM_ROW, FIRST_COLUMN, STRIDE
+Rows count from the top, since that is what decides who gets them: a player who answers every disc
+on top of it takes the top row, and every second row below it. These are the *upper* cells of the
+pairs in a column, and the rest are the *lower* ones. With six rows, they are the even and odd rows.
+"""
+
 from dropfour_bots.engine.kernel import inlined
-from dropfour_bots.engine.solving.lanes import Lanes
-from dropfour_protocol.board import CELLS, COLUMNS, ROWS
+from dropfour_bots.engine.lanes import Lanes
+from dropfour_bots.engine.wide import as_cells
 
-ODD_ROWS = BOTTOM_ROW * 0b010101
-EVEN_ROWS = BOTTOM_ROW * 0b101010
-SPARE_ROW = BOTTOM_ROW << ROWS
+from .. import RULES
+from ..bitboard import (
+    ALL_CELLS,
+    BOTTOM_ROW,
+    CELLS,
+    COLUMNS,
+    CONNECT,
+    FIRST_COLUMN,
+    LINES_CROSS,
+    STRIDE,
+    cells_in_rows,
+    line_ends,
+)
+
+ROWS = RULES.rows
+UPPER_CELLS: int = cells_in_rows(range(ROWS - 1, -1, -2))
+LOWER_CELLS: int = cells_in_rows(range(ROWS - 2, -1, -2))
+SPARE_ROW: int = cells_in_rows(range(ROWS, STRIDE))
+LEFT_HALF: int = as_cells((1 << (COLUMNS + 1) // 2 * STRIDE) - 1, RULES)
 # The steps between neighbours in a line.
 UP, ACROSS, RISING, FALLING = 1, STRIDE, STRIDE + 1, STRIDE - 1
 
 
 @inlined
 def win_at(ply: int) -> int:
-    """The score of making four with the game's disc number `ply`."""
+    """The score of making a line with the game's disc number `ply`."""
     return (CELLS + 2 - ply) >> 1
 
 
 @inlined
-def fours(cells: Lanes, step: int) -> Lanes:
-    """The first cell of each line of four that lies within `cells`."""
-    pairs = cells & cells >> step
-    return pairs & pairs >> 2 * step
+def moves_last(ply: int) -> bool:
+    """Whether the player to move after `ply` discs would also drop the last disc of a draw."""
+    return (CELLS - ply) & 1 == 1
+
+
+@inlined
+def lines(cells: Lanes, step: int) -> Lanes:
+    """The last cell of each line that lies within `cells`."""
+    return line_ends(cells, step) if LINES_CROSS or step == UP else cells ^ cells
+
+
+@inlined
+def with_two(discs: Lanes, step: int) -> Lanes:
+    """The last cell of each line that would hold at least two of `discs`."""
+    one, two = discs, discs ^ discs
+    for distance in range(1, CONNECT if LINES_CROSS or step == UP else 1):
+        two |= one & discs << distance * step
+        one |= discs << distance * step
+    return two
 
 
 @inlined
@@ -34,8 +69,7 @@ def above(cells: Lanes) -> Lanes:
 
 @inlined
 def is_symmetric(key: int) -> bool:
-    whole_column = FIRST_COLUMN << 1 | 1
-    differences = 0
+    differences = key ^ key
     for column in range(COLUMNS // 2):
         differences |= key >> column * STRIDE ^ key >> (COLUMNS - 1 - column) * STRIDE
-    return differences & whole_column == 0
+    return differences & (FIRST_COLUMN << 1 | 1) == 0

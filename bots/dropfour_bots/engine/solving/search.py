@@ -1,51 +1,46 @@
 """Null-window alpha-beta to the end of the game, on all of a position's moves at once."""
 
-from numba import int64
+from numba import boolean, int64, types
 
-from dropfour_bots.engine.bitboard import STRIDE, count_cells, has_line, playable_cells, threats
 from dropfour_bots.engine.kernel import inlined, recursive_kernel
-from dropfour_bots.engine.solving import table
+from dropfour_bots.engine.lanes import Lanes, any_lane, highest, lane, lanes_of, where
 from dropfour_bots.engine.solving.book import BOOK_PLY, NOT_IN_BOOK, book_score
 from dropfour_bots.engine.solving.budget import NODES, spend_node
-from dropfour_bots.engine.solving.lanes import (
-    WIDTH,
-    Lanes,
-    any_lane,
-    highest,
-    lane,
-    lanes_of,
-    where,
-)
 from dropfour_bots.engine.solving.memory import on_stack, words_at
-from dropfour_bots.engine.solving.moves import NO_BOUND, make_moves, of_only
-from dropfour_bots.engine.solving.ordering import promise
-from dropfour_bots.engine.solving.parity import parity_bound
-from dropfour_bots.engine.solving.patterns import is_symmetric, win_at
-from dropfour_bots.engine.solving.workspace import (
-    BOOK,
-    LARGE_TIER,
-    LARGE_TIER_SLOTS,
-    SMALL_TIER,
-    TOTAL_NODES,
-)
-from dropfour_bots.engine.tactics import safe_cells
-from dropfour_protocol.board import CELLS, COLUMNS
 
-UNSOLVED = 100
-BEST_SCORE = CELLS // 2
+from .. import RULES
+from ..bitboard import CELLS, CELLS_TYPE, COLUMNS, count_cells, has_line, playable_cells, threats
+from ..tactics import safe_cells
+from . import table
+from .moves import LANE_NUMBERS, WIDTH, make_moves, of_only
+from .ordering import promise
+from .parity import parity_bound
+from .patterns import LEFT_HALF, is_symmetric, moves_last, win_at
+from .table import NO_BOUND
+from .workspace import BOOK, LARGE_TIER, LARGE_TIER_SLOTS, SMALL_TIER, TOTAL_NODES
 
-LANE_NUMBERS = tuple(range(WIDTH))
-LEFT_HALF = (1 << (COLUMNS + 1) // 2 * STRIDE) - 1
+UNSOLVED = 1000
 TRIED = -(1 << 30)
+SOLVE_SIGNATURE = types.UniTuple(int64, 2)(
+    int64, CELLS_TYPE, CELLS_TYPE, int64, int64, boolean, int64, int64, int64
+)
 # Of the scores still possible, this many at each end are tried first, a few at a time.
 _QUICK_SCORES = 8
-_QUICK_STEP = 3
+_QUICK_STEP = 3 if COLUMNS <= 8 else 1
 
 
-@inlined
-def _from_book(workspace: int, mover: int, filled: int, ply: int) -> int:
-    book = words_at(workspace)[BOOK]
-    return book_score(book, mover, filled) if ply == BOOK_PLY and book else NOT_IN_BOOK
+if RULES.is_standard:
+
+    @inlined
+    def _from_book(workspace: int, mover: int, filled: int, ply: int) -> int:
+        book = words_at(workspace)[BOOK]
+        return book_score(book, mover, filled) if ply == BOOK_PLY and book else NOT_IN_BOOK
+
+else:
+
+    @inlined
+    def _from_book(workspace: int, mover: int, filled: int, ply: int) -> int:
+        return NOT_IN_BOOK
 
 
 @inlined
@@ -64,7 +59,7 @@ def _table_addresses(workspace: int, keys: Lanes, ply: int, target: int) -> Lane
     return addresses
 
 
-@recursive_kernel(int64(*[int64] * 7))
+@recursive_kernel(int64(int64, int64, *[CELLS_TYPE] * 4, int64))
 def search(
     workspace: int, budget: int, mover: int, filled: int, dangers: int, safe: int, target: int
 ) -> int:
@@ -96,7 +91,7 @@ def search(
     # The parity bound, worked out while the table's entries are on their way from memory.
     keys = moves.discs + moves.all_discs
     addresses = _table_addresses(workspace, keys, ply, target)
-    sure = parity_bound(moves, ply % 2 == 0)
+    sure = parity_bound(moves, moves_last(ply))
     if any_lane(sure >= target):
         return int(highest(sure))
 
@@ -107,7 +102,7 @@ def search(
         return UNSOLVED if reply == UNSOLVED else -reply
 
     # Enhanced transposition cut-off: every move is looked up before any is searched.
-    order = promise(moves, dangers, ply % 2 == 0, target > 0)
+    order = promise(moves, dangers, moves_last(ply), target > 0)
     lower, upper = table.recall(addresses, keys)
     if any_lane(moves.cell & (lower >= target)):
         return int(highest(where(moves.cell, lower, NO_BOUND)))
@@ -125,9 +120,9 @@ def search(
         if reply == UNSOLVED:
             return UNSOLVED
         if -reply >= target:
-            table.remember(lane(addresses, move), lane(keys, move), -reply, lane(upper, move))
+            table.remember(addresses, keys, move, -reply, lane(upper, move))
             return -reply
-        table.remember(lane(addresses, move), lane(keys, move), lane(lower, move), -reply)
+        table.remember(addresses, keys, move, lane(lower, move), -reply)
         best = max(best, -reply)
     return best
 
@@ -143,36 +138,42 @@ def next_target(low: int, high: int, ply: int) -> int:
     return quick if high >= -low else 1 - quick
 
 
-@recursive_kernel(int64(*[int64] * 8))
+@inlined
+def is_settled(low: int, high: int, weak: bool) -> bool:
+    return low == high or (weak and (low > 0 or high < 0))
+
+
+@recursive_kernel(SOLVE_SIGNATURE)
 def solve(
     workspace: int,
     mover: int,
     filled: int,
     low: int,
     high: int,
+    weak: bool,
     node_limit: int,
     deadline: int,
     stop_flag: int,
-) -> int:
-    """The score, held between `low` and `high`; UNSOLVED if the game or the budget is over."""
+) -> tuple[int, int]:
+    """Narrow `low` and `high` until they are settled, or the budget is spent.
+
+    A score outside them counts as the nearer of the two. A finished game leaves them as they are.
+    """
     ply, opponent = count_cells(filled), mover ^ filled
     if ply == CELLS or has_line(opponent):
-        return UNSOLVED
-    if threats(mover, filled) & playable_cells(filled):
-        return max(low, min(high, win_at(ply + 1)))
+        return low, high
     dangers = threats(opponent, filled)
     safe = safe_cells(filled, dangers)
-    if not safe:
-        return max(low, min(high, -win_at(ply + 2)))
+    wins = threats(mover, filled) & playable_cells(filled)
+    if wins or not safe:
+        score = max(low, min(high, win_at(ply + 1) if wins else -win_at(ply + 2)))
+        return score, score
     budget = on_stack((0, node_limit, deadline, stop_flag))
-    while low < high:
+    while not is_settled(low, high, weak):
         target = next_target(low, high, ply)
         bound = search(workspace, budget, mover, filled, dangers, safe, target)
         if bound == UNSOLVED:
-            low = high = UNSOLVED
-        elif bound >= target:
-            low = min(bound, high)
-        else:
-            high = max(bound, low)
+            break
+        low, high = (min(bound, high), high) if bound >= target else (low, max(bound, low))
     words_at(workspace)[TOTAL_NODES] += words_at(budget)[NODES]
-    return low
+    return low, high

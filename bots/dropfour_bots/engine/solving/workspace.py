@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dropfour_bots.engine.solving.book import map_book
-from dropfour_bots.engine.solving.table import SMALL_TIER_SLOTS
+
+from .. import RULES
+from .table import ENTRY_WORDS, SMALL_TIER_SLOTS
 
 # Each thread's own words: a cache line of facts, then the table's small tier, which is written too
 # often to share. After them come the marks, if there are several threads, and the large tier.
 TOTAL_NODES, BOOK, MARKS, LARGE_TIER, LARGE_TIER_SLOTS = range(5)
 SMALL_TIER = 8
 MARK_SLOTS = 1 << 12
-_OWN_WORDS = SMALL_TIER + SMALL_TIER_SLOTS
+_OWN_WORDS = SMALL_TIER + SMALL_TIER_SLOTS * ENTRY_WORDS
 
 _HUGE_PAGE = 2 << 20
 
@@ -22,15 +24,15 @@ _HUGE_PAGE = 2 << 20
 class Workspace:
     def __init__(self, *, size: int, book: bool, threads: int) -> None:
         marks = threads * _OWN_WORDS
-        large_tier = marks + (MARK_SLOTS if threads > 1 else 0)
-        words = _zeros(large_tier + size // 8 - _OWN_WORDS)
+        large_tier = marks + (MARK_SLOTS * ENTRY_WORDS if threads > 1 else 0)
+        words = _zeros(large_tier + max(size // 8 - _OWN_WORDS, _OWN_WORDS))
         self._own, self._shared = words[:marks].reshape(threads, -1), words[marks:]
         # Held here too: two threads may each map it at once, and the cache keeps only one.
-        self._book = map_book() if book else None
+        self._book = map_book() if book and RULES.is_standard else None
         self._own[:, BOOK] = 0 if self._book is None else self._book.ctypes.data
         self._own[:, MARKS] = words[marks:].ctypes.data
         self._own[:, LARGE_TIER] = words[large_tier:].ctypes.data
-        self._own[:, LARGE_TIER_SLOTS] = len(words) - large_tier
+        self._own[:, LARGE_TIER_SLOTS] = (len(words) - large_tier) // ENTRY_WORDS
         self.addresses: list[int] = [own.ctypes.data for own in self._own]
 
     @property
