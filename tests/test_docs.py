@@ -14,7 +14,7 @@ from dropfour_protocol import messages as wire
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
-PROTOCOL = (ROOT / "docs/reference/protocol.md").read_text()
+PROTOCOL = "".join(page.read_text() for page in PAGES if page.name.startswith("protocol"))
 INDEX = (ROOT / "docs/reference/commands.md").read_text()
 
 
@@ -71,7 +71,7 @@ def test_the_index_has_every_variable_and_no_other():
     assert set(read) - set(re.findall(r"`(\w+)`", INDEX)) == set()
 
 
-def test_the_protocol_page_names_every_message_field_and_error_code():
+def test_the_protocol_pages_name_every_message_field_and_error_code():
     kinds = wire.ToServer.__subclasses__() + wire.ToPlayer.__subclasses__()
     parts = [wire.Standing, wire.GameSummary, wire.GameRecord, wire.HeadToHead]
     source = "".join(path.read_text() for path in (ROOT / "server").rglob("*.py"))

@@ -1,4 +1,4 @@
-"""The messages of analysis, puzzles, hints and take-backs. See docs/reference/protocol.md."""
+"""The messages of analysis, puzzles, hints and take-backs. See docs/reference/protocol*.md."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""What one client may take. docs/guides/server.md lists these, with those in `messages`."""
+"""What one client may take. docs/reference/limits.md lists these, with those in `messages`."""
 
 FRAME_BYTES = 256 * 1024
 UNREAD_BYTES = 1024 * 1024

@@ -160,7 +160,7 @@ def remove(name: str, yes: bool, url: str) -> None:
     click.echo(f"{name} is removed. Backups taken before now still have it.")
     if ask_as_operator(url, wire.GetStatus(), wire.Status).database.startswith("postgresql://"):
         click.echo(
-            "So do PostgreSQL's files for now; see 'Removing a player' in docs/guides/server.md."
+            "So do PostgreSQL's files for now; see 'Removing a player' in docs/guides/players.md."
         )
 
 

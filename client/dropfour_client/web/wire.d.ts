@@ -1,4 +1,4 @@
-// The messages as JSON, for the type checker alone. docs/reference/protocol.md says what they mean.
+// The messages as JSON, for the type checker alone. docs/reference/protocol*.md says what they mean.
 
 export type Pair<T> = [T, T];
 export type Rules = { columns: number; rows: number; connect: number };

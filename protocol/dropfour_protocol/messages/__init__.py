@@ -1,4 +1,4 @@
-"""The messages on the wire, one module to a subject. docs/reference/protocol.md explains them.
+"""The messages on the wire, one module to a subject. docs/reference/protocol*.md explains them.
 
 Constructors check nothing; the codec checks what arrives. The messages for accounts, coaching and
 uploads are beside this package, with the values that they carry.

@@ -13,5 +13,5 @@ class Damaged(StorageError):
     def __init__(self, title: str, cause: str) -> None:
         super().__init__(
             f"{title} is damaged ({cause}); keep it as it is, and serve a backup with --db, "
-            "or see 'Damage' in docs/guides/server.md for how to salvage its games"
+            "or see 'Damage' in docs/guides/storage.md for how to salvage its games"
         )

@@ -153,9 +153,9 @@ async def test_an_issued_token_gets_in_and_each_refusal_is_a_sentence(devices, u
 def nginx(tmp_path):
     """Starts nginx with the configuration that the manual gives."""
     program = need(shutil.which("nginx"), "install nginx to test the documented proxy")
-    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/guides/server.md").read_text(), re.S)[
-        1
-    ]
+    location = re.search(
+        r"```nginx\n(.*?)```", (ROOT / "docs/guides/network.md").read_text(), re.S
+    )[1]
 
     def start(port, url):
         (tmp_path / "nginx.conf").write_text(f"""
