@@ -71,11 +71,10 @@ def test_the_references_session_is_true():
 
 
 def test_the_guides_commands_run(tmp_path):
-    check, match, export = "".join(blocks("guides/kaggle.md", "sh")).splitlines()
-    debugging = "".join(blocks("guides/debugging.md", "sh")).splitlines()
+    *_, export = blocks("guides/kaggle.md", "sh")
     dropfour_here("new", cwd=tmp_path)
 
-    for line in [*debugging, export, check, match]:
+    for line in "".join([*blocks("guides/debugging.md", "sh"), export]).splitlines():
         _, command, *arguments = shlex.split(line)
         # A short clock would make this a test of the machine.
         clock = [] if command == "export" else [f"--move-ms={LONG_CLOCK_MS}"]

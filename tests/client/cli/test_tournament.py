@@ -160,7 +160,8 @@ def test_a_malformed_cluster_address_is_explained(tmp_path):
 
 def test_the_manual_names_every_option_and_column():
     flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
-    manual = MANUAL + (ROOT / "docs/guides/grading.md").read_text()
+    pages = ("tournament.md", "grades.md", "results.md")
+    manual = "".join((ROOT / "docs/reference" / page).read_text() for page in pages)
 
     assert [word for word in (*flags, *Row.__struct_fields__) if f"`{word}" not in manual] == []
 

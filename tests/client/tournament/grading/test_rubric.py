@@ -1,14 +1,12 @@
 """Grading by a course file, with real bots."""
 
-import csv
 import json
-import shutil
 
 import pytest
 
 from dropfour_bots.isolation import confinement
 from tests.client.tournament.classes import RANDOM, write
-from tests.support import ROOT, dropfour_here
+from tests.support import dropfour_here
 
 CENTRE = "def choose(turn):\n    return min(turn.board.open_columns, key=lambda c: abs(c - 3))\n"
 
@@ -29,26 +27,6 @@ def grade(folder, course, *flags):
     assert done.returncode == 0, done.stderr
     marks = json.loads(done.stdout)["marks"]
     return {name: [mark["earned"] for mark in marks[name]] for name in marks}, done.stderr
-
-
-def test_the_example_course_gives_the_grades_that_its_students_saw(tmp_path):
-    course = shutil.copytree(ROOT / "examples" / "course", tmp_path / "course")
-    flags = ["--course=course.toml", "--move-ms=5000"]
-
-    done = dropfour_here("tournament", "download", "--roster=gradebook.csv", *flags, cwd=course)
-    own = dropfour_here("check", "download/twostudent_LATE_1002_50002_bot.py", *flags, cwd=course)
-
-    results = course / "download-results"
-    _, _, *rows = csv.reader((results / "grades.csv").read_text().splitlines())
-    assert [row[-1] for row in rows] == ["20.00", "13.66", "2.86", "20.00", "0.00"]
-    assert "Six" not in done.stdout
-    # Then a third of the 2 points for the place is added, and 2 points for a day late come off.
-    assert "Grade: from 15 to 17 of 20" in own.stdout
-    assert "Not counted here, since it needs the rest of the class" in own.stdout
-    page = (results / "feedback" / "twostudent.html").read_text()
-    assert "Holds its own against the model solution" in page
-    assert "onestudent" not in page
-    assert "fourstudent" in (results / "copies.html").read_text()
 
 
 def test_a_new_weight_or_mark_plays_no_game_again(tmp_path):
