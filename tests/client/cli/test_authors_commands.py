@@ -115,7 +115,7 @@ def test_a_flood_of_prints_leaves_the_json_whole(tmp_path):
 
 
 def test_think_refuses_an_answer_that_the_server_would_find_late(tmp_path):
-    bot = write(tmp_path / "bot.py", "import time\n" + returning("time.sleep(0.15) or 1"))
+    bot = write(tmp_path / "bot.py", "import time\n" + returning("time.sleep(1) or 1"))
 
     with pytest.raises(DropfourError, match=r"ms of its 10|no answer in 10 ms"):
         invoke(think, str(bot), "--move-ms=10")
