@@ -22,6 +22,7 @@ from dropfour_client.tui.model.account import ServerAccess
 from dropfour_client.tui.screens.game import GameScreen
 from dropfour_client.tui.screens.lobby import LobbyScreen
 from dropfour_client.tui.screens.login import LoginScreen
+from dropfour_protocol import Board
 from dropfour_protocol.messages import Challenge
 
 SIZE = (120, 36)
@@ -111,7 +112,7 @@ async def photograph() -> str:
         bot_process(spec, server.url, name="minimax", token=server.operator_token) as bot,
     ):
         await bot.ready()
-        await analyst.review((3,))  # Compiles now, and not on the game's clock.
+        await analyst.review(Board.after([3]))  # Compiles now, and not on the game's clock.
         app = DropfourApp(LoginScreen(ServerAccess(server.url, server.operator_token), "you"))
         async with app.run_test(size=SIZE) as pilot:
             await until(lambda: isinstance(app.screen, LobbyScreen))
@@ -121,7 +122,7 @@ async def photograph() -> str:
             game, view = app.screen.game, app.screen.board_view
             while True:
                 await until(lambda: game.awaits_us and view.is_settled)
-                scores = await analyst.column_scores(game.board)
+                scores = [one and one.score for one in await analyst.columns(game.board)]
                 column = max(game.board.open_columns, key=lambda c: (scores[c], -abs(c - 3)))
                 if len(game.board.moves) >= PLIES:
                     break

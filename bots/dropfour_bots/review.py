@@ -1,18 +1,12 @@
-"""What each move of a game was worth."""
+"""What each move of a game was worth, as far as that is proved."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
-from threading import Event
-from typing import TYPE_CHECKING, TypeVar
 
-from dropfour_protocol import Board, Seat
-from dropfour_protocol.board import CELLS
+from dropfour_bots.scores import Bounds, win_at
+from dropfour_protocol import Board, Rules, Seat
 
-if TYPE_CHECKING:
-    from dropfour_bots.solver import Solver
-
-T = TypeVar("T")
+# What is proved of the mover's score after each column; None for a full one.
+Columns = tuple[Bounds | None, ...]
 
 
 def result_of(score: int) -> int:
@@ -20,59 +14,105 @@ def result_of(score: int) -> int:
     return (score > 0) - (score < 0)
 
 
-def score_of_win(discs: int) -> int:
-    """The winner's score, for a game that ends with this many discs on the board."""
-    return (CELLS + 2 - discs) // 2
-
-
-def moves_to_end(score: int, ply: int) -> int:
+def moves_to_end(score: int, ply: int, rules: Rules) -> int:
     """How many more discs the winner drops, after `ply` discs, given the mover's score."""
-    return CELLS // 2 + 1 - abs(score) - (ply + (score < 0)) // 2
+    return win_at(ply + 1 + (score < 0), rules) + 1 - abs(score)
+
+
+def is_exact(columns: Columns) -> bool:
+    return all(one.low == one.high for one in columns if one)
+
+
+def best_of(columns: Columns) -> Bounds:
+    """What the position itself is worth."""
+    playable = [one for one in columns if one]
+    return Bounds(max(one.low for one in playable), max(one.high for one in playable))
+
+
+def best_columns(columns: Columns) -> list[int]:
+    """Those that no other can beat. Where too little is proved, there are none."""
+    return [
+        column
+        for column, one in enumerate(columns)
+        if one and all(one.low >= other.high for other in _others(columns, column))
+    ]
+
+
+def surest_columns(columns: Columns) -> list[int]:
+    """Those that are proved to give the most. Where all is exact, they are the best."""
+    most = best_of(columns).low
+    return [column for column, one in enumerate(columns) if one and one.low == most]
+
+
+def _others(columns: Columns, column: int) -> list[Bounds]:
+    return [one for other, one in enumerate(columns) if one and other != column]
 
 
 @dataclass(frozen=True)
 class MoveReview:
-    """`ply` discs were on the board. `scores` are the mover's, by column; None for a full one.
+    """The move in `column`, with `ply` discs on the board.
 
     A move that `is_given` belongs to an imposed opening, so the mover does not answer for it.
     """
 
+    rules: Rules
     ply: int
     seat: Seat
     column: int
-    scores: tuple[int | None, ...]
+    columns: Columns
     is_given: bool = False
 
     @property
-    def score(self) -> int:
-        """What the move played was worth."""
-        return self._open_scores[self.column]
+    def scores(self) -> tuple[int | None, ...]:
+        """None for a column that is full, or whose exact score is unknown."""
+        return tuple(one.score if one else None for one in self.columns)
 
     @property
-    def best_score(self) -> int:
-        return max(self._open_scores.values())
+    def played(self) -> Bounds:
+        """What the move was worth."""
+        played = self.columns[self.column]
+        assert played
+        return played
+
+    @property
+    def best(self) -> Bounds:
+        return best_of(self.columns)
 
     @property
     def best_columns(self) -> list[int]:
-        return [column for column, score in self._open_scores.items() if score == self.best_score]
+        return best_columns(self.columns)
 
     @property
-    def keeps(self) -> bool:
-        """The move kept the result: it gave up neither a win nor a draw."""
-        return result_of(self.score) == result_of(self.best_score)
+    def shortfall(self) -> int:
+        """By how much another column is proved to score more."""
+        return max(0, self.best.low - self.played.high)
+
+    @property
+    def keeps(self) -> bool | None:
+        """Whether the move gave up neither a win nor a draw. None where that is unknown."""
+        if (result := self.played.result) is None:
+            return None
+        if result < result_of(self.best.low):
+            return False
+        return True if result == result_of(self.best.high) else None
+
+    @property
+    def is_judged(self) -> bool:
+        return self.keeps is not None
 
     @property
     def is_blunder(self) -> bool:
-        return not (self.is_given or self.keeps)
+        return not self.is_given and self.keeps is False
 
     @property
     def could_blunder(self) -> bool:
-        """Some column would have changed the result."""
-        return not self.is_given and len(set(map(result_of, self._open_scores.values()))) > 1
+        """The move is judged, and some column is proved to change the result."""
+        worst = min(one.high for one in self.columns if one)
+        return not self.is_given and self.is_judged and result_of(worst) < result_of(self.best.low)
 
-    @property
-    def _open_scores(self) -> dict[int, int]:
-        return {column: score for column, score in enumerate(self.scores) if score is not None}
+
+def review_of(board: Board, column: int, columns: Columns) -> MoveReview:
+    return MoveReview(board.rules, len(board.moves), board.to_move, column, columns)
 
 
 @dataclass(frozen=True)
@@ -87,20 +127,24 @@ class Review:
         """The share, 0 to 1, of the seat's moves that kept the result, where it could be spoilt.
 
         Counting every move would flatter whoever loses early, and then has nothing left to lose.
-        It is None if no move could have spoilt the result.
+        It is None if no move is known to have had that chance.
         """
         tests = [move for move in self.moves if move.seat == seat and move.could_blunder]
         return sum(not move.is_blunder for move in tests) / len(tests) if tests else None
 
+    def unknown(self, seat: int) -> int:
+        """How many of the seat's free moves are not judged."""
+        return sum(m.seat == seat and not (m.is_given or m.is_judged) for m in self.moves)
+
     def first_wrong(self, seat: int) -> MoveReview | None:
-        """The seat's first move that gave up a win or a draw."""
+        """The seat's first move that is known to have given up a win or a draw."""
         return next((move for move in self.moves if move.seat == seat and move.is_blunder), None)
 
     def was_always_lost(self, seat: int) -> bool:
         """The seat was lost at its first free move, and was never let off."""
         free = [move for move in self.moves if not move.is_given]
         return any(move.seat == seat for move in free) and all(
-            move.best_score < 0 if move.seat == seat else move.score > 0 for move in free
+            move.best.high < 0 if move.seat == seat else move.played.low > 0 for move in free
         )
 
     @property
@@ -109,27 +153,6 @@ class Review:
         slips = [
             move
             for move in reversed(self.moves)
-            if not move.is_given
-            and move.score < move.best_score
-            and self.was_always_lost(move.seat)
+            if not move.is_given and move.shortfall and self.was_always_lost(move.seat)
         ]
-        return max(slips, key=lambda move: move.best_score - move.score, default=None)
-
-
-def review_move(
-    board: Board, column: int, solver: "Solver", *, stop: Event | None = None
-) -> MoveReview:
-    board.drop(column)  # Refuses an illegal move.
-    scores = tuple(solver.scores(board, stop=stop))
-    return MoveReview(len(board.moves), board.to_move, column, scores)
-
-
-def review_game(moves: Iterable[int], solver: "Solver", *, stop: Event | None = None) -> Review:
-    return Review(judge_each(moves, partial(review_move, solver=solver, stop=stop)))
-
-
-def judge_each(moves: Iterable[int], judge: Callable[[Board, int], T]) -> tuple[T, ...]:
-    """Judge a game's moves, last first, so that each search finds later positions in the table."""
-    played = Board.after(moves).moves
-    plies = reversed(range(len(played)))
-    return tuple(judge(Board.after(played[:ply]), played[ply]) for ply in plies)[::-1]
+        return max(slips, key=lambda move: move.shortfall, default=None)

@@ -4,14 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from dropfour_protocol.board import CELLS, COLUMNS
 from dropfour_protocol.messages import Error, GameId, SeatNumber, ToPlayer, ToServer
+from dropfour_protocol.rules import LONGEST_SIDE, MOST_CELLS
 
 MOST_LOST_GAMES = 10
+LONGEST_PROGRESS = 16_384
 
-Column = Annotated[int, Meta(ge=0, lt=COLUMNS)]
-Moves = Annotated[tuple[Column, ...], Meta(max_length=CELLS)]
-ProgressText = Annotated[str, Meta(max_length=16_384)]
+Column = Annotated[int, Meta(ge=0, lt=LONGEST_SIDE)]
+Moves = Annotated[tuple[Column, ...], Meta(max_length=MOST_CELLS)]
+ProgressText = Annotated[str, Meta(max_length=LONGEST_PROGRESS)]
 Cell = tuple[int, int]  # Row and column, with row 0 at the top.
 CauseKind = Literal[
     "missed_win",
@@ -39,14 +40,18 @@ class Cause(Struct, frozen=True, gc=False):
 
 
 class Verdict(Struct, frozen=True, gc=False):
-    """What one move is worth to its player. It `keeps` the result if no other has a better one."""
+    """What one move is worth to its player. It `keeps` the result if no other has a better one.
 
-    score: int
+    Off the standard board, `score` and `keeps` are None where they are not proved.
+    """
+
+    score: int | None
     label: str
-    keeps: bool
+    keeps: bool | None
     text: str
     cause: Cause | None = None
     is_slip: bool = False  # It changes the result, or it has a cause and another move was better.
+    bounds: tuple[int, int] | None = None  # With no `score`, the least and the most that it can be.
 
 
 class Lesson(Struct, frozen=True, gc=False):
@@ -64,7 +69,8 @@ class Lesson(Struct, frozen=True, gc=False):
 class Analyse(ToServer, tag="analyse"):
     moves: Moves = ()
     review: bool = False
-    opening: Annotated[int, Meta(ge=0, le=CELLS)] = 0  # These first moves hold no lesson.
+    opening: Annotated[int, Meta(ge=0, le=MOST_CELLS)] = 0  # These first moves hold no lesson.
+    quick: bool = False  # Off the standard board, only what is proved in a moment.
 
 
 class Analysis(ToPlayer, tag="analysis"):
@@ -75,10 +81,6 @@ class Analysis(ToPlayer, tag="analysis"):
     played: tuple[Verdict, ...] = ()  # One for each of the moves, if a review was asked for.
     line: tuple[int, ...] = ()  # Which of the moves make the winning line.
     lessons: tuple[Lesson | None, ...] = ()  # One for each seat, if a review was asked for.
-
-    @property
-    def scores(self) -> list[int | None]:
-        return [None if verdict is None else verdict.score for verdict in self.columns]
 
 
 class ReadPosition(ToServer, tag="read_position"):
@@ -97,7 +99,7 @@ class Moved(ToPlayer, tag="moves"):
 class LostGame(Struct, frozen=True, gc=False):
     moves: Moves
     seat: SeatNumber
-    opening: Annotated[int, Meta(ge=0, le=CELLS)] = 0
+    opening: Annotated[int, Meta(ge=0, le=MOST_CELLS)] = 0
 
 
 class GetPuzzle(ToServer, tag="get_puzzle"):

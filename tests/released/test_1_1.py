@@ -16,6 +16,7 @@ from dropfour_client.tui.model.notebook import load_progress
 from dropfour_protocol import Rules
 from dropfour_protocol.coaching import LostGame
 from dropfour_protocol.connection import connected
+from dropfour_protocol.rules import STANDARD
 from dropfour_server.clock import TimeControl
 from tests.client.tournament.classes import write
 from tests.released.class_of_1_1 import FILES, TOURNAMENT, TUNE
@@ -167,7 +168,7 @@ def test_the_learners_memory_of_another_board_keeps_every_move(home):
 
 
 def test_the_terminals_puzzle_progress_is_kept():
-    assert load_progress() == Progress(
+    assert load_progress(STANDARD) == Progress(
         solved=1,
         missed=1,
         current=Card("5266252674731345"),

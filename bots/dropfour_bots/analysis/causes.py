@@ -1,4 +1,7 @@
-"""Why a move fails, where threats alone show it. Each is played out, so none needs the solver."""
+"""Why a move fails, where threats alone show it. Each is played out, so none needs the solver.
+
+In this package a "four" is a winning line, whatever its length under the rules.
+"""
 
 from collections import deque
 
@@ -25,7 +28,9 @@ def cause_of_loss(board: Board, column: int) -> Cause | None:
         found = _cause("missed_block", board, (), standing, opponent)
     else:
         found = _cause("under_win", after, (), wins, opponent)
-    return replace(found, play=(column, next(win for win in found.wins if win in wins)))
+    # A win on top of the block would not be one of those that are shown.
+    reply = min(found.wins, key=lambda win: win == column)
+    return replace(found, play=(column, reply))
 
 
 def missed_win(board: Board) -> Cause | None:

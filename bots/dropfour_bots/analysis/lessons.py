@@ -3,13 +3,12 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from threading import Event, Timer
 from typing import NamedTuple
 
 from dropfour_bots.analysis import causes, sentences
 from dropfour_bots.analysis.values import Values
-from dropfour_protocol import Board
+from dropfour_protocol import Board, Rules
 from dropfour_protocol.coaching import Cause, Cell
 
 # The plainest first. A longer forced line teaches less than what the solver finds.
@@ -17,6 +16,7 @@ _PLAIN = ("missed_win", "missed_block", "under_win", "double_threat")
 _MOST_LOSSES = 20
 # One game that was lost early must not take all of the solver's time.
 _SHARE_FOR_ONE = 0.2
+_SHARE_FOR_SEARCHES = 0.8
 _NOTHING_FOUND = "No one move was found that lost this game. The trouble began before the threats."
 
 
@@ -48,6 +48,7 @@ class Tutor:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
+        self._values: dict[Rules, Values] = {}
 
     def lessons(self, losses: Sequence[Loss], count: int) -> list[Lesson]:
         """Up to `count`, of different kinds if they can be. Earlier losses are preferred."""
@@ -62,24 +63,23 @@ class Tutor:
                 chosen.setdefault(one.loss.board.moves[: one.ply], one)
         return list(chosen.values())[:count]
 
-    @cached_property
-    def _values(self) -> Values:
-        from dropfour_bots.solver import Solver  # Numba takes half a second.
-
-        return Values(Solver())
-
     def _solved(self, slips: Sequence[Lesson], count: int) -> list[Lesson]:
-        if count <= 0 or not slips or not slips[0].loss.board.rules.is_standard:
+        if count <= 0 or not slips:
             return []
-        from dropfour_bots.solver import SearchStopped
+        from dropfour_bots.solver import SearchStopped, Solver  # Numba takes half a second.
 
-        values, found = self._values, list[Lesson]()
+        if (rules := slips[0].loss.board.rules) not in self._values:
+            self._values[rules] = Values(Solver(rules=rules))
+        values, found = self._values[rules], list[Lesson]()
         deadline = time.monotonic() + self._seconds
         for one in slips:
             if len(found) >= count or (left := deadline - time.monotonic()) <= 0:
                 break
+            seconds = min(left, self._seconds * _SHARE_FOR_ONE)
             values.stop = Event()
-            timer = Timer(min(left, self._seconds * _SHARE_FOR_ONE), values.stop.set)
+            # Off the standard board the searches end sooner, to leave time for what they proved.
+            values.allow(seconds * _SHARE_FOR_SEARCHES)
+            timer = Timer(seconds, values.stop.set)
             timer.start()
             try:
                 with suppress(SearchStopped):
@@ -103,7 +103,8 @@ def _slip(loss: Loss) -> Lesson:
 
 def _lesson(loss: Loss, board: Board, column: int, cause: Cause | None, safe: list[int]) -> Lesson:
     assert cause
-    text = sentences.describe_slip(column, cause, [] if cause.kind == "missed_block" else safe)
+    better = [] if cause.kind == "missed_block" else safe
+    text = sentences.describe_slip(column, cause, board.rules, better)
     return Lesson(loss, text, len(board.moves), cause.kind, cause.cells)
 
 
@@ -113,7 +114,9 @@ def _turning_point(loss: Loss, values: Values) -> list[Lesson]:
         if values.is_lost(board):
             continue
         verdict, ply = values.verdict(board, column), len(board.moves)
-        text = f"{verdict.text} {sentences.describe_value(values.scores(board), ply)}"
+        if verdict.keeps is not False:
+            break
+        text = f"{verdict.text} {sentences.describe_value(values.columns(board), ply, board.rules)}"
         return [Lesson(loss, text, ply, "solved", verdict.cause.cells if verdict.cause else ())]
     return []
 

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 
-from dropfour_protocol import Seat
+from dropfour_bots.analysis.sentences import line_word
+from dropfour_protocol import Board, Seat
 from dropfour_protocol.coaching import Cause, CauseKind, Lesson, Verdict
 
 # A slip counts as this many moves deeper if it did not decide the game, or changed no result.
 _NOT_DECIDING, _SAME_RESULT = 1, 2
 
-_OPPONENTS_FOUR = "Before each move, check whether the opponent can make four."
+_OPPONENTS_FOUR = "Before each move, check whether the opponent can make {four}."
 # What the move did, with no column to give the answer away; and what to do in the next game.
 _WORDS: dict[CauseKind, tuple[str, str]] = {
     "missed_win": ("missed a win", "Before each move, try each of your own threats first."),
     "missed_block": ("overlooked a threat", _OPPONENTS_FOUR),
     "two_wins": ("overlooked a threat", _OPPONENTS_FOUR),
-    "under_win": ("gave the opponent a four", "Before you drop a disc, look at the cell above it."),
+    "under_win": (
+        "gave the opponent {a} {four}",
+        "Before you drop a disc, look at the cell above it.",
+    ),
     "double_threat": (
         "allowed a double threat",
         "Look for a cell that gives the opponent two threats, and spoil it first.",
@@ -45,35 +49,37 @@ _WORDS: dict[CauseKind, tuple[str, str]] = {
 _DEPTH_OF_A_RULE = {"wasted_threat": 4, "off_centre": 6}
 
 
-def lesson_for(
-    seat: Seat, moves: Sequence[int], played: Sequence[Verdict], opening: int
-) -> Lesson | None:
+def lesson_for(seat: Seat, game: Board, played: Sequence[Verdict], opening: int) -> Lesson | None:
     """The seat's easiest slip to see, with the deciding one favoured.
 
     That fits it to the player: a beginner's game has a missed block, and an expert's has none.
     """
     own = {ply: played[ply] for ply in range(opening, len(played)) if ply % 2 == seat}
-    deciding = max((ply for ply, verdict in own.items() if not verdict.keeps), default=None)
+    deciding = max((ply for ply, verdict in own.items() if verdict.keeps is False), default=None)
     causes = {ply: verdict.cause for ply, verdict in own.items() if verdict.cause}
     plain = [ply for ply, cause in causes.items() if cause.kind != "far_threat"]
 
     def difficulty(ply: int) -> tuple[int, int]:
-        handicap = _NOT_DECIDING * (ply != deciding) + _SAME_RESULT * own[ply].keeps
+        handicap = _NOT_DECIDING * (ply != deciding) + _SAME_RESULT * (own[ply].keeps is not False)
         return depth_of(causes[ply]) + handicap, -ply
 
     if slips := [ply for ply in plain if own[ply].is_slip]:
         ply = min(slips, key=difficulty)
-    elif plain:
+    elif lost := [ply for ply in plain if own[ply].keeps]:
         # The defence was as good as any, so the moment is where the win came into sight.
-        ply = plain[0]
+        ply = lost[0]
         _, advice = _WORDS["no_safe_move" if causes[ply].kind == "under_win" else "trap"]
         return Lesson(ply, "", f"No move was better by now. {advice}", deciding)
     elif deciding is not None:
         ply = deciding
     else:
         return None
-    fault, advice = _WORDS[causes[ply].kind if ply in causes else "far_threat"]
-    task = f"Column {moves[ply] + 1} was played here, and {fault}. Find a better move."
+    four, name = line_word(game.rules), game.rules.column_names[game.moves[ply]]
+    fault, advice = (
+        words.format(four=four, a="an" if four == "eight" else "a")
+        for words in _WORDS[causes[ply].kind if ply in causes else "far_threat"]
+    )
+    task = f"Column {name} was played here, and {fault}. Find a better move."
     return Lesson(ply, task, advice, deciding)
 
 

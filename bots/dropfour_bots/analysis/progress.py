@@ -10,8 +10,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from dropfour_protocol import DropfourError
-from dropfour_protocol.coaching import MOST_LOST_GAMES, LostGame
+from dropfour_protocol import DropfourError, NotationError, Rules, parse_moves
+from dropfour_protocol.coaching import LONGEST_PROGRESS, MOST_LOST_GAMES, LostGame
+from dropfour_protocol.rules import MOST_CELLS, STANDARD
 
 FORMAT = 1
 LEVELS = 10
@@ -31,7 +32,7 @@ class BadProgress(DropfourError):
 class Card(Struct, frozen=True, omit_defaults=True):
     """A position, as a move string. It is due once `due` puzzles have been counted."""
 
-    moves: Annotated[str, Meta(pattern="^[1-7]{0,41}$")]
+    moves: Annotated[str, Meta(pattern="^[1-9a-p]*$", max_length=MOST_CELLS)]
     is_own: bool = False
     due: Count = 0
     is_repeat: bool = False
@@ -49,18 +50,38 @@ class Progress(Struct, frozen=True):
     lost: tuple[LostGame, ...] = ()  # Not yet searched for puzzles.
     seen: tuple[int, ...] = ()  # Checksums of the lost games that have been taken in.
     is_joined: bool = False  # Whether an account has had its cards.
+    rules: Rules = STANDARD  # Each board has a progress of its own.
 
     @classmethod
-    def parse(cls, text: str) -> "Progress":
+    def parse(cls, text: str, rules: Rules = STANDARD) -> "Progress":
+        if not text.strip():
+            return cls(rules=rules)
         try:
-            if text.strip() and msgspec.json.decode(text, type=_Format).format > FORMAT:
+            if msgspec.json.decode(text, type=_Format).format > FORMAT:
                 raise BadProgress("the puzzle progress is from a later release; upgrade Dropfour")
-            return msgspec.json.decode(text.strip() or "{}", type=cls)
+            progress = msgspec.json.decode(text.strip(), type=cls)
         except (msgspec.DecodeError, RecursionError) as error:
             raise BadProgress(f"the puzzle progress is damaged ({error})") from None
+        if progress.rules != rules:
+            raise BadProgress(f"the puzzle progress is for the {progress.rules} board, not {rules}")
+        try:
+            for card in filter(None, (progress.current, *progress.cards)):
+                parse_moves(card.moves, rules=rules)
+        except NotationError as error:
+            raise BadProgress(f"the puzzle progress is damaged ({error})") from None
+        return progress
 
     def __str__(self) -> str:
-        return msgspec.json.encode(self).decode()
+        """A large board's games are long, so the oldest go if a message could not hold them."""
+        kept = self
+        while len(text := msgspec.json.encode(kept).decode()) > LONGEST_PROGRESS:
+            if kept.lost:
+                kept = replace(kept, lost=kept.lost[1:])
+            elif kept.cards:
+                kept = replace(kept, cards=kept.cards[:-1])
+            else:
+                break
+        return text
 
     @property
     def level(self) -> int:

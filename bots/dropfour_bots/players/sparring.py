@@ -10,7 +10,7 @@ from dropfour_bots.bot import Bot, Turn
 from dropfour_bots.engine.alphabeta import negamax, new_search
 from dropfour_bots.engine.solving.budget import NEVER
 from dropfour_bots.options import require_between
-from dropfour_bots.review import score_of_win
+from dropfour_bots.scores import win_at
 from dropfour_bots.solver import SearchStopped, Solver
 from dropfour_protocol import Board
 from dropfour_protocol.board import CELLS, COLUMNS
@@ -88,7 +88,7 @@ def _looking_further(
 
     def is_refuted(column: int, plies: int) -> bool:
         after = board.drop(column)
-        win = score_of_win(len(board.moves) + plies)
+        win = win_at(len(board.moves) + plies, board.rules)
         return not reaches(board, column, 1 - win) and any(
             sight[reply] >= plies and reaches(after, reply, win) for reply in after.open_columns
         )
@@ -96,7 +96,7 @@ def _looking_further(
     yield columns[0]
     for plies in range(1, min(int(max(sight)), CELLS - len(board.moves)) + 1):
         if plies % 2:
-            win = score_of_win(len(board.moves) + plies)
+            win = win_at(len(board.moves) + plies, board.rules)
             for column in columns:
                 if sight[column] >= plies and reaches(board, column, win):
                     yield column

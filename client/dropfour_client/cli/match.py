@@ -103,12 +103,11 @@ def command(
 
     Each opening is played twice, with the seats swapped. Ctrl-C prints the result so far.
     """
-    if review := review or save_blunders is not None:
-        rules.require_standard("--review needs the solver, which knows")
+    review = review or save_blunders is not None
     if save_blunders:
         if save and save.resolve() == save_blunders.resolve():
             raise click.UsageError("--save and --save-blunders need a file each")
-        require_addable(save_blunders)
+        require_addable(save_blunders, rules)
     given = {name: value for name, value in sprt_options.items() if value is not None}
     test = Sprt(**given) if sprt or given else None
     move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)
@@ -140,7 +139,7 @@ def command(
             with progress("games reviewed", len(distinct)) as meter:
                 run(match.review(distinct, meter.advance))
         if save_blunders:
-            note(add_blunders(save_blunders, match.blunders[A]))
+            note(add_blunders(save_blunders, match.blunders[A], rules))
     except DropfourError:
         if match.tally.games:
             _print(match, as_json)

@@ -4,35 +4,45 @@ from collections.abc import Iterator
 
 import msgspec
 
-from dropfour_bots.analysis.sentences import describe_cost, describe_score
-from dropfour_bots.review import MoveReview, Review
+from dropfour_bots.analysis.sentences import UNKNOWN, describe_cost, describe_score
+from dropfour_bots.review import MoveReview, Review, is_exact
 from dropfour_client.display.thoughts import brief, figures, has_reports
-from dropfour_client.display.words import MARKS, describe_accuracy, one_line
+from dropfour_client.display.words import MARKS, counted, describe_accuracy, one_line
 from dropfour_client.formats.saved_games import SavedGame
 from dropfour_protocol import Board, Seat, draw_board
-from dropfour_protocol.board import COLUMNS, SEATS
+from dropfour_protocol.board import SEATS
+
+_PARTIAL = (
+    f"A bare win or loss is proved, but not how soon. {UNKNOWN} is unknown; --seconds looks longer."
+)
 
 
 def review_as_json(game: SavedGame, review: Review) -> dict[str, object]:
-    keys = ("ply", "seat", "column", "scores", "best_columns", "is_blunder", "is_given")
+    keys = ("ply", "seat", "column", "scores", "best_columns", "is_blunder", "is_given", "keeps")
     return {
         "game": game.game,
         "players": game.players,
         "accuracy": [review.accuracy(seat) for seat in SEATS],
-        "plies": [{key: getattr(move, key) for key in keys} for move in review.moves],
+        "plies": [
+            {key: getattr(move, key) for key in keys} | {"bounds": move.columns}
+            for move in review.moves
+        ],
+        "rules": msgspec.to_builtins(game.rules),
     } | ({"thoughts": msgspec.to_builtins(game.thoughts)} if game.thoughts else {})
 
 
 def describe_review(game: SavedGame, review: Review) -> str:
-    board = Board.after(game.moves)
+    board = game.board
     title = f"Game {one_line(game.game)}: " if game.game else ""
-    columns = "".join(f"{column + 1:>5} " for column in range(COLUMNS))
+    columns = "".join(f"{name:>5} " for name in game.rules.column_names)
+    is_partial = not all(is_exact(move.columns) for move in review.moves)
     return "\n".join(
         [
             f"{title}{str(board) or 'no moves'}",
             draw_board(board),
             "",
             "W3 wins and L3 loses in 3 moves, for the mover. [ ] marks the move played.",
+            *[_PARTIAL] * is_partial,
             f"Move   {columns}".rstrip(),
             *(row for move in review.moves for row in (_row(move, review), *_thought(game, move))),
             "",
@@ -43,7 +53,7 @@ def describe_review(game: SavedGame, review: Review) -> str:
 
 
 def _row(move: MoveReview, review: Review) -> str:
-    cells = ["-" if score is None else describe_score(score, move.ply) for score in move.scores]
+    cells = [describe_score(one, move.ply, move.rules) if one else "-" for one in move.columns]
     row = "".join(
         f"[{cell}]".rjust(6) if column == move.column else f"{cell:>5} "
         for column, cell in enumerate(cells)
@@ -58,7 +68,7 @@ def _thought(game: SavedGame, move: MoveReview) -> Iterator[str]:
     """The bot's own numbers, under the exact ones."""
     if (thought := game.thoughts[move.ply] if game.thoughts else None) and thought.is_reported:
         row = "".join(f"{'' if one is None else brief(one, 5):>5} " for one in thought.columns)
-        yield f"  said {row:{6 * COLUMNS}}  {figures(thought, game.rules)}"
+        yield f"  said {row:{6 * game.rules.columns}}  {figures(thought, game.rules)}"
         if thought.text:
             yield f"         {one_line(thought.text)}"
 
@@ -67,7 +77,7 @@ def _first_wrong(game: SavedGame, review: Review) -> Iterator[str]:
     """Each as a line for a file of positions."""
     for seat in SEATS:
         if has_reports(game.thoughts[seat::2]) and (move := review.first_wrong(seat)):
-            position = str(Board.after(game.moves[: move.ply])) or "-"
+            position = str(Board.after(game.moves[: move.ply], game.rules)) or "-"
             yield f"{position}  # {MARKS[seat]} was first wrong here, at move {_number(move)}"
 
 
@@ -83,11 +93,16 @@ def _story(review: Review, seat: Seat) -> str:
         start = "the given opening" if review.moves[0].is_given else "the start"
         story = f"lost from {start} against best play"
         if move := review.costliest:
-            best, played = (describe_score(one, move.ply) for one in (move.best_score, move.score))
+            best, played = (
+                describe_score(b, move.ply, move.rules) for b in (move.best, move.played)
+            )
             story += f"; move {_number(move)} gave away most ({best} to {played})"
         return story
     blunders = [str(_number(m)) for m in review.moves if m.seat is seat and m.is_blunder]
     where = f"move{'s' * (len(blunders) > 1)} {', '.join(blunders)}" if blunders else "no move"
+    if unknown := review.unknown(seat):
+        verb = "changed" if blunders else "is known to have changed"
+        return f"{where} {verb} the result; {counted(unknown, 'move')} unknown"
     return f"{where} changed the result"
 
 

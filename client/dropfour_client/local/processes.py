@@ -137,7 +137,8 @@ def house_process(
     )
 
 
-async def compile_solver() -> None:
-    """Solving any position leaves the compiled code on disk."""
-    async with _command(["solve", "121212"], title="the solver", variables={}) as command:
+async def compile_solver(rules: Rules) -> None:
+    """Reviewing any game leaves the compiled code on disk."""
+    review = ["review", rules.column_names[0], f"--rules={rules}", "--seconds=0.01"]
+    async with _command(review, title="the solver", variables={}) as command:
         await command.wait()

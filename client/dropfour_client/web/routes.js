@@ -2,7 +2,6 @@
 
 /** @import {Address} from "./shared/address.js" */
 /** @import {Content} from "./shared/view.js" */
-import { hasSolver } from "./parts/coach.js";
 import { events } from "./screens/events.js";
 import { game } from "./screens/game.js";
 import { invitation } from "./screens/invitation.js";
@@ -23,20 +22,13 @@ import { lobby } from "./screens/lobby.js";
 /** @typedef {(address: Address, memory: Record<string, any>) => Screen} Open Back finds `memory` as the screen left it. */
 /**
  * What a first game does not need has `load`, and is fetched when it is first opened.
- * @typedef {{open?: Open, load?: () => Promise<Open>, menu?: string, isOffered?: () => boolean}} Route
+ * @typedef {{open?: Open, load?: () => Promise<Open>, menu?: string}} Route
  */
 
 /** @type {Map<string, Route>} */
 export const ROUTES = new Map([
   ["", { open: lobby, menu: "Play" }],
-  [
-    "puzzles",
-    {
-      load: async () => (await import("./screens/puzzle.js")).puzzles,
-      menu: "Puzzles",
-      isOffered: hasSolver,
-    },
-  ],
+  ["puzzles", { load: async () => (await import("./screens/puzzle.js")).puzzles, menu: "Puzzles" }],
   ["watch", { load: async () => (await import("./screens/watch.js")).watching, menu: "Watch" }],
   [
     "standings",

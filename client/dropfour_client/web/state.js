@@ -12,6 +12,9 @@ import { sentence } from "./words.js";
 
 /** The board until a `welcome` names the arena's. */
 export const STANDARD = { columns: 7, rows: 6, connect: 4 };
+/** @param {typeof STANDARD} rules */
+export const isStandard = ({ columns, rows, connect }) =>
+  columns === STANDARD.columns && rows === STANDARD.rows && connect === STANDARD.connect;
 
 const NEW_TOKEN = "Your token no longer opens your name. The operator can give you a new link.";
 /** @type {Messages["pending"]} */

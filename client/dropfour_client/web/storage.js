@@ -9,6 +9,7 @@ import { fetchKeepsake, sendKeepsake } from "./keepsake.js";
  * @property {Account[]} bots Those uploaded or opened here.
  * @property {string} spareToken The account's until it has a person, saved before its first use.
  * @property {string} puzzles Progress, as the server last wrote it.
+ * @property {Record<string, string>} otherPuzzles The same for other boards than 7x6, by board.
  * @property {string} theme
  * @property {boolean} muted
  * @property {boolean} thoughts Whether a bot's are shown in the user's own games.

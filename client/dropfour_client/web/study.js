@@ -2,18 +2,27 @@
 
 /** @import {Messages} from "./wire" */
 import { askCoach } from "./parts/coach.js";
+import { columnNames } from "./shared/text.js";
 import { isReported } from "./shared/thought.js";
 import { changed, server, state } from "./state.js";
 import { sentence } from "./words.js";
 
 /** @param {number[]} moves */
-export const written = (moves) => moves.map((column) => column + 1).join("");
+export const written = (moves) => moves.map((column) => columnNames(state.rules)[column]).join("");
 
-/** @param {string} text */
-export const movesIn = (text) => [...text].map((digit) => Number(digit) - 1);
+/**
+ * From digits or letters, since an address is read before the server has named its board.
+ * @param {string} text
+ */
+export const movesIn = (text) =>
+  [...text].map((name) => Math.max("123456789".indexOf(name), "abcdefghijklmnop".indexOf(name)));
+
+/** Whether the server's board has these columns, and room for so many. @param {number[]} moves */
+export const fitsBoard = (moves, { columns, rows } = state.rules) =>
+  moves.length <= columns * rows && moves.every((column) => column >= 0 && column < columns);
 
 /** @param {number[]} line @param {number[]} moves */
-export const startsWith = (line, moves) => written(line).startsWith(written(moves));
+export const startsWith = (line, moves) => moves.every((column, ply) => line[ply] === column);
 
 export class Study {
   problem = "";
@@ -48,7 +57,7 @@ export class Study {
 
   /** The analysis of the whole game, once it has come. */
   get review() {
-    return this.#known.get(written(this.played));
+    return this.#known.get(String(this.played));
   }
 
   /** A verdict for each of a line's moves, as far as they are known. @param {number[]} line */
@@ -61,12 +70,14 @@ export class Study {
   /** The plies that changed the result. @param {number[]} line */
   mistakes(line = this.line) {
     const given = line === this.played ? this.opening : Math.min(this.opening, this.fork);
-    return this.verdicts(line).flatMap(({ keeps }, ply) => (keeps || ply < given ? [] : [ply]));
+    return this.verdicts(line).flatMap(({ keeps }, ply) =>
+      keeps === false && ply >= given ? [ply] : [],
+    );
   }
 
   /** @param {number} ply */
   at(ply, line = this.line) {
-    return this.#known.get(written(line.slice(0, ply)));
+    return this.#known.get(String(line.slice(0, ply)));
   }
 
   /** Go to a line that starts with these moves, or else make them the variation. @param {number[]} moves */
@@ -104,12 +115,12 @@ export class Study {
    */
   async fill(ply, onAnswer) {
     const wanted = [this.line.slice(0, ply()), this.line, this.played];
-    const moves = wanted.find((line) => !this.#known.has(written(line)));
+    const moves = wanted.find((line) => !this.#known.has(String(line)));
     if (this.#isAsking || this.problem || !state.online || !moves) return;
     this.#isAsking = true;
     try {
       const question = { type: "analyse", moves, review: true, opening: this.opening };
-      this.#known.set(written(moves), await askCoach(question, "analysis"));
+      this.#known.set(String(moves), await askCoach(question, "analysis"));
     } catch (/** @type {any} */ refusal) {
       if (refusal.code !== "bad_position" || !this.#takeBack(moves))
         this.problem = sentence(refusal);

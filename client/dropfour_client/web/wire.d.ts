@@ -53,9 +53,10 @@ export type Finished = Ending & {
 };
 
 export type Verdict = {
-  score: number;
+  score: number | null;
+  bounds?: Pair<number> | null;
   label: string;
-  keeps: boolean;
+  keeps: boolean | null;
   text: string;
   cause: { cells: Pair<number>[]; play: number[] } | null;
   is_slip: boolean;

@@ -86,10 +86,10 @@ def test_the_solver_agrees_with_every_cause(values):
             assert values.review(board.drop(column), column).keeps
             continue
         is_missed = cause.kind == "missed_win"
-        score = values.best_score(board) if is_missed else verdict.score
+        score = values.best(board).score if is_missed else verdict.score
         assert score > 0 if is_missed else score < 0
         assert end.outcome().winner == (mover if is_missed else mover.other)
-        assert moves_to_end(score, ply) <= (len(cause.play) + 1) // 2
+        assert moves_to_end(score, ply, board.rules) <= (len(cause.play) + 1) // 2
         if cause.kind == "off_centre":
             assert (values.review(board, 3).keeps, verdict.keeps) == (True, False)
         else:
@@ -124,10 +124,12 @@ def test_fours_through_a_cell_are_counted():
 
 def test_the_best_line_ends_as_the_score_says(values):
     for board in late_positions(40):
-        score, line = values.best_score(board), values.best_line(board)
+        score, line = values.best(board).score, values.analyse(board).best_line
 
         winner = Board.after(board.moves + line).outcome().winner
         assert winner == (
             None if not score else board.to_move if score > 0 else board.to_move.other
         )
-        assert not score or (len(line) + 1) // 2 == moves_to_end(score, len(board.moves))
+        assert not score or (len(line) + 1) // 2 == moves_to_end(
+            score, len(board.moves), board.rules
+        )

@@ -22,7 +22,7 @@ def test_different_kinds_of_slip_come_before_a_second_of_one_kind():
 
 def test_a_slip_needs_no_solver_and_so_is_found_on_any_board():
     assert lessons("818181818", rules=Rules.parse("9x7:5")) == [
-        (7, "Column 1 does not block the four in column 8.")
+        (7, "Column 1 does not block the five in column 8.")
     ]
 
 

@@ -21,7 +21,8 @@ def test_stored_progress_opens_whole():
     progress = Progress.parse(STORED)
 
     assert (progress.level, progress.due_cards[0].moves) == (3, "12121")
-    assert json.loads(str(progress)) == json.loads(STORED) | {"is_joined": False}
+    added = {"is_joined": False, "rules": {"columns": 7, "rows": 6, "connect": 4}}
+    assert json.loads(str(progress)) == json.loads(STORED) | added
 
 
 def test_a_device_and_an_account_go_on_from_whichever_is_further_and_lose_no_card():
@@ -67,7 +68,7 @@ def test_puzzles_that_are_always_missed_leave_room_for_new_ones():
 def test_a_new_puzzle_has_one_answer_at_its_levels_depth(values, level):
     board = generator.generate(level, values, Random(level))
 
-    scores = sorted(score for score in values.scores(board) if score is not None)
+    scores = sorted(one.score for one in values.columns(board) if one)
     assert scores[-2] < 0 <= scores[-1] or scores[-2] == 0 < scores[-1]
     assert generator.depth(board, values) == level + 1
 

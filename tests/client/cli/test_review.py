@@ -23,12 +23,24 @@ def review(*arguments):
 
 def test_json_counts_columns_from_zero():
     move = {"ply": 0, "seat": 0, "column": 2, "scores": [-2, -1, 0, 1, 0, -1, -2]}
+    move |= {"keeps": False, "bounds": [[score, score] for score in move["scores"]]}
     assert json.loads(review("3", "--json").stdout) == {
         "game": None,
         "players": None,
         "accuracy": [0, None],
         "plies": [move | {"best_columns": [3], "is_blunder": True, "is_given": False}],
+        "rules": {"columns": 7, "rows": 6, "connect": 4},
     }
+
+
+def test_a_large_boards_game_is_reviewed_as_far_as_it_is_proved():
+    options = "kakakakak", "--rules=11x9:5", "--seconds=3"
+    text = review(*options).stdout
+    first = json.loads(review(*options, "--json").stdout)["plies"][0]
+
+    assert all(part in text for part in ("[?]", "[L1]", "[W1]", "? is unknown"))
+    assert "accuracy n/a; no move is known to have changed the result; 4 moves unknown" in text
+    assert (first["scores"], first["keeps"], first["is_blunder"]) == ([None] * 11, None, False)
 
 
 def test_reviews_every_game_of_a_file_or_just_one(tmp_path):

@@ -9,12 +9,13 @@ from dropfour_client.tui.model.study import Study
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_protocol import coaching, parse_moves
 from dropfour_protocol import messages as wire
+from dropfour_protocol.rules import STANDARD
 from tests.client.tui.driving import in_game, in_game_from_lobby, in_lobby, opened, play_out, rival
 from tests.support import eventually
 
 
 def test_a_study_follows_the_game_until_another_move_is_played():
-    study = Study((3, 3, 4), (3, 3, 4), 1)
+    study = Study(STANDARD, (3, 3, 4), (3, 3, 4), 1)
 
     study.play(3)
     assert (study.line, study.ply) == ((3, 3, 4), 2)
@@ -57,13 +58,13 @@ async def test_a_loss_is_explained_retried_played_on_and_met_again_as_a_puzzle(s
         await user.sees("The deciding mistake", "Column 6 misses")
         await user.press("escape", "1")
         await user.sees("It will come back")
-        assert notebook.load_progress().missed == 1
+        assert notebook.load_progress(STANDARD).missed == 1
 
         await user.press("escape")
-        notebook.save_progress("")  # As on another machine.
+        notebook.save_progress("", STANDARD)  # As on another machine.
         await user.press("z")
         await user.sees("a new puzzle")
-        assert notebook.load_progress().missed == 1
+        assert notebook.load_progress(STANDARD).missed == 1
 
 
 async def test_an_oversight_is_explained_even_in_a_game_that_was_lost_already():
@@ -136,4 +137,4 @@ def test_a_damaged_progress_file_is_named_and_left_alone(home):
     (home / "puzzles.json").write_text("{")
 
     with pytest.raises(notebook.BadProgress, match=r"damaged.*puzzles\.json"):
-        notebook.load_progress()
+        notebook.load_progress(STANDARD)

@@ -1,10 +1,11 @@
 import pytest
 
 from dropfour_bots.analysis.sentences import describe_score
+from dropfour_bots.scores import Bounds
 from dropfour_client.tui.model import wording
 from dropfour_client.tui.model.choices import best_game, opponents_by_level
 from dropfour_client.tui.model.game import GameView
-from dropfour_protocol import Seat
+from dropfour_protocol import Rules, Seat
 from dropfour_protocol import messages as wire
 
 
@@ -52,7 +53,7 @@ def test_results_say_who_won_and_why(game, reason, winner, words):
     ("score", "ply", "text"), [(18, 6, "W1"), (18, 7, "W1"), (-18, 5, "L1"), (-18, 6, "L1")]
 )
 def test_scores_count_the_winners_remaining_moves(score, ply, text):
-    assert describe_score(score, ply) == text
+    assert describe_score(Bounds(score, score), ply, Rules()) == text
 
 
 def test_other_bots_stand_in_for_missing_house_bots():

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from dropfour_bots.review import MoveReview
+from dropfour_bots.review import MoveReview, review_of
+from dropfour_bots.scores import Bounds
 from dropfour_client.games.statistics import share
 from dropfour_client.lab.match.blunders import STAGES, Blunders, describe_blunder, stage_of
 from dropfour_protocol import Board, parse_moves
@@ -24,7 +25,7 @@ def strength_positions() -> Iterator[tuple[Board, Scores]]:
     for moves, *cells in rows:
         board, scores = parse_moves(moves), tuple(int(cell) if cell else None for cell in cells)
         if _review(board, scores, board.open_columns[0]).could_blunder:
-            by_stage[stage_of(len(board.moves))].append((board, scores))
+            by_stage[stage_of(len(board.moves), board.rules)].append((board, scores))
     for one_of_each in zip(*by_stage.values(), strict=False):
         yield from one_of_each
 
@@ -56,4 +57,4 @@ class Strength:
 
 
 def _review(board: Board, scores: Scores, column: int) -> MoveReview:
-    return MoveReview(len(board.moves), board.to_move, column, scores)
+    return review_of(board, column, tuple(None if s is None else Bounds(s, s) for s in scores))

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from dropfour_bots.analysis.sentences import result_word
 from dropfour_bots.analysis.values import Values
-from dropfour_bots.review import MoveReview, result_of
+from dropfour_bots.review import MoveReview, result_of, surest_columns
 from dropfour_client.display.words import either
 from dropfour_client.lab.match.tally import Played
-from dropfour_protocol import Board, format_moves
-from dropfour_protocol.board import CELLS
+from dropfour_protocol import Board, Rules, format_moves
+from dropfour_protocol.rules import STANDARD
 
-# By the number of discs on the board.
-STAGES = {"opening": range(16), "middle game": range(16, 26), "endgame": range(26, CELLS)}
+# Where each begins, in discs on the standard board. On another, it is as full.
+STAGES = {"opening": 0, "middle game": 16, "endgame": 26}
 
 # The coach's causes, and one for the blunders that it gives none: those from a win to a draw.
 CAUSES = {
@@ -34,6 +34,8 @@ CAUSES = {
 
 _POSITIONS_TO_STUDY = 5
 _SLOWEST_MOVES = 3
+# For each game off the standard board: to judge its moves, and as long again for their causes.
+_REVIEW_SECONDS = 1.0
 
 
 class SlowMove(NamedTuple):
@@ -55,7 +57,8 @@ class Blunder:
     @classmethod
     def explained(cls, board: Board, review: MoveReview, values: Values) -> "Blunder":
         cause = values.verdict(board, review.column).cause
-        return cls(board.moves, review, cause.kind if cause else "only_draws")
+        unexplained = "far_threat" if review.played.high < 0 else "only_draws"
+        return cls(board.moves, review, cause.kind if cause else unexplained)
 
     def shares_a_game(self, other: "Blunder") -> bool:
         ours, theirs = (*self.moves, self.review.column), (*other.moves, other.review.column)
@@ -64,19 +67,21 @@ class Blunder:
 
 @dataclass
 class Blunders:
-    """One side's moves, judged by the solver."""
+    """One side's moves, judged by the solver. Those that are `unknown` count for nothing."""
 
     side: int
     moves_by_stage: Counter[str] = field(default_factory=Counter)
     found: Counter[Blunder] = field(default_factory=Counter)
     slowest: list[SlowMove] = field(default_factory=list)
+    unknown: int = 0
 
     def add(self, game: Played, values: Values) -> None:
         played, plies = game.record.moves, game.plies(self.side)
-        # From the end, so that each search finds the later positions in the table.
-        for ply in reversed(plies):
-            board = Board.after(played[:ply])
-            self.add_move(board, values.review(board, played[ply]), values)
+        values.allow(2 * _REVIEW_SECONDS)
+        whole, start = Board.after(played, values.rules), game.record.opening
+        for move in reversed(values.review_game(whole, seconds=_REVIEW_SECONDS, start=start).moves):
+            if move.ply in plies:
+                self.add_move(Board.after(played[: move.ply], values.rules), move, values)
         timed = [
             SlowMove(thought.ms, game.number + 1, played[:ply])
             for ply, thought in enumerate(game.record.thoughts)
@@ -86,12 +91,15 @@ class Blunders:
 
     def add_move(self, board: Board, move: MoveReview, values: Values | None = None) -> None:
         """With `values`, a blunder's cause is found too."""
+        if not move.is_judged:
+            self.unknown += 1
+            return
         if move.is_blunder:
             blunder = (
                 Blunder.explained(board, move, values) if values else Blunder(board.moves, move)
             )
             self.found[blunder] += 1
-        self.moves_by_stage[stage_of(move.ply)] += 1
+        self.moves_by_stage[stage_of(move.ply, move.rules)] += 1
 
     @property
     def moves(self) -> int:
@@ -105,7 +113,7 @@ class Blunders:
     @property
     def by_stage(self) -> dict[str, tuple[int, int]]:
         """The blunders and the moves of each stage."""
-        found = Counter(stage_of(blunder.review.ply) for blunder in self.found.elements())
+        found = Counter(stage_of(b.review.ply, b.review.rules) for b in self.found.elements())
         return {stage: (found[stage], self.moves_by_stage[stage]) for stage in STAGES}
 
     @property
@@ -121,8 +129,8 @@ class Blunders:
 
         def order(blunder: Blunder) -> tuple[int, int, int]:
             move = blunder.review
-            horizon = min(_plies_to_end(move.ply, s) for s in (move.score, move.best_score))
-            damage = result_of(move.best_score) - result_of(move.score)
+            horizon = min(_plies_to_end(move, s) for s in (move.played.high, move.best.low))
+            damage = result_of(move.best.low) - result_of(move.played.high)
             return horizon, -damage, -self.found[blunder]
 
         return sorted(self.found, key=order)
@@ -136,22 +144,24 @@ class Blunders:
         return chosen
 
 
-def stage_of(ply: int) -> str:
-    return next(name for name, plies in STAGES.items() if ply in plies)
+def stage_of(ply: int, rules: Rules) -> str:
+    begun = [name for name, first in STAGES.items() if ply / rules.cells >= first / STANDARD.cells]
+    return begun[-1]
 
 
 def describe_blunder(blunder: Blunder) -> str:
-    return f"  {format_moves(blunder.moves) or '-'}: {describe_mistake(blunder)}"
+    moves = format_moves(blunder.moves, blunder.review.rules)
+    return f"  {moves or '-'}: {describe_mistake(blunder)}"
 
 
 def describe_mistake(blunder: Blunder) -> str:
     move = blunder.review
-    right = either(move.best_columns, between=" or ")
-    before, after = result_word(move.best_score), result_word(move.score)
+    right = either(surest_columns(move.columns), move.rules, between=" or ")
+    before, after = result_word(move.best), result_word(move.played)
     why = f" ({CAUSES[blunder.cause]})" if blunder.cause else ""
-    return f"played {move.column + 1}, a {after}; {right} was a {before}{why}"
+    return f"played {move.rules.column_names[move.column]}, a {after}; {right} was a {before}{why}"
 
 
-def _plies_to_end(ply: int, score: int) -> int:
+def _plies_to_end(move: MoveReview, score: int) -> int:
     """Roughly: a score counts the discs that the winner has left over."""
-    return CELLS - 2 * abs(score) - ply
+    return move.rules.cells - 2 * abs(score) - move.ply

@@ -61,7 +61,7 @@ class Match:
 
         from dropfour_bots.solver import Solver
 
-        values = Values(Solver())
+        values = Values(Solver(rules=self.plan.rules))
         self.blunders = [Blunders(side) for side in SIDES]
         try:
             for game in games:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from dropfour_bots.isolation import usage
+from dropfour_bots.review import surest_columns
 from dropfour_client.display.words import (
     describe_ending,
     describe_record,
@@ -15,7 +16,7 @@ from dropfour_client.lab.match.match import Match
 from dropfour_client.lab.match.plan import MatchPlan
 from dropfour_client.lab.match.sprt import Sprt
 from dropfour_client.lab.match.tally import SIDES, A, MatchTally
-from dropfour_protocol import format_moves
+from dropfour_protocol import Rules, format_moves
 
 _LABEL_WIDTH = 15
 
@@ -64,7 +65,9 @@ def as_text(match: Match) -> str:
         "Time a move": ", ".join(f"{titles[s]} {tally.ms_per_move(s):,.2f} ms" for s in SIDES),
     }
     table = "\n".join(f"{label:{_LABEL_WIDTH}}{text}" for label, text in rows.items() if text)
-    reviews = [_describe_blunders(titles[each.side], each) for each in match.blunders]
+    reviews = [
+        _describe_blunders(titles[each.side], each, match.plan.rules) for each in match.blunders
+    ]
     return "\n\n".join([table, *reviews, verdict(match)])
 
 
@@ -177,17 +180,22 @@ def _describe_sprt(match: Match, sprt: Sprt) -> str:
     )
 
 
-def _describe_blunders(title: str, blunders: Blunders) -> str:
+def _describe_blunders(title: str, blunders: Blunders, rules: Rules) -> str:
     heading = (
         f"{title} changed the result with {blunders.count:,} of {blunders.moves:,} moves, "
         f"a blunder rate of {blunders.rate:.1%}."
     )
+    if not blunders.moves and blunders.unknown:
+        heading = f"The solver could judge none of the {blunders.unknown:,} moves of {title}."
+    elif blunders.unknown:
+        heading += f" That leaves out {blunders.unknown:,} whose worth is unknown."
     stages = blunders.by_stage.items()
     rows = {
         "By cause": [f"{CAUSES[cause]} {count:,}" for cause, count in blunders.by_cause.items()],
         "By stage": [f"{stage} {bad:,} of {moves:,}" for stage, (bad, moves) in stages if moves],
         "Slowest": [
-            f"{move.ms:,.1f} ms in game {move.game:,}, after {format_moves(move.moves) or '-'}"
+            f"{move.ms:,.1f} ms in game {move.game:,}, "
+            f"after {format_moves(move.moves, rules) or '-'}"
             for move in blunders.slowest
         ],
     }
@@ -195,13 +203,14 @@ def _describe_blunders(title: str, blunders: Blunders) -> str:
     for label, texts in rows.items():
         lines += [f"{'' if n else label:{_LABEL_WIDTH}}{text}" for n, text in enumerate(texts)]
     if worst := blunders.to_study():
-        lines += ["To study (columns 1-7):", *map(describe_blunder, worst)]
+        lines += [f"To study (columns {rules.column_span}):", *map(describe_blunder, worst)]
     return "\n".join(lines)
 
 
 def _blunders_as_json(blunders: Blunders) -> dict[str, Any]:
     return {
         "moves_judged": blunders.moves,
+        "moves_unknown": blunders.unknown,
         "blunders": blunders.count,
         "blunder_rate": round(blunders.rate, 4),
         "by_cause": blunders.by_cause,
@@ -214,7 +223,7 @@ def _blunders_as_json(blunders: Blunders) -> dict[str, Any]:
             {
                 "moves": b.moves,
                 "column": b.review.column,
-                "best_columns": b.review.best_columns,
+                "best_columns": surest_columns(b.review.columns),
                 "cause": b.cause,
             }
             for b in blunders.to_study()

@@ -7,19 +7,18 @@ from dropfour_client.display.words import counted
 from dropfour_client.formats.positions import read_file
 from dropfour_client.games.openings import FILE_LIMIT_MB, read_unfinished
 from dropfour_client.lab.match.blunders import Blunders, describe_mistake
-from dropfour_protocol import DropfourError, format_moves
+from dropfour_protocol import DropfourError, Rules, format_moves
 from dropfour_protocol.files import read_with_encoding, replacing
-from dropfour_protocol.rules import STANDARD
 
-_HEADING = "# Positions for `dropfour check --positions`, one on each line. Columns are 1-7.\n"
 _ONLY_COMMENTS = re.compile(r"(\s*+(#.*+)?)*+")
 
 
-def require_addable(path: Path) -> None:
+def require_addable(path: Path, rules: Rules) -> None:
     """Refuse, before any game, a file that holds anything but positions."""
-    text, _, known = _held(path)
+    text, _, known = _held(path, rules)
     try:
-        is_read = len(read_file(f"{text}4  # A trial.\n", str(path))) == len(known) + 1
+        trial = f"{text}{rules.column_names[3]}  # A trial.\n"
+        is_read = len(read_file(trial, str(path), rules)) == len(known) + 1
     except DropfourError:
         is_read = False
     if not is_read:
@@ -28,14 +27,15 @@ def require_addable(path: Path) -> None:
         )
 
 
-def add_blunders(path: Path, blunders: Blunders) -> str:
+def add_blunders(path: Path, blunders: Blunders, rules: Rules) -> str:
     """Keep what the file holds, since its author adds lines too. Return what was done, in words."""
-    text, encoding, known = _held(path)
+    text, encoding, known = _held(path, rules)
     seen, lines = set(known), []
     for blunder in blunders.worst_first():
         if blunder.moves not in seen:
             seen.add(blunder.moves)
-            lines.append(f"{format_moves(blunder.moves) or '-'}  # {describe_mistake(blunder)}\n")
+            moves = format_moves(blunder.moves, rules) or "-"
+            lines.append(f"{moves}  # {describe_mistake(blunder)}\n")
     room, added = (FILE_LIMIT_MB << 20) - len(text.encode(encoding)), []
     for line in lines:
         if (room := room - len(line.encode(encoding))) >= 0:
@@ -48,10 +48,15 @@ def add_blunders(path: Path, blunders: Blunders) -> str:
     return f"Added {counted(len(added), 'position')} to {path}, which now has {total:,}{full}."
 
 
-def _held(path: Path) -> tuple[str, str, tuple[tuple[int, ...], ...]]:
+def _held(path: Path, rules: Rules) -> tuple[str, str, tuple[tuple[int, ...], ...]]:
     """The file's text in whole lines, its encoding, and its positions."""
+    options = "--positions" if rules.is_standard else f"--rules {rules} --positions"
+    heading = (
+        f"# Positions for `dropfour check {options}`, one on each line. "
+        f"Columns are {rules.column_span}.\n"
+    )
     if not path.exists():
-        return _HEADING, "utf-8", ()
+        return heading, "utf-8", ()
     text, encoding = read_with_encoding(path, limit_mb=FILE_LIMIT_MB)
-    known = () if _ONLY_COMMENTS.fullmatch(text) else read_unfinished(path, STANDARD, "positions")
-    return text.removesuffix("\n") + "\n" if text else _HEADING, encoding, known
+    known = () if _ONLY_COMMENTS.fullmatch(text) else read_unfinished(path, rules, "positions")
+    return text.removesuffix("\n") + "\n" if text else heading, encoding, known

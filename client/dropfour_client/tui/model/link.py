@@ -16,6 +16,7 @@ from dropfour_protocol import Board, Rules, Seat, coaching
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
 from dropfour_protocol.connection import Disconnected, Session
+from dropfour_protocol.rules import STANDARD
 
 Event = wire.ToPlayer | Disconnected
 Request = wire.Seek | wire.Challenge | wire.Invite | wire.GetInvitation | wire.AcceptInvitation
@@ -63,10 +64,10 @@ class Link:
         self._session = Session(url, wire.Hello(wire.PROTOCOL, name or None, token, "human"))
 
     @classmethod
-    def to_nowhere(cls) -> "Link":
+    def to_nowhere(cls, rules: Rules = STANDARD) -> "Link":
         """For screens that need no server. It is never run."""
         link = cls("", "", "", place="this machine")
-        link.online = True
+        link.online, link.rules = True, rules
         return link
 
     async def run(self) -> None:

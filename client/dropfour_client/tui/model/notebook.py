@@ -7,36 +7,35 @@ from pathlib import Path
 from dropfour_bots.analysis.progress import BadProgress, Progress
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.game import GameView
-from dropfour_protocol import Board, DropfourError
+from dropfour_protocol import Board, DropfourError, Rules
 from dropfour_protocol.coaching import LostGame
 from dropfour_protocol.files import home, read_text, replacing
 
 
-def load_progress() -> Progress:
-    path = home() / "puzzles.json"
+def load_progress(rules: Rules) -> Progress:
+    path = _progress_path(rules)
     try:
-        return Progress.parse(read_text(path, limit_mb=1) if path.exists() else "")
+        return Progress.parse(read_text(path, limit_mb=1) if path.exists() else "", rules)
     except BadProgress as error:
         raise BadProgress(f"{error}; to start afresh, move {path} away") from None
 
 
-def save_progress(text: str) -> None:
-    with replacing(home() / "puzzles.json") as file:
+def save_progress(text: str, rules: Rules) -> None:
+    with replacing(_progress_path(rules)) as file:
         file.write(f"{text}\n".encode())
+
+
+def _progress_path(rules: Rules) -> Path:
+    return home() / rules.file_name("puzzles.json")
 
 
 def note_loss(game: GameView) -> None:
     """A file that cannot be used is left alone. The puzzle screen says what is wrong with it."""
     end = game.end
-    if (
-        end
-        and end.winner is not None
-        and game.seats == (1 - end.winner,)
-        and game.rules.is_standard
-    ):
+    if end and end.winner is not None and game.seats == (1 - end.winner,):
         lost = LostGame(end.moves, 0 if end.winner else 1, game.opening)
         with suppress(DropfourError):
-            save_progress(str(load_progress().with_loss(lost)))
+            save_progress(str(load_progress(game.rules).with_loss(lost)), game.rules)
 
 
 def save_position(board: Board, players: tuple[str, str]) -> Path:

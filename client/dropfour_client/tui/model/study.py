@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from dropfour_protocol import Board
+from dropfour_protocol import Board, Rules
 
 
 @dataclass
 class Study:
     """`ply` moves of `line` are on the board. The line is the game or else the variation."""
 
+    rules: Rules
     played: tuple[int, ...]
     line: tuple[int, ...]
     ply: int
@@ -16,7 +17,7 @@ class Study:
 
     @property
     def board(self) -> Board:
-        return Board.after(self.line[: self.ply])
+        return Board.after(self.line[: self.ply], self.rules)
 
     @property
     def is_in_game(self) -> bool:

@@ -4,6 +4,8 @@ import math
 import re
 from pathlib import Path
 
+from dropfour_bots.analysis.sentences import result_word
+from dropfour_bots.analysis.values import bounds_of
 from dropfour_bots.review import Review
 from dropfour_client.display.words import (
     MARKS,
@@ -13,19 +15,15 @@ from dropfour_client.display.words import (
     one_line,
 )
 from dropfour_client.tui.model.game import GameView
-from dropfour_protocol import Rules
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import FORFEITS, SEATS
+from dropfour_protocol.coaching import Verdict
 
 _UNCHANGED = {
     "repeat": "a repeat of an earlier game",
     "void": "a player's games are void",
     "expected": "the result was expected",
 }
-
-
-def describe_no_solver(rules: Rules) -> str:
-    return f"Hints and reviews need the solver, which knows only {Rules()}, not {rules}."
 
 
 def sentence(text: str) -> str:
@@ -103,7 +101,18 @@ def describe_offer(offer: wire.Offer) -> str:
     return ", ".join(terms)
 
 
-def describe_lost_side(review: Review) -> str:
-    """Empty unless a side was lost throughout, and so could make no mistake."""
-    lost = [MARKS[seat] for seat in SEATS if review.was_always_lost(seat)]
-    return f"{lost[0]} was lost from the start against best play." if lost else ""
+def describe_attempt(verdict: Verdict) -> str:
+    """For a second try that is no slip. Only what is proved is praised."""
+    if not verdict.keeps:
+        return "Nothing is known against that"
+    worth = bounds_of(verdict)
+    return "That holds out longer" if worth.high < 0 else f"That keeps the {result_word(worth)}"
+
+
+def describe_faultless(review: Review) -> str:
+    """For a game with no mistake. A side that was lost throughout could make none."""
+    if lost := [MARKS[seat] for seat in SEATS if review.was_always_lost(seat)]:
+        return f"{lost[0]} was lost from the start against best play."
+    if any(map(review.unknown, SEATS)):
+        return "No move is known to have changed the result."
+    return "No move changed the result."

@@ -9,8 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widgets import Label
 
-from dropfour_bots.analysis.sentences import describe_cost, result_word
-from dropfour_bots.review import MoveReview, Review
+from dropfour_bots.analysis.sentences import UNKNOWN, describe_cost, result_word
+from dropfour_bots.analysis.values import columns_of
+from dropfour_bots.review import MoveReview, Review, best_of
 from dropfour_client.display.thoughts import has_reports
 from dropfour_client.display.words import MARKS, describe_accuracy, one_line
 from dropfour_client.formats.saved_games import SavedGame
@@ -27,6 +28,7 @@ from dropfour_protocol.coaching import Analysis, Lesson, Verdict
 
 _BEST_MOVES_SHOWN = 10
 _LEGEND = "W3 wins in 3 moves; L3 loses"
+_PARTIAL_LEGEND = f"W3 wins in 3; {UNKNOWN} is unknown"
 
 
 class _Explained(NamedTuple):
@@ -68,7 +70,7 @@ class AnalysisScreen(BoardScreen):
         super().__init__(link, game)
         self.bind_columns("Play")
         moves = game.board.moves
-        self.study = Study(moves, moves, len(moves) if ply is None else ply)
+        self.study = Study(game.rules, moves, moves, len(moves) if ply is None else ply)
         self.review: Review | None = None  # Of the game, whichever line is shown.
         self._note = note
         self._analysis: Analysis | None = None
@@ -98,7 +100,7 @@ class AnalysisScreen(BoardScreen):
         return False
 
     def compose_choices(self) -> ComposeResult:
-        yield Label(_LEGEND, id="legend")
+        yield Label(_LEGEND if self.game.rules.is_standard else _PARTIAL_LEGEND, id="legend")
         yield self._graph
         yield self._variation_list
 
@@ -111,7 +113,7 @@ class AnalysisScreen(BoardScreen):
         study, view = self.study, self.board_view
         view.show(study.board)
         shown = None if self._is_trying else self._current()
-        view.scores = shown.scores if shown else ()
+        view.scores = columns_of(shown) if shown else ()
         view.pointer = study.line[study.ply] if shown and study.ply < len(study.line) else None
         self.set_class(bool(study.variation), "-varied")
         in_game = study.ply if study.is_in_game else min(study.ply, study.fork)
@@ -119,11 +121,11 @@ class AnalysisScreen(BoardScreen):
         self._variation_list.show(
             study.variation, 0 if study.is_in_game else study.ply, start=study.fork
         )
-        best = " ".join(str(c + 1) for c in shown.best_line[:_BEST_MOVES_SHOWN]) if shown else ""
+        names = study.rules.column_names
+        best = " ".join(names[c] for c in shown.best_line[:_BEST_MOVES_SHOWN]) if shown else ""
         self.move_list.border_subtitle = best and f"Enter: best {best}"
         moves = self.review.moves if self.review else ()
-        scores = [-move.score if move.seat else move.score for move in moves]
-        self._graph.show(scores, self._mistakes(), in_game, self.game.thoughts)
+        self._graph.show(moves, self._mistakes(), in_game, self.game.thoughts)
         self.draw_thought(study.ply, is_blank=self._is_trying or study.ply > in_game)
         self.draw_players(over=study.board.outcome() is not None)
         explained = self._draw_trial() if self._is_trying else self._draw_news()
@@ -140,8 +142,8 @@ class AnalysisScreen(BoardScreen):
         if lesson and lesson.ply == ply and lesson.task:
             self.news.show(f"{MARKS[ply % 2]} to move", lesson.task, tone="$primary")
         elif analysis:
-            result = result_word(max(verdict.score for verdict in analysis.columns if verdict))
-            aim = "holds out" if result == "loss" else f"keeps the {result}"
+            best = best_of(columns_of(analysis))
+            aim = f"keeps the {result_word(best)}" if best.result in (0, 1) else "holds out"
             self.news.show("Try again", f"Find a move that {aim}.", tone="$primary")
         return None
 
@@ -153,19 +155,19 @@ class AnalysisScreen(BoardScreen):
             self.news.show("Press → to step through", self._playing_out.verdict.text)
             return self._playing_out
         if self._success:
-            score, text = self._success.verdict.score, self._success.verdict.text
-            kept = "That holds out longer" if score < 0 else f"That keeps the {result_word(score)}"
-            self.news.show(kept, text, self._advice_at(self._success.ply), tone="$success")
+            verdict, advice = self._success.verdict, self._advice_at(self._success.ply)
+            tone = "$success" if verdict.keeps else "$primary"
+            self.news.show(wording.describe_attempt(verdict), verdict.text, advice, tone=tone)
         elif analysis is None or self.review is None:
-            self.news.show(turn, analyst.waiting_note())
+            self.news.show(turn, analyst.waiting_note(study.rules))
         elif study.is_in_game and ply < len(study.played):
             return self._draw_move(turn, self.review.moves[ply], analysis)
         elif game.end and study.is_in_game:
-            note = wording.describe_lost_side(self.review) or "No move changed the result."
+            note = wording.describe_faultless(self.review)
             self.news.show(
                 *wording.describe_result(game, game.end), "" if self._mistakes() else note
             )
-        elif last and not last.keeps and (ply > game.opening or not study.is_in_game):
+        elif last and last.keeps is False and (ply > game.opening or not study.is_in_game):
             self.news.show("That was a mistake", last.text, tone="$error")
             return _Explained(ply - 1, last)
         else:
@@ -184,8 +186,9 @@ class AnalysisScreen(BoardScreen):
             title, advice = f"{MARKS[move.seat]}'s first wrong move", "s copies this position."
         elif move.is_blunder:
             title = "The deciding mistake" if move.ply == deciding else "A mistake"
-        elif move.score < 0:
-            since = "from the start" if advice and deciding is None else "already"
+        elif move.best.high < 0:
+            is_always_lost = deciding is None and not self._has_unknown(move.seat)
+            since = "from the start" if advice and is_always_lost else "already"
             title = f"{MARKS[move.seat]} was lost {since}"
         else:
             title = turn
@@ -193,13 +196,19 @@ class AnalysisScreen(BoardScreen):
         return _Explained(move.ply, verdict)
 
     def about(self, seat: Seat) -> str:
-        return describe_accuracy(self.review.accuracy(seat)) if self.review else ""
+        if self.review is None:
+            return ""
+        accuracy, unknown = describe_accuracy(self.review.accuracy(seat)), self.review.unknown(seat)
+        return f"{accuracy}, {unknown} unknown" if unknown else accuracy
 
     def _first_wrong(self, seat: int) -> MoveReview | None:
         """Where a bot first gave up a win or a draw."""
         row = self.link.standings.get(self.game.players[seat])
         is_bot = (row and row.kind == "bot") or has_reports(self.game.thoughts[seat::2])
         return self.review.first_wrong(seat) if self.review and is_bot else None
+
+    def _has_unknown(self, seat: int) -> bool:
+        return bool(self.review and self.review.unknown(seat))
 
     def _advice_at(self, ply: int) -> str:
         return self._lesson.advice if self._lesson and self._lesson.ply == ply else ""
@@ -330,9 +339,10 @@ class AnalysisScreen(BoardScreen):
     @work(group="solver", exclusive=True)
     async def _solve(self) -> None:
         study, opening = self.study, self.game.opening
+        whole = Board.after(study.played, study.rules)
         if self.review is None:
-            self._lesson = self._lesson_in(await analyst.analyse(study.played, opening))
-            self.review = (await analyst.review(study.played)).with_opening(opening)
+            self._lesson = self._lesson_in(await analyst.analyse(whole, opening))
+            self.review = (await analyst.review(whole)).with_opening(opening)
         winner = self.game.end.winner if self.game.end and not self.game.seats else None
         wrong = None if winner is None else self._first_wrong(1 - winner)
         if self._opens_at_lesson and wrong:
@@ -340,7 +350,10 @@ class AnalysisScreen(BoardScreen):
         elif self._opens_at_lesson and self._lesson:
             study.go_to(self._lesson.ply)
             self._is_trying = bool(self._lesson.task)
-        self._analysis = await analyst.analyse(study.board.moves, opening)
+        analysis = await analyst.analyse(study.board, opening)
+        # That search may have judged a move that was unknown.
+        self.review = (await analyst.review(whole)).with_opening(opening)
+        self._analysis = analysis
         self.refresh_bindings()
         self._judge_attempt()
 
@@ -353,4 +366,4 @@ class AnalysisScreen(BoardScreen):
 
 def _played(move: MoveReview) -> str:
     cost = ", as the opening was given" if move.is_given else f": {describe_cost(move)}"
-    return f"{MARKS[move.seat]} plays {move.column + 1}{cost}."
+    return f"{MARKS[move.seat]} plays {move.rules.column_names[move.column]}{cost}."

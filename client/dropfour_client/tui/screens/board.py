@@ -1,6 +1,7 @@
 """The layout that playing and watching share: the board, and a panel beside it."""
 
 import time
+from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingsMap
@@ -13,7 +14,7 @@ from dropfour_client.display.words import describe_rating, one_line
 from dropfour_client.tui.model.event_feed import EventFeed, place_of
 from dropfour_client.tui.model.game import GameView
 from dropfour_client.tui.model.link import Link
-from dropfour_client.tui.model.wording import describe_clock, describe_no_solver
+from dropfour_client.tui.model.wording import describe_clock
 from dropfour_client.tui.screens.base import Heard, LinkedScreen
 from dropfour_client.tui.widgets.bars import put
 from dropfour_client.tui.widgets.board import BoardView, Opinion
@@ -51,13 +52,20 @@ class BoardScreen(LinkedScreen):
         return True
 
     def bind_columns(self, verb: str) -> None:
-        """They go first: in the footer, and before whatever else a wide board's letters mean."""
+        """They go first: in the footer, and before whatever else a wide board's letters mean.
+
+        What such a letter otherwise does is then done by its capital.
+        """
         rules = self.game.rules
         drops = BindingsMap(
             Binding(name, f"drop({n})", verb, n == 0, rules.column_span, priority=True)
             for n, name in enumerate(rules.column_names)
         )
-        self._bindings = BindingsMap.merge([drops, self._bindings])
+        own = [binding for _, binding in self._bindings]
+        taken = [binding for binding in own if binding.key in {*rules.column_names}]
+        hidden = [replace(one, show=False) if one in taken else one for one in own]
+        capitals = [replace(one, key=one.key.upper()) for one in taken]
+        self._bindings = BindingsMap.merge([drops, BindingsMap(hidden + capitals)])
 
     def action_drop(self, column: int) -> None:
         """A column's key was pressed, or the column was clicked."""
@@ -92,9 +100,6 @@ class BoardScreen(LinkedScreen):
 
     def on_board_view_landed(self) -> None:
         self.redraw()
-
-    def action_refuse_solver(self) -> None:
-        self.notify(describe_no_solver(self.game.rules))
 
     def draw_thought(self, ply: int, *, is_wanted: bool = True, is_blank: bool = False) -> None:
         """That of the move after `ply` discs. A blank keeps its room, so the board stands still."""

@@ -92,9 +92,7 @@ class Share(Dialog):
         use = " Paste them into a lobby, a browser's analysis board, or dropfour analyse."
         with Vertical(classes="dialog"):
             yield Label(Content(moves), classes="title")
-            yield Label(
-                f"The moves are copied.{use * self._board.rules.is_standard}", classes="note"
-            )
+            yield Label(f"The moves are copied.{use}", classes="note")
             yield Label(Content(saved), classes="note")
             with Horizontal(classes="choices"):
                 yield Choice("esc", "Close", "screen.close")

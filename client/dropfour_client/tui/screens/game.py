@@ -10,6 +10,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid
 
 from dropfour_bots.analysis.sentences import describe_value
+from dropfour_bots.analysis.values import columns_of
+from dropfour_bots.review import Columns
 from dropfour_client.display.thoughts import has_reports
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model import analyst, wording
@@ -65,7 +67,6 @@ class GameScreen(BoardScreen):
         Binding("x", "answer(False)", "Refuse", tooltip="Refuse the take-back"),
         Binding("h", "hint", "Hint"),
         Binding("t", "switch_thoughts", "Thoughts", tooltip="The bot's thoughts, on or off"),
-        Binding("h,v", "refuse_solver", show=False),
         Binding("h", "refuse_hint", show=False),
         Binding("escape", "abort", "Abort"),
         Binding("escape", "resign", "Resign"),
@@ -82,7 +83,7 @@ class GameScreen(BoardScreen):
         self.bind_columns("Drop")
         self._aim = game.rules.columns // 2
         self._hinted: Board | None = None
-        self._hint: list[int | None] = []
+        self._hint: Columns = ()
         self._over = False
         self._shows_thoughts = load_preferences().thoughts
         self._moved_at: float = -_BELL_AFTER_SECONDS
@@ -108,15 +109,13 @@ class GameScreen(BoardScreen):
                 yield Choice("r", "Resume", "screen.resume")
                 yield Choice("r", "Rematch", "screen.rematch")
                 yield Choice("n", "New game", "screen.new_game")
-            if self.game.rules.is_standard:
-                yield Choice("v", "Review", "screen.review")
+            yield Choice("v", "Review", "screen.review")
             yield Choice("q", "Quit", "app.quit")
 
     def on_mount(self) -> None:
         self._ring()
         self.set_interval(_LOW_CHECK_SECONDS, self._warn_of_time)
-        if self.game.rules.is_standard:
-            self.app.run_worker(analyst.prepare(), group="preparing")
+        self.app.run_worker(analyst.prepare(self.game.rules), group="preparing")
 
     def on_unmount(self) -> None:
         self.link.forget(self.game)
@@ -129,7 +128,7 @@ class GameScreen(BoardScreen):
             self.action_hint()
         elif isinstance(event, coaching.Hint) and self.game.board.moves == event.analysis.moves:
             self._hinted = self.game.board
-            self._hint = event.analysis.scores
+            self._hint = columns_of(event.analysis)
         elif isinstance(event, wire.Error) and not self._hint:
             self._hinted = None
         # The question is moot, and its key might otherwise reach the finished game.
@@ -182,8 +181,10 @@ class GameScreen(BoardScreen):
         elif self.game.board.open_columns:
             advice = ""
             if hinted:
-                ply = len(self.game.board.moves)
-                advice = describe_value(self._hint, ply) if self._hint else analyst.waiting_note()
+                ply, rules = len(self.game.board.moves), self.game.rules
+                advice = analyst.waiting_note(rules)
+                if self._hint:
+                    advice = describe_value(self._hint, ply, rules)
             ours = self.game.board.to_move in self.game.seats
             if hinted and self._hint and self.link.faces_a_person(self.game):
                 advice = f"{'You both see it' if ours else 'They took a hint'}. {advice}"
@@ -212,14 +213,10 @@ class GameScreen(BoardScreen):
                 self.notify(pointer, markup=False, timeout=15)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("hint", "review") and not self.game.rules.is_standard:
-            return False
         if action in _OUTSIDE_EVENTS and self.game.is_in_event:
             return False
         if action == "switch_thoughts":
             return has_reports(self.game.thoughts)
-        if action == "refuse_solver":
-            return not self.game.rules.is_standard
         if action == "hint" and self.game.rated:
             return False
         game = self.game
@@ -273,7 +270,7 @@ class GameScreen(BoardScreen):
 
     def action_hint(self) -> None:
         if self.game.awaits_us and self._hinted != self.game.board:
-            self._hinted, self._hint = self.game.board, []
+            self._hinted, self._hint = self.game.board, ()
             self.redraw()
             if self.link.faces_a_person(self.game):
                 self.link.send(coaching.GetHint(self.game.id))
@@ -283,7 +280,7 @@ class GameScreen(BoardScreen):
     @work(group="solver", exclusive=True)
     async def _find_hint(self, board: Board) -> None:
         try:
-            self._hint = await analyst.column_scores(board)
+            self._hint = await analyst.columns(board)
         except DropfourError as error:
             self._hinted = None
             self.notify(wording.sentence(str(error)), severity="error", markup=False)

@@ -31,7 +31,7 @@ _LEFT = {
     },
     "On the board": {
         "[X] ★X★": "last move, the line",
-        "W3 L3": "win, loss in 3",
+        "W3 L3 ?": "win, loss in 3; unknown",
     },
 }
 _RIGHT = {
@@ -53,7 +53,7 @@ _RIGHT = {
         "esc q": "back, quit",
     },
 }
-_FOR_THE_SOLVER = ("h t", "v", "v z", "n d", "w t", "enter g", "p s", "W3 L3")
+_OVER_A_BOARD = ("Playing", "Replays and analysis")
 
 
 class HelpScreen(Dialog):
@@ -79,12 +79,17 @@ class HelpScreen(Dialog):
         self.action_close()
 
 
+def _as_pressed(keys: str, rules: Rules) -> str:
+    """Where a letter drops a disc, its capital does what the letter otherwise would."""
+    return " ".join(key.upper() if key in {*rules.column_names} else key for key in keys.split())
+
+
 def _sections(sections: dict[str, dict[str, str]], rules: Rules, *, key_width: int) -> Content:
     lines = []
     for title, keys in sections.items():
         lines += [Content(), Content.styled(title, "bold $primary")]
         for key, meaning in keys.items():
-            if rules.is_standard or key not in _FOR_THE_SOLVER:
-                shown = key.format(columns=rules.column_span).ljust(key_width)
-                lines.append(Content.assemble((shown, "bold $accent"), meaning))
+            shown = _as_pressed(key, rules) if title in _OVER_A_BOARD else key
+            shown = shown.format(columns=rules.column_span).ljust(key_width)
+            lines.append(Content.assemble((shown, "bold $accent"), meaning))
     return Content("\n").join(lines)

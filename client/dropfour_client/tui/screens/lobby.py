@@ -15,7 +15,6 @@ from dropfour_client.tui.model.account import ServerAccess, load_preferences, us
 from dropfour_client.tui.model.choices import LEVELS, opponents_by_level
 from dropfour_client.tui.model.invitations import invitation_code
 from dropfour_client.tui.model.link import Event, Link, Request, resumption
-from dropfour_client.tui.model.wording import describe_no_solver
 from dropfour_client.tui.screens.analysis import AnalysisScreen
 from dropfour_client.tui.screens.base import LinkedScreen
 from dropfour_client.tui.screens.dialogs import ChooseBot, ShowToken, Waiting
@@ -80,7 +79,7 @@ class LobbyScreen(LinkedScreen):
         with Horizontal(classes="body"):
             with Vertical(id="ways"):
                 yield Label(LOGO, classes="logo")
-                yield PlayMenu(self.link.rules)
+                yield PlayMenu()
                 yield Label(id="explanation")
             with Vertical():
                 yield self._finder
@@ -154,8 +153,7 @@ class LobbyScreen(LinkedScreen):
         return opponents_by_level(self.link.standings.values(), house_only=self._arena.is_local)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        hints = ", with hints" if self.link.rules.is_standard else ""
-        explanation = EXPLANATIONS[event.option_id or ""].format(hints=hints)
+        explanation = EXPLANATIONS[event.option_id or ""]
         put(self.query_one("#explanation", Label), Content(explanation))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -173,8 +171,6 @@ class LobbyScreen(LinkedScreen):
                 self._play_privately(Spec("learner"))
             case "spec":
                 self.open(ChooseBot(self._play_privately, self.link.rules))
-            case "analyse" | "puzzles" if not self.link.rules.is_standard:
-                self.action_refuse_solver()
             case "analyse":
                 self.action_position()
             case "puzzles":
@@ -243,18 +239,18 @@ class LobbyScreen(LinkedScreen):
 
     def action_position(self, text: str = "") -> None:
         self.open(
-            AskPosition(text, lambda game: self.open(AnalysisScreen.of_saved(self.link, game)))
+            AskPosition(
+                text,
+                self.link.rules,
+                lambda game: self.open(AnalysisScreen.of_saved(self.link, game)),
+            )
         )
 
     def on_paste(self, paste: events.Paste) -> None:
         if code := invitation_code(paste.text):
             self._ask(wire.AcceptInvitation(code))
             return
-        if self.link.rules.is_standard:
-            self.action_position(paste.text)
-
-    def action_refuse_solver(self) -> None:
-        self.notify(describe_no_solver(self.link.rules))
+        self.action_position(paste.text)
 
     def action_find(self) -> None:
         self._finder.display = True

@@ -55,11 +55,10 @@ class PlayOn(AskForOpponent):
         return partial(self.app.push_screen, self._screen_for(text))
 
     def _screen_for(self, text: str) -> Screen[None]:
-        link, wanted = self._link, name_key(text)
+        link, rules, wanted = self._link, self._board.rules, name_key(text)
         start = wire.Challenge(text, 1 if self._seat else 0, rated=False, moves=self._board.moves)
-        if link.name and any(
-            r.online and name_key(r.name) == wanted for r in link.standings.values()
-        ):
+        is_online = any(r.online and name_key(r.name) == wanted for r in link.standings.values())
+        if link.name and is_online and rules == link.rules:
             return Waiting(link, start)
         bot = None if wanted == "human" else inspect_spec(text)
-        return PrivateScreen(bot, name=link.name or usual_name(), start=start)
+        return PrivateScreen(bot, name=link.name or usual_name(), rules=rules, start=start)

@@ -14,7 +14,7 @@ from dropfour_client.formats.saved_games import SavedGame
 from dropfour_client.tui.model import wording
 from dropfour_client.tui.screens.dialogs import Dialog
 from dropfour_client.tui.widgets.bars import Choice
-from dropfour_protocol import DropfourError
+from dropfour_protocol import DropfourError, Rules, format_moves
 from dropfour_protocol.safety import printable
 
 _LONGEST_SHOWN = 5000
@@ -24,14 +24,15 @@ class AskPosition(Dialog):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "review", priority=True)]
 
-    def __init__(self, pasted: str, then: Callable[[SavedGame], object]) -> None:
+    def __init__(self, pasted: str, rules: Rules, then: Callable[[SavedGame], object]) -> None:
         super().__init__()
-        self._pasted, self._then = pasted, then
+        self._pasted, self._rules, self._then = pasted, rules, then
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Label("Which position?", classes="title")
-            yield Label("Type moves such as 4453, or paste a link or a grid.", classes="note")
+            example = format_moves((3, 3, 4 % self._rules.columns, 2), self._rules)
+            yield Label(f"Type moves such as {example}, or paste a link or a grid.", classes="note")
             yield TextArea(
                 printable("\n".join(self._pasted[:_LONGEST_SHOWN].splitlines())),
                 highlight_cursor_line=False,
@@ -50,8 +51,7 @@ class AskPosition(Dialog):
 
     def _review(self, text: str) -> None:
         try:
-            game = read_position(text)
-            game.rules.require_standard("reviews need the solver, which knows")
+            game = read_position(text, rules=self._rules)
         except DropfourError as error:
             self.query_one(".problem", Label).update(Content(wording.sentence(str(error))))
         else:

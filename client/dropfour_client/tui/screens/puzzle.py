@@ -40,7 +40,7 @@ class PuzzleScreen(BoardScreen):
     ]
 
     def __init__(self, link: Link) -> None:
-        super().__init__(link, GameView("", ("…", "…"), rated=False))
+        super().__init__(link, GameView("", ("…", "…"), rated=False, board=Board(rules=link.rules)))
         self.bind_columns("Drop")
         self.puzzle: Puzzle | None = None
         self._is_asking = False
@@ -69,10 +69,10 @@ class PuzzleScreen(BoardScreen):
 
     def draw(self) -> None:
         if (puzzle := self.puzzle) is None:
-            self.news.show("Finding a puzzle", analyst.waiting_note(), tone="$quiet")
+            self.news.show("Finding a puzzle", analyst.waiting_note(self.game.rules), tone="$quiet")
         else:
             self.game.players = ("Best defence", "You") if puzzle.seat else ("You", "Best defence")
-            self.board_view.show(Board.after(puzzle.moves))
+            self.board_view.show(Board.after(puzzle.moves, self.game.rules))
             self.board_view.marks = puzzle.cells
             self.move_list.show(puzzle.moves, len(puzzle.moves))
             self.news.show(puzzle.title, puzzle.text, tone=_TONES[puzzle.state])
@@ -87,7 +87,7 @@ class PuzzleScreen(BoardScreen):
         puzzle = self.puzzle
         if puzzle is None or puzzle.state == "done" or self._is_asking:
             return
-        if column is None or column in Board.after(puzzle.moves).open_columns:
+        if column is None or column in Board.after(puzzle.moves, self.game.rules).open_columns:
             self._is_asking, self._tried = True, column
             self._ask(puzzle.moves, column)
 
@@ -99,7 +99,7 @@ class PuzzleScreen(BoardScreen):
     def action_analyse(self) -> None:
         """The moves that led here are given, so only the user's own can be blamed."""
         if puzzle := self.puzzle:
-            board, ply = Board.after(puzzle.moves), len(puzzle.moves)
+            board, ply = Board.after(puzzle.moves, self.game.rules), len(puzzle.moves)
             if puzzle.state == "wrong" and self._tried is not None:
                 board = board.drop(self._tried)
             game = GameView("", self.game.players, False, board=board, opening=ply)
@@ -111,13 +111,14 @@ class PuzzleScreen(BoardScreen):
             if moves is None:
                 self._kept = await self._accounts_progress()
             # Read afresh, since a game that was lost meanwhile has added to it.
-            progress = str(notebook.load_progress())
+            progress = str(notebook.load_progress(self.game.rules))
             self.puzzle = await analyst.puzzle(
                 GetPuzzle(progress, kept=self._kept)
                 if moves is None
-                else PlayPuzzle(progress, moves, column)
+                else PlayPuzzle(progress, moves, column),
+                self.game.rules,
             )
-            notebook.save_progress(self.puzzle.progress)
+            notebook.save_progress(self.puzzle.progress, self.game.rules)
             # The account's progress is replaced only by one that has taken it in.
             if self._kept is not None:
                 self.link.send(KeepProgress(self.puzzle.progress))

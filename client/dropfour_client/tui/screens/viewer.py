@@ -31,7 +31,6 @@ class ViewerScreen(BoardScreen):
         Binding("space", "pause", "Pause"),
         Binding("space", "play", "Play"),
         Binding("v", "review", "Review"),
-        Binding("v", "refuse_solver", show=False),
         Binding("escape", "dismiss", "Back"),
     ]
 
@@ -95,8 +94,8 @@ class ViewerScreen(BoardScreen):
     def _compare(self) -> None:
         """Have the exact values put under the thought that is shown."""
         thought, before = self.game.thought_at(self.ply - 1), None
-        if thought and thought.is_reported and self.game.rules.is_standard:
-            before = Board.after(self.game.board.moves[: self.ply - 1])
+        if thought and thought.is_reported:
+            before = Board.after(self.game.board.moves[: self.ply - 1], self.game.rules)
         if before != self._solving:
             self._solving, self.board_view.scores = before, ()
             self._solve(before)
@@ -105,17 +104,15 @@ class ViewerScreen(BoardScreen):
     async def _solve(self, board: Board | None) -> None:
         if board is not None:
             with suppress(DropfourError):  # The thoughts are worth seeing alone.
-                await asyncio.shield(analyst.prepare())
-                self.board_view.scores = await analyst.column_scores(board)
+                await asyncio.shield(analyst.prepare(board.rules))
+                self.board_view.scores = await analyst.columns(board, quick=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        has_solver = self.game.rules.is_standard
         return {
             "pause": self._playing,
             "play": not self._playing,
             # Only a finished game, so that a spectator cannot advise a player.
-            "review": has_solver and self.game.end is not None,
-            "refuse_solver": not has_solver,
+            "review": self.game.end is not None,
         }.get(action, True)
 
     def action_step(self, step: int) -> None:

@@ -16,6 +16,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dropfour_bots.analysis.sentences import describe_score, result_word
+from dropfour_bots.review import Columns, best_columns
 from dropfour_client.display.thoughts import brief
 from dropfour_client.display.words import MARKS
 from dropfour_client.tui.widgets.discs import tile, tile_width
@@ -48,7 +49,7 @@ class BoardView(Widget):
     }
 
     pointer: reactive[int | None] = reactive(None)
-    scores: reactive[Sequence[int | None]] = reactive(())
+    scores: reactive[Columns] = reactive(())
     opinion: reactive[Opinion | None] = reactive(None)
     marks: reactive[Sequence[tuple[int, int]]] = reactive(())
 
@@ -185,7 +186,7 @@ class BoardView(Widget):
         lines.append(Strip([*left, *numbers, right]))
         indent = Segment("  ", self.rich_style)
         scores = self.scores if self.is_settled or self.opinion else ()
-        values = Strip([indent, *(self._value(score, width) for score in scores)])
+        values = Strip([indent, *(self._value(column, width) for column in range(len(scores)))])
         if self.opinion is None:
             return [*lines, values]
         return [Strip([indent, *self._own_numbers(self.opinion, width)]), values, *lines]
@@ -234,15 +235,16 @@ class BoardView(Widget):
             slots[self._landing_row(self.pointer)][self.pointer] = ghost
         return slots
 
-    def _value(self, score: int | None, width: int) -> Segment:
-        if score is None:
+    def _value(self, column: int, width: int) -> Segment:
+        if (bounds := self.scores[column]) is None:
             return Segment(" " * width, self.rich_style)
-        result = result_word(score)
-        best = score == max(other for other in self.scores if other is not None)
-        style = self.rich_style + Style(color=self._colour(result).rich_color)
-        text = describe_score(score, self.opinion.ply if self.opinion else len(self.board.moves))
-        if len(text) >= width:  # Only "draw" can be, and it would run into its neighbour.
-            text = "="
+        style, best = self.rich_style, column in best_columns(self.scores)
+        if bounds.result is not None:
+            style += Style(color=self._colour(result_word(bounds)).rich_color)
+        ply = self.opinion.ply if self.opinion else len(self.board.moves)
+        text = describe_score(bounds, ply, self.board.rules)
+        if len(text) >= width:  # It would run into its neighbour.
+            text = "=" if bounds.result == 0 else text[0].upper()
         return Segment(text.center(width - 1).ljust(width), style + Style(bold=best))
 
     def _colour(self, part: str) -> Color:

@@ -1,4 +1,4 @@
-"""Who was winning after each move, with the mistakes marked."""
+"""Who was winning after each move, with the mistakes marked, and dots where it is unknown."""
 
 from collections.abc import Collection, Sequence
 from statistics import median_low
@@ -6,6 +6,7 @@ from statistics import median_low
 from textual.content import Content
 from textual.widget import Widget
 
+from dropfour_bots.review import MoveReview
 from dropfour_client.display.words import MARKS
 from dropfour_protocol.thoughts import Thoughts
 
@@ -19,16 +20,19 @@ _COLOURS = ("$first-text", "$second-text")
 class ValueGraph(Widget):
     BORDER_TITLE = "Who is winning"
 
-    _scores: Sequence[int] = ()
+    _scores: Sequence[int | None] = ()
     _mistakes: Collection[int] = ()
     _ply = 0
     _own: Sequence[dict[int, float]] = ()
 
     def show(
-        self, scores: Sequence[int], mistakes: Collection[int], ply: int, thoughts: Thoughts = ()
+        self,
+        moves: Sequence[MoveReview],
+        mistakes: Collection[int],
+        ply: int,
+        thoughts: Thoughts = (),
     ) -> None:
-        """`scores` are the first player's, after each move."""
-        self._scores, self._mistakes, self._ply = scores, mistakes, ply
+        self._scores, self._mistakes, self._ply = [_lead(move) for move in moves], mistakes, ply
         self._own = [_own_scores(thoughts, seat) for seat in (0, 1)]
         self.set_class(any(self._own), "-compared")
         self.refresh()
@@ -42,8 +46,8 @@ class ValueGraph(Widget):
             for x in range(across)
         ]
         scores = [self._scores[plies[-1]] for plies in groups]
-        up = "".join(_bar(_UP, score) for score in scores)
-        down = "".join(_bar(_DOWN, -score) for score in scores)
+        up = "".join(_bar(_UP, score or 0) for score in scores)
+        down = "".join(_bar(_DOWN, -(score or 0)) for score in scores)
         axis = (self._mark(plies, plies in groups[:x]) for x, plies in enumerate(groups))
         return Content("\n").join(
             [
@@ -58,7 +62,18 @@ class ValueGraph(Widget):
         is_current = self._ply - 1 in plies and not is_marked_already
         if not is_marked_already and any(ply in self._mistakes for ply in plies):
             return Content.styled("?", f"bold $error{' reverse' * is_current}")
-        return Content.styled("●", "$primary") if is_current else Content.styled("─", "$line")
+        if is_current:
+            return Content.styled("●", "$primary")
+        is_unknown = self._scores[plies[-1]] is None
+        return Content.styled("·", "$quiet") if is_unknown else Content.styled("─", "$line")
+
+
+def _lead(move: MoveReview) -> int | None:
+    """The least that is proved of the first player's score after the move; None if no result is."""
+    if move.played.result is None:
+        return None
+    score = min(move.played, key=abs)
+    return -score if move.seat else score
 
 
 def _own_scores(thoughts: Thoughts, seat: int) -> dict[int, float]:

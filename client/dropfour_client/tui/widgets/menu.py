@@ -8,7 +8,6 @@ from textual.widgets.option_list import Option
 
 from dropfour_client.display.words import one_line
 from dropfour_client.tui.model.choices import LEVELS
-from dropfour_protocol import Rules
 from dropfour_protocol.messages import Standing
 
 # Each entry's id, key, title and explanation. None divides the groups.
@@ -26,8 +25,8 @@ ENTRIES = (
     ("hard", "3", "Hard", "A rated game against a bot that rarely slips."),
     None,
     ("keyboard", "4", "Two at one keyboard", "Take turns with a friend. Unrated and untimed."),
-    ("learner", "5", "Teach the learner", "It remembers every game you play. Unrated{hints}."),
-    ("spec", "6", "Minimax or any bot", "Choose a depth, or your own bot. Unrated{hints}."),
+    ("learner", "5", "Teach the learner", "It remembers every game you play. Unrated, with hints."),
+    ("spec", "6", "Minimax or any bot", "Choose a depth, or your own bot. Unrated, with hints."),
     None,
     ("puzzles", "z", "Puzzles", "Find the only move. Some are from games that you lost."),
     ("analyse", "v", "Analysis board", "Exact values, and why a move loses."),
@@ -40,11 +39,9 @@ EXPLANATIONS = {entry[0]: entry[3] for entry in ENTRIES if entry}
 class PlayMenu(OptionList):
     BORDER_TITLE = "Play"
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self) -> None:
         self._titles = {entry[0]: _title(entry[1], entry[2]) for entry in ENTRIES if entry}
-        absent = () if rules.is_standard else ("puzzles", "analyse")
-        entries = (entry for entry in ENTRIES if not (entry and entry[0] in absent))
-        super().__init__(*(entry and Option(self._titles[entry[0]], entry[0]) for entry in entries))
+        super().__init__(*(entry and Option(self._titles[entry[0]], entry[0]) for entry in ENTRIES))
 
     def show_levels(self, opponents: Mapping[str, Standing], missing: str) -> None:
         for level in LEVELS:

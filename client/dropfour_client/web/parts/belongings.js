@@ -18,6 +18,7 @@ import { button, card, download, note } from "./widgets.js";
  * @property {string} [spareToken] That of an account that has no person yet.
  * @property {Account[]} bots
  * @property {string} [puzzles]
+ * @property {Record<string, string>} [otherPuzzles]
  */
 
 const FILE = "dropfour-account.json";
@@ -25,7 +26,9 @@ const MOST_BYTES = 1e6;
 
 const thisServer = () => new URL(".", location.href).href;
 
-export const hasBelongings = () => !!(recall("account") || ownBots().length || recall("puzzles"));
+const hasPuzzles = () => !!(recall("puzzles") || recall("otherPuzzles"));
+
+export const hasBelongings = () => !!(recall("account") || ownBots().length || hasPuzzles());
 
 export function belongings(showsTokens = false) {
   /** @param {string} what @param {Account} [one] */
@@ -42,7 +45,7 @@ export function belongings(showsTokens = false) {
     {},
     account && row("Your name, ", account),
     ownBots().map((bot) => row("Your bot, ", bot)),
-    recall("puzzles") && row("Your puzzle progress"),
+    hasPuzzles() && row("Your puzzle progress"),
   );
 }
 
@@ -89,6 +92,7 @@ function save() {
     spareToken: recall("spareToken"),
     bots,
     puzzles,
+    otherPuzzles: recall("otherPuzzles"),
   };
   download(FILE, [JSON.stringify(saved, null, 2)]);
 }
@@ -126,11 +130,12 @@ export async function openSaved(file) {
 }
 
 /** A token that is here already stays, since the file's may be older. @param {Saved} saved */
-function restore({ account, spareToken, bots, puzzles }) {
+function restore({ account, spareToken, bots, puzzles, otherPuzzles }) {
   if (spareToken && !hasBelongings()) keep("spareToken", spareToken);
   keep("account", recall("account") ?? account);
   for (const { name, token } of [...bots].reverse()) saveToken(name, savedToken(name) ?? token);
   keep("puzzles", puzzles ?? recall("puzzles"));
+  if (otherPuzzles) keep("otherPuzzles", { ...otherPuzzles, ...recall("otherPuzzles") });
   reconnect();
   notify("What you saved is back.");
 }
@@ -142,7 +147,8 @@ async function read(file) {
     const { format, server, account, bots, spareToken = "", puzzles = "" } = saved;
     const owners = account ? [account, ...bots] : bots;
     const texts = owners.flatMap((/** @type {Account} */ one) => [one.name, one.token]);
-    const isText = [server, spareToken, puzzles, ...texts].every(
+    const others = Object.values(saved.otherPuzzles ?? {});
+    const isText = [server, spareToken, puzzles, ...others, ...texts].every(
       (text) => typeof text === "string",
     );
     return format === 1 && Array.isArray(bots) && isText ? saved : null;

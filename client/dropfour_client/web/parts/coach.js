@@ -1,13 +1,9 @@
 // Questions for the server's analysis, and how its answers are drawn. No rule is decided here.
 
 /** @import {Messages, ToServer, Verdict} from "../wire" */
-import { STANDARD, server, state } from "../state.js";
+import { server } from "../state.js";
 
-export const NO_SOLVER = "Analysis and puzzles are for the standard board only.";
 const MOST_TRIES = 10;
-
-export const hasSolver = ({ columns, rows, connect } = state.rules) =>
-  columns === STANDARD.columns && rows === STANDARD.rows && connect === STANDARD.connect;
 
 /**
  * A search that ran out of time goes on from where it stopped, so it is asked for again.
@@ -23,15 +19,22 @@ export async function askCoach(question, answer, tries = MOST_TRIES) {
   }
 }
 
-/** @param {number} score */
-export const resultOf = (score) => (score > 0 ? "win" : score < 0 ? "loss" : "draw");
+/** The least and the most that the score is proved to be. @param {Verdict} verdict */
+export const boundsOf = ({ score, bounds }) => bounds ?? [score ?? 0, score ?? 0];
 
-/** For the board, above each column. @param {(Verdict | null)[]} columns */
+/** @param {Verdict} verdict */
+export function resultOf(verdict) {
+  const [low, high] = boundsOf(verdict);
+  return low > 0 ? "win" : high < 0 ? "loss" : low === high ? "draw" : "unknown";
+}
+
+/** For the board, above each column. The best is one that no other can beat. @param {(Verdict | null)[]} columns */
 export function valuesOf(columns) {
-  const best = Math.max(...columns.map((verdict) => verdict?.score ?? -Infinity));
+  const isBest = (/** @type {Verdict} */ one) =>
+    columns.every((other) => !other || other === one || boundsOf(other)[1] <= boundsOf(one)[0]);
   return columns.map((verdict) => ({
     label: verdict?.label ?? "",
     about: verdict?.text ?? "",
-    look: verdict ? `${resultOf(verdict.score)}${verdict.score === best ? " best" : ""}` : "",
+    look: verdict ? `${resultOf(verdict)}${isBest(verdict) ? " best" : ""}` : "",
   }));
 }

@@ -32,14 +32,17 @@ export function aboutTrial(study, ply, lesson, column) {
     };
   }
   if (lesson?.ply === ply && lesson.task) return { title: `${side} to move`, text: lesson.task };
-  const result = resultOf(columns.find((one) => one?.keeps)?.score ?? 0);
+  const keeping = columns.find((one) => one?.keeps);
+  const result = keeping ? resultOf(keeping) : "loss";
   const aim = result === "loss" ? "holds out" : `keeps ${side}'s ${result}`;
   return { title: "Try again", text: columns.length ? `Find a move that ${aim}.` : "" };
 }
 
-/** @param {Verdict} verdict @param {string} [advice] @returns {News} */
-export function aboutSuccess({ score, text }, advice) {
-  const title = score < 0 ? "That holds out longer" : `That keeps the ${resultOf(score)}`;
+/** Only what is proved is praised. @param {Verdict} verdict @param {string} [advice] @returns {News} */
+export function aboutSuccess(verdict, advice) {
+  const [{ text }, result] = [verdict, resultOf(verdict)];
+  const kept = result === "loss" ? "That holds out longer" : `That keeps the ${result}`;
+  const title = verdict.keeps ? kept : "Nothing is known against that";
   return { title, text, advice, tone: "good" };
 }
 
@@ -65,9 +68,11 @@ export function aboutPosition(study, ply, lesson) {
     return { ...move(ply - 1, here.played[ply - 1]), title: "That was a mistake", tone: "bad" };
   }
   // A game that was lost already can still end on an oversight.
-  if (coming && (isLesson || (coming.is_slip && coming.keeps))) {
-    const since = isLesson && lesson.deciding === null ? "from the start" : "already";
-    const title = coming.score < 0 ? `${side} was lost ${since}` : `${side} to move`;
+  if (coming && (isLesson || (coming.is_slip && coming.keeps !== false))) {
+    const isAllKnown = study.verdicts().every(({ keeps }) => keeps !== null);
+    const since = isLesson && lesson.deciding === null && isAllKnown ? "from the start" : "already";
+    const title =
+      coming.keeps && resultOf(coming) === "loss" ? `${side} was lost ${since}` : `${side} to move`;
     return { ...move(ply, coming), title, advice };
   }
   return { title: here.columns.length ? `${side} to move` : "The game is over", text: here.text };

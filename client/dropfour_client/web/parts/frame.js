@@ -26,16 +26,14 @@ export const brand = () =>
     h("span", {}, "Dropfour"),
   );
 
-/** @param {Map<string, {menu?: string, isOffered?: () => boolean}>} routes */
+/** @param {Map<string, {menu?: string}>} routes */
 export function header(routes) {
   const [here] = currentAddress().path;
   const to = (/** @type {string} */ word) => ({
     href: addressOf([word]),
     "aria-current": word === here ? "page" : null,
   });
-  const links = [...routes].map(
-    ([word, { menu, isOffered }]) => menu && isOffered?.() !== false && h("a", to(word), menu),
-  );
+  const links = [...routes].map(([word, { menu }]) => menu && h("a", to(word), menu));
   return h(
     "header.top",
     {},

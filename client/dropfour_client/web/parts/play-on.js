@@ -90,7 +90,12 @@ export function pastePosition() {
     h(
       "form.stack",
       { onsubmit },
-      h("label.field", {}, "Moves such as 4453, a link or a grid", field),
+      h(
+        "label.field",
+        {},
+        `Moves such as ${written([3, 3, 4 % state.rules.columns, 2])}, a link or a grid`,
+        field,
+      ),
       problem && h("p.problem", { role: "alert" }, problem),
       h("button.primary", {}, "Analyse"),
     ),

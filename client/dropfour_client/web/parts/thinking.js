@@ -5,7 +5,7 @@
 import { isReported, thoughtAt } from "../shared/thought.js";
 import { changed, ownSeat, server, state } from "../state.js";
 import { keep, recall } from "../storage.js";
-import { hasSolver, valuesOf } from "./coach.js";
+import { valuesOf } from "./coach.js";
 import { button } from "./widgets.js";
 
 const MOST_KEPT = 500;
@@ -14,7 +14,7 @@ const MOST_KEPT = 500;
 const showsThoughts = (game) => ownSeat(game) < 0 || Boolean(recall("thoughts"));
 
 /** Nobody is told the exact values of a game that they are playing. @param {Game} game */
-const isCompared = (game) => hasSolver() && showsThoughts(game) && (ownSeat(game) < 0 || game.end);
+const isCompared = (game) => showsThoughts(game) && (ownSeat(game) < 0 || game.end);
 
 /** For a player, once the server sends any. @param {Game} game */
 export function thoughtsSwitch(game) {
@@ -52,7 +52,8 @@ export class Comparison {
     const moves = wanted.find((one) => !this.#known.has(String(one)));
     if (this.#isAsking || !moves || !state.online) return;
     this.#isAsking = true;
-    const answer = await server.ask({ type: "analyse", moves }, "analysis").catch(() => null);
+    const question = { type: "analyse", moves, quick: true };
+    const answer = await server.ask(question, "analysis").catch(() => null);
     if (this.#known.size > MOST_KEPT) this.#known.clear();
     this.#known.set(String(moves), answer?.columns ?? []);
     this.#isAsking = false;

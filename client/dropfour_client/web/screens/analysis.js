@@ -1,7 +1,7 @@
 // The analysis board: step through a game, see why a move loses, and try another.
 
 /** @import {News} from "../parts/commentary.js" */
-import { hasSolver, NO_SOLVER, valuesOf } from "../parts/coach.js";
+import { valuesOf } from "../parts/coach.js";
 import { aboutPosition, aboutSuccess, aboutTrial } from "../parts/commentary.js";
 import { lineOfMoves, valueGraph } from "../parts/lines.js";
 import { pastePosition, playOn } from "../parts/play-on.js";
@@ -11,23 +11,22 @@ import { board, pressOnBoard } from "../shared/board.js";
 import { Replay } from "../shared/replay.js";
 import { thoughtAt } from "../shared/thought.js";
 import { h } from "../shared/view.js";
-import { changed, state } from "../state.js";
-import { movesIn, Study, startsWith, written } from "../study.js";
+import { changed, isStandard, state } from "../state.js";
+import { fitsBoard, movesIn, Study, startsWith, written } from "../study.js";
 
 const BEST_MOVES_SHOWN = 8;
 const LEGEND = "W3 wins in 3 moves, and L3 loses in 3, with best play.";
+const PARTIAL = " A bare win or loss is proved, but not how soon, and ? is unknown.";
 const OWN_SCORES =
   " The lines are the bots' own scores, each on its own scale: Yellow's is dashed.";
 
 /** @param {import("../shared/address.js").Address} address @returns {import("../routes.js").Screen} */
 export function analysis({ path: [, text = ""], query }) {
   const title = () => "Analysis";
-  const variation = query.get("line") ?? "";
-  if (![text, variation].every((moves) => /^[1-7]{0,42}$/.test(moves))) {
-    return { title, view: () => deadEnd("That is not a position.") };
-  }
-  const study = new Study(movesIn(text), Math.min(Number(query.get("opening")) || 0, text.length));
-  if (variation) study.follow(movesIn(variation));
+  const [played, variation] = [text, query.get("line") ?? ""].map(movesIn);
+  const isPosition = () => fitsBoard(played) && fitsBoard(variation);
+  const study = new Study(played, Math.min(Number(query.get("opening")) || 0, played.length));
+  if (variation.length) study.follow(variation);
   if (query.get("on") === "game") study.isInVariation = false;
   const replay = new Replay(() => study.line, moveIn(query), stepped);
   const ownSeat = query.has("seat") ? Number(query.get("seat") === "1") : null;
@@ -66,7 +65,7 @@ export function analysis({ path: [, text = ""], query }) {
   }
 
   function fill() {
-    study.fill(() => replay.ply, answered);
+    if (isPosition()) study.fill(() => replay.ply, answered);
   }
 
   function answered() {
@@ -215,7 +214,7 @@ export function analysis({ path: [, text = ""], query }) {
   }
 
   function view() {
-    if (!hasSolver()) return deadEnd(NO_SOLVER);
+    if (!isPosition()) return state.wasAdmitted && deadEnd("That is not a position.");
     const [{ ply }, said] = [replay, news()];
     const here = study.at(ply);
     const mistakes = study.mistakes(study.played);
@@ -261,6 +260,7 @@ export function analysis({ path: [, text = ""], query }) {
           "small.legend",
           {},
           LEGEND,
+          !isStandard(state.rules) && PARTIAL,
           thoughts.some((one) => one?.score !== undefined) && OWN_SCORES,
         ),
         h(
@@ -283,7 +283,7 @@ export function analysis({ path: [, text = ""], query }) {
     view,
     follows: ["get_standings"],
     connected: retry,
-    press: (event) => replay.press(event) || pressOnBoard(event),
+    press: (event) => isPosition() && (replay.press(event) || pressOnBoard(event)),
     close() {
       isClosed = true;
       replay.pause();

@@ -3,7 +3,7 @@
 /** @import {Game} from "../game.js" */
 import { isOnItsWay } from "../deeds.js";
 import { onClock, quickPlay, resume } from "../parts/asking.js";
-import { hasSolver, valuesOf } from "../parts/coach.js";
+import { valuesOf } from "../parts/coach.js";
 import { confirmThat } from "../parts/dialog.js";
 import { eventOf } from "../parts/event-game.js";
 import { playerBar } from "../parts/players.js";
@@ -90,7 +90,7 @@ export function game({ path: [, id = ""], query }) {
               {},
               button("Back to the game", () => replay.stepTo(Infinity), "primary"),
             )
-          : actions(game, game.end && hasSolver() && analyseLink(game, replay.pinned)),
+          : actions(game, game.end && analyseLink(game, replay.pinned)),
         !game.end && event?.view(),
         isPlaying() && [...state.offers.values()].slice(0, 1).map(challenger),
         replay.controls(),
@@ -207,7 +207,7 @@ function whilePlaying(game, seat) {
   const resigning = working([icon("flag"), "Resign"], resign, isOnItsWay("resign"));
   if (game.place) return resigning;
   return [
-    !game.rated && hasSolver() && working("Hint", hint, game.awaitsHint),
+    !game.rated && working("Hint", hint, game.awaitsHint),
     game.hasDiscOf(seat)
       ? !game.rated && working("Take back", takeBack, game.wish?.state === "asked")
       : working("Abort", abort, isOnItsWay("abort")),
@@ -232,7 +232,7 @@ function analyseLink(game, move) {
     ...own,
     game: game.id,
   };
-  const written = moves.map((column) => column + 1).join("");
+  const written = moves.map((column) => columnNames(state.rules)[column]).join("");
   return h("a.button", { href: addressOf(["analyse", written], query) }, "Analyse");
 }
 

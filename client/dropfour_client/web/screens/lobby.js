@@ -3,7 +3,6 @@
 /** @import {Standing} from "../wire" */
 import { challenge, discard, invite, quickPlay, resume } from "../parts/asking.js";
 import { Channel } from "../parts/channel.js";
-import { hasSolver } from "../parts/coach.js";
 import { presence, standingsTable } from "../parts/table.js";
 import { button, card, note, playerLink } from "../parts/widgets.js";
 import { addressOf } from "../shared/address.js";
@@ -51,7 +50,7 @@ export function lobby() {
         {},
         leftOpen(),
         ways(),
-        hasSolver() && coach(others.filter(levelOf)),
+        coach(others.filter(levelOf)),
         bots(others.filter((row) => row.kind === "bot" && !levelOf(row))),
         people(others.filter((row) => row.kind === "human")),
       ),

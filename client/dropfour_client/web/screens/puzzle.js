@@ -1,17 +1,17 @@
 // Puzzles, one after another. The server decides everything; the page only keeps the progress.
 
 /** @import {Messages, ToServer} from "../wire" */
-import { askCoach, hasSolver, NO_SOLVER } from "../parts/coach.js";
+import { askCoach } from "../parts/coach.js";
 import { confirmThat } from "../parts/dialog.js";
-import { button, deadEnd } from "../parts/widgets.js";
+import { button } from "../parts/widgets.js";
 import { addressOf, amendAddress } from "../shared/address.js";
 import { board, pressOnBoard } from "../shared/board.js";
 import { sideMark } from "../shared/picture.js";
 import { SIDES } from "../shared/text.js";
 import { h } from "../shared/view.js";
-import { changed, server, state } from "../state.js";
+import { changed, isStandard, server, state } from "../state.js";
 import { keep, recall } from "../storage.js";
-import { movesIn, written } from "../study.js";
+import { fitsBoard, movesIn, written } from "../study.js";
 import { sentence } from "../words.js";
 
 const GAMES_LOOKED_AT = 30;
@@ -41,7 +41,7 @@ export function puzzles({ query }) {
     [isAsking, refusal, tried] = [true, null, move];
     changed();
     try {
-      const asked = { ...(await question()), progress: recall("puzzles") ?? "" };
+      const asked = { ...(await question()), progress: recallProgress() };
       puzzle = await askCoach(asked, "puzzle");
       keepProgress(puzzle.progress);
       // A missed puzzle is counted, so without this Back and a reload would bring the next.
@@ -57,7 +57,7 @@ export function puzzles({ query }) {
 
   /** The account's progress is replaced only by one that has taken it in. @param {string} progress */
   function keepProgress(progress) {
-    keep("puzzles", progress || undefined);
+    storeProgress(progress);
     if (state.name && state.name === joinedName) server.send({ type: "keep_progress", progress });
   }
 
@@ -120,7 +120,6 @@ export function puzzles({ query }) {
   }
 
   function view() {
-    if (!hasSolver()) return deadEnd(NO_SOLVER);
     const { moves = [], line, cells } = puzzle ?? {};
     const yourTurn = Boolean(puzzle) && puzzle?.state !== "done";
     return h(
@@ -157,14 +156,26 @@ export function puzzles({ query }) {
     view,
     connected() {
       isAsking = false;
-      const at = query.get("at") ?? "";
-      if (hasSolver() && !puzzle) next(/^[1-7]{1,41}$/.test(at) ? movesIn(at) : undefined);
+      const at = movesIn(query.get("at") ?? "");
+      if (!puzzle) next(at.length && fitsBoard(at) ? at : undefined);
     },
     close() {
       isClosed = true;
     },
     press: pressOnBoard,
   };
+}
+
+const boardName = ({ columns, rows, connect } = state.rules) => `${columns}x${rows}:${connect}`;
+
+/** Each board has a progress of its own, since one address may serve another board next time. */
+const recallProgress = () =>
+  (isStandard(state.rules) ? recall("puzzles") : recall("otherPuzzles")?.[boardName()]) ?? "";
+
+/** @param {string} progress */
+function storeProgress(progress) {
+  if (isStandard(state.rules)) keep("puzzles", progress || undefined);
+  else keep("otherPuzzles", { ...recall("otherPuzzles"), [boardName()]: progress });
 }
 
 /** The latest, oldest first. The progress knows which it has had. */

@@ -94,8 +94,6 @@ class AnalysisQueue:
     def _add(
         self, peer: Peer, question: wire.Question, deliver: Callable[[wire.Answer], None]
     ) -> None:
-        if not self._rules.is_standard:
-            raise Refusal("no_analysis", f"the solver knows only {Rules()}, not {self._rules}")
         peer.budget.spend(limits.REQUEST_POINTS)
         if isinstance(question, wire.Analyse | wire.PlayPuzzle):
             board = advice.legal_board(question.moves, self._rules)

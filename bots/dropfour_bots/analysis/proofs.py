@@ -1,0 +1,155 @@
+"""What the solver has proved of each position, and how its time is shared out."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from threading import Event
+from typing import TYPE_CHECKING, NamedTuple
+
+from dropfour_bots.review import Columns, MoveReview, Review, best_of, is_exact, review_of
+from dropfour_bots.scores import Bounds
+from dropfour_protocol import Board
+
+if TYPE_CHECKING:
+    from dropfour_bots.solver import Solver
+
+POSITION_SECONDS = 1.0
+# Enough to find the wins and losses that are a few moves away, on any board.
+_GLANCE_NODES_PER_COLUMN = 4096
+# In a review, each hard position gets this share of the time that is left.
+_SHARE_FOR_ONE = 1 / 3
+# Earlier positions are harder still, so a review gives up after this many failures in a row.
+_MOST_FAILURES = 2
+_POSITIONS_KEPT = 20_000
+
+
+class _Known(NamedTuple):
+    columns: Columns
+    # The most that a search of it has been given.
+    seconds: float
+    nodes: int
+
+
+class Proofs:
+    """Remembers what it has proved. A search raises SearchStopped once `stop` is set.
+
+    On the standard board the book puts every position in reach, so all is exact and no time limit
+    applies. On any other, a search ends on time with the bounds that it has proved.
+    """
+
+    def __init__(self, solver: "Solver") -> None:
+        self.rules = solver.rules
+        self.stop = Event()
+        self._solver = solver
+        self._known: dict[tuple[int, int], _Known] = {}
+        self._deadline = math.inf
+
+    def allow(self, seconds: float) -> None:
+        """Limit all the searches from now on to this long in all."""
+        if not self.rules.is_standard:
+            self._deadline = time.monotonic() + seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    def columns(self, board: Board) -> Columns:
+        """What is known already, or else what a search proves."""
+        known = self._known.get(_key(board))
+        return known.columns if known else self.search(board)
+
+    def search(self, board: Board, seconds: float = POSITION_SECONDS, nodes: int = 0) -> Columns:
+        """Prove more, unless all is exact, or a search about as long has been tried."""
+        seconds = min(seconds, self.seconds_left)
+        if known := self._known.get(_key(board)):
+            is_tried = known.seconds >= seconds / 2 or 0 < nodes <= known.nodes
+            if is_tried or is_exact(known.columns):
+                return known.columns
+        if self.rules.is_standard:
+            scores = self._solver.scores(board, stop=self.stop)
+            return self._learn(board, [None if one is None else Bounds(one, one) for one in scores])
+        began = time.monotonic()
+        found = self._solver.column_bounds(
+            board, seconds=seconds, nodes=nodes or None, stop=self.stop
+        )
+        if nodes and time.monotonic() - began < seconds:
+            return self._learn(board, found, nodes=nodes)
+        return self._learn(board, found, seconds=seconds)
+
+    def best(self, board: Board) -> Bounds:
+        return best_of(self.columns(board))
+
+    def review(self, board: Board, column: int) -> MoveReview:
+        board.drop(column)  # Refuses an illegal move.
+        return review_of(board, column, self.columns(board))
+
+    def review_game(self, game: Board, *, seconds: float, start: int = 0) -> Review:
+        """The moves from ply `start` on, solved from the end, where the searches are shortest.
+
+        Every position gets a glance. The rest of the time goes to the moves that are not judged
+        yet, and then to exact scores. Positions met before get no more, so asking again is quick.
+        """
+        boards = [Board.after(game.moves[:start], game.rules)]
+        for column in game.moves[start:]:
+            boards.append(boards[-1].drop(column))
+        steps = list(pairwise(boards))[::-1]
+        new = [(board, after) for board, after in steps if _key(board) not in self._known]
+        deadline = self._deadline
+        self.allow(min(seconds, self.seconds_left))
+        try:
+            nodes = _GLANCE_NODES_PER_COLUMN * self.rules.columns
+            for board, _ in new:
+                self.search(board, self.seconds_left * _SHARE_FOR_ONE, nodes)
+            self._deepen(new, lambda move: move.is_judged)
+            self._deepen(new, lambda move: is_exact(move.columns))
+            return Review(tuple(self._review_step(*step) for step in steps)[::-1])
+        finally:
+            self._deadline = deadline
+
+    def reaches(self, board: Board, column: int, score: int) -> bool | None:
+        """Whether the move scores at least this. None if the time ran out."""
+        from dropfour_bots.solver import SearchStopped
+
+        seconds = None if self.rules.is_standard else min(self.seconds_left, POSITION_SECONDS)
+        try:
+            return self._solver.reaches(board, column, score, seconds=seconds, stop=self.stop)
+        except SearchStopped:
+            if self.stop.is_set():
+                raise
+            return None
+
+    def _deepen(
+        self, steps: Sequence[tuple[Board, Board]], is_enough: Callable[[MoveReview], bool]
+    ) -> None:
+        failures = 0
+        for board, after in steps:
+            if failures < _MOST_FAILURES and not is_enough(self._review_step(board, after)):
+                self.search(board, self.seconds_left * _SHARE_FOR_ONE)
+                failures = 0 if is_enough(self._review_step(board, after)) else failures + 1
+
+    def _review_step(self, board: Board, after: Board) -> MoveReview:
+        """What is proved of the next position holds for the move that led to it."""
+        column, columns = after.moves[-1], self.columns(board)
+        if not is_exact(columns) and (later := self._known.get(_key(after))):
+            found = list(columns)
+            found[column] = best_of(later.columns).negated()
+            columns = self._learn(board, found)
+        return review_of(board, column, columns)
+
+    def _learn(
+        self, board: Board, found: Sequence[Bounds | None], *, seconds: float = 0, nodes: int = 0
+    ) -> Columns:
+        old = self._known.pop(_key(board), _Known(tuple(found), 0, 0))
+        columns = tuple(
+            one and other and Bounds(max(one.low, other.low), min(one.high, other.high))
+            for one, other in zip(old.columns, found, strict=True)
+        )
+        if len(self._known) >= _POSITIONS_KEPT:
+            del self._known[next(iter(self._known))]
+        self._known[_key(board)] = _Known(columns, max(seconds, old.seconds), max(nodes, old.nodes))
+        return columns
+
+
+def _key(board: Board) -> tuple[int, int]:
+    return board.mover_discs, board.all_discs
