@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
-from dropfour_protocol import Rules
+from dropfour_protocol.rules import STANDARD, Rules
+
+
+def is_small(rules: Rules) -> bool:
+    """Whether any position, even the empty board, is worth waiting for with no limit."""
+    return rules.cells <= STANDARD.cells
 
 
 def win_at(ply: int, rules: Rules) -> int:

@@ -4,7 +4,6 @@ import re
 from urllib.parse import parse_qsl, unquote_plus
 
 from dropfour_protocol import Board, NotationError, parse_moves
-from dropfour_protocol.board import CELLS
 from dropfour_protocol.rules import STANDARD, Rules
 
 _LINK = re.compile(r"://|^www\.|[?&#]pos=|#/(analyse|game)/", re.IGNORECASE)
@@ -13,7 +12,9 @@ _MOVE_NUMBER = re.compile(r"(?:^|(?<=[\s,;]))([0-9]{1,3})[.)]")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)$")
 # Only in lower case: a person who writes X4 counts from 1.
 _ACTIONS = re.compile(r"([\s,]*[xo][0-9]{1,2})+")
-_SCORE = re.compile(r"[-+]?(0|[1-9][0-9]?)")
+_SCORE = re.compile(r"[-+]?(0|[1-9][0-9]?|1[0-2][0-9])")
+# What `solve` prints where it has proved no exact score. It claims none.
+_NO_SCORE = re.compile(r"unknown|-?[0-9]{1,3}\.\.-?[0-9]{1,3}")
 
 
 def read_moves(text: str, base: int = 1, rules: Rules = STANDARD) -> Board:
@@ -37,19 +38,26 @@ def is_numbered(text: str) -> bool:
     return bool(re.match(r"[0-9]{1,2}[.)](?![0-9]+(E\+[0-9]+)?$)", text, re.IGNORECASE))
 
 
-def split_score(line: str) -> tuple[str, int | None]:
+def split_score(line: str, rules: Rules) -> tuple[str, int | None]:
     """Tell `4453 -2` and `4453 2`, which end in a score, from `4 4 5 3 2` and `44 53`."""
     *before, last = words(line.replace("\N{MINUS SIGN}", "-")) or [""]
-    if not before or not _SCORE.fullmatch(last) or abs(int(last)) > CELLS // 2:
+    if before and _NO_SCORE.fullmatch(last):
+        return " ".join(before), None
+    if not before or not _SCORE.fullmatch(last) or abs(int(last)) > (rules.cells + 1) // 2:
         return line, None
     one_by_one = all(len(word) == 1 for word in before) and before != ["-"]
     is_whole = len(before) == 1 or before[-1][0].isalpha()
     is_bare_score = len(last) > 1 if one_by_one else is_whole and not is_numbered(before[-1])
+    if not rules.column_names.isdigit():  # A column's number may have two digits.
+        is_bare_score = before == ["-"] or before[-1][0].isalpha()
     return (" ".join(before), int(last)) if last[0] in "+-" or is_bare_score else (line, None)
 
 
 def read_score(cell: str) -> int | None:
-    cell = re.sub(r"[.,]0+$", "", cell.replace("\N{MINUS SIGN}", "-").strip("' "))
+    cell = cell.replace("\N{MINUS SIGN}", "-").strip("' ")
+    if _NO_SCORE.fullmatch(cell):
+        return None
+    cell = re.sub(r"[.,]0+$", "", cell)
     if cell and not _SCORE.fullmatch(cell):
         raise NotationError(f"the score {cell[:20]!r} is not a whole number")
     return int(cell) if cell else None

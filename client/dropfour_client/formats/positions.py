@@ -95,9 +95,11 @@ def read_file(text: str, name: str, rules: Rules = STANDARD) -> list[Position]:
     return found
 
 
-def read_stream(source: Iterable[str | None], *, base: int = 1) -> Iterator[Position | Unread]:
+def read_stream(
+    source: Iterable[str | None], *, base: int = 1, rules: Rules = STANDARD
+) -> Iterator[Position | Unread]:
     """Each position as soon as its last line is in. It may be followed by a score."""
-    return _Reader(source, base, "score", STANDARD).read()
+    return _Reader(source, base, "score", rules).read()
 
 
 def _at(unread: Unread) -> NotationError:
@@ -192,7 +194,7 @@ class _Reader:
         else:
             text = " ".join(parts := words(text))
             if self._groups == "score":
-                text, score = split_score(text)
+                text, score = split_score(text, self._rules)
             elif self._groups == "refuse" and _is_several(parts, self._rules):
                 raise NotationError(
                     f"{text[:50]!r} is more than one move string; keep only the moves"
@@ -249,7 +251,7 @@ class _Reader:
         if self._groups == "join":
             return True
         with suppress(NotationError):
-            read_moves(split_score(line)[0], self._base, self._rules)
+            read_moves(split_score(line, self._rules)[0], self._base, self._rules)
             return False
         return not re.fullmatch(r"[12ab\s,;]*", line)
 

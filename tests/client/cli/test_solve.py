@@ -127,3 +127,40 @@ def test_the_examples_in_the_manual():
     for arguments, output in examples:
         assert CliRunner().invoke(commands, shlex.split(arguments)).stdout == output
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+
+
+def test_a_weak_search_gives_only_the_result_and_checks_only_that():
+    result = solve("--weak", lines="4453 -2\n4453 -1\n445566 -3\n")
+
+    assert result.stdout == "4453 -1\n4453 -1\n445566 1\n"
+    assert result.stderr == "line 3: 445566 scores 1, not -3\n"
+
+
+@pytest.mark.parametrize("limit", [[], ["--seconds=600"]])
+def test_a_small_board_is_solved_from_its_start(limit):
+    assert solve("--rules=5x4:3", "--all", "-", *limit).stdout == "- -5 6 6 6 -5\n"
+    assert solve("--rules=5x4:3", "--all", "--weak", "-", *limit).stdout == "- -1 1 1 1 -1\n"
+
+
+def test_what_is_not_proved_in_time_is_no_number():
+    result = solve("--rules=8x7", "--seconds=0.01", "-", "445566")
+
+    assert (result.stdout, result.exit_code) == ("- unknown\n445566 25\n", 0)
+    assert "--seconds allows more" in result.stderr
+
+
+@pytest.mark.parametrize("unproved", ["unknown", "3..12", "-7..0"])
+def test_what_was_not_proved_is_read_back_as_no_score(unproved):
+    for lines in (f"4453 {unproved}\n", f"moves,score\n4453,{unproved}\n"):
+        result = solve(lines=lines)
+
+        assert (result.stdout, result.stderr) == ("4453 -2\n", "")
+
+
+def test_a_file_may_name_its_rules_but_not_against_the_option():
+    lines = "moves,rules\n3,5x4:3\n4453,7x6\n445566,8x7\n"
+
+    assert solve(lines=lines).stdout == "3 -6\n4453 -2\n445566 25\n"
+    refused = solve("--rules=5x4:3", lines=lines)
+    assert (refused.stdout, refused.exit_code) == ("3 -6\n", 1)
+    assert "line 4: that game was played on 8x7, not 5x4:3" in refused.stderr
