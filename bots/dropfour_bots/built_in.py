@@ -6,13 +6,12 @@ from typing import Any
 
 from dropfour_bots.bot import Bot
 from dropfour_bots.options import convert_options
-from dropfour_bots.registry import BUILT_IN, require_playable
+from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec
 from dropfour_protocol import Rules
 
 
 def build_built_in(spec: Spec, rules: Rules) -> Bot:
-    require_playable(spec.kind, rules)
     bot_class = built_in_class(spec)
     # One that compiles or remembers for a board takes the rules before its options.
     board = [rules] if "rules" in inspect.signature(bot_class).parameters else []

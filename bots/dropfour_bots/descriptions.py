@@ -26,7 +26,7 @@ _METHODS = {
     "move that it does not see to lose. It sees further at a higher level, and less far away from "
     "the last move.",
     "perfect": "It searches to the end of the game, so it wins as soon and loses as late as "
-    "possible. If its time runs out, it plays the best move that it has found.",
+    "possible. Where it cannot see that far, it plays the best move that it has found.",
 }
 
 

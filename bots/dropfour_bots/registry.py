@@ -39,10 +39,6 @@ class BuiltIn:
     instant: bool = False
     state: State | None = None
     training: Literal["games", "self-play"] | None = None
-    standard_only: bool = False
-
-    def plays(self, rules: Rules) -> bool:
-        return rules.is_standard or not self.standard_only
 
 
 MEMORY = State("memory", "connect4data.txt", freeze={"learn": "off"})
@@ -56,11 +52,6 @@ BUILT_IN = {
     "learner": BuiltIn("LearnerBot", instant=True, state=MEMORY, training="games"),
     "mcts": BuiltIn("MctsBot"),
     "ntuple": BuiltIn("NTupleBot", instant=True, state=WEIGHTS, training="self-play"),
-    "sparring": BuiltIn("SparringBot", standard_only=True),
-    "perfect": BuiltIn("PerfectBot", standard_only=True),
+    "sparring": BuiltIn("SparringBot"),
+    "perfect": BuiltIn("PerfectBot"),
 }
-
-
-def require_playable(kind: str, rules: Rules) -> None:
-    if kind in BUILT_IN and BUILT_IN[kind].standard_only:
-        rules.require_standard(f"{kind} plays")

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 from queue import SimpleQueue
 
@@ -16,7 +16,7 @@ from dropfour_bots.thinking import decide, make_turn, to_send
 from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 from dropfour_protocol.board import SEATS
-from dropfour_protocol.connection import Disconnected, Session
+from dropfour_protocol.connection import Disconnected, Refused, Session, Unreachable, connected
 from dropfour_protocol.rules import STANDARD, Rules
 
 _LOG = logging.getLogger(__name__)
@@ -33,6 +33,14 @@ class OtherRules(DropfourError):
     def __init__(self, rules: Rules) -> None:
         super().__init__(f"the arena now plays {rules}; start the bot again")
         self.rules = rules
+
+
+async def rules_at(url: str) -> Rules:
+    """A bot is loaded before it logs in. While the server is away, the standard rules will do."""
+    with suppress(Unreachable, Refused):
+        async with connected(url) as connection:
+            return connection.welcome.rules
+    return STANDARD
 
 
 class Runner:

@@ -52,6 +52,16 @@ class MctsBot(Bot):
         _report(turn, self._tree, column)
         return column
 
+    def ranked(self, board: Board, rng: Random, milliseconds: float) -> list[int]:
+        """The open columns: its choice, then the most tried, then those that lose at once."""
+        if not (columns := _forced_columns(board)):
+            deadline = self._threads.deadline_within(milliseconds)
+            watch = self._may_be_long and milliseconds > _SHORT_SEARCH_MS
+            self._search(board, rng, deadline=deadline, watch=watch)
+            tried = (int(child["column"]) for child in _children(self._tree, self._tree[ROOT]))
+            columns = [best_column(self._tree), *tried]
+        return list(dict.fromkeys([*columns, *board.open_columns]))
+
     def _search(self, board: Board, rng: Random, *, deadline: int, watch: bool) -> None:
         tree, discs, count = self._tree, discs_of(board), self._threads.count
 

@@ -7,13 +7,15 @@ from functools import cache
 from typing import NamedTuple
 
 from dropfour_bots.bot import Bot, Turn
-from dropfour_bots.engine.alphabeta import negamax, new_search
+from dropfour_bots.engine import for_rules
+from dropfour_bots.engine.alphabeta import WIN, new_search
 from dropfour_bots.engine.solving.budget import NEVER
+from dropfour_bots.engine.wide import discs_of
 from dropfour_bots.options import require_between
 from dropfour_bots.scores import win_at
 from dropfour_bots.solver import SearchStopped, Solver
 from dropfour_protocol import Board
-from dropfour_protocol.board import CELLS, COLUMNS
+from dropfour_protocol.rules import STANDARD, Rules
 
 
 class Level(NamedTuple):
@@ -34,11 +36,13 @@ LEVELS = (
     Level(33, 2.5),
     Level(46, 2.5),
 )
+# On the standard board. On any other, as much is lost from one side to the other.
 _SIGHT_KEPT_PER_COLUMN = 0.88
 _SIGHT_SPREAD = 0.3
 _TABLE_MB = 16
 _SHARE_OF_TIME = 0.9
-_WIDEST = 10_000
+# With no book, it looks no further once a question takes this many, or it would use all its time.
+_NODES_A_QUESTION = 200_000
 
 Reaches = Callable[[Board, int, int], bool]
 
@@ -46,20 +50,22 @@ Reaches = Callable[[Board, int, int], bool]
 class SparringBot(Bot):
     """Plays a win that it sees, or else the best-looking move that it does not see to lose."""
 
-    def __init__(self, *, level: int = 5) -> None:
+    def __init__(self, rules: Rules = STANDARD, /, *, level: int = 5) -> None:
         self._level = LEVELS[require_between("sparring's level", level, 1, len(LEVELS)) - 1]
-        self._solver = _shared_solver()
-        _appeal(Board(), 0)
+        self._solver = _shared_solver(rules)
+        self._nodes = None if rules.is_standard else _NODES_A_QUESTION
+        _appeal(Board(rules=rules), 0)
 
     def choose(self, turn: Turn) -> int:
         deadline = time.monotonic() + turn.time_ms / 1000 * _SHARE_OF_TIME
         board, rng, nodes_before = turn.board, turn.rng, self._solver.nodes
-        last = board.moves[-1] if board.moves else COLUMNS // 2
+        width = board.rules.columns
+        last = board.moves[-1] if board.moves else width // 2
         sight = [
             self._level.sight
-            * _SIGHT_KEPT_PER_COLUMN ** abs(column - last)
+            * _SIGHT_KEPT_PER_COLUMN ** (abs(column - last) * (STANDARD.columns - 1) / (width - 1))
             * rng.lognormvariate(0, _SIGHT_SPREAD)
-            for column in range(COLUMNS)
+            for column in range(width)
         ]
         liked = sorted(
             board.open_columns,
@@ -68,15 +74,17 @@ class SparringBot(Bot):
 
         def reaches(position: Board, column: int, score: int) -> bool:
             seconds = deadline - time.monotonic()
-            return self._solver.reaches(position, column, score, seconds=seconds)
+            return self._solver.reaches(position, column, score, seconds=seconds, nodes=self._nodes)
 
+        text = "It stopped early. Each number is the most plies that it might have seen there."
         with suppress(SearchStopped):
             for column in _looking_further(board, liked, sight, reaches):
                 choice = column
+            text = "Each number is how many plies ahead it happened to see in that column."
         turn.report(
             work=self._solver.nodes - nodes_before,
             columns={column: int(sight[column]) for column in board.open_columns},
-            text="Each number is how many plies ahead it happened to see in that column.",
+            text=text,
         )
         return choice
 
@@ -94,7 +102,7 @@ def _looking_further(
         )
 
     yield columns[0]
-    for plies in range(1, min(int(max(sight)), CELLS - len(board.moves)) + 1):
+    for plies in range(1, min(int(max(sight)), board.rules.cells - len(board.moves)) + 1):
         if plies % 2:
             win = win_at(len(board.moves) + plies, board.rules)
             for column in columns:
@@ -111,13 +119,15 @@ def _looking_further(
 def _appeal(board: Board, column: int) -> int:
     """How the board looks after the move, with no thought of any reply."""
     after, search = board.drop(column), new_search(deadline=NEVER, uses_evaluation=True)
-    return -negamax(search, after.mover_discs, after.all_discs, 0, -_WIDEST, _WIDEST)
+    negamax = for_rules(board.rules, "alphabeta").negamax
+    return -int(negamax(search, *discs_of(after), 0, -WIN, WIN))
 
 
 @cache
-def _shared_solver() -> Solver:
-    """One table serves every level in a process. It saves time, and changes no answer."""
-    solver = Solver(table_mb=_TABLE_MB)
+def _shared_solver(rules: Rules) -> Solver:
+    """One table serves every level in a process. It saves time, and changes no proof."""
+    solver = Solver(rules=rules, table_mb=_TABLE_MB)
     solver.clear()
-    solver.scores(Board())
+    if rules.is_standard:
+        solver.scores(Board())
     return solver

@@ -1,7 +1,7 @@
 import logging
 import os
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 
 import click
 
@@ -10,7 +10,7 @@ from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation import parent_link
 from dropfour_bots.isolation.limits import Limits
 from dropfour_bots.loading import load_bot
-from dropfour_bots.runner import OtherRules, Runner
+from dropfour_bots.runner import OtherRules, Runner, rules_at
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.versions import bot_version
 from dropfour_client.cli.options.common import SPEC, SPEC_HELP, server_option
@@ -19,7 +19,6 @@ from dropfour_client.display.words import describe_ending, result_verb
 from dropfour_client.local.identity import default_bot_name, explaining_token_refusals, token_for
 from dropfour_client.local.running import run, run_until_stopped
 from dropfour_protocol import Rules
-from dropfour_protocol.connection import Refused, Unreachable, connected
 from dropfour_protocol.messages import MAX_SLOTS, PROTOCOL, Hello
 from dropfour_protocol.names import check_name
 from dropfour_protocol.safety import printable
@@ -57,21 +56,13 @@ def command(
     """
     name = default_bot_name(spec) if name is None else check_name(name)
     token = token_for(url, name)
-    rules = run(_rules_at(url))
+    rules = run(rules_at(url))
     while True:
         try:
             _play(spec, limits, rules, url, name, token, slots, seek=not no_ladder, quiet=quiet)
             return
         except OtherRules as news:
             rules = news.rules
-
-
-async def _rules_at(url: str) -> Rules:
-    """A bot is loaded before it logs in. While the server is away, the standard rules will do."""
-    with suppress(Unreachable, Refused):
-        async with connected(url) as connection:
-            return connection.welcome.rules
-    return Rules()
 
 
 def _play(

@@ -3,7 +3,6 @@ import sys
 import click
 from click.core import ParameterSource
 
-from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_bots.submissions.inspector import inspect_spec
 from dropfour_client.cli.options.clock import clock_options, read_clock
@@ -72,8 +71,6 @@ def command(
         raise click.UsageError("--watch opens a server's lobby; leave out --name, --vs and --plain")
     if sys.stdin is None:
         raise click.UsageError("standard input is closed; play from a terminal or a pipe")
-    if bot:
-        require_playable(bot.kind, rules)
     if vs is None:
         run(_check_server(url, rules if rules_are_given() else None))
         run(_play_plainly_on(url, name, opponent) if plain else _open_lobby(url, name, watch=watch))

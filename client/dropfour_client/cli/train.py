@@ -3,7 +3,7 @@ import os
 
 import click
 
-from dropfour_bots.registry import BUILT_IN, require_playable
+from dropfour_bots.registry import BUILT_IN
 from dropfour_bots.spec import Spec
 from dropfour_client.cli.options.clock import clock_options, read_clock
 from dropfour_client.cli.options.common import SPEC, SPEC_HELP, seed_option
@@ -64,7 +64,6 @@ def command(
     after with learn=off. It adds to the house learner's memory, unless memory= names another file.
     `ntuple` plays itself.
     """
-    require_playable(spec.kind, rules)
     if not (games or (minutes and minutes > 0)):  # No range excludes NaN.
         raise click.UsageError("say how long to train, with --games N, or --minutes M for ntuple")
     if name and not url:

@@ -32,6 +32,8 @@ HOUSE_SPECS = (
     "sparring",
     "mcts:simulations=20000",
 )
+# Unlimited, it would use the whole clock for most of a game.
+_PERFECT_WITH_NO_BOOK = "perfect:nodes=1000000"
 # It joins the house once it has been trained.
 _NTUPLE = "ntuple:simulations=600"
 # Longer than a trainer goes between saves.
@@ -50,7 +52,8 @@ class House:
         self._weights = WEIGHTS.default_path(rules)
         board = "" if rules.is_standard else f" --rules {rules}"
         self._how_to_train = f"To add ntuple, run: dropfour train ntuple --minutes 2{board}"
-        self._specs = [text for text in HOUSE_SPECS if BUILT_IN[_name(text)].plays(rules)]
+        fixed = {} if rules.is_standard else {"perfect": _PERFECT_WITH_NO_BOOK}
+        self._specs = [fixed.get(text, text) for text in HOUSE_SPECS]
         self._starting = [_name(text) for text in self._specs]
         self._failures: dict[str, str] = {}
         # Compiling all at once would keep the first opponents waiting for the last.

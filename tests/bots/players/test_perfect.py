@@ -3,9 +3,11 @@ from random import Random
 import pytest
 
 from dropfour_bots import Solver
+from dropfour_bots.players.mcts import MctsBot
 from dropfour_bots.players.perfect import PerfectBot
 from dropfour_bots.thinking import make_turn
-from dropfour_protocol import parse_moves
+from dropfour_protocol import Rules, parse_moves
+from tests.bots.playing import positions
 from tests.bots.positions import best_of, quiet_position
 
 AMPLE_MS = 600_000
@@ -56,3 +58,27 @@ def test_stops_searching_when_time_is_up_and_reports_its_work(bot):
     assert bot.choose(hurried) in board.open_columns
     bot.choose(patient)
     assert 0 < hurried.reported["work"] < 5000 < patient.reported["work"]
+
+
+def test_plays_a_best_move_on_a_small_board():
+    rules = Rules(5, 4, 3)
+    bot, solver = PerfectBot(rules), Solver(rules=rules, table_mb=1)
+    for board in positions(40, range(14), rules=rules):
+        scores = solver.scores(board)
+        assert scores[choice(bot, board)] == best_of(scores), board
+
+
+def test_where_nothing_is_proved_it_follows_mcts_and_claims_no_proof():
+    board = parse_moves("18", rules=(rules := Rules(8, 7)))
+    turn = make_turn(board, move_ms=AMPLE_MS, seed=1)
+    liked = MctsBot(rules, simulations=4001).choose(make_turn(board, move_ms=AMPLE_MS, seed=1))
+
+    assert PerfectBot(rules, nodes=100_000).choose(turn) == liked
+    assert turn.reported["text"].startswith("It could not prove")
+    assert turn.reported["work"] < 110_000
+
+
+def test_with_little_work_on_a_large_board_it_still_stops_a_double_threat():
+    board = parse_moves("445", rules=(rules := Rules(8, 7)))
+
+    assert choice(PerfectBot(rules, nodes=1), board) in (2, 5)

@@ -1,3 +1,5 @@
+from dropfour_bots.players.sparring import SparringBot
+from dropfour_protocol import Rules, parse_moves
 from tests.bots.playing import ask, bot
 
 
@@ -28,3 +30,10 @@ def test_a_seed_gives_one_move_whatever_the_table_holds_and_seeds_differ():
 
     assert forwards == backwards[::-1]
     assert len(set(forwards)) > 1
+
+
+def test_on_a_large_board_its_work_is_bounded_and_it_sees_a_trap():
+    bot = SparringBot(rules := Rules(8, 7), level=10)
+
+    assert ask(bot, parse_moves("445", rules=rules))[0] in (2, 5)
+    assert ask(bot, parse_moves("4", rules=rules))[1] < 5_000_000

@@ -205,7 +205,6 @@ def test_imported_versions_are_named_after_their_modules(monkeypatch):
         ({"seed": "x"}, "seed must be a whole number"),
         ({"move_ms": 0}, "leaves no time"),
         ({"rules": "big"}, "is not a board"),
-        ({"a": "perfect", "rules": "8x7"}, "only the standard"),
         ({"a": dropfour.policy_bot(lambda seen: [1, 2])}, "returned 2 numbers"),
     ],
 )

@@ -9,7 +9,6 @@ from random import Random
 
 from dropfour_bots.adapters.conditions import Conditions
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec
 from dropfour_client.display.words import one_line
 from dropfour_client.games.openings import Opening
@@ -42,10 +41,6 @@ class MatchPlan:
     tag: str = field(default_factory=lambda: os.urandom(4).hex())
     rules: Rules = STANDARD
     limits: Limits = field(default_factory=Limits.from_environment)
-
-    def __post_init__(self) -> None:
-        for spec in self.specs:
-            require_playable(spec.kind, self.rules)
 
     @property
     def titles(self) -> tuple[str, str]:

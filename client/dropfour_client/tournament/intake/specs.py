@@ -3,7 +3,6 @@
 import os
 from functools import partial
 
-from dropfour_bots.registry import require_playable
 from dropfour_bots.spec import Spec, UnknownBot
 from dropfour_bots.submissions.copies import contents_of
 from dropfour_bots.submissions.inspector import inspect_spec
@@ -21,7 +20,6 @@ def from_spec(text: str, rules: Rules) -> Submission:
         raise TournamentError(
             f"there is no folder, zip or built-in bot called {text!r}; check the name"
         ) from None
-    require_playable(spec.kind, rules)
     is_file = spec.kind in ("python", "kaggle")
     if is_file and not os.path.isfile(spec.file):  # noqa: PTH113
         raise TournamentError(f"there is no file {spec.target}; check the name")

@@ -20,7 +20,7 @@ from dropfour_client.tui.model.notebook import save_position
 from dropfour_client.tui.model.wording import sentence
 from dropfour_client.tui.screens.base import Heard
 from dropfour_client.tui.widgets.bars import Choice, OfferBar
-from dropfour_protocol import Board, DropfourError, Rules
+from dropfour_protocol import Board, DropfourError
 from dropfour_protocol import messages as wire
 
 
@@ -219,13 +219,12 @@ class AskForOpponent(Dialog):
 
 
 class ChooseBot(AskForOpponent):
-    def __init__(self, then: Callable[[Spec], object], rules: Rules) -> None:
+    def __init__(self, then: Callable[[Spec], object]) -> None:
         super().__init__()
         self._then = then
-        self._another = "sparring:level=3" if rules.is_standard else "mcts"
 
     def compose(self) -> ComposeResult:
-        note = f"Or name another: {self._another}, my_bot.py"
+        note = "Or name another: sparring:level=3, my_bot.py"
         return self.compose_question("Which bot?", note, "minimax:depth=4")
 
     def prepare(self, text: str) -> Callable[[], object]:

@@ -170,7 +170,7 @@ class LobbyScreen(LinkedScreen):
             case "learner":
                 self._play_privately(Spec("learner"))
             case "spec":
-                self.open(ChooseBot(self._play_privately, self.link.rules))
+                self.open(ChooseBot(self._play_privately))
             case "analyse":
                 self.action_position()
             case "puzzles":
