@@ -1,10 +1,10 @@
 import re
-from functools import partial
 from pathlib import Path
 
 import click
 
 from dropfour_client.cli.options.common import seed_option
+from dropfour_client.cli.options.rules import rules_option
 from dropfour_client.cli.options.workers import cluster_option, parallel_option
 from dropfour_client.display.progress import note, progress
 from dropfour_client.display.words import counted
@@ -12,25 +12,26 @@ from dropfour_client.formats.scored_positions import WRITERS
 from dropfour_client.lab.training.dataset import (
     MOST_POSITIONS,
     Scored,
-    choices,
-    distinct_positions,
-    scored,
+    Wanted,
+    require_possible,
+    scored_positions,
+    usual_plies,
 )
 from dropfour_client.local.repeating import new_seed
 from dropfour_client.workers.choosing import open_workers
-from dropfour_protocol import DropfourError
-from dropfour_protocol.board import CELLS
+from dropfour_protocol import DropfourError, Rules
 from dropfour_protocol.files import replacing
 
-_PLIES = re.compile(r"\s*([0-9]{1,2})\s*(?:(?:\.\.|-)\s*([0-9]{1,2})\s*)?")
+_PLIES = re.compile(r"\s*([0-9]{1,3})\s*(?:(?:\.\.|-)\s*([0-9]{1,3})\s*)?")
 
 
-def _read_plies(context: click.Context, parameter: click.Parameter, text: str) -> range:
+def _read_plies(text: str, rules: Rules) -> range:
     written = _PLIES.fullmatch(text)
     plies = range(int(written[1]), int(written[2] or written[1]) + 1) if written else range(0)
-    if not plies or plies[-1] >= CELLS:
+    if not plies or plies[-1] >= rules.cells:
         raise click.BadParameter(
-            f"write LOW..HIGH, rising, from 0 to {CELLS - 1}, as in 8..36; not {text!r}"
+            f"write LOW..HIGH, rising, from 0 to {rules.cells - 1}, as in 8..14; not {text!r}",
+            param_hint="'--plies'",
         )
     return plies
 
@@ -53,10 +54,8 @@ def _read_plies(context: click.Context, parameter: click.Parameter, text: str) -
 @click.option(
     "--plies",
     metavar="LOW..HIGH",
-    default="8..36",
-    show_default=True,
-    callback=_read_plies,
-    help="How many discs the positions have.",
+    help="How many discs the positions have.  "
+    "[default: 8..36; on another board, those that are quick to solve]",
 )
 @click.option(
     "--all",
@@ -64,6 +63,7 @@ def _read_plies(context: click.Context, parameter: click.Parameter, text: str) -
     is_flag=True,
     help="Also take positions with a win in one, and those where every move has the same result.",
 )
+@rules_option
 @seed_option
 @parallel_option
 @cluster_option
@@ -71,7 +71,8 @@ def command(
     *,
     count: int,
     out: Path,
-    plies: range,
+    plies: str | None,
+    rules: Rules,
     every_kind: bool,
     seed: int | None,
     parallel: int | None,
@@ -84,10 +85,8 @@ def command(
     if not (write := WRITERS.get(out.suffix.lower())):
         raise click.UsageError(f"--out must end in .csv or .npz, unlike {out.name!r}")
     seed = new_seed() if seed is None else seed
-    if every_kind:
-        find = partial(scored, distinct_positions(count, plies, seed))
-    else:
-        find = partial(choices, count, plies, seed)
+    discs = usual_plies(rules) if plies is None else _read_plies(plies, rules)
+    require_possible(wanted := Wanted(count, discs, seed, rules, every_kind))
     rows: list[Scored] = []
     stop: BaseException | None = None
     # The file is opened first, so that a bad path costs no work.
@@ -96,18 +95,18 @@ def command(
         open_workers(cluster, parallel, if_lost="what was scored is kept") as workers,
     ):
         note(
-            f"Scoring {counted(count, 'position')} of {plies[0]} to {plies[-1]} plies, seed {seed}"
+            f"Scoring {counted(count, 'position')} of {discs[0]} to {discs[-1]} plies, seed {seed}"
         )
         try:
             with progress("positions", count) as meter:
-                for row in find(workers):
+                for row in scored_positions(wanted, workers):
                     rows.append(row)
                     meter.advance()
         except (KeyboardInterrupt, DropfourError) as cause:
             if not rows:
                 raise
             stop = cause
-        write(file, rows)
+        write(file, rows, rules)
     click.echo(f"Wrote {counted(len(rows), 'position')} to {out}")
     if stop:
         raise stop

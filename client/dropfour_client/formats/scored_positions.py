@@ -5,8 +5,7 @@ import io
 from collections.abc import Sequence
 from typing import IO
 
-from dropfour_protocol import Board, format_moves
-from dropfour_protocol.board import COLUMNS, ROWS
+from dropfour_protocol import Board, Rules, format_moves
 
 Rows = Sequence[tuple[tuple[int, ...], tuple[int | None, ...]]]
 
@@ -14,31 +13,35 @@ Rows = Sequence[tuple[tuple[int, ...], tuple[int | None, ...]]]
 _FULL_COLUMN = -128
 
 
-def write_csv(file: IO[bytes], rows: Rows) -> None:
+def write_csv(file: IO[bytes], rows: Rows, rules: Rules) -> None:
     """A full column's cell is empty. Every cell is our own, so none needs guarding."""
+    named = {} if rules.is_standard else {"rules": str(rules)}
     text = io.TextIOWrapper(file, encoding="ascii", newline="")
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["moves", *(f"column_{column + 1}" for column in range(COLUMNS))])
-    writer.writerows([format_moves(moves) or "-", *scores] for moves, scores in rows)
+    writer.writerow(["moves", *(f"column_{column + 1}" for column in range(rules.columns)), *named])
+    writer.writerows(
+        [format_moves(moves, rules) or "-", *scores, *named.values()] for moves, scores in rows
+    )
     text.detach()
 
 
-def write_npz(file: IO[bytes], rows: Rows) -> None:
+def write_npz(file: IO[bytes], rows: Rows, rules: Rules) -> None:
     import numpy as np
 
     from dropfour_bots.observations import observe
 
-    planes = np.empty((len(rows), ROWS, COLUMNS, 2), np.int8)
-    scores = np.empty((len(rows), COLUMNS), np.int8)
+    planes = np.empty((len(rows), rules.rows, rules.columns, 2), np.int8)
+    scores = np.empty((len(rows), rules.columns), np.int8)
     for index, (moves, exact) in enumerate(rows):
-        planes[index] = observe(Board.after(moves))["observation"]
+        planes[index] = observe(Board.after(moves, rules))["observation"]
         scores[index] = [_FULL_COLUMN if score is None else score for score in exact]
     np.savez_compressed(
         file,
-        moves=np.array([format_moves(moves) for moves, _ in rows]),
+        moves=np.array([format_moves(moves, rules) for moves, _ in rows]),
         observation=planes,
         action_mask=(scores != _FULL_COLUMN).astype(np.int8),
         scores=scores,
+        rules=np.array(str(rules)),
     )
 
 

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import cycle, repeat
 from pathlib import Path
 from random import Random
+from threading import Lock
 from typing import TYPE_CHECKING
 
+from dropfour_bots.scores import is_small
 from dropfour_client.display.words import counted
 from dropfour_client.formats.positions import read_file
+from dropfour_client.games.solvable import Judge
 from dropfour_protocol import Board, DropfourError, NotationError
 from dropfour_protocol.files import read_text
 from dropfour_protocol.rules import STANDARD, Rules
@@ -34,6 +37,10 @@ FILE_LIMIT_MB = 2
 _PATIENCE = 100
 _MOST_REMEMBERED = 100_000
 _TRIAL_DRAWS = 2000
+# With no book: the work to prove one opening drawn, and the trial that a board must pass.
+_NODES_FOR_A_DRAW = 2_000_000
+_TRIAL_NODES, _TRIAL_OPENINGS = 30_000_000, 10
+_JUDGING = Lock()
 
 
 class OpeningsError(DropfourError):
@@ -56,6 +63,8 @@ class Openings:
             return cycle(self.lines)
         if self.kind == "random":
             return _unrepeated(partial(random_opening, rng, self.plies, self.rules))
+        if self.kind == "balanced" and not self.rules.is_standard:
+            return _unrepeated(partial(self.draw, rng))
         if self.kind == "balanced":
             from dropfour_bots.solver import Solver
 
@@ -66,8 +75,11 @@ class Openings:
         """Any one of them, whatever was drawn before."""
         if self.kind == "file":
             return rng.choice(self.lines)
-        if self.kind == "balanced":
+        if self.kind == "balanced" and self.rules.is_standard:
             return balanced_opening(rng, self.plies, _solver())
+        while self.kind == "balanced":
+            if _is_drawn(opening := random_opening(rng, self.plies, self.rules), self.rules):
+                return opening
         return random_opening(rng, self.plies, self.rules)
 
     def __str__(self) -> str:
@@ -84,8 +96,6 @@ def parse_openings(text: str, rules: Rules = STANDARD) -> Openings:
     if kind == "empty" and not colon:
         return Openings("empty", rules=rules)
     if kind in _DEFAULT_PLIES:
-        if kind == "balanced":
-            rules.require_standard("balanced openings need the solver, which knows")
         plies = plies if colon else str(_DEFAULT_PLIES[kind])
         if not re.fullmatch(r"[0-9]{1,2}", plies) or int(plies) > _MOST_PLIES[kind]:
             raise OpeningsError(
@@ -93,10 +103,12 @@ def parse_openings(text: str, rules: Rules = STANDARD) -> Openings:
                 f"write it like {kind}:{_DEFAULT_PLIES[kind]}"
             )
         if int(plies) == 0 and kind == "balanced":
-            raise OpeningsError("the empty board is a first-player win; try balanced:6")
+            raise OpeningsError("a balanced opening needs at least one move; try balanced:6")
         rng = Random(0)
         if all(_quiet_moves(rng, int(plies), rules) is None for _ in range(_TRIAL_DRAWS)):
             raise OpeningsError(f"{plies} random plies all but end a game on {rules}; give fewer")
+        if kind == "balanced" and not rules.is_standard:
+            _require_draws(int(plies), rules)
         return (
             Openings(kind, int(plies), rules=rules)
             if int(plies)
@@ -125,7 +137,7 @@ def _quiet_moves(rng: Random, plies: int, rules: Rules) -> Opening | None:
 
 
 def balanced_opening(rng: Random, plies: int, solver: "Solver") -> Opening:
-    """A random opening of `plies` moves that is drawn with best play."""
+    """A random opening of `plies` moves on the standard board that is drawn with best play."""
     if not 1 <= plies <= _LONGEST_BALANCED_OPENING:
         raise OpeningsError(
             f"a balanced opening has 1 to {_LONGEST_BALANCED_OPENING} moves, not {plies}"
@@ -140,6 +152,39 @@ def balanced_opening(rng: Random, plies: int, solver: "Solver") -> Opening:
                 return (*board.moves, column)
             else:
                 break
+
+
+@cache
+def _require_draws(plies: int, rules: Rules) -> None:
+    """Refuse a board on which each balanced opening would be a long search, or an endless one."""
+    rng, judge, drawn = Random(0), Judge(rules, _NODES_FOR_A_DRAW), set()
+    for _ in range(_TRIAL_DRAWS):
+        if judge.is_drawn(Board.after(opening := random_opening(rng, plies, rules), rules)):
+            drawn.add(opening)
+        if len(drawn) == _TRIAL_OPENINGS:
+            return
+        if judge.work > _TRIAL_NODES:
+            raise OpeningsError(
+                f"on {rules}, it takes the solver too long to prove {plies}-ply openings drawn; "
+                "give random:PLIES or a file"
+                + ", or more plies"
+                * (is_small(rules) and plies < _MOST_PLIES["balanced"])
+            )
+    raise OpeningsError(
+        f"on {rules}, too few {plies}-ply openings are drawn with best play; "
+        "give random:PLIES or a file, or other plies"
+    )
+
+
+@lru_cache(_MOST_REMEMBERED)
+def _is_drawn(opening: Opening, rules: Rules) -> bool:
+    with _JUDGING:
+        return _judge(rules).is_drawn(Board.after(opening, rules))
+
+
+@cache
+def _judge(rules: Rules) -> Judge:
+    return Judge(rules, _NODES_FOR_A_DRAW)
 
 
 @cache

@@ -35,11 +35,7 @@ SAVED = json.dumps({"game": "g", "moves": [10, 0] * 4, "rules": WIDE_IN_JSON})
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("think perfect --rules 8x7", "perfect plays only the standard 7x6 board, not 8x7"),
-        ("play --vs perfect --rules 8x7", "perfect plays only"),
         ("match dumb ntuple --rules 8x7", "dropfour train ntuple --minutes 2 --rules 8x7"),
-        ("tournament dumb --gauntlet perfect --rules 8x7", "perfect plays only"),
-        ("match dumb dumb --rules 8x7 --openings balanced", "balanced openings need the solver"),
         ("match dumb dumb --rules 4x4:3 --openings random:16", "all but end a game on 4x4:3"),
         (f"think dumb '{SAVED}' --rules 8x7", "played on 11x9:5, not 8x7"),
     ],
@@ -126,9 +122,8 @@ def test_plain_mode_names_the_board_and_takes_letters_and_numbers():
     assert "Player 1 wins. Three in a row." in result.stdout
 
 
-def test_the_house_leaves_out_what_knows_only_the_standard_board():
-    assert "perfect" in House("", "").status()
-    assert "mcts." in House("", "", WIDE).status()
+def test_the_house_has_the_same_bots_on_any_board():
+    assert House("", "", WIDE).status() == House("", "").status()
 
 
 async def test_a_bot_that_starts_before_its_server_takes_up_the_servers_rules():

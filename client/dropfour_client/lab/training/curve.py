@@ -15,7 +15,10 @@ _OURS, _OTHER, _INK, _GRID = "#1f6fb5", "#c8501e", "#222222", "#dddddd"
 
 
 class Point(NamedTuple):
-    """The solver's tests are for the standard board, and the games against mcts for the others."""
+    """The standard board has games against perfect play, and the others have games against mcts.
+
+    `mistakes` are in hard openings on the standard board, and elsewhere in any solved positions.
+    """
 
     games: int
     seconds: float
@@ -25,46 +28,58 @@ class Point(NamedTuple):
     score_against_mcts: float | None = None
 
     @property
+    def is_standard(self) -> bool:
+        return self.score_against_mcts is None
+
+    @property
     def height(self) -> float:
         """The figure that the curve follows."""
-        return (self.score_against_mcts or 0) if self.mistakes is None else self.mistakes
+        return (self.mistakes if self.is_standard else self.score_against_mcts) or 0
 
 
 def describe_point(point: Point) -> str:
     start = f"After {point.games:,} games, at {_clock(point.seconds)}, it"
-    if point.mistakes is None:
-        return f"{start} scores {point.height:.1%} against mcts"
-    return f"{start} errs in {point.mistakes:.1%} of hard openings (AlphaZero.jl: {ALPHAZERO:.1%})"
+    if not point.is_standard:
+        errs = "" if point.mistakes is None else f", and errs in {point.mistakes:.1%} of positions"
+        return f"{start} scores {point.height:.1%} against mcts{errs}"
+    return f"{start} errs in {point.height:.1%} of hard openings (AlphaZero.jl: {ALPHAZERO:.1%})"
 
 
 def table(curve: Sequence[Point]) -> list[str]:
     if not curve:
         return []
-    has_solver, top = curve[0].mistakes is not None, _top(curve)
-    titles = "Against perfect  Mistakes" if has_solver else "Against mcts"
+    is_standard, top = curve[0].is_standard, _top(curve)
+    has_mistakes = curve[0].mistakes is not None
+    titles = ("Against perfect" if is_standard else "Against mcts") + "  Mistakes" * has_mistakes
     lines = [f"   Time       Games  Against dumb  {titles}"]
     for point in curve:
         bar = "#" * round(_BAR_WIDTH / 2 * point.height / top)
         last = f"{point.height:12.1%}"
-        if has_solver:
-            last = f"{point.score_against_perfect:15.1%}  {point.height:8.1%}"
+        if is_standard:
+            last = f"{point.score_against_perfect:15.1%}"
+        if has_mistakes:
+            last += f"  {point.mistakes:8.1%}"
         first = f"{_clock(point.seconds):>7}  {point.games:10,}  {point.score_against_dumb:12.1%}"
         lines.append(f"{first}  {last}  {bar}".rstrip())
     legend = ["A score is its share of the points when it moves first, with no search."]
-    if has_solver:
+    if is_standard:
         legend.append(
             f"Mistakes are in hard openings, with {SIMULATIONS} simulations. "
             f"AlphaZero.jl made {ALPHAZERO:.1%}."
+        )
+    elif has_mistakes:
+        legend.append(
+            f"Mistakes are in positions that the solver can settle, with {SIMULATIONS} simulations."
         )
     return [*lines, "", *legend]
 
 
 def chart(curve: Sequence[Point]) -> str:
     """As SVG, against time."""
-    has_solver, top = curve[0].mistakes is not None, _top(curve)
+    is_standard, top = curve[0].is_standard, _top(curve)
     longest = max(curve[-1].seconds, 4)
     title = f"Score with no search against mcts:simulations={MCTS_SIMULATIONS}"
-    if has_solver:
+    if is_standard:
         title = f"Mistakes in hard openings, with {SIMULATIONS} simulations"
 
     def x(seconds: float) -> float:
@@ -88,7 +103,7 @@ def chart(curve: Sequence[Point]) -> str:
             f'<text x="{x(seconds)}" y="{_BOTTOM + 20}" text-anchor="middle">',
             f"{_clock(seconds)}</text>",
         ]
-    if has_solver:
+    if is_standard:
         parts += [
             f'<path d="M{_LEFT} {y(ALPHAZERO)}H{_RIGHT}" stroke="{_OTHER}" stroke-dasharray="6"/>',
             f'<text x="{_RIGHT}" y="{y(ALPHAZERO) - 8}" text-anchor="end" fill="{_OTHER}">'
@@ -105,7 +120,7 @@ def chart(curve: Sequence[Point]) -> str:
 
 def _top(curve: Sequence[Point]) -> float:
     """The end of the scale: a whole number of tenths."""
-    if curve[0].mistakes is None:
+    if not curve[0].is_standard:
         return 1
     return math.ceil(10 * max(ALPHAZERO, *(point.height for point in curve))) / 10
 

@@ -15,6 +15,7 @@ from dropfour_bots.players.mcts import MctsBot
 from dropfour_bots.review import result_of
 from dropfour_bots.thinking import make_turn
 from dropfour_client.games.openings import random_opening
+from dropfour_client.games.solvable import solvable_choices
 from dropfour_client.lab.training.curve import MCTS_SIMULATIONS, SIMULATIONS, Point
 from dropfour_client.lab.training.defender import TEST_GAMES, Opponent, perfect_defender, play_test
 from dropfour_protocol import Board
@@ -29,6 +30,7 @@ _HARD_OPENINGS = 400
 _DISCS = range(4, 12)
 _FEWEST_PLIES_LEFT = 28
 _BRIEF_GAMES = 50
+_SOLVED_POSITIONS = 100
 
 Question = tuple[Board, frozenset[int]]  # A position, and the columns that keep its result.
 
@@ -48,18 +50,22 @@ class NetworkTests:
 
             self._defender = perfect_defender(solver := Solver())
             self._questions = list(islice(hard_openings(solver), _HARD_OPENINGS))
-            self._searcher = Searcher(network, SIMULATIONS)
         else:
             self._mcts = MctsBot(network.rules, simulations=MCTS_SIMULATIONS)
+            drawn = islice(solvable_choices(network.rules, "tests"), _SOLVED_POSITIONS)
+            self._questions = [(one.board, one.right_columns) for one in drawn]
+        self._searcher = Searcher(network, SIMULATIONS)
 
     async def run(self, seconds: float) -> Point:
         games, against_dumb = self._network.games, await self._score(_dumb, self._games)
-        if not self._network.rules.is_standard:
-            against_mcts = await self._score(self._mcts_move, _BRIEF_GAMES)
-            return Point(games, round(seconds, 1), against_dumb, score_against_mcts=against_mcts)
-        against_perfect = await self._score(self._defender, self._games)
-        mistakes = await _mean(partial(self._errs, *question) for question in self._questions)
-        return Point(games, round(seconds, 1), against_dumb, against_perfect, mistakes)
+        errors = [partial(self._errs, *question) for question in self._questions]
+        point = Point(games, round(seconds, 1), against_dumb)
+        point = point._replace(mistakes=await _mean(errors) if errors else None)
+        if self._network.rules.is_standard:
+            return point._replace(
+                score_against_perfect=await self._score(self._defender, self._games)
+            )
+        return point._replace(score_against_mcts=await self._score(self._mcts_move, _BRIEF_GAMES))
 
     async def _score(self, opponent: Opponent, games: int) -> float:
         play = partial(play_test, self._network.choose, opponent, rules=self._network.rules)

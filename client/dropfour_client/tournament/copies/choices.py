@@ -1,6 +1,6 @@
 """The moves that entries chose, and how often two chose the same one in the same position."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import combinations
 from random import Random
 from statistics import median
@@ -25,9 +25,15 @@ class Agreement(NamedTuple):
 
 
 class Choices:
-    """`columns` has each entry's first choice in each position, by the moves that led there."""
+    """`columns` has each entry's first choice in each position, by the moves that led there.
 
-    def __init__(self, names: Iterable[str], games: Iterable[PlayedGame]) -> None:
+    The positions are those soon after the opening, and any with a number of discs in `also`.
+    """
+
+    def __init__(
+        self, names: Iterable[str], games: Iterable[PlayedGame], also: Container[int] = ()
+    ) -> None:
+        self._also = also
         self.columns: dict[str, dict[bytes, int]] = {name: {} for name in names}
         self._used_ms = dict.fromkeys(self.columns, 0.0)
         self._moves = dict.fromkeys(self.columns, 0)
@@ -55,6 +61,7 @@ class Choices:
     def _add(self, game: PlayedGame, seat: int, name: str) -> None:
         self._used_ms[name] += game.used_ms[seat]
         self._moves[name] += game.moves_by(seat)
-        moves = bytes(game.moves[: game.opening + _PLIES_AFTER_OPENING])
+        moves = bytes(game.moves)
         for ply in range(game.opening + (game.opening + seat) % 2, len(moves), 2):
-            self.columns[name].setdefault(moves[:ply], moves[ply])
+            if ply < game.opening + _PLIES_AFTER_OPENING or ply in self._also:
+                self.columns[name].setdefault(moves[:ply], moves[ply])

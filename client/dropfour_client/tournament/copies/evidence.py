@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from dropfour_client.tournament.copies.accuracy import Accuracy, accuracies
+from dropfour_client.tournament.copies.accuracy import Accuracy, accuracies, judged_discs
 from dropfour_client.tournament.copies.choices import Choices
 from dropfour_client.tournament.copies.pairs import Comparison, Pair
 from dropfour_client.tournament.intake.likeness import Source
@@ -17,6 +17,7 @@ class Evidence:
     pairs: Sequence[Pair]
     choices: Choices
     accuracies: Mapping[str, Accuracy]
+    judged_discs: range
 
     @property
     def near_perfect(self) -> dict[str, Accuracy]:
@@ -30,6 +31,9 @@ def gather(
     rules: Rules,
 ) -> Evidence:
     """`code` is each entry's, and `given` is what the course gave out."""
-    comparison, choices = Comparison(code, given), Choices(code, games)
-    accuracy = accuracies(choices) if rules.is_standard else {}
-    return Evidence(comparison, comparison.pairs(), choices, accuracy)
+    discs = judged_discs(rules)
+    comparison, choices = (
+        Comparison(code, given),
+        Choices(code, games, () if rules.is_standard else discs),
+    )
+    return Evidence(comparison, comparison.pairs(), choices, accuracies(choices, rules), discs)

@@ -7,7 +7,7 @@ from statistics import median
 from string import Template
 
 from dropfour_client.display.words import counted
-from dropfour_client.tournament.copies.accuracy import DISCS, LEAST_MOVES
+from dropfour_client.tournament.copies.accuracy import LEAST_MOVES
 from dropfour_client.tournament.copies.evidence import Evidence
 from dropfour_client.tournament.copies.listing import listing
 from dropfour_client.tournament.copies.pairs import LEAST_SHARE, Comparison, Pair
@@ -33,7 +33,7 @@ def page(evidence: Evidence) -> str:
         pairs="\n".join(pairs),
         too_short=_names("Too little source code of their own to compare", comparison.too_short),
         cut=_names("So long that only the first part was compared", cut),
-        discs=f"{DISCS[0]} to {DISCS[-1]}",
+        discs=f"{evidence.judged_discs[0]} to {evidence.judged_discs[-1]}",
         accuracy=_accuracy(evidence),
     )
 

@@ -6,21 +6,23 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 
 from dropfour_client.games.openings import Opening, random_opening, read_unfinished
+from dropfour_client.games.solvable import (
+    Solved,
+    Unsolvable,
+    is_quiet,
+    patient_judge,
+    solvable_choices,
+)
 from dropfour_client.tournament.model import BUILT_IN_POSITIONS, Exam, Plan, TournamentError
 from dropfour_protocol import Board, Rules
-
-if TYPE_CHECKING:
-    from dropfour_bots.solver import Solver
+from dropfour_protocol.rules import STANDARD
 
 BUILT_IN_COUNT = 200
 
 _MOST_POSITIONS = 2000
 _PLIES = range(10, 30)
-
-Question = tuple[Opening, frozenset[int]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,6 @@ class AnswerKey:
 
 def read_positions(source: str, rules: Rules) -> Sequence[Opening] | None:
     """Those of a file, or None for the built-in ones."""
-    rules.require_standard("exact answers need the solver, which knows")
     if source == BUILT_IN_POSITIONS:
         return None
     positions = read_unfinished(Path(source), rules, "positions")
@@ -56,33 +57,38 @@ def answer_keys(plan: Plan) -> dict[str, AnswerKey]:
 
 def _answer_key(source: str, rules: Rules, seed: int) -> AnswerKey:
     """The built-in positions are drawn from the seed, so a secret seed gives secret positions."""
-    from dropfour_bots.solver import Solver
-
-    solver = Solver()
-    if given := read_positions(source, rules):
-        questions = [(moves, _right_columns(Board.after(moves), solver)) for moves in given]
-    else:
-        questions = list(islice(_drawn(seed, solver), BUILT_IN_COUNT))
-    positions = tuple(moves for moves, _ in questions)
+    given = read_positions(source, rules)
+    questions = _solved(given, source, rules) if given else _built_in(rules, seed)
+    positions = tuple(one.board.moves for one in questions)
     digest = hashlib.sha256(repr(positions).encode()).hexdigest()[:16]
-    return AnswerKey(Exam(digest, positions), [right for _, right in questions])
+    return AnswerKey(Exam(digest, positions), [one.right_columns for one in questions])
 
 
-def _drawn(seed: int, solver: "Solver") -> Iterator[Question]:
+def _solved(positions: Sequence[Opening], source: str, rules: Rules) -> list[Solved]:
+    judge = patient_judge(rules)
+    try:
+        return [judge.require(Board.after(moves, rules)) for moves in positions]
+    except Unsolvable as error:
+        raise TournamentError(f"{source}: {error}") from None
+
+
+def _built_in(rules: Rules, seed: int) -> list[Solved]:
     """Positions in which some move gives the result away, and no line is one disc short."""
-    rng = Random(f"positions {seed}")
+    drawn = _of_each_ply(seed) if rules.is_standard else solvable_choices(rules, seed)
+    if len(found := list(islice(drawn, BUILT_IN_COUNT))) < BUILT_IN_COUNT:
+        raise TournamentError(
+            f"the built-in positions must be {BUILT_IN_COUNT} in which the choice matters, and on "
+            f"{rules} the solver found only {len(found)}; give the part a file of positions"
+        )
+    return found
+
+
+def _of_each_ply(seed: int) -> Iterator[Solved]:
+    """The book puts every position of the standard board in reach."""
+    rng, judge = Random(f"positions {seed}"), patient_judge(STANDARD)
     for plies in cycle(_PLIES):
         while True:
-            board = Board.after(moves := random_opening(rng, plies))
-            if not board.winning_columns(board.to_move.other):
-                right = _right_columns(board, solver)
-                if len(right) < len(board.open_columns):
-                    yield moves, right
-                    break
-
-
-def _right_columns(board: Board, solver: "Solver") -> frozenset[int]:
-    for score in (1, 0):  # A win, and failing that a draw.
-        if columns := [c for c in board.open_columns if solver.reaches(board, c, score)]:
-            return frozenset(columns)
-    return frozenset(board.open_columns)
+            board = Board.after(random_opening(rng, plies))
+            if is_quiet(board) and (solved := judge.require(board)).choice_matters:
+                yield solved
+                break

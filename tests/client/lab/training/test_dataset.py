@@ -1,4 +1,5 @@
 import csv
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,8 @@ from dropfour_bots.spec import parse_spec
 from dropfour_client.cli import dataset
 from dropfour_client.lab.check import strength
 from dropfour_client.lab.check.checkup import check_up
-from dropfour_client.lab.training.dataset import distinct_positions
-from dropfour_protocol import Board, DropfourError, format_moves, parse_moves
+from dropfour_client.lab.training.dataset import Wanted, of_ply, require_possible
+from dropfour_protocol import Board, DropfourError, Rules, format_moves, parse_moves
 
 
 def picture(moves):
@@ -27,11 +28,11 @@ def write(path, *options):
 
 def test_every_early_position_is_found_once_and_no_more_are_promised():
     # There are 1, 4, 25, 121 and 568 positions of 0 to 4 plies, mirror images counted once.
-    found = list(distinct_positions(719, range(5), seed=1))
+    found = [moves for ply in range(5) for moves in of_ply(ply, seed=1)]
 
-    assert len(set(map(picture, found))) == 719
+    assert len(set(map(picture, found))) == len(found) == 719
     with pytest.raises(DropfourError, match="only 719 distinct positions"):
-        distinct_positions(720, range(5), seed=1)
+        require_possible(Wanted(720, range(5), seed=1, every_kind=True))
 
 
 def test_both_formats_hold_the_same_exact_scores(tmp_path):
@@ -72,11 +73,11 @@ def test_plies_with_too_few_choices_are_refused(tmp_path):
 def test_ctrl_c_writes_what_was_scored_or_else_keeps_the_old_file(
     tmp_path, monkeypatch, kept, lines
 ):
-    def interrupted(positions, workers):
+    def interrupted(wanted, workers):
         yield from [((3,), (0,) * 7)] * kept
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(dataset, "scored", interrupted)
+    monkeypatch.setattr(dataset, "scored_positions", interrupted)
     (out := tmp_path / "a.csv").write_text("old\n")
 
     assert write(out, "--all").exit_code == 1
@@ -99,7 +100,8 @@ def test_the_strength_positions_are_those_of_their_command():
     rows = Path(strength.__file__).with_name("strength.csv").read_text().splitlines()[1:]
     positions, solver = list(strength.strength_positions()), Solver()
 
-    drawn = map(format_moves, distinct_positions(600, range(6, 36), seed=1))
+    in_turns = zip(*(islice(of_ply(ply, seed=1), 20) for ply in range(6, 36)), strict=True)
+    drawn = map(format_moves, chain.from_iterable(in_turns))
     assert [row.partition(",")[0] for row in rows] == list(drawn)
     assert len(positions) == 342
     assert all(solver.scores(board) == list(scores) for board, scores in positions[::20])
@@ -127,3 +129,27 @@ def test_a_bot_that_fails_only_on_a_short_think_is_only_warned(tmp_path):
 
     assert (short.verdict, thorough.verdict) == ("warn", "ok")
     assert "of 342 moves" in thorough.detail
+
+
+@pytest.mark.parametrize("rules", [Rules(5, 4, 3), Rules(8, 7)], ids=str)
+def test_another_boards_file_names_its_rules_and_is_the_same_on_any_workers(rules, tmp_path):
+    for name, workers in ("a.csv", 1), ("b.csv", 2):
+        options = [f"--rules={rules}", f"--parallel={workers}", f"--out={tmp_path / name}"]
+        CliRunner().invoke(dataset.command, ["--positions=12", "--seed=1", *options])
+
+    heading, *rows = csv.reader((text := (tmp_path / "a.csv").read_text()).splitlines())
+    solver = Solver(rules=rules)
+    assert text == (tmp_path / "b.csv").read_text()
+    assert (heading[-2:], len(rows)) == ([f"column_{rules.columns}", "rules"], 12)
+    for moves, *cells, named in rows:
+        scores = solver.scores(parse_moves(moves, rules=Rules.parse(named)))
+        assert cells == ["" if score is None else str(score) for score in scores]
+
+
+def test_plies_beyond_the_solver_are_refused_before_the_file_is_touched(tmp_path, monkeypatch):
+    monkeypatch.setattr("dropfour_client.lab.training.dataset._NODES", 10_000)
+
+    refusal = write(tmp_path / "a.npz", "--rules=8x7", "--plies=2..30").exception
+
+    assert "most positions of 2 discs are beyond the solver" in str(refusal)
+    assert not (tmp_path / "a.npz").exists()

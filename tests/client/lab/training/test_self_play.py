@@ -23,6 +23,7 @@ def short_tests(monkeypatch):
     monkeypatch.setattr(network_tests, "TEST_GAMES", 10)
     monkeypatch.setattr(network_tests, "_BRIEF_GAMES", 4)
     monkeypatch.setattr(network_tests, "_HARD_OPENINGS", 20)
+    monkeypatch.setattr(network_tests, "_SOLVED_POSITIONS", 10)
 
 
 def train(path, games, seed=None, **options):
@@ -128,10 +129,12 @@ def test_a_timed_run_on_two_threads_ends_and_draws_its_curve(tmp_path, capsys):
 
 
 def test_another_board_is_tested_against_mcts(tmp_path, capsys):
-    train(tmp_path / "net", 100, rules=(rules := Rules.parse("11x9:5")))
+    train(tmp_path / "net", 100, rules=(rules := Rules.parse("8x7")))
 
     last = json.loads(capsys.readouterr().out)["curve"][-1]
-    assert (last["mistakes"], 0 <= last["score_against_mcts"] <= 1) == (None, True)
+    assert 0 <= last["score_against_mcts"] <= 1
+    assert 0 <= last["mistakes"] < 1
+    assert "AlphaZero" not in (tmp_path / "net.svg").read_text()
     assert load_network(tmp_path / "net", rules).games == 100
 
 

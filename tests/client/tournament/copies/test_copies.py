@@ -3,20 +3,22 @@
 import io
 import stat
 import sys
+from itertools import islice
 from random import Random
 
 import pytest
 
 from dropfour_bots.solver import Solver
 from dropfour_bots.submissions.items import File
-from dropfour_client.tournament.copies.accuracy import accuracies
+from dropfour_client.games.solvable import Judge, is_quiet, long_game
+from dropfour_client.tournament.copies.accuracy import accuracies, judged_discs
 from dropfour_client.tournament.copies.choices import Choices
 from dropfour_client.tournament.copies.evidence import gather
 from dropfour_client.tournament.copies.page import page
 from dropfour_client.tournament.copies.pairs import Comparison
 from dropfour_client.tournament.intake.likeness import sources_of
 from dropfour_client.tournament.model import PlayedGame
-from dropfour_protocol import Board
+from dropfour_protocol import Board, Rules
 from dropfour_protocol.rules import STANDARD
 from tests.client.tournament.classes import grades_in, notebook, write
 from tests.client.tournament.copies.assignment import DISGUISES, SOLUTIONS, STARTER, disguised
@@ -179,3 +181,21 @@ def test_a_graded_class_gets_a_private_page_and_its_grades(tmp_path):
     assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
     assert "copies" not in (path.parent / "report.html").read_text(encoding="utf-8")
     assert grades_in(path.parent).keys() == entries.keys()
+
+
+def test_on_a_large_board_accuracy_is_judged_where_the_solver_reaches():
+    rng, discs = Random(1), judged_discs(rules := Rules(8, 7))
+    judge, games = Judge(rules, 200_000), []
+    while len(games) < 120:
+        for board in filter(is_quiet, islice(long_game(rules, rng), discs[0], discs[-1])):
+            if (solved := judge.solve(board)) and solved.choice_matters:
+                wrong = set(board.open_columns) - solved.right_columns
+                for name, columns in (("right", solved.right_columns), ("wrong", wrong)):
+                    players = (name, "staff")[:: -1 if board.to_move else 1]
+                    moves = (*board.moves, min(columns))
+                    games.append(PlayedGame(players, 1, moves, len(board.moves), None, "full"))
+
+    found = accuracies(Choices(["right", "wrong"], games, discs), rules)
+
+    assert found["right"].kept == found["right"].moves == found["wrong"].moves > 0
+    assert found["wrong"].kept == 0
