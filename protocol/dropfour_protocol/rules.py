@@ -76,10 +76,6 @@ class Rules(Struct, frozen=True, dict=True, cache_hash=True):
         mark = "" if self.is_standard else f"-{self}".replace(":", "-")
         return stem + mark + dot + suffix
 
-    def require_standard(self, subject: str) -> None:
-        if not self.is_standard:
-            raise RulesError(f"{subject} only the standard {STANDARD} board, not {self}")
-
     @cached_property
     def is_standard(self) -> bool:
         return self == STANDARD

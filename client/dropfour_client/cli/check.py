@@ -77,9 +77,11 @@ def command(
     With --course, it then plays what the course asks for, and shows the grade.
     """
     spec = SPEC.convert(entrant, None, None)
+    suite = []
     if positions is not None:
-        rules.require_standard("--positions needs the solver, which knows")
-    suite = [] if positions is None else read_positions(positions, rules)
+        from dropfour_client.lab.check.regressions import solved_suite  # It loads the solver.
+
+        suite = solved_suite(read_positions(positions, rules))
     is_clock_given = like_kaggle or move_ms is not None or bank_ms is not None
     if course := given_course_file():
         move_ms, bank_ms = read_clock(move_ms, bank_ms, DEFAULT_MOVE_MS, like_kaggle=like_kaggle)

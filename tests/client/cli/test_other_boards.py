@@ -81,10 +81,27 @@ def test_checks_positions_have_one_right_answer(rules):
     assert all(0 < len(board.open_columns) < rules.columns for board in crowded)
 
 
-def test_check_asks_on_the_board_that_is_named():
+def test_check_measures_strength_and_judges_positions_on_another_board(tmp_path, monkeypatch):
+    monkeypatch.setattr("dropfour_client.games.solvable.GIVEN_NODES", 500_000)
+    monkeypatch.setattr("dropfour_client.lab.check.strength._DRAWN_POSITIONS", 20)
+    bot = write(tmp_path / "bot.py", "def choose(turn): return turn.board.open_columns[-1]")
+    check, suite = ("check", bot, "--rules=8x7", "--move-ms=9000"), tmp_path / "suite.txt"
+
+    assert "of 20 moves keep the exact result" in dropfour_here(*check, "--thorough").stdout
+    judged = dropfour_here(*check, "--positions", write(suite, "815527287643384166357881"))
+    assert judged.returncode == 1
+    assert "played 8, a loss; 1 was a win" in judged.stdout
+    refused = dropfour_here(*check, "--positions", write(suite, "45"))
+    assert (refused.stdout, "cannot settle every move after '45'" in refused.stderr) == ("", True)
+
+
+def test_check_asks_on_the_board_that_is_named(monkeypatch):
+    monkeypatch.setattr("dropfour_client.lab.check.checkup.strength_positions", lambda rules: [])
+
     result = dropfour_here("check", ROOT / "examples/kaggle_agent.py", "--rules=11x9:5")
 
     assert (result.returncode, result.stdout.count("4 of 4")) == (0, 2)
+    assert "too few positions in which the choice matters" in result.stdout
 
 
 def test_a_match_saves_its_rules_with_its_games(tmp_path):

@@ -15,6 +15,7 @@ from dropfour_bots.spec import Spec
 from dropfour_client.display.words import counted
 from dropfour_client.games.check_positions import check_positions
 from dropfour_client.games.loaded import Log
+from dropfour_client.games.solvable import Solved
 from dropfour_client.games.trial import Examiner
 from dropfour_client.lab.check.kaggle import kaggle_objections
 from dropfour_client.lab.check.practice import loaded_for_practice
@@ -61,7 +62,7 @@ def check_up(
     rules: Rules = STANDARD,
     thorough: bool = False,
     measures: bool = True,
-    suite: Sequence[Board] = (),
+    suite: Sequence[Solved] = (),
     limits: Limits | None = None,
     prints: Log | None = None,
 ) -> Iterator[CheckResult]:
@@ -92,7 +93,7 @@ def _results(
     loading: AbstractContextManager[TimedBot],
     conditions: Conditions,
     steps: Sequence[str],
-    suite: Sequence[Board],
+    suite: Sequence[Solved],
     thorough: bool,
 ) -> Iterator[CheckResult]:
     positions, began = check_positions(conditions.rules), time.perf_counter()
@@ -116,11 +117,11 @@ def _results(
         yield CheckResult(KAGGLE, "warn" if objections else "ok", "\n".join(objections))
 
 
-def _judge_suite(examiner: Examiner, suite: Sequence[Board]) -> CheckResult:
+def _judge_suite(examiner: Examiner, suite: Sequence[Solved]) -> CheckResult:
     from dropfour_client.lab.check.regressions import judge_answers  # It loads the solver.
 
     try:
-        answers = [(board, examiner.answer(board)) for board in suite]
+        answers = [(one, examiner.answer(one.board)) for one in suite]
     except Forfeit as forfeit:
         return CheckResult(POSITIONS, "FAIL", str(forfeit))
     has_passed, detail = judge_answers(answers)
@@ -139,19 +140,21 @@ def _judge_loading(bot: TimedBot, conditions: Conditions, seconds: float) -> Che
 
 
 def _judge_strength(examiner: Examiner, rules: Rules, thorough: bool) -> CheckResult:
-    if not rules.is_standard:
-        return CheckResult(STRENGTH, "skip", "the solver knows only the standard board")
-    positions = list(strength_positions())
-    strength, enough = Strength(), time.monotonic() + _STRENGTH_SECONDS
+    strength, spent = Strength(rules), 0.0
     examiner.think_ms = inf if thorough else _STRENGTH_MS
     try:
-        for board, scores in positions:
-            if not thorough and time.monotonic() > enough:
+        for solved in strength_positions(rules):
+            if not thorough and spent > _STRENGTH_SECONDS:
                 return _cut_short(strength)
-            strength.add(board, scores, examiner.answer(board))
+            began = time.monotonic()  # Finding the positions takes none of the bot's time.
+            strength.add(solved, examiner.answer(solved.board))
+            spent += time.monotonic() - began
     except Forfeit as forfeit:
         # Only a warning, since the short think may be the cause.
         return CheckResult(STRENGTH, "warn", f"not measured: {forfeit}")
+    if strength.blunders.moves < _FEWEST_MEASURED:
+        cause = f"on {rules}, the solver found too few positions in which the choice matters"
+        return CheckResult(STRENGTH, "skip", f"not measured: {cause}")
     return CheckResult(STRENGTH, "ok", strength.describe())
 
 

@@ -104,14 +104,15 @@ def test_the_strength_positions_are_those_of_their_command():
     drawn = map(format_moves, chain.from_iterable(in_turns))
     assert [row.partition(",")[0] for row in rows] == list(drawn)
     assert len(positions) == 342
-    assert all(solver.scores(board) == list(scores) for board, scores in positions[::20])
+    for board, columns in positions[::20]:
+        assert solver.scores(board) == [one and one.score for one in columns]
 
 
 def test_strength_is_the_share_of_moves_that_keep_the_result():
     measured = strength.Strength()
-    for board, scores in strength.strength_positions():
-        pick = min if len(board.moves) < 16 else max
-        measured.add(board, scores, pick(board.open_columns, key=scores.__getitem__))
+    for solved in strength.strength_positions():
+        pick = min if len(solved.board.moves) < 16 else max
+        measured.add(solved, pick(solved.board.open_columns, key=solved.columns.__getitem__))
 
     summary, stages, *worst = measured.describe().splitlines()
     assert summary.startswith("67% of 342 moves")
