@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from dropfour_bots.analysis.progress import LEVELS
+from dropfour_bots.analysis.proofs import positions_of
 from dropfour_bots.analysis.values import Values
 from dropfour_bots.review import is_exact, moves_to_end
 from dropfour_protocol import Board, DropfourError, Rules
@@ -76,12 +77,12 @@ def generate(level: int, values: Values, rng: Random) -> Board:
 
 def from_lost_game(game: LostGame, values: Values) -> list[Board]:
     """Where the loser missed the only move, the easiest first. None is too deep for every level."""
-    rules = values.rules
-    if not rules.is_standard:
-        whole = Board.after(game.moves, rules)
+    whole = Board.after(game.moves, values.rules)
+    if not whole.rules.is_standard:
         values.review_game(whole, seconds=_SECONDS_FOR_A_GAME, start=game.opening)
     plies = [ply for ply in range(game.opening, len(game.moves)) if ply % 2 == game.seat]
-    boards = ((Board.after(game.moves[:ply], rules), game.moves[ply]) for ply in reversed(plies))
+    positions = positions_of(whole)
+    boards = ((positions[ply], game.moves[ply]) for ply in reversed(plies))
     mistakes = (board for board, played in boards if values.review(board, played).is_blunder)
     deciding = next(mistakes, None)
     found = [] if deciding is None else _first_on_best_line(deciding, values)
@@ -117,6 +118,18 @@ def _candidates(values: Values, rng: Random, is_save: bool) -> Iterator[Board]:
             yield board
             if not is_solved(board, values):
                 break
+            if is_puzzle(board, values):
+                yield from _nearer_the_win(board, values)
+
+
+def _nearer_the_win(board: Board, values: Values) -> Iterator[Board]:
+    """Few positions of a large board are in sight, so a deep puzzle also supplies easier ones."""
+    score = values.best(board).low
+    line = values.best_line(board, score) if score > 0 else ()
+    for plies in range(2, len(line) - 1, 2):
+        later = Board.after(board.moves + line[:plies], board.rules)
+        if not later.winning_columns(later.to_move.other):
+            yield later
 
 
 def _quiet_positions(rules: Rules, rng: Random) -> Iterator[Board]:

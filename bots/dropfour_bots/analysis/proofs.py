@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -69,10 +69,9 @@ class Proofs:
         if self.rules.is_standard:
             scores = self._solver.scores(board, stop=self.stop)
             return self._learn(board, [None if one is None else Bounds(one, one) for one in scores])
-        began = time.monotonic()
-        found = self._solver.column_bounds(
-            board, seconds=seconds, nodes=nodes or None, stop=self.stop
-        )
+        # A search reads the clock only now and then, so one with no time must be given no work.
+        began, most_nodes = time.monotonic(), (nodes or None) if seconds else 0
+        found = self._solver.column_bounds(board, seconds=seconds, nodes=most_nodes, stop=self.stop)
         if nodes and time.monotonic() - began < seconds:
             return self._learn(board, found, nodes=nodes)
         return self._learn(board, found, seconds=seconds)
@@ -90,10 +89,7 @@ class Proofs:
         Every position gets a glance. The rest of the time goes to the moves that are not judged
         yet, and then to exact scores. Positions met before get no more, so asking again is quick.
         """
-        boards = [Board.after(game.moves[:start], game.rules)]
-        for column in game.moves[start:]:
-            boards.append(boards[-1].drop(column))
-        steps = list(pairwise(boards))[::-1]
+        steps = list(pairwise(positions_of(game)[start:]))[::-1]
         new = [(board, after) for board, after in steps if _key(board) not in self._known]
         deadline = self._deadline
         self.allow(min(seconds, self.seconds_left))
@@ -149,6 +145,11 @@ class Proofs:
             del self._known[next(iter(self._known))]
         self._known[_key(board)] = _Known(columns, max(seconds, old.seconds), max(nodes, old.nodes))
         return columns
+
+
+def positions_of(game: Board) -> list[Board]:
+    """By the number of discs, from the empty board to the last."""
+    return list(accumulate(game.moves, Board.drop, initial=Board(rules=game.rules)))
 
 
 def _key(board: Board) -> tuple[int, int]:

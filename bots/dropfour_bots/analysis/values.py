@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from dropfour_bots.analysis import causes, sentences
 from dropfour_bots.analysis.deep_causes import cause_in_best_line, off_centre
 from dropfour_bots.analysis.moments import lesson_for
-from dropfour_bots.analysis.proofs import POSITION_SECONDS, Proofs
+from dropfour_bots.analysis.proofs import POSITION_SECONDS, Proofs, positions_of
 from dropfour_bots.review import Columns, MoveReview
 from dropfour_bots.scores import Bounds
 from dropfour_protocol import Board
@@ -104,11 +104,8 @@ class Values(Proofs):
 
     def _verdicts_on(self, game: Board) -> tuple[Verdict, ...]:
         """The last move's is found first, in case the time for causes runs out."""
-        moves = self.review_game(game, seconds=REVIEW_SECONDS).moves
-        return tuple(
-            self.verdict(Board.after(game.moves[: move.ply], self.rules), move.column)
-            for move in reversed(moves)
-        )[::-1]
+        moves, boards = self.review_game(game, seconds=REVIEW_SECONDS).moves, positions_of(game)
+        return tuple(self.verdict(boards[move.ply], move.column) for move in reversed(moves))[::-1]
 
     def _play_out(self, board: Board, score: int) -> tuple[int, ...]:
         start = len(board.moves)

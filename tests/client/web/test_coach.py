@@ -3,7 +3,7 @@
 import asyncio
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 
 import pytest
@@ -11,21 +11,30 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from dropfour_client.local import analysis
+from dropfour_protocol import Rules
 from tests.browser import PHONE, board_shows, button, check_looks
-from tests.client.web.playing import challenged_by, drop, page_url, reply, returning, says
+from tests.client.web.playing import arena, challenged_by, drop, page_url, reply, returning, says
 from tests.wire import OPERATOR, join
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.usefixtures("analyst")]
 
 
-@pytest_asyncio.fixture(loop_scope="session")
-async def analyst(url):
+@asynccontextmanager
+async def analysing(url):
     ready = asyncio.Event()
     task = asyncio.create_task(analysis.answer_questions(url, OPERATOR, ready.set))
     await ready.wait()
-    yield
-    task.cancel()
-    await asyncio.wait([task])
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def analyst(url):
+    async with analysing(url):
+        yield
 
 
 @contextmanager
@@ -181,3 +190,18 @@ async def test_quick_play_says_why_it_waits_after_several_aborts(devices, url):
     await button(page, "New game").click()
 
     await expect(page.locator(".tray")).to_contain_text("since you left several games")
+
+
+async def test_a_wide_board_is_analysed_as_far_as_it_is_proved(devices):
+    async with arena(rules=Rules(11, 9, 5)) as url, analysing(url):
+        page = await returning(devices, url, "ada", "#/analyse/kakakakak?review=1", size=PHONE)
+        await says(page, "Column a was played here, and overlooked a threat.")
+        await button(page, "Show why").click()
+
+        await says(page, "Column a does not block the five in column k.")
+        await expect(page.locator(".values span")).to_have_text(["L1"] * 10 + ["?"])
+        await expect(moves_of(page, "Game")).to_have_text(list("kakakakak"))
+        await expect(page.locator(".moves .mistake")).to_have_count(0)
+        await check_looks(page)
+        await page.goto(page_url(url, "#/analyse/kl"))
+        await expect(page.locator("main")).to_contain_text("That is not a position.")

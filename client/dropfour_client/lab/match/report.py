@@ -188,7 +188,10 @@ def _describe_blunders(title: str, blunders: Blunders, rules: Rules) -> str:
     if not blunders.moves and blunders.unknown:
         heading = f"The solver could judge none of the {blunders.unknown:,} moves of {title}."
     elif blunders.unknown:
-        heading += f" That leaves out {blunders.unknown:,} whose worth is unknown."
+        heading += (
+            f"\nThe solver could not judge {blunders.unknown:,} more, "
+            "so the true rate may be quite different."
+        )
     stages = blunders.by_stage.items()
     rows = {
         "By cause": [f"{CAUSES[cause]} {count:,}" for cause, count in blunders.by_cause.items()],

@@ -4,6 +4,9 @@
 import { server } from "../state.js";
 
 const MOST_TRIES = 10;
+/** A wider board has no room for a word above a column. */
+const MOST_COLUMNS_FOR_WORDS = 8;
+const SHORT = new Map(Object.entries({ win: "W", draw: "=", loss: "L" }));
 
 /**
  * A search that ran out of time goes on from where it stopped, so it is asked for again.
@@ -32,8 +35,10 @@ export function resultOf(verdict) {
 export function valuesOf(columns) {
   const isBest = (/** @type {Verdict} */ one) =>
     columns.every((other) => !other || other === one || boundsOf(other)[1] <= boundsOf(one)[0]);
+  const fitted = (label = "") =>
+    (columns.length > MOST_COLUMNS_FOR_WORDS && SHORT.get(label)) || label;
   return columns.map((verdict) => ({
-    label: verdict?.label ?? "",
+    label: fitted(verdict?.label),
     about: verdict?.text ?? "",
     look: verdict ? `${resultOf(verdict)}${isBest(verdict) ? " best" : ""}` : "",
   }));

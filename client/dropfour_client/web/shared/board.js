@@ -101,7 +101,7 @@ class Board extends HTMLElement {
       values &&
         h(
           "div.values",
-          {},
+          { style: `--columns:${rules.columns}` },
           values.map(({ label, about, look }) => h("span", { class: look, title: about }, label)),
         ),
       picture(rules, discs, line, ghost && ghost.row >= 0 ? ghost : null, marks),

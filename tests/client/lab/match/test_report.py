@@ -5,6 +5,8 @@ from typing import get_args
 import pytest
 
 from dropfour_bots.analysis.values import Values
+from dropfour_bots.review import review_of
+from dropfour_bots.scores import Bounds
 from dropfour_bots.solver import Solver
 from dropfour_bots.spec import parse_spec
 from dropfour_client.games.openings import Openings
@@ -15,7 +17,7 @@ from dropfour_client.lab.match.plan import MatchPlan
 from dropfour_client.lab.match.report import as_json, as_text, introduction, verdict
 from dropfour_client.lab.match.sprt import Sprt
 from dropfour_client.lab.match.tally import A, B, Played
-from dropfour_protocol import parse_moves
+from dropfour_protocol import Board, Rules, parse_moves
 from dropfour_protocol.coaching import CauseKind
 from dropfour_protocol.messages import GameRecord
 
@@ -133,6 +135,19 @@ def test_a_review_finds_the_block_that_was_missed():
     assert second["by_cause"] == {"missed_block": 1}
     assert second["by_stage"]["opening"] == {"blunders": 1, "moves_judged": 1}
     assert set(get_args(CauseKind)) < CAUSES.keys()
+
+
+def test_a_move_that_is_unknown_is_neither_a_blunder_nor_judged():
+    board, blunders = Board(rules=Rules(11, 9, 5)), Blunders(A)
+    unknown, win, loss = Bounds(-9, 9), Bounds(1, 9), Bounds(-9, -1)
+    for columns in ((unknown, win), (loss, unknown), (loss, win), (win, unknown)):
+        blunders.add_move(board, review_of(board, 0, columns))
+    match = match_of("WL", blunders=[blunders])
+
+    (side,) = as_json(match)["review"]
+    assert (side["moves_judged"], side["moves_unknown"], side["blunders"]) == (2, 2, 1)
+    assert "could not judge 2 more" in as_text(match)
+    assert "-: played a, a loss; b was a win" in as_text(match)
 
 
 @pytest.mark.parametrize(
