@@ -8,7 +8,7 @@ from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 from dropfour_bots.review import Columns, MoveReview, Review, best_of, is_exact, review_of
-from dropfour_bots.scores import Bounds
+from dropfour_bots.scores import Bounds, win_at
 from dropfour_protocol import Board
 
 if TYPE_CHECKING:
@@ -69,9 +69,13 @@ class Proofs:
         if self.rules.is_standard:
             scores = self._solver.scores(board, stop=self.stop)
             return self._learn(board, [None if one is None else Bounds(one, one) for one in scores])
-        # A search reads the clock only now and then, so one with no time must be given no work.
-        began, most_nodes = time.monotonic(), (nodes or None) if seconds else 0
-        found = self._solver.column_bounds(board, seconds=seconds, nodes=most_nodes, stop=self.stop)
+        if not seconds:
+            # Any search runs until it first reads the clock, which adds up over a long game.
+            return self._learn(board, _without_search(board))
+        began = time.monotonic()
+        found = self._solver.column_bounds(
+            board, seconds=seconds, nodes=nodes or None, stop=self.stop
+        )
         if nodes and time.monotonic() - began < seconds:
             return self._learn(board, found, nodes=nodes)
         return self._learn(board, found, seconds=seconds)
@@ -150,6 +154,15 @@ class Proofs:
 def positions_of(game: Board) -> list[Board]:
     """By the number of discs, from the empty board to the last."""
     return list(accumulate(game.moves, Board.drop, initial=Board(rules=game.rules)))
+
+
+def _without_search(board: Board) -> Columns:
+    """A move wins at once, or else neither side can win sooner than with its next disc."""
+    rules, ply = board.rules, len(board.moves)
+    now, later = win_at(ply + 1, rules), Bounds(-win_at(ply + 2, rules), win_at(ply + 3, rules))
+    bounds = dict.fromkeys(board.open_columns, later)
+    bounds |= dict.fromkeys(board.winning_columns(board.to_move), Bounds(now, now))
+    return tuple(map(bounds.get, range(rules.columns)))
 
 
 def _key(board: Board) -> tuple[int, int]:

@@ -97,6 +97,19 @@ def test_with_no_time_left_nothing_is_guessed():
     assert (verdicts, analysis.best_line) == ({(None, None, False)}, ())
 
 
+def test_what_is_proved_in_a_hurry_agrees_with_the_exact_scores():
+    solver, rng = solver_for(SMALL), Random(2)
+    for _ in range(40):
+        game, hurried = Board(rules=SMALL), Values(solver)
+        while not game.outcome():
+            quiet = [after for after in map(game.drop, game.open_columns) if not after.outcome()]
+            game = rng.choice(quiet or [game.drop(game.open_columns[0])])
+        for move in hurried.review_game(game, seconds=0).moves:
+            exact = solver.scores(Board.after(game.moves[: move.ply], SMALL))
+            for bounds, score in zip(move.columns, exact, strict=True):
+                assert bounds is score is None or bounds.low <= score <= bounds.high
+
+
 @pytest.mark.parametrize(("rules", "first_ply"), [(SMALL, 0), (LARGE, 38), (WIDE, 84)], ids=str)
 def test_every_cause_plays_out_as_it_says(rules, first_ply):
     values, rng, kinds = Values(solver_for(rules)), Random(1), set()
