@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 _IS_WINDOWS = sys.platform == "win32"
 LAUNCHER = "a run.bat" if _IS_WINDOWS else "a #! script called run"
@@ -18,6 +18,7 @@ _UNIX_STARTS = (*_SCRIPT_STARTS, _LINUX, _MACOS)
 _OWN_STARTS = (*_SCRIPT_STARTS, _MACOS if sys.platform == "darwin" else _LINUX)
 _WINDOWS_SUFFIXES = (".exe", ".bat", ".cmd")
 _NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ]$')
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\..*)?", re.I)
 
 
 def is_program(name: str, start: bytes) -> bool:
@@ -95,4 +96,4 @@ def storable(name: str) -> str:
     if not _IS_WINDOWS:
         return name
     name = _NOT_ON_WINDOWS.sub("_", name)
-    return f"_{name}" if PureWindowsPath(name).is_reserved() else name
+    return f"_{name}" if _DEVICE.fullmatch(name) else name

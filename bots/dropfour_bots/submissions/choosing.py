@@ -1,6 +1,5 @@
 """Which of one student's files is the bot."""
 
-import os
 import re
 from collections.abc import Mapping
 from pathlib import PurePath
@@ -8,7 +7,7 @@ from pathlib import PurePath
 from dropfour_bots.isolation.programs import LAUNCHER, is_program_anywhere
 from dropfour_bots.submissions import kinds, languages
 from dropfour_bots.submissions.dependencies import imported_words
-from dropfour_bots.submissions.items import File, Unusable
+from dropfour_bots.submissions.items import File, Unusable, shared_start
 from dropfour_bots.submissions.repeats import first_name, latest
 from dropfour_bots.submissions.source import is_python, outline, text_of
 from dropfour_bots.submissions.starters import Starter, is_starter
@@ -43,8 +42,8 @@ def choose_main(
     named = files_named(wanted, files)
     lacking = f"it has no {wanted}" if wanted and not named else ""
     # The folders around everything are called after the student, which must decide nothing.
-    top = os.path.commonprefix(list(files)).rpartition("/")[0]  # noqa: RUF071
-    whole = {path.removeprefix(f"{top}/"): path for path in files}
+    top = shared_start(files)
+    whole = {path.removeprefix(top): path for path in files}
     inner = {path: files[whole[path]] for path in whole}
     named = [path for path in inner if whole[path] in named] or files_named(default, inner)
     paths = named or _candidates(inner)

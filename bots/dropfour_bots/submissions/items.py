@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import IO
 
@@ -176,6 +177,13 @@ def files_in(items: Iterable[Item]) -> dict[str, File]:
         else:
             files[path] = item
     return files
+
+
+def shared_start(names: Iterable[str], separator: str = "/") -> str:
+    """What all of them start with, up to and with its last `separator`."""
+    columns = zip(*(name.split(separator)[:-1] for name in names), strict=False)
+    shared = takewhile(lambda parts: len(set(parts)) == 1, columns)
+    return "".join(parts[0] + separator for parts in shared)
 
 
 def _is_clutter(name: str) -> bool:

@@ -13,7 +13,7 @@ from dropfour_bots.spec import Spec
 from dropfour_bots.submissions import languages
 from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.choosing import is_set_aside
-from dropfour_bots.submissions.items import File
+from dropfour_bots.submissions.items import File, shared_start
 from dropfour_bots.submissions.languages import code_of, starts_program
 from dropfour_bots.submissions.repeats import first_name, latest
 from dropfour_bots.submissions.source import text_of
@@ -75,7 +75,7 @@ def as_project(files: Files, main: str) -> tuple[dict[str, File], str]:
     }
     code = [main, *(path for path in _current(files, main) if files[path].suffix in kinds)]
     projects = [_folder(path) for path, file in files.items() if languages.is_project_file(file)]
-    around = _folder(os.path.commonprefix(code))  # noqa: RUF071
+    around = shared_start(code)
     root = max(filter(main.startswith, projects), key=len, default=around)
     # Files from around that folder come too, since the program may open them.
     laid = {path: file for path, file in files.items() if not path.startswith(root)}
@@ -94,7 +94,7 @@ def _current(files: Files, main: str) -> list[str]:
     code = (code_of(f) for p, f in files.items() if f.suffix in _C_OR_HEADER and not _is_spare(p))
     included = {name.rpartition(".")[0] for text in code for name in _INCLUDED.findall(text)}
     for path in sorted(files, key=lambda path: (path != main, *_distance(path, main))):
-        own = path.removeprefix(_folder(os.path.commonprefix([path, main])))  # noqa: RUF071
+        own = path.removeprefix(shared_start([path, main]))
         if path == main or not _is_spare(own) or files[path].stem in included:
             nearest.setdefault(files[path].name, path)
     return sorted(nearest.values())
@@ -105,7 +105,7 @@ def _is_spare(path: str) -> bool:
 
 
 def _distance(path: str, main: str) -> tuple[int, int]:
-    return -os.path.commonprefix([path, main]).count("/"), path.count("/")  # noqa: RUF071
+    return -shared_start([path, main]).count("/"), path.count("/")
 
 
 def _c_family(files: Files, main: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import PurePath
 
-from dropfour_bots.submissions.items import File, Folder, Item, Unusable
+from dropfour_bots.submissions.items import File, Folder, Item, Unusable, shared_start
 from dropfour_bots.submissions.submission import Person
 from dropfour_client.tournament.intake.platforms.attempts import counting_attempt
 from dropfour_client.tournament.intake.platforms.download import (
@@ -15,7 +15,6 @@ from dropfour_client.tournament.intake.platforms.download import (
     HandIn,
     gathered,
     read_time,
-    shared_start,
 )
 from dropfour_protocol.files import decode_text
 

@@ -1,6 +1,5 @@
 """A download and its hand-ins, in the one form that every platform's reader returns."""
 
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -41,12 +40,6 @@ class Download:
     hand_ins: list[HandIn]
     strays: list[Item]
     left_out: tuple[str, ...] = ()
-
-
-def shared_start(names: Iterable[str], separator: str) -> str:
-    """What all of them start with, up to and with its last `separator`."""
-    shared = os.path.commonprefix(list(names))  # noqa: RUF071
-    return shared[: shared.rfind(separator) + 1]
 
 
 def read_time(text: str) -> datetime | None:

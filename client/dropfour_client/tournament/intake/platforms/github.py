@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
-from dropfour_bots.submissions.items import Folder
+from dropfour_bots.submissions.items import Folder, shared_start
 from dropfour_bots.submissions.submission import Person
-from dropfour_client.tournament.intake.platforms.download import Download, HandIn, shared_start
+from dropfour_client.tournament.intake.platforms.download import Download, HandIn
 
 _DOWNLOAD = re.compile(r"(.+-)submissions\b.*")
 
