@@ -1,5 +1,6 @@
 """What each move of a game was worth, as far as that is proved."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from dropfour_bots.scores import Bounds, win_at
@@ -17,6 +18,16 @@ def result_of(score: int) -> int:
 def moves_to_end(score: int, ply: int, rules: Rules) -> int:
     """How many more discs the winner drops, after `ply` discs, given the mover's score."""
     return win_at(ply + 1 + (score < 0), rules) + 1 - abs(score)
+
+
+def plies_to_end(score: int, ply: int, rules: Rules) -> int:
+    """How many more discs both sides drop, after `ply` discs. It may be up to two too many."""
+    return rules.cells + 2 - 2 * abs(score) - ply
+
+
+def exact_columns(scores: Iterable[int | None]) -> Columns:
+    """Exact scores, such as `Solver.scores` gives, as bounds that meet."""
+    return tuple(None if score is None else Bounds(score, score) for score in scores)
 
 
 def is_exact(columns: Columns) -> bool:

@@ -7,7 +7,15 @@ from itertools import accumulate, pairwise
 from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
-from dropfour_bots.review import Columns, MoveReview, Review, best_of, is_exact, review_of
+from dropfour_bots.review import (
+    Columns,
+    MoveReview,
+    Review,
+    best_of,
+    exact_columns,
+    is_exact,
+    review_of,
+)
 from dropfour_bots.scores import Bounds, win_at
 from dropfour_protocol import Board
 
@@ -67,8 +75,7 @@ class Proofs:
             if is_tried or is_exact(known.columns):
                 return known.columns
         if self.rules.is_standard:
-            scores = self._solver.scores(board, stop=self.stop)
-            return self._learn(board, [None if one is None else Bounds(one, one) for one in scores])
+            return self._learn(board, exact_columns(self._solver.scores(board, stop=self.stop)))
         if not seconds:
             # Any search runs until it first reads the clock, which adds up over a long game.
             return self._learn(board, _without_search(board))

@@ -34,7 +34,7 @@ def set_puzzle(request: GetPuzzle, values: Values, rng: Random) -> Puzzle:
     def fits(card: Card) -> bool:
         """A mistake from a game may be of any depth, so it waits until the level is high enough."""
         board = parse_moves(card.moves, rules=rules)
-        if not (rules.is_standard or is_exact(values.search(board))):
+        if not is_exact(values.search(board)):
             return False  # It waits for a quieter machine.
         return not card.is_own or generator.fits(board, progress.level, values)
 

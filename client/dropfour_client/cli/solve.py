@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 import click
 
-from dropfour_bots.review import result_of
+from dropfour_bots.review import best_of, exact_columns, result_of
 from dropfour_bots.scores import Bounds, is_small
 from dropfour_client.cli.options.rules import rules_are_given, rules_option
 from dropfour_client.formats.lines import arriving
@@ -140,7 +140,7 @@ def _answers(
             if every_column
             else zip(solver.score_each(boards, weak=weak))
         )
-        yield from ([None if one is None else Bounds(one, one) for one in row] for row in scores)
+        yield from map(exact_columns, scores)
         return
     seconds = seconds or _SECONDS_ON_A_LARGE_BOARD
     for board in boards:
@@ -166,7 +166,7 @@ def _wrong_claim(
     """What is wrong with the score that came with a position, if it is proved to be wrong."""
     if (claimed := entry.score) is None:
         return ""
-    best = Bounds(*map(max, zip(*filter(None, columns), strict=True)))
+    best = best_of(tuple(columns))
     if best.low <= (result_of(claimed) if weak else claimed) <= best.high:
         return ""
     found = _written(best).replace("unknown", f"{best.low}..{best.high}")

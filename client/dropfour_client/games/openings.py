@@ -61,15 +61,7 @@ class Openings:
         rng = Random(f"openings {seed}")
         if self.kind == "file":
             return cycle(self.lines)
-        if self.kind == "random":
-            return _unrepeated(partial(random_opening, rng, self.plies, self.rules))
-        if self.kind == "balanced" and not self.rules.is_standard:
-            return _unrepeated(partial(self.draw, rng))
-        if self.kind == "balanced":
-            from dropfour_bots.solver import Solver
-
-            return _unrepeated(partial(balanced_opening, rng, self.plies, Solver(table_mb=16)))
-        return repeat(())
+        return repeat(()) if self.kind == "empty" else _unrepeated(partial(self.draw, rng))
 
     def draw(self, rng: Random) -> Opening:
         """Any one of them, whatever was drawn before."""

@@ -11,8 +11,8 @@ from statistics import median_low
 from threading import Event
 from typing import NamedTuple
 
-from dropfour_bots.review import result_of
-from dropfour_bots.scores import Bounds, is_small
+from dropfour_bots.review import Columns, exact_columns, result_of
+from dropfour_bots.scores import is_small
 from dropfour_protocol import Board, DropfourError, Rules
 
 # For a position that we drew, where another would do as well; and for one that a user gave.
@@ -33,7 +33,7 @@ class Solved(NamedTuple):
     """`columns` bound the mover's score after each, closely enough to give its result."""
 
     board: Board
-    columns: tuple[Bounds | None, ...]
+    columns: Columns
 
     @property
     def right_columns(self) -> frozenset[int]:
@@ -62,8 +62,7 @@ class Judge:
     ) -> Solved | None:
         """Every column's result, or its `exact` score. None if that is too much work."""
         if exact and self._nodes is None:  # With no limit to share out, this way is quicker.
-            scores = self._solver.scores(board, stop=stop)
-            return Solved(board, tuple(None if one is None else Bounds(one, one) for one in scores))
+            return Solved(board, exact_columns(self._solver.scores(board, stop=stop)))
         self._forget()
         columns = self._solver.column_bounds(board, weak=not exact, nodes=self._nodes, stop=stop)
         answers = (one.score if exact else one.result for one in columns if one)

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import islice
 
-from dropfour_bots.review import review_of
-from dropfour_bots.scores import Bounds
+from dropfour_bots.review import exact_columns, review_of
 from dropfour_client.games.solvable import Solved, solvable_choices
 from dropfour_client.games.statistics import share
 from dropfour_client.lab.match.blunders import STAGES, Blunders, describe_blunder, stage_of
@@ -31,7 +30,7 @@ def _stages_in_turn() -> Iterator[Solved]:
     _, *rows = csv.reader((files(__package__) / _FILE).read_text(encoding="ascii").splitlines())
     by_stage: dict[str, list[Solved]] = {stage: [] for stage in STAGES}
     for moves, *cells in rows:
-        columns = tuple(Bounds(int(cell), int(cell)) if cell else None for cell in cells)
+        columns = exact_columns(int(cell) if cell else None for cell in cells)
         if (solved := Solved(parse_moves(moves), columns)).choice_matters:
             by_stage[stage_of(len(solved.board.moves), STANDARD)].append(solved)
     for one_of_each in zip(*by_stage.values(), strict=False):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dropfour_bots.analysis.sentences import result_word
 from dropfour_bots.analysis.values import Values
-from dropfour_bots.review import MoveReview, result_of, surest_columns
+from dropfour_bots.review import MoveReview, plies_to_end, result_of, surest_columns
 from dropfour_client.display.words import either
 from dropfour_client.lab.match.tally import Played
 from dropfour_protocol import Board, Rules, format_moves
@@ -129,7 +129,8 @@ class Blunders:
 
         def order(blunder: Blunder) -> tuple[int, int, int]:
             move = blunder.review
-            horizon = min(_plies_to_end(move, s) for s in (move.played.high, move.best.low))
+            scores = move.played.high, move.best.low
+            horizon = min(plies_to_end(score, move.ply, move.rules) for score in scores)
             damage = result_of(move.best.low) - result_of(move.played.high)
             return horizon, -damage, -self.found[blunder]
 
@@ -160,8 +161,3 @@ def describe_mistake(blunder: Blunder) -> str:
     before, after = result_word(move.best), result_word(move.played)
     why = f" ({CAUSES[blunder.cause]})" if blunder.cause else ""
     return f"played {move.rules.column_names[move.column]}, a {after}; {right} was a {before}{why}"
-
-
-def _plies_to_end(move: MoveReview, score: int) -> int:
-    """Roughly: a score counts the discs that the winner has left over."""
-    return move.rules.cells - 2 * abs(score) - move.ply

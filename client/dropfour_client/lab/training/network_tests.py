@@ -12,14 +12,13 @@ from dropfour_bots.engine.ntuple.agent import Searcher, learn_from_games
 from dropfour_bots.engine.ntuple.network import Network
 from dropfour_bots.players.dumb import urgent_columns
 from dropfour_bots.players.mcts import MctsBot
-from dropfour_bots.review import result_of
+from dropfour_bots.review import exact_columns, plies_to_end
 from dropfour_bots.thinking import make_turn
 from dropfour_client.games.openings import random_opening
-from dropfour_client.games.solvable import solvable_choices
+from dropfour_client.games.solvable import Solved, solvable_choices
 from dropfour_client.lab.training.curve import MCTS_SIMULATIONS, SIMULATIONS, Point
 from dropfour_client.lab.training.defender import TEST_GAMES, Opponent, perfect_defender, play_test
 from dropfour_protocol import Board
-from dropfour_protocol.board import CELLS
 from dropfour_protocol.messages import MAX_CLOCK_MS
 
 if TYPE_CHECKING:
@@ -31,8 +30,6 @@ _DISCS = range(4, 12)
 _FEWEST_PLIES_LEFT = 28
 _BRIEF_GAMES = 50
 _SOLVED_POSITIONS = 100
-
-Question = tuple[Board, frozenset[int]]  # A position, and the columns that keep its result.
 
 
 class NetworkTests:
@@ -52,13 +49,13 @@ class NetworkTests:
             self._questions = list(islice(hard_openings(solver), _HARD_OPENINGS))
         else:
             self._mcts = MctsBot(network.rules, simulations=MCTS_SIMULATIONS)
-            drawn = islice(solvable_choices(network.rules, "tests"), _SOLVED_POSITIONS)
-            self._questions = [(one.board, one.right_columns) for one in drawn]
+            drawn = solvable_choices(network.rules, "tests")
+            self._questions = list(islice(drawn, _SOLVED_POSITIONS))
         self._searcher = Searcher(network, SIMULATIONS)
 
     async def run(self, seconds: float) -> Point:
         games, against_dumb = self._network.games, await self._score(_dumb, self._games)
-        errors = [partial(self._errs, *question) for question in self._questions]
+        errors = [partial(self._errs, question) for question in self._questions]
         point = Point(games, round(seconds, 1), against_dumb)
         point = point._replace(mistakes=await _mean(errors) if errors else None)
         if self._network.rules.is_standard:
@@ -71,8 +68,8 @@ class NetworkTests:
         play = partial(play_test, self._network.choose, opponent, rules=self._network.rules)
         return await _mean(partial(play, number) for number in range(games))
 
-    def _errs(self, board: Board, right: frozenset[int]) -> bool:
-        return self._searcher.choose(board).line[0] not in right
+    def _errs(self, question: Solved) -> bool:
+        return self._searcher.choose(question.board).line[0] not in question.right_columns
 
     def _mcts_move(self, board: Board) -> list[int]:
         """Two seeds, so that the games differ."""
@@ -80,20 +77,13 @@ class NetworkTests:
         return list(map(self._mcts.choose, turns))
 
 
-def hard_openings(solver: "Solver") -> Iterator[Question]:
+def hard_openings(solver: "Solver") -> Iterator[Solved]:
     """Like Pascal Pons's begin-hard: few discs, and at least 28 plies of perfect play to come."""
     rng = Random("hard openings")
     while True:
         board = Board.after(random_opening(rng, rng.choice(_DISCS)))
-        best = solver.score(board)
-        if min(CELLS + 2 - 2 * abs(best), CELLS) - len(board.moves) >= _FEWEST_PLIES_LEFT:
-            scores = enumerate(solver.scores(board))
-            kept = (
-                c
-                for c, score in scores
-                if score is not None and result_of(score) == result_of(best)
-            )
-            yield board, frozenset(kept)
+        if plies_to_end(solver.score(board), len(board.moves), board.rules) >= _FEWEST_PLIES_LEFT:
+            yield Solved(board, exact_columns(solver.scores(board)))
 
 
 async def _mean(tasks: Iterable[Callable[[], float]]) -> float:

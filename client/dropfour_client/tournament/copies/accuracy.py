@@ -6,6 +6,7 @@ from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
+from dropfour_bots.review import plies_to_end
 from dropfour_client.games.solvable import DRAWN_NODES, Judge, Solved, solvable_plies
 from dropfour_client.tournament.copies.choices import Choices
 from dropfour_protocol import Board, Rules
@@ -75,18 +76,17 @@ class _Marker:
         return Accuracy(kept, count, move_ms)
 
 
-def _right_columns(solved: Solved, sight: float) -> set[int]:
+def _right_columns(solved: Solved, sight: float) -> frozenset[int]:
     """The columns that keep the result, if no search of `sight` plies could pick them out."""
-    empty = solved.board.rules.cells - len(solved.board.moves)
-    if empty <= sight:
-        return set()
+    ply, rules = len(solved.board.moves), solved.board.rules
+    if rules.cells - ply <= sight:
+        return frozenset()
 
     def is_seen(score: int) -> bool:
-        return score != 0 and empty + 2 - 2 * abs(score) <= sight
+        return score != 0 and plies_to_end(score, ply, rules) <= sight
 
     known = {column: one.low for column, one in enumerate(solved.columns) if one}
-    best = max(known.values())
-    least = min(best, 1)
-    right = {column for column, score in known.items() if score >= least}
-    tempting = [score for score in known.values() if score < least and not is_seen(score)]
-    return right if best >= 0 and not is_seen(best) and len(tempting) >= len(right) else set()
+    best, right = max(known.values()), solved.right_columns
+    tempting = [column for column in known.keys() - right if not is_seen(known[column])]
+    is_hard = best >= 0 and not is_seen(best) and len(tempting) >= len(right)
+    return right if is_hard else frozenset()
