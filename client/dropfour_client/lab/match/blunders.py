@@ -107,8 +107,8 @@ class Blunders:
 
     @property
     def by_cause(self) -> dict[str, int]:
-        """The commonest first."""
-        return dict(Counter(blunder.cause for blunder in self.found.elements()).most_common())
+        """How many blunders have each known cause, the commonest first."""
+        return dict(Counter(one.cause for one in self.found.elements() if one.cause).most_common())
 
     @property
     def by_stage(self) -> dict[str, tuple[int, int]]:
