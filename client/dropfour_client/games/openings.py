@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING
 from dropfour_bots.scores import is_small
 from dropfour_client.display.words import counted
 from dropfour_client.formats.positions import read_file
-from dropfour_client.games.solvable import Judge
 from dropfour_protocol import Board, DropfourError, NotationError
 from dropfour_protocol.files import read_text
 from dropfour_protocol.rules import STANDARD, Rules
 
+# These are imported late, since a bot that may not use the solver may still import `dropfour.envs`.
 if TYPE_CHECKING:
     from dropfour_bots.solver import Solver
+    from dropfour_client.games.solvable import Judge
 
 Opening = tuple[int, ...]
 
@@ -149,6 +150,8 @@ def balanced_opening(rng: Random, plies: int, solver: "Solver") -> Opening:
 @cache
 def _require_draws(plies: int, rules: Rules) -> None:
     """Refuse a board on which each balanced opening would be a long search, or an endless one."""
+    from dropfour_client.games.solvable import Judge
+
     rng, judge, drawn = Random(0), Judge(rules, _NODES_FOR_A_DRAW), set()
     for _ in range(_TRIAL_DRAWS):
         if judge.is_drawn(Board.after(opening := random_opening(rng, plies, rules), rules)):
@@ -175,7 +178,9 @@ def _is_drawn(opening: Opening, rules: Rules) -> bool:
 
 
 @cache
-def _judge(rules: Rules) -> Judge:
+def _judge(rules: Rules) -> "Judge":
+    from dropfour_client.games.solvable import Judge
+
     return Judge(rules, _NODES_FOR_A_DRAW)
 
 

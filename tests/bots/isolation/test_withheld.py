@@ -94,6 +94,14 @@ subprocess.run([{sys.executable!r}, "-c", "import dropfour"], check=True)
     assert log == []
 
 
+def test_a_bot_may_import_the_environments_that_it_was_trained_in(confined, log):
+    pytest.importorskip("dropfour.envs")
+    source = "import dropfour.envs\nfrom dropfour.envs.one_player import DropfourEnv"
+
+    assert ask(confined(source + PLAYS, confine="off", allow_solver=False)) == 3
+    assert DENIAL not in log
+
+
 def test_with_no_confinement_an_import_is_still_refused(confined, log):
     with pytest.raises(LoadError, match="--allow-solver"):
         confined(
