@@ -17,6 +17,7 @@ from dropfour_client.cli.options.course_file import (
 )
 from dropfour_client.cli.options.rubric import course_openings, given_parts, without_games
 from dropfour_client.local.interrupts import INTERRUPTS
+from dropfour_client.tournament.grading.account import figure
 from dropfour_client.tournament.grading.grade_column import DEFAULT_POINTS
 from dropfour_client.tournament.grading.options import GradingOptions
 from dropfour_client.tournament.grading.rubric import beyond_perfect
@@ -91,20 +92,16 @@ def _describe(results: TournamentResults, points: float) -> Iterator[str]:
     for part, mark in zip(results.plan.parts, results.marks.get(name, ()), strict=True):
         worth = points * mark.weight
         unknown += worth * bool(part.left_out)
-        earned = "?" if part.left_out else _figure(worth * mark.earned)
-        yield f"{earned:>6} of {_figure(worth):<5} {mark.name}"
+        earned = "?" if part.left_out else figure(worth * mark.earned)
+        yield f"{earned:>6} of {figure(worth):<5} {mark.name}"
         yield textwrap.fill(mark.how, _WIDTH, initial_indent=" " * 16, subsequent_indent=" " * 16)
     (row,) = (row for row in results.rows if row.name == name)
     yield from filter(None, [row.note and f"Note: {row.note}", results.doubts.get(name)])
     grade = points * results.scores[name]
     if math.isclose(unknown, 0):
-        yield f"Grade: {_figure(grade)} of {_figure(points)}, before any lateness"
+        yield f"Grade: {figure(grade)} of {figure(points)}, before any lateness"
     else:
         yield (
-            f"Grade: from {_figure(grade)} to {_figure(grade + unknown)} of {_figure(points)}, "
+            f"Grade: from {figure(grade)} to {figure(grade + unknown)} of {figure(points)}, "
             "by the parts that are not counted here, and before any lateness"
         )
-
-
-def _figure(points: float) -> str:
-    return f"{round(points, 2):g}"

@@ -6,7 +6,7 @@ from typing import Self
 from msgspec import Struct, field
 
 from dropfour_bots.faults import Fault
-from dropfour_protocol import DropfourError
+from dropfour_protocol import Board, DropfourError, Reason
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Format
 from dropfour_protocol.rules import STANDARD, Rules
@@ -173,6 +173,10 @@ class PlayedGame(Struct, frozen=True, gc=False, tag="game"):
 
     def is_forfeited_by(self, seat: int) -> bool:
         return self.winner != seat and (self.reason in FORFEITS or self.reason == UNPLAYED)
+
+    def winning_plies(self, rules: Rules) -> tuple[int, ...]:
+        """The discs of the line that won, if one did, as indices into `moves`."""
+        return Board.after(self.moves, rules).winning_plies() if self.reason == Reason.FOUR else ()
 
     def moves_by(self, seat: int) -> int:
         return (len(self.moves) + 1 - seat) // 2 - (self.opening + 1 - seat) // 2

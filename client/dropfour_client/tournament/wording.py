@@ -1,5 +1,7 @@
 """What the command, the gradebook and the report all say."""
 
+from msgspec.structs import replace
+
 from dropfour_bots.faults import Fault
 from dropfour_bots.isolation import confinement
 from dropfour_bots.isolation.limits import VARIABLES
@@ -25,6 +27,11 @@ def gist(fault: Fault) -> str:
     """One line, with none of the author's code."""
     line = fault.headline(FLAGS)
     return line if len(line) <= _LONGEST_GIST else f"{line[: _LONGEST_GIST - 1]}…"
+
+
+def cause_of(fault: Fault) -> str:
+    """The gist without its position, so that the same fault reads the same in every game."""
+    return gist(replace(fault, position=None))
 
 
 def rules(plan: Plan, absent: int = 0) -> str:

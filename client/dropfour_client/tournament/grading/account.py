@@ -21,7 +21,7 @@ def headline(grade: Grade) -> str:
         return "Excused"
     if grade.doubt or grade.points is None:
         return "Not final"
-    return f"{_figure(grade.points)} of {_figure(grade.author.maximum)}"
+    return f"{figure(grade.points)} of {figure(grade.author.maximum)}"
 
 
 def account(grade: Grade, results: TournamentResults) -> list[Line]:
@@ -30,7 +30,7 @@ def account(grade: Grade, results: TournamentResults) -> list[Line]:
     else:
         lines = [*_earned(grade.entry, grade.score, grade.author.maximum, results), *_late(grade)]
     if grade.adjustment.grade is not None:
-        given = _figure(grade.adjustment.grade)
+        given = figure(grade.adjustment.grade)
         lines.append(Line("Set by your teacher", "This replaces the above.", given))
     return lines
 
@@ -53,7 +53,7 @@ def explained(grade: Grade, results: TournamentResults) -> str:
 def _earned(entry: str, score: float, maximum: float, results: TournamentResults) -> list[Line]:
     def line(title: str, how: str, weight: float, earned: float) -> Line:
         worth = maximum * weight
-        return Line(title, how, f"{_figure(worth * earned)} of {_figure(worth)}")
+        return Line(title, how, f"{figure(worth * earned)} of {figure(worth)}")
 
     if marks := results.marks.get(entry):
         lines = [line(mark.name, mark.how, mark.weight, mark.earned) for mark in marks]
@@ -83,8 +83,9 @@ def _late(grade: Grade) -> list[Line]:
         return [Line("On time", extension, "")]
     lost = grade.author.maximum * (grade.score or 0) - (grade.points or 0)
     how = f"Each day begun costs {grade.percent_per_day:g}% of the maximum. {extension}"
-    return [Line(f"{counted(days, 'day')} late", how.strip(), "−" * (lost > 0) + _figure(lost))]
+    return [Line(f"{counted(days, 'day')} late", how.strip(), "−" * (lost > 0) + figure(lost))]
 
 
-def _figure(points: float) -> str:
+def figure(points: float) -> str:
+    """Points to two decimals, with no zeros at the end."""
     return f"{points:.2f}".rstrip("0").removesuffix(".")

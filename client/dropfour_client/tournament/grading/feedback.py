@@ -8,9 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path, PurePosixPath
-from string import Template
-
-from msgspec.structs import replace
 
 from dropfour_bots.analysis.lessons import Loss, Tutor
 from dropfour_client.display.progress import progress
@@ -26,7 +23,7 @@ from dropfour_client.tournament.model import UNPLAYED, Entry, PlayedGame
 from dropfour_client.tournament.report import page
 from dropfour_client.tournament.report.thoughts import FEEDBACK_BYTES, Allowance
 from dropfour_client.tournament.standings import TournamentResults
-from dropfour_client.tournament.wording import gist
+from dropfour_client.tournament.wording import cause_of
 from dropfour_protocol import Board, Reason, format_moves
 from dropfour_protocol.files import replacing
 from dropfour_protocol.safety import printable
@@ -48,7 +45,7 @@ def write_feedback(
     if not grades:
         return
     (folder / outputs.FEEDBACK).mkdir(0o700, exist_ok=True)
-    template = Template(Path(page.__file__).with_name("feedback.html").read_text(encoding="utf-8"))
+    template = page.template("feedback.html")
     fittings = page.fittings("feedback.js", "report.css", "feedback.css")
     own_games = _OwnGames(results, games, folder)
     with progress("feedback pages", len(grades)) as meter:
@@ -88,7 +85,7 @@ def _grade_fields(grade: Grade, results: TournamentResults) -> dict[str, str]:
         for title, how, points in account(grade, results)
     )
     return {
-        "name": escape(one_line(grade.author.name)),
+        "title": escape(one_line(grade.author.name)),
         "grade": headline(grade),
         "caution": _NOT_FINAL if headline(grade) == "Not final" else "",
         "rows": "\n".join(rows),
@@ -154,7 +151,6 @@ class _OwnGames:
 
     def _record(self, game: PlayedGame, seat: int) -> dict[str, object]:
         rules, is_played = self._settings.rules, game.reason != UNPLAYED
-        is_won = game.reason == Reason.FOUR
         fault = game.fault if game.is_forfeited_by(seat) else None
         ending = describe_ending(game.reason, rules) if is_played else "it was not played"
         if game.is_forfeited_by(1 - seat) and game.winner == seat:
@@ -165,11 +161,11 @@ class _OwnGames:
             "points": game.points(seat),
             "ending": ending,
             "isForfeit": game.is_forfeited_by(seat),
-            "fault": gist(replace(fault, position=None)) if fault else "",
+            "fault": cause_of(fault) if fault else "",
             "written": format_moves(game.moves, rules),
             "opening": game.opening,
             "seed": "" if game.seed is None else str(game.seed),
-            "line": Board.after(game.moves, rules).winning_plies() if is_won else (),
+            "line": game.winning_plies(rules),
         }
 
     def _lessons(self, games: Sequence[_Seated]) -> dict[int, dict[str, object]]:

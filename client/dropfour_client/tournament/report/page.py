@@ -18,8 +18,8 @@ from dropfour_client.tournament.model import UNPLAYED, Plan, PlayedGame
 from dropfour_client.tournament.report.table import last_headings, podium, table_rows
 from dropfour_client.tournament.report.thoughts import REPORT_BYTES, Allowance
 from dropfour_client.tournament.standings import TournamentResults
-from dropfour_client.tournament.wording import enforced, gist, rules
-from dropfour_protocol import Board, Reason, Rules, format_moves
+from dropfour_client.tournament.wording import cause_of, enforced, rules
+from dropfour_protocol import Rules, format_moves
 from dropfour_protocol.board import FORFEITS
 from dropfour_protocol.messages import Pairing
 
@@ -51,7 +51,7 @@ def write_page(
     confinement = (
         "" if standings.live_terms else enforced(standings.confined_games, standings.games)
     )
-    page = Template((_HERE / "page.html").read_text(encoding="utf-8")).substitute(
+    page = template("page.html").substitute(
         title=escape(title),
         rules=escape(standings.live_terms or _terms(standings.plan)),
         enforced=escape(confinement),
@@ -74,7 +74,7 @@ def write_page(
     for number, game in enumerate(standings.counted(games), 1):
         for seat, name in enumerate(game.players):
             allowances[name].offer(number, game, seat)
-        fault = gist(replace(game.fault, position=None)) if game.fault else ""
+        fault = cause_of(game.fault) if game.fault else ""
         ending = endings.setdefault((game.reason, fault), len(endings))
         file.write(_record(game, places, ending, board_rules).encode())
     facts = {
@@ -89,6 +89,12 @@ def write_page(
     }
     file.write(between.encode() + as_script_data(facts))
     file.write(after.encode())
+
+
+def template(body: str) -> Template:
+    """The page with this file as its body. Its head takes a `title` and the `fittings`."""
+    parts = (_HERE / name for name in ("head.html", body))
+    return Template("".join(path.read_text(encoding="utf-8") for path in parts))
 
 
 def fittings(entry: str, *styles: str) -> dict[str, str]:
@@ -123,14 +129,13 @@ def _rounds(standings: TournamentResults) -> list[list[Pairing]]:
 
 def _record(game: PlayedGame, places: dict[str, int], ending: int, board_rules: Rules) -> str:
     """One line, as data.js reads it."""
-    is_won = game.reason == Reason.FOUR
     fields = (
         *(places[name] for name in game.players),
         *(int(2 * game.points(seat)) for seat in (0, 1)),
         *(game.round, ending, game.opening),
         format_moves(game.moves, board_rules),
         "" if game.seed is None else game.seed,
-        *(Board.after(game.moves, board_rules).winning_plies() if is_won else ()),
+        *game.winning_plies(board_rules),
     )
     return " ".join(map(str, fields)) + "\n"
 

@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from html import escape
 from itertools import groupby
 
-from msgspec.structs import replace
-
 from dropfour_client.display.words import counted
 from dropfour_client.tournament.model import PlayedGame
 from dropfour_client.tournament.standings import Row, TournamentResults
-from dropfour_client.tournament.wording import gist
+from dropfour_client.tournament.wording import cause_of
 
 _MEDALS = 3
 _KNOCKOUT_STEPS = ("Won the final", "Reached the final", "Reached the semi-finals")
@@ -72,7 +70,7 @@ def _faults(games: Iterable[PlayedGame]) -> defaultdict[str, Counter[str]]:
         if (fault := game.fault) and game.winner is not None and fault.kind != "timeout":
             name = game.players[1 - game.winner]
             place = name, fault.kind, fault.file, fault.line
-            faults[name][wordings.setdefault(place, gist(replace(fault, position=None)))] += 1
+            faults[name][wordings.setdefault(place, cause_of(fault))] += 1
     return faults
 
 
