@@ -51,17 +51,15 @@ class Table:
         return dict(zip(self.names, row.cells, strict=False))
 
 
-def find_table(
-    text: str, headings: Sequence[str], *, delimiters: str = DELIMITERS, strip: bool = True
-) -> Table | None:
+def find_table(text: str, headings: Sequence[str], *, delimiters: str = DELIMITERS) -> Table | None:
     """The table that has one of `headings`, the earliest in that list, near its top.
 
-    Blank rows and repeats of the heading are left out. `strip=False` keeps the cells' spaces.
+    Blank rows and repeats of the heading are left out.
     """
     top = [
         (row, _names(row), delimiter)
         for delimiter in delimiters
-        for row in _top_rows(text, delimiter, strip)
+        for row in _top_rows(text, delimiter)
     ]
     for wanted in map(plain, headings):
         if not (found := [match for match in top if wanted in match[1]]):
@@ -70,7 +68,7 @@ def find_table(
         heading, names, delimiter = max(found, key=lambda match: (len(match[1]), -match[0].line))
         if names.count(wanted) > 1:
             raise TableError(heading.line, f"two columns are headed {wanted!r}; rename one")
-        rows = list(read_rows(io.StringIO(text), delimiter, strip=strip))
+        rows = list(read_rows(io.StringIO(text), delimiter))
         above = [row for row in rows if row.line < heading.line]
         below = [row for row in rows if row.line > heading.line and _names(row) != names]
         return Table(delimiter, above, heading, names, names.index(wanted), below)
@@ -81,7 +79,7 @@ def first_table(text: str) -> Table:
     """The table whose heading is the first row, or a bare list if only one column is filled."""
 
     def width(delimiter: str) -> int:
-        return max((len(row.cells) for row in _top_rows(text, delimiter, True)), default=0)
+        return max((len(row.cells) for row in _top_rows(text, delimiter)), default=0)
 
     delimiter = max(DELIMITERS, key=width)
     rows = list(read_rows(io.StringIO(text), delimiter))
@@ -90,16 +88,16 @@ def first_table(text: str) -> Table:
     return Table(delimiter, [], rows[0], _names(rows[0]), 0, rows[1:])
 
 
-def read_rows(lines: Iterable[str], delimiter: str, *, strip: bool = True) -> Iterator[Row]:
+def read_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """The rows that are not blank, each with the line that it starts on."""
-    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=strip)
+    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END) and reader.line_num > line:
                 raise TableError(line, "a quote opens here and is never closed; remove it")
             if cells != [_END] and any(map(str.strip, cells)):
-                yield Row(line, [cell.strip() for cell in cells] if strip else cells)
+                yield Row(line, [cell.strip() for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:
         raise TableError(line, f"this is not CSV that can be read ({error})") from None
@@ -114,7 +112,7 @@ def _names(row: Row) -> list[str]:
     return [plain(cell) for cell in row.cells]
 
 
-def _top_rows(text: str, delimiter: str, strip: bool) -> Iterator[Row]:
+def _top_rows(text: str, delimiter: str) -> Iterator[Row]:
     # A wrong delimiter may well fail. The right one fails again when all of the rows are read.
     with suppress(TableError):
-        yield from islice(read_rows(io.StringIO(text), delimiter, strip=strip), _HEADING_ROWS)
+        yield from islice(read_rows(io.StringIO(text), delimiter), _HEADING_ROWS)

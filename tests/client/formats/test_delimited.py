@@ -15,10 +15,6 @@ def test_a_table_keeps_its_delimiter_its_title_and_its_line_numbers():
     assert table.named(table.rows[1]) == {"id": "7", "fullname": "Zoë; Z"}
 
 
-def test_cells_may_keep_their_spaces():
-    assert find_table(GRADEBOOK, ["id"], strip=False).rows[0].cells[0] == "   Points"
-
-
 def test_no_heading_is_no_table():
     assert find_table(GRADEBOOK, ["login"]) is None
 
