@@ -101,7 +101,6 @@ class Arena:
             rng,
             rules,
         )
-        self.events.upload_of = lambda player: self.hosted[player].upload
         self.analysis = AnalysisQueue(self.active_games, now_ms, rules)
         self._take_backs = take_backs = TakeBacks(self.active_games)
         self.recent: deque[wire.GameRecord] = deque(maxlen=_RECENT_GAMES)

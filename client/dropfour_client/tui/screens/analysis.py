@@ -66,7 +66,9 @@ class AnalysisScreen(BoardScreen):
         seat: Seat
         opponent: str | None
 
-    def __init__(self, link: Link, game: GameView, *, note: str = "", ply: int | None = None):
+    def __init__(
+        self, link: Link, game: GameView, *, note: str = "", ply: int | None = None
+    ) -> None:
         super().__init__(link, game)
         self.bind_columns("Play")
         moves = game.board.moves

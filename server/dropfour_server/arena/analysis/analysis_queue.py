@@ -33,7 +33,9 @@ class _Asked:
 
 
 class AnalysisQueue:
-    def __init__(self, active_games: ActiveGames, now_ms: Callable[[], float], rules: Rules):
+    def __init__(
+        self, active_games: ActiveGames, now_ms: Callable[[], float], rules: Rules
+    ) -> None:
         self._active_games = active_games
         self._now_ms = now_ms
         self._rules = rules

@@ -46,7 +46,6 @@ class LiveEvents:
         self.by_number: dict[int, LiveEvent] = {}
         self.unsaved: dict[int, int] = {}  # How many changes each has had since it was saved.
         self.suspended: set[str] = set()
-        self.upload_of: Callable[[Player], Hosted | None] = lambda player: None
         self._views: dict[int, wire.Event] = {}
         self._pauses: dict[object, float] = {}
         self._now_ms = 0.0  # At the latest tick.
@@ -117,7 +116,7 @@ class LiveEvents:
     def start(self, event: LiveEvent) -> None:
         event.begin(self._ladder())
         for seed, name in enumerate(event.names):
-            if upload := self.upload_of(self._players.named(name)):
+            if upload := self._hosted[self._players.named(name)].upload:
                 event.uploads[seed] = upload.version, upload.key
         self.note_change(event)
 
