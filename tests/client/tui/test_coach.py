@@ -138,3 +138,14 @@ def test_a_damaged_progress_file_is_named_and_left_alone(home):
 
     with pytest.raises(notebook.BadProgress, match=r"damaged.*puzzles\.json"):
         notebook.load_progress(STANDARD)
+
+
+async def test_the_footer_leaves_out_whole_keys_that_do_not_fit_but_never_help():
+    game = SavedGame.of(parse_moves("4455667"))
+    async with opened(AnalysisScreen.of_saved(Link.to_nowhere(), game)) as user:
+        await user.sees("w Show why")
+        await user.press("w", "1")
+        await user.sees("t Try again g Other line ? Help  ")
+
+        await user.pilot.resize_terminal(100, 24)
+        await user.sees("t Try again g Other line p Play on ? Help q Quit", "^p More")
