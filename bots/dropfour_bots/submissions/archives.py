@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, TypeGuard
 
 from dropfour_bots.submissions.items import (
     DEEPEST,
@@ -37,6 +37,11 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 def is_archive(item: Item) -> bool:
     return isinstance(item, File) and item.suffix in (".zip", *_TAR_SUFFIXES)
+
+
+def is_loose(item: Item) -> TypeGuard[File]:
+    """Whether it is a single file, and neither a folder nor an archive."""
+    return not is_container(item)
 
 
 def is_container(item: Item) -> bool:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from dropfour_bots.spec import Spec, split_command
 from dropfour_bots.submissions import kinds
-from dropfour_bots.submissions.archives import is_archive
+from dropfour_bots.submissions.archives import is_loose
 from dropfour_bots.submissions.choosing import files_named
 from dropfour_bots.submissions.inspector import Contents, files_of
 from dropfour_bots.submissions.items import File, Item, Unusable
@@ -25,10 +25,9 @@ def with_commands(
 
     A command that is not given stays the usual one. Under an adapter, all Python `is_adapted`.
     """
-    is_loose = isinstance(item, File) and not is_archive(item)
-    files = {item.name: item} if isinstance(item, File) and is_loose else files_of(item)
+    files = {item.name: item} if is_loose(item) else files_of(item)
     named = [path for word in split_command(run) for path in latest(files_named(word, files))]
-    if is_loose and not named and all(map(kinds.runs, files.values())):
+    if is_loose(item) and not named and all(map(kinds.runs, files.values())):
         return None
     try:
         usual = by_itself()
@@ -42,7 +41,7 @@ def with_commands(
     python = list(filter(is_python, files.values()))
     if python and not named and (is_adapted or any(map(_is_bot, python))):
         return None
-    files = usual.files if usual and is_loose else files
+    files = usual.files if usual and is_loose(item) else files
     starts = [path for path in named if path in files]
     starts = starts or [path for path, file in files.items() if is_project_file(file)]
     starts = starts or [path for path, file in files.items() if file.suffix not in _NO_CODE]

@@ -13,7 +13,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from dropfour_bots.spec import Spec, split_command
-from dropfour_bots.submissions.archives import is_archive, opened
+from dropfour_bots.submissions.archives import is_archive, is_loose, opened
 from dropfour_bots.submissions.bundles import portable
 from dropfour_bots.submissions.choosing import files_named, is_set_aside, plain_bots, why_no_bot
 from dropfour_bots.submissions.commands import with_commands
@@ -245,5 +245,4 @@ def _included(path: Path) -> dict[str, File]:
     """A file or a package keeps its name. Any other folder, or an archive, gives what it holds."""
     item = on_disk(path)
     is_package = isinstance(item, Folder) and (path / "__init__.py").exists()
-    is_whole = is_package or (isinstance(item, File) and not is_archive(item))
-    return files_in([item] if is_whole else opened(item).items)
+    return files_in([item] if is_package or is_loose(item) else opened(item).items)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePath
 
-from dropfour_bots.submissions.archives import is_archive, is_container, is_tar, opened
+from dropfour_bots.submissions.archives import is_container, is_loose, is_tar, opened
 from dropfour_bots.submissions.choosing import is_usual
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.dependencies import used_by
@@ -58,7 +58,7 @@ class Finder:
     def submissions_in(self, argument: str, *, is_alone: bool) -> list[Submission]:
         """`is_alone` says that no other argument is a path."""
         item = on_disk(Path(argument))
-        if isinstance(item, File) and not is_archive(item):
+        if is_loose(item):
             return self._named_file(item, argument, is_alone=is_alone)
         whole = one_submission(enclosed(item) if self.are_rivals else item, argument)
         try:

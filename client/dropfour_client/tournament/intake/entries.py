@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace as amended
 
-from dropfour_bots.submissions.archives import is_archive
+from dropfour_bots.submissions.archives import is_loose
 from dropfour_bots.submissions.bundles import BundleStore
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.inspector import files_of, loose_file
@@ -129,18 +129,15 @@ def numbered(names: Iterable[str]) -> list[str]:
 def _whole(text: str) -> Submission:
     if not os.path.exists(text):  # noqa: PTH110
         raise TournamentError(f"there is no folder {text}; name the one that holds the submission")
-    if isinstance(item := on_disk(Path(text)), File) and not is_archive(item):
+    if is_loose(item := on_disk(Path(text))):
         return one_submission(item, text, partial(loose_file, *locate(Path(text))))
     return one_submission(item, text)
 
 
 def starter_files(paths: Sequence[Path]) -> list[File]:
-    files = []
+    files: list[File] = []
     for item in map(on_disk, paths):
-        if isinstance(item, File) and not is_archive(item):
-            files.append(item)
-        else:
-            files += files_of(item).values()
+        files += [item] if is_loose(item) else files_of(item).values()
     return files
 
 

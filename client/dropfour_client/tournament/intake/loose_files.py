@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
 
-from dropfour_bots.submissions.archives import is_archive
+from dropfour_bots.submissions.archives import is_loose
 from dropfour_bots.submissions.course import Course
 from dropfour_bots.submissions.dependencies import used_by
 from dropfour_bots.submissions.inspector import Contents, loose_file
-from dropfour_bots.submissions.items import File, Folder, Item, Unusable
+from dropfour_bots.submissions.items import Folder, Item, Unusable
 from dropfour_bots.submissions.kinds import defines_bot, ends_with_agent, runs
 from dropfour_bots.submissions.languages import starts_program
 from dropfour_bots.submissions.source import is_python
@@ -68,8 +68,7 @@ class LooseFiles:
         return not self._is_entry[item.name]
 
     def _may_be_a_bot(self, item: Item) -> bool:
-        is_loose = isinstance(item, File) and not is_archive(item)
-        files = {item.name: item} if isinstance(item, File) and is_loose else readable_files(item)
+        files = {item.name: item} if is_loose(item) else readable_files(item)
         with suppress(Unusable):
             return any(
                 defines_bot(file)
@@ -84,7 +83,7 @@ class LooseFiles:
 
 def is_an_entry(item: Item) -> bool:
     """Whether it plainly holds a bot, whoever imports it or names it in quotes."""
-    if isinstance(item, File) and not is_archive(item):
+    if is_loose(item):
         return defines_bot(item) or starts_program(item)
     # A helper package may have bots deep inside, to test with.
     if isinstance(item, Folder) and item.find(PurePath("__init__.py")):
