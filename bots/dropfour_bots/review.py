@@ -41,7 +41,7 @@ def best_of(columns: Columns) -> Bounds:
 
 
 def best_columns(columns: Columns) -> list[int]:
-    """Those that no other can beat. Where too little is proved, there are none."""
+    """The columns that no other can beat. Where too little is proved, there are none."""
     return [
         column
         for column, one in enumerate(columns)
@@ -50,7 +50,7 @@ def best_columns(columns: Columns) -> list[int]:
 
 
 def surest_columns(columns: Columns) -> list[int]:
-    """Those that are proved to give the most. Where all is exact, they are the best."""
+    """The columns that are proved to give the most. Where all is exact, they are the best."""
     most = best_of(columns).low
     return [column for column, one in enumerate(columns) if one and one.low == most]
 
@@ -75,7 +75,7 @@ class MoveReview:
 
     @property
     def scores(self) -> tuple[int | None, ...]:
-        """None for a column that is full, or whose exact score is unknown."""
+        """Each column's exact score, or None if it is full or its score is unknown."""
         return tuple(one.score if one else None for one in self.columns)
 
     @property

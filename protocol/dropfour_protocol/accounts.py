@@ -49,7 +49,10 @@ class TakeName(ToServer, tag="take_name"):
 
 
 class AccountState(ToPlayer, tag="account"):
-    """`deadline` includes any extra time, and `issued_to` is the name on the operator's list."""
+    """An account, as its owner sees it.
+
+    `deadline` includes any extra time, and `issued_to` is the name on the operator's list.
+    """
 
     person: str | None
     bots: tuple[str, ...]
@@ -64,7 +67,7 @@ class AccountState(ToPlayer, tag="account"):
 
 
 class GetQr(ToServer, tag="get_qr"):
-    """For a link with a secret, which must not be in the address of an image."""
+    """Ask for a QR code of a link with a secret, which must not be in the address of an image."""
 
     text: Annotated[str, Meta(min_length=1, max_length=512)]
 
@@ -77,7 +80,10 @@ class Qr(ToPlayer, tag="qr"):
 
 
 class GetLeague(ToServer, tag="get_league"):
-    """Without `as_of`, what was handed in is as of each account's deadline, or of now."""
+    """Ask for a page of the league's bots.
+
+    Without `as_of`, what was handed in is as of each account's deadline, or of now.
+    """
 
     skip: Count = 0
     as_of: Time | None = None
@@ -97,7 +103,10 @@ class LeagueRow(Struct, frozen=True):
 
 
 class League(ToPlayer, tag="league"):
-    """`url` is what browsers open. `join_link` is nil where none is needed, or none would work."""
+    """A page of the league's bots.
+
+    `url` is what browsers open. `join_link` is nil where none is needed, or none would work.
+    """
 
     url: str
     join_link: str | None

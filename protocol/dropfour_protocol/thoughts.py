@@ -21,7 +21,7 @@ _Count = Annotated[int, Meta(ge=0, le=INFINITY)]
 
 
 class Thought(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`ms` is the referee's figure, and the rest is the bot's own word.
+    """A bot's account of one move. `ms` is the referee's figure, and the rest is the bot's word.
 
     `score` and `columns` are higher where it is better for the mover. `line` is the play that the
     bot expects, from this move on. `labels` has a few words to show with each column's number.

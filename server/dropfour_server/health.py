@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class Problem(NamedTuple):
-    """Anyone may read the `headline`. The `cause` may name paths, so only the operator does."""
+    """One thing that is wrong.
+
+    Anyone may read the `headline`. The `cause` may name paths, so only the operator does.
+    """
 
     headline: str
     cause: str
@@ -16,7 +19,7 @@ class Health:
         self._checks: dict[str, Callable[[], str | None]] = {}
 
     def watch(self, headline: str, cause: Callable[[], str | None]) -> None:
-        """`cause` says at once why the headline is true, or returns None if it is not."""
+        """Add a check. `cause` says at once why the headline is true, or returns None."""
         self._checks[headline] = cause
 
     def problems(self) -> list[Problem]:

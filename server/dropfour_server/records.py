@@ -69,7 +69,10 @@ class GameSnapshot(Struct, frozen=True, gc=False, array_like=True):
 
 
 class FinishedGame(Struct, frozen=True, gc=False):
-    """Its thoughts are kept as `thoughts_of` takes them, which costs a silent game least."""
+    """A game that has ended, ready to be stored.
+
+    Its thoughts are kept as `thoughts_of` takes them, which costs a silent game least.
+    """
 
     record: GameRecord
     terms: Terms
@@ -82,7 +85,7 @@ class FinishedGame(Struct, frozen=True, gc=False):
 def thoughts_of(
     plies: int, move_times: Sequence[float], reports: Mapping[int, Thought]
 ) -> Thoughts:
-    """`move_times` are those of the last moves, and `reports` are by ply."""
+    """A thought for each ply, from the times of the last moves and the `reports` by ply."""
     untimed = plies - len(move_times)
     timed = (
         reports.get(ply) or Thought(round(ms, 2)) for ply, ms in enumerate(move_times, untimed)

@@ -75,7 +75,10 @@ class Eraser:
 
 
 class Backups:
-    """`trouble` says why the latest attempt failed, if it did."""
+    """Makes the server's regular backups.
+
+    `trouble` says why the latest attempt failed, if it did.
+    """
 
     def __init__(self, database: Database, plan: BackupPlan) -> None:
         self._database, self._plan = database, plan

@@ -36,7 +36,7 @@ _NOT_PROGRAMS = (".o", ".so", ".dylib")
 
 
 class Builder:
-    """Only `interrupt` may be called from a second thread."""
+    """Runs a program's build command. Only `interrupt` may be called from a second thread."""
 
     def __init__(self, name: str, log: Callable[[str], None], limits: Limits) -> None:
         self._name, self._log = name, log

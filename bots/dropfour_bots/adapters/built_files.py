@@ -12,7 +12,7 @@ _ROOM_MB = 2048
 
 
 class BuiltFiles:
-    """Bundles, each under a digest of all that went into its build, where no bot can reach."""
+    """A cache of built bundles, by a digest of all that went into each. No bot can reach it."""
 
     def __init__(self) -> None:
         self._sizes: dict[str, int] = {}
@@ -25,7 +25,7 @@ class BuiltFiles:
         return None
 
     def add(self, key: str, bundle: bytes) -> None:
-        """If there is no room on the disk, it is only built again."""
+        """Keep a bundle. If the disk is full it is not kept, and will be built again."""
         with self._lock, suppress(OSError):
             (self._folder / key).write_bytes(bundle)
             self._sizes[key] = len(bundle)

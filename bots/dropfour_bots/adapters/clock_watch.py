@@ -17,7 +17,7 @@ _READS_DATETIME = re.compile(r"\.(utc)?now\(")
 
 
 class ClockWatch:
-    """Make it before the bot's `source` runs."""
+    """Counts a bot's readings of the clock. Make it before the bot's `source` runs."""
 
     def __init__(self, source: str) -> None:
         self.readings = 0
@@ -28,13 +28,13 @@ class ClockWatch:
             setattr(signal, name, _Counted(getattr(signal, name), self, _READINGS_TO_WATCH))
 
     def was_watched(self) -> bool:
-        """Since the last call."""
+        """Whether the bot has watched the clock since the last call."""
         readings, self.readings = self.readings, 0
         return self._always or readings >= _READINGS_TO_WATCH
 
 
 class _Counted:
-    """Not a function, which would become a method if a class kept it."""
+    """A clock that counts its calls. A plain function would become a method if a class kept it."""
 
     def __init__(self, function: Callable[..., Any], watch: ClockWatch, weight: int) -> None:
         self.__name__, self.__module__ = function.__name__, function.__module__

@@ -26,10 +26,11 @@ HINT_SECONDS = 3
 
 
 class OutsideBot(TimedBot):
-    """`choose` returns a legal column or raises Forfeit. Waits are by the process's stopwatch.
+    """A bot that runs in a process of its own.
 
-    `close` may come from another thread, and cuts short whatever the bot is doing. `say` tells the
-    user of a long wait, which otherwise goes only to the log.
+    `choose` returns a legal column or raises Forfeit. Waits are by the process's stopwatch. `close`
+    may come from another thread, and cuts short whatever the bot is doing. `say` tells the user of
+    a long wait, which otherwise goes only to the log.
     """
 
     say: Callable[[str], None] | None = None

@@ -31,9 +31,10 @@ from dropfour_protocol.board import SEATS
 
 
 class Reply(msgspec.Struct, omit_defaults=True):
-    """`text` is a remark on loading, an answer about an agent, or the line of a `stack`.
+    """A Python bot's answer to one request.
 
-    `watched` says whether the bot thought by the wall clock.
+    `text` is a remark on loading, an answer about an agent, or the line of a `stack`. `watched`
+    says whether the bot thought by the wall clock.
     """
 
     column: int = -1

@@ -8,10 +8,11 @@ from dropfour_bots.isolation.stopwatch import Stopwatch, Usage
 
 
 class TimedBot(Bot):
-    """Call `start` first. After `choose`, `used_ms` is what the move is charged.
+    """A bot that measures the time of its own moves.
 
-    The move really took `real_ms`. If the bot `watches_clock`, the difference was lost to its
-    search. `advice` is for its author.
+    Call `start` first. After `choose`, `used_ms` is what the move is charged. The move really took
+    `real_ms`. If the bot `watches_clock`, the difference was lost to its search. `advice` is for
+    its author.
     """
 
     name: str
@@ -22,7 +23,7 @@ class TimedBot(Bot):
 
     @abstractmethod
     def start(self) -> None:
-        """Raises DropfourError. Either way, the caller closes the bot."""
+        """Load the bot, or raise DropfourError. Either way, the caller closes it."""
 
 
 class BotInThread(TimedBot):

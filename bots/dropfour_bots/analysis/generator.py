@@ -24,7 +24,7 @@ _PLIES_FROM_THE_GAME = 6
 
 
 class NoPuzzle(DropfourError):
-    """None turned up in the time. Another try may find one."""
+    """No puzzle turned up in the time. Another try may find one."""
 
 
 def is_puzzle(board: Board, values: Values) -> bool:

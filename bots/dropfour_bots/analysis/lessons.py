@@ -34,7 +34,10 @@ class Loss(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    """`text` is about the move after `ply` discs, if any, and `cells` show its cause."""
+    """What one lost game teaches.
+
+    `text` is about the move after `ply` discs, if any, and `cells` show its cause.
+    """
 
     loss: Loss
     text: str

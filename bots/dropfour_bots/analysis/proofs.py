@@ -40,7 +40,7 @@ class _Known(NamedTuple):
 
 
 class Proofs:
-    """Remembers what it has proved. A search raises SearchStopped once `stop` is set.
+    """The solver, with a memory of its proofs. A search raises SearchStopped once `stop` is set.
 
     On the standard board the book puts every position in reach, so all is exact and no time limit
     applies. On any other, a search ends on time with the bounds that it has proved.
@@ -159,7 +159,7 @@ class Proofs:
 
 
 def positions_of(game: Board) -> list[Board]:
-    """By the number of discs, from the empty board to the last."""
+    """Every position of the game, from the empty board to the last."""
     return list(accumulate(game.moves, Board.drop, initial=Board(rules=game.rules)))
 
 

@@ -89,7 +89,7 @@ def describe_cost(move: MoveReview) -> str:
 
 
 def line_word(rules: Rules) -> str:
-    """`four`, on the standard board."""
+    """The word for a winning line, such as `four`."""
     return rules.line_name.split()[0]
 
 

@@ -40,11 +40,11 @@ class Values(Proofs):
         self._lines: dict[tuple[int, int], tuple[int, ...]] = {}
 
     def is_lost(self, board: Board) -> bool:
-        """For the mover, as far as is proved. Much quicker than its scores."""
+        """Whether every move is proved to lose. This is much quicker than finding their scores."""
         return all(self.reaches(board, column, 0) is False for column in _centre_first(board))
 
     def keeping_columns(self, board: Board) -> list[int]:
-        """Those proved to keep the result: the best first, and among equals the most central."""
+        """The columns proved to keep the result: the best first, and then the most central."""
         moves = [self.review(board, column) for column in _centre_first(board)]
         moves.sort(key=lambda move: -move.played.low)
         return [move.column for move in moves if move.keeps]
@@ -85,7 +85,10 @@ class Values(Proofs):
         opening: int = 0,
         seconds: float = POSITION_SECONDS,
     ) -> Analysis:
-        """`seconds` are for the position itself. A review takes a little longer again."""
+        """The value of each column and, with `review`, a verdict on each move so far.
+
+        `seconds` are for the position itself. A review takes a little longer again.
+        """
         moves, outcome = board.moves, board.outcome()
         proved = () if outcome else self.search(board, seconds)
         played = self._verdicts_on(board) if review else ()

@@ -62,7 +62,7 @@ def choose_main(
 
 
 def files_named(wanted: str | None, files: Files) -> list[str]:
-    """Those whose paths end in `wanted`, in any letter case, or did when first handed in."""
+    """The paths that end in `wanted`, in any letter case, or did when first handed in."""
     end = f"/{PurePath(wanted).as_posix()}".lower() if wanted else None
     return [
         path

@@ -21,8 +21,9 @@ _NO_CODE = (".pdf", ".md", ".txt", ".doc", ".docx", ".odt", ".html", ".png", ".j
 def with_commands(
     build: str, run: str, item: Item, by_itself: Callable[[], Contents], *, is_adapted: bool
 ) -> Contents | None:
-    """None for a Python bot or a lone program, such as the teacher's opponent, which needs neither.
+    """A submission as a program that the course's commands build and run.
 
+    None for a Python bot or a lone program, such as the teacher's opponent, which needs neither.
     A command that is not given stays the usual one. Under an adapter, all Python `is_adapted`.
     """
     files = {item.name: item} if is_loose(item) else files_of(item)

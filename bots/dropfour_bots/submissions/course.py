@@ -46,7 +46,10 @@ class CourseError(DropfourError):
 
 @dataclass(frozen=True)
 class Course:
-    """`included` are by their paths in an entry. `build` and `run` are commands for programs."""
+    """A course's own interface: its adapter, its files and its commands.
+
+    `included` are by their paths in an entry. `build` and `run` are commands for programs.
+    """
 
     adapter: File | None = None
     included: Files = field(default_factory=dict)

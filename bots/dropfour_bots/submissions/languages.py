@@ -31,7 +31,7 @@ _MANIFEST_BYTES = 1 << 16
 
 
 def code_of(file: File) -> str:
-    """Its text, less the comments."""
+    """A source file's text, without its comments."""
     return _COMMENT_OR_STRING.sub(lambda match: match[1] or " ", text_of(file))
 
 

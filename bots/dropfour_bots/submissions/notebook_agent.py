@@ -16,7 +16,7 @@ _SAVES = re.compile(r"getsource|write_?agent\w*|\w*to_file|(save|export)_(agent|
 
 
 def as_submitted(statements: list[Statement], submitted_cells: set[int]) -> list[Statement]:
-    """Less the drafts that come after the submitted file's cell, and take its names."""
+    """The statements, without later drafts that reuse the names in the submitted file."""
     if not submitted_cells:
         return statements
     last = max(submitted_cells)

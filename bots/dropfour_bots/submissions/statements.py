@@ -111,7 +111,7 @@ def bots_in(statement: Statement) -> set[str]:
 
 
 def without_reading_back(statements: list[Statement]) -> list[Statement]:
-    """Less what puts something else in the name of the bot's function, such as its saved copy."""
+    """The statements, without any that replace the bot's function, as with its saved copy."""
     defined = set().union(*(one.binds for one in statements if isinstance(one.node, DEFINITIONS)))
     bots, kept = defined & BOT_NAMES, []
     for one in statements:

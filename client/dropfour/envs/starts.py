@@ -14,7 +14,7 @@ GivenOpenings = str | os.PathLike[str] | Iterable[Position]
 
 
 class Starts:
-    """`seat` is the learner's, where it has an opponent and always sits there."""
+    """Chooses each game's first position. `seat` is the learner's, if it always has the same."""
 
     def __init__(self, openings: GivenOpenings, rules: Rules, seat: int | None = None) -> None:
         self._rules, self._seat = rules, seat

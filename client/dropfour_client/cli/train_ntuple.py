@@ -35,7 +35,7 @@ def train_ntuple(
     name: str | None = None,
     as_json: bool,
 ) -> None:
-    """With no `rules`, it learns the server's board, or else the standard one."""
+    """Train and report. With no `rules`, it learns the server's board, or else the standard one."""
     rules = run(_rules_at(url, rules)) if url else rules or Rules()
     threads = Threads("--threads", threads).count
     with resumed(spec, seed, rules) as self_play:

@@ -55,7 +55,10 @@ class RosterError(DropfourError):
 
 @dataclass(frozen=True, eq=False)
 class Student:
-    """`ids` are by column. `status` and `handed_in` are what Moodle's worksheet says."""
+    """One student's row of a class list.
+
+    `ids` are by column. `status` and `handed_in` are what Moodle's worksheet says.
+    """
 
     row: Row
     name: str
@@ -67,18 +70,27 @@ class Student:
 
     @property
     def is_late(self) -> bool:
-        """In any language, only the time overdue has a number and no year."""
+        """Whether Moodle's status says that the work is late.
+
+        In any language, only the time overdue has a number and no year.
+        """
         parts = [] if self.has_draft else self.status.split(" - ")
         return any(re.search(r"\d", part) and not re.search(r"\d{4}", part) for part in parts)
 
     @property
     def has_draft(self) -> bool:
-        """In any language, only "Draft (not submitted)" starts with a remark in brackets."""
+        """Whether Moodle's status says that the work is a draft.
+
+        In any language, only "Draft (not submitted)" starts with a remark in brackets.
+        """
         return bool(BRACKETED.fullmatch(self.status.partition(" - ")[0]))
 
     @property
     def has_extension(self) -> bool:
-        """In any language, only "Extension granted until" is followed by a date."""
+        """Whether Moodle's status says that the student has an extension.
+
+        In any language, only "Extension granted until" is followed by a date.
+        """
         return bool(re.search(r"(?i)extension|(?<!\d)\d{4}(?!\d)", self.status))
 
     @property

@@ -16,7 +16,7 @@ def is_heading(line: str) -> bool:
 
 
 def read_row(line: str) -> Board | None:
-    """None if the line is no such row. The result is not read."""
+    """The position in a row, or None if the line is no such row. The result is not read."""
     fields = _fields(line)
     cells, rest = fields[: STANDARD.cells], fields[STANDARD.cells :]
     if len(rest) == 1 and {*cells} <= {*"012"}:

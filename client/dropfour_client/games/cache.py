@@ -12,7 +12,7 @@ _SPARE_MB = 512
 
 
 class BotCache(Generic[T]):
-    """Each bot is kept by name, with the stack that closes it."""
+    """Loaded bots by name, each with the stack that closes it."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -28,7 +28,7 @@ class BotCache(Generic[T]):
         self._loaded[name] = bot, held
 
     def make_room(self, playing: Container[str], soon: Container[str] = ()) -> None:
-        """For one more. Those that are needed `soon` are the last to go."""
+        """Close bots until there is room for one more. Those needed `soon` are the last to go."""
         spare = [name for name in self._loaded if name not in playing]
         for name in sorted(spare, key=soon.__contains__):
             has_memory = psutil.virtual_memory().available >> 20 > _SPARE_MB

@@ -34,8 +34,9 @@ _KAGGLES_CLOCK = "for Kaggle's longer clock, add --like-kaggle"
 
 
 class LocalGame:
-    """`bots` are in seat order, and are told that it has started. An empty seat is never asked.
+    """A game in progress.
 
+    `bots` are in seat order, and are told that it has started. An empty seat is never asked.
     `state` is the referee's, and `fault` says why the loser forfeited. The game's time passes only
     while a bot thinks.
     """

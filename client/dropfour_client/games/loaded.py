@@ -39,7 +39,7 @@ class Printed:
 
 
 class _Learner(BotInThread):
-    """Its memory must not be saved with half of a game in it."""
+    """A learner that Ctrl-C cannot stop as it learns, so that half a game is never saved."""
 
     def game_ended(self, result: Result) -> None:
         with INTERRUPTS:

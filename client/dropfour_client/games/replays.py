@@ -25,9 +25,10 @@ class TooBusy(DropfourError):
 
 
 class Replays:
-    """If the machine stays busy, a game `for_a_grade` raises TooBusy.
+    """Plays games, and plays again any in which a bot was starved of time.
 
-    Any other counts as it was played, `say` is told, and no later game is played again.
+    If the machine stays busy, a game `for_a_grade` raises TooBusy. Any other counts as it was
+    played, `say` is told, and no later game is played again.
     """
 
     def __init__(self, say: Callable[[str], None], *, for_a_grade: bool = False) -> None:
@@ -38,7 +39,7 @@ class Replays:
     def play(
         self, bots: Sequence[TimedBot], order: Schedule, rules: Rules
     ) -> tuple[GameRecord, Fault | None]:
-        """`bots` are in seat order. The fault says why the loser forfeited."""
+        """Play a game between `bots`, in seat order. The fault says why the loser forfeited."""
         game = LocalGame(bots, order, rules)
         game.play()
         if not (game.is_starved and self._pauses):

@@ -30,14 +30,14 @@ class Unsolvable(DropfourError):
 
 
 class Solved(NamedTuple):
-    """`columns` bound the mover's score after each, closely enough to give its result."""
+    """A position, with bounds on each column's score that are close enough to give its result."""
 
     board: Board
     columns: Columns
 
     @property
     def right_columns(self) -> frozenset[int]:
-        """Those that keep the position's result."""
+        """The columns that keep the position's result."""
         results = {column: result_of(one.low) for column, one in enumerate(self.columns) if one}
         best = max(results.values())
         return frozenset(column for column, result in results.items() if result == best)
@@ -48,7 +48,7 @@ class Solved(NamedTuple):
 
 
 class Judge:
-    """Gives up on a position after `nodes`. Threads may share only one that has no limit."""
+    """Solves positions, or gives up after `nodes`. Threads may share only one with no limit."""
 
     def __init__(self, rules: Rules, nodes: int | None) -> None:
         from dropfour_bots.solver import Solver  # Numba takes half a second.
@@ -92,7 +92,7 @@ class Judge:
 
 
 def patient_judge(rules: Rules) -> Judge:
-    """For positions that a user gave. On a small board it has no limit."""
+    """A judge for the positions that a user gave. On a small board it has no limit."""
     return Judge(rules, None if is_small(rules) else GIVEN_NODES)
 
 
@@ -112,7 +112,7 @@ def long_game(rules: Rules, rng: Random) -> Iterator[Board]:
 
 
 def is_quiet(board: Board) -> bool:
-    """No line is one playable disc short."""
+    """Whether neither side could complete a line with its next disc."""
     return not (board.winning_columns(board.to_move) or board.winning_columns(board.to_move.other))
 
 

@@ -19,7 +19,7 @@ _GAMES = 4
 
 
 class Examiner:
-    """Its methods raise Forfeit. `times_ms` has what each of the bot's moves was charged.
+    """Asks a bot for moves, and raises Forfeit if it fails. `times_ms` has each move's time.
 
     The bot is offered no more than `think_ms` for a move, though its clock may allow more.
     """

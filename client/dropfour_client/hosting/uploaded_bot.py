@@ -23,7 +23,7 @@ _SILENT = logging.Logger(__name__, logging.CRITICAL)
 
 
 class UploadedBot(Bot):
-    """It is the runner's bot, to see what befalls the real one. `remark` is for its author.
+    """Wraps an upload for the runner, to see what befalls it. `remark` is for its author.
 
     `on_game` gets each game's id, any fault and the output, on the bot's thread. `trouble` says
     why a failure was hosting's, and not the bot's.

@@ -48,7 +48,7 @@ async def export(operator: Connection, rows: Sequence[LeagueRow], folder: Path) 
 
 
 def with_time_left(rows: Sequence[LeagueRow], deadline: float | None, now: float) -> list[str]:
-    """Those whose own deadline is still to come."""
+    """The names whose own deadline is still to come."""
     if deadline is None:
         return []
     return [row.name for row in rows if now < deadline + row.extra_days * _DAY]

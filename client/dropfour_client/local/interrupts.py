@@ -15,7 +15,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, HANG_UP)
 
 
 class _Interrupts:
-    """In a `with` block of its own, an interrupt is put off until the block ends."""
+    """Turns stop signals into KeyboardInterrupt, which a `with` block of this one puts off."""
 
     def __init__(self) -> None:
         self._is_put_off = self._is_due = self._has_come = False

@@ -9,7 +9,7 @@ _LARGEST_OLD_LOG = 1 << 20
 
 
 def log_folder() -> Path:
-    """Only its owner can open it, since logs hold names and whatever bots print."""
+    """The folder of logs. It is private, since logs hold names and whatever bots print."""
     folder = home() / "logs"
     folder.mkdir(mode=0o700, exist_ok=True)
     make_private(folder)

@@ -39,7 +39,9 @@ def replay_options(settings: TournamentSettings) -> str:
 
 
 class Draws:
-    """Every pairing gets the same opening and dice in a given round, so that equal work scores
+    """Chooses each game's opening and dice.
+
+    Every pairing gets the same opening and dice in a given round, so that equal work scores
     equally, whatever it is called.
     """
 
@@ -67,7 +69,7 @@ class Draws:
 
 
 class DrawsByName(Draws):
-    """Those of a journal from release 1.0 or 1.1, whose pairs of games may be half played."""
+    """The draws for a journal from release 1.0 or 1.1, whose pairs of games may be half played."""
 
     _STARTS = 256
 

@@ -21,7 +21,7 @@ def rounds_for_grades(entries: Sequence[Entry], broken: Container[str] = ()) -> 
 
 
 class GradescopeBudget:
-    """Rounds are added in stages, each planned to take no more than half of the time left."""
+    """The time left on Gradescope. Each stage of rounds is planned to take half of it at most."""
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self._now = now

@@ -41,8 +41,9 @@ from dropfour_protocol.safety import printable
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentRun:
-    """The fields are the command's arguments and options. Those that are None were not given.
+    """One run of `dropfour tournament`.
 
+    The fields are the command's arguments and options. Those that are None were not given.
     `secrets` are the course's files that no entry may read. A rehearsal is a student's own run.
     """
 

@@ -109,7 +109,7 @@ class TournamentResults:
 
     @property
     def has_ratings(self) -> bool:
-        """In a gauntlet, a rating would only say the score again."""
+        """Whether ratings are shown. In a gauntlet, a rating would only say the score again."""
         return not self.plan.is_gauntlet
 
     @property

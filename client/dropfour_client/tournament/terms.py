@@ -23,7 +23,7 @@ MOST_GAMES = 2_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """Those that are None were not given. A part's opponent is still a SPEC here."""
+    """The terms as asked for, with None for those not given. A part's opponent is still a SPEC."""
 
     games: int | None
     move_ms: int
@@ -45,7 +45,7 @@ class Terms:
 
     @property
     def games_a_pairing(self) -> int | None:
-        """With a rubric, this is for its round robin. Its duels have lengths of their own."""
+        """The games that were asked for. A rubric's duels have lengths of their own."""
         return next((part.games for part in self.parts if part.round_robin), 0) or self.games
 
     def require_few_enough_games(self, entries: Sequence[Entry]) -> None:
@@ -70,7 +70,7 @@ class Terms:
         is_graded: bool,
         has_time_limit: bool,
     ) -> tuple[Plan, Openings]:
-        """What was not given is as in the `old` plan, or else as usual."""
+        """Make the plan. What was not given is as in the `old` plan, or else as usual."""
         # An earlier release's journal is finished on the terms that it began with.
         draws_by_name = old is not None and old.settings.draws_by_name and not self.parts
         is_graded = is_graded and not draws_by_name

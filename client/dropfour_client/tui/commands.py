@@ -17,7 +17,7 @@ _NAME_WIDTH = 44
 
 
 class KeyCommands(Provider):
-    """A binding is listed if it has a description. Its tooltip, if any, is the longer name."""
+    """Offers each binding that has a description. Its tooltip, if any, is the longer name."""
 
     async def discover(self) -> Hits:
         for name, key, run in self._commands():

@@ -28,7 +28,10 @@ class Entrant(Struct, array_like=True):
 
 
 class LiveEvent(Struct):
-    """`entrants` go with the competition's names. The `secret` decides lots, openings and dice."""
+    """An event on the server.
+
+    `entrants` go with the competition's names. The `secret` decides lots, openings and dice.
+    """
 
     number: int
     terms: wire.EventTerms

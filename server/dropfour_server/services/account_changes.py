@@ -68,7 +68,7 @@ class AccountChanges:
 
     @one_at_a_time
     async def rename(self, name: str, new_name: str, move: _Move) -> Registration:
-        """`move` does the work, and calls `Accounts.note_move` once it is stored."""
+        """Check a new name, and have `move` store it and call `Accounts.note_move`."""
         old = self._unremoved(name)
         try:
             new_name = check_name(new_name)

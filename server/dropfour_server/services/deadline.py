@@ -15,7 +15,7 @@ _DAY = 86_400
 
 
 class Deadline:
-    """It is the course file's `due` or the operator's `freeze`, whichever changed last."""
+    """The course file's `due` or the operator's `freeze`, whichever changed last."""
 
     def __init__(self, database: Database, due: float | None) -> None:
         self._database = database

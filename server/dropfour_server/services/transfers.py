@@ -27,7 +27,10 @@ class _Transfer:
 
 
 class Transfers:
-    """Its methods raise OSError when the temporary folder takes no more."""
+    """The uploads that are arriving in pieces.
+
+    Its methods raise OSError when the temporary folder takes no more.
+    """
 
     def __init__(self) -> None:
         self._open: dict[Peer, _Transfer] = {}

@@ -13,7 +13,7 @@ _DUE = "erasing is due"
 
 
 def note_due(connection: sa.Connection) -> None:
-    """For the transaction that deletes, so that a kill cannot make the server forget to erase."""
+    """Record that erasing is due, in the transaction that deletes, so that it survives a kill."""
     notes.save(connection, _DUE, b"yes")
 
 

@@ -61,6 +61,6 @@ def keep_newest(connection: sa.Connection, most: int) -> None:
 
 
 def remove_all(connection: sa.Connection, name: str) -> None:
-    """Those of every game of this player's. Either side's text may name it."""
+    """Remove the thoughts of all this player's games, since either side's text may name it."""
     played = sa.select(games.c.id).where((games.c.first == name) | (games.c.second == name))
     connection.execute(thoughts.delete().where(thoughts.c.game.in_(played)))

@@ -72,7 +72,7 @@ tournament_confine_options = confine_options("require for a class or a grade, or
 
 
 def confinable(command: Command) -> Command:
-    """For a command that runs one's own bots. It is given their `limits`, which are announced."""
+    """Add the options to a command that runs one's own bots, and pass it their `limits`."""
 
     @wraps(command)
     def with_limits(confining: ConfineOptions, **others: Any) -> None:

@@ -73,7 +73,7 @@ def course_value(key: str) -> Any:
 
 
 def with_course_limits(limits: Limits) -> Limits:
-    """For a command that has no options of its own for them."""
+    """The limits with the course file's time and memory, for a command with no such options."""
     given = {key: course_value(key) for key in ("start_seconds", "memory_mb")}
     return replace(limits, **{key: value for key, value in given.items() if value})
 

@@ -96,13 +96,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def export_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Those that make sense for a server's event. The command is given them as `grading`."""
+    """Add the options that suit a server's event. The command is given them as `grading`."""
     names = "roster", "grade_column", "missing", "overwrite", "points", "aliases"
     return _with_options(command, names)
 
 
 def grading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The command is given them all as `grading`."""
+    """Add every grading option. The command is given them as `grading`."""
     return _with_options(command, tuple(_OPTIONS))
 
 

@@ -10,7 +10,7 @@ from dropfour_protocol import Rules
 
 
 def openings_option(default: str = DEFAULT_OPENINGS) -> Callable[..., Any]:
-    """Its value is None unless it is given."""
+    """The option. Its value is None unless it is given, and `default` is only for the help."""
     return click.option("--openings", metavar="KIND", help=f"{OPENINGS_HELP}  [default: {default}]")
 
 

@@ -17,7 +17,10 @@ NEEDS_THE_CLASS = "it needs the rest of the class"
 
 
 def given_parts(rules: Rules, *, has_class: bool, has_files: bool) -> tuple[Part, ...]:
-    """Unless the run `has_files`, as the staff do, a part whose file is missing is left out."""
+    """The rubric's parts, if there is a course file.
+
+    Unless the run `has_files`, as the staff do, a part whose file is missing is left out.
+    """
     if (course := given_course_file()) is None:
         return ()
     if has_files:

@@ -16,7 +16,7 @@ _SECONDS_FOR_CAUSES = 10
 
 
 def solved_suite(boards: Sequence[Board]) -> list[Solved]:
-    """With the answers, or refused if any is beyond the solver."""
+    """The positions with their answers. Raises Unsolvable if one is beyond the solver."""
     judge = patient_judge(rules := boards[0].rules)
     return [judge.require(board, exact=rules.is_standard) for board in boards]
 

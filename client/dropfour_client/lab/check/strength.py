@@ -20,7 +20,7 @@ _WORST = 3
 
 
 def strength_positions(rules: Rules = STANDARD) -> Iterator[Solved]:
-    """Those where some move spoils the result, the same each time. Any start is a fair sample."""
+    """Fixed positions in which some move spoils the result. Any first few are a fair sample."""
     if rules.is_standard:
         return _stages_in_turn()
     return islice(solvable_choices(rules, "strength"), _DRAWN_POSITIONS)

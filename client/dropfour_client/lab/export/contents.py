@@ -28,7 +28,7 @@ _BOTS_FOLDER = "bot_package"
 
 
 def exported_files(contents: Contents, function: str) -> dict[str, bytes]:
-    """By path. `function` is the one that plays, if the bot is a Kaggle agent."""
+    """An export's files by path. `function` is the one that plays, if the bot is a Kaggle agent."""
     own = {portable(path): file.read() for path, file in contents.files.items()}
     source = next(f for path, f in contents.files.items() if portable(path) == contents.spec.target)
     main = PurePosixPath(contents.spec.target)

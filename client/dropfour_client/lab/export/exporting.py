@@ -17,7 +17,7 @@ from dropfour_protocol import DropfourError
 
 
 class Export(NamedTuple):
-    """`files` are the bot's own, and `packages` what it imports and Kaggle must have."""
+    """An export's bytes, the bot's own `files` in it, and the `packages` that Kaggle must have."""
 
     data: bytes
     files: list[str]
@@ -25,7 +25,7 @@ class Export(NamedTuple):
 
 
 def export(spec: Spec, out: Path, limits: Limits) -> Export:
-    """Nothing is written yet."""
+    """Make the export that is meant for `out`, in memory."""
     _refuse_unfit(spec, out)
     # Loading shows a fault in the author's own terms, and which function of an agent plays.
     with loaded(spec, Conditions(warms_up=False), limits) as bot:

@@ -50,7 +50,7 @@ def agent(obs, config):
 
 
 def packed(files: Mapping[str, bytes], name: str) -> bytes:
-    """In the form that the file's `name` asks for."""
+    """The files as one script or one archive, whichever the file's `name` asks for."""
     return _as_archive(files) if name.lower().endswith(ARCHIVES) else _as_script(files)
 
 

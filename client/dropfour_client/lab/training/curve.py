@@ -15,8 +15,9 @@ _OURS, _OTHER, _INK, _GRID = "#1f6fb5", "#c8501e", "#222222", "#dddddd"
 
 
 class Point(NamedTuple):
-    """The standard board has games against perfect play, and the others have games against mcts.
+    """The results of one test of a network.
 
+    The standard board has games against perfect play, and the others have games against mcts.
     `mistakes` are in hard openings on the standard board, and elsewhere in any solved positions.
     """
 
@@ -75,7 +76,7 @@ def table(curve: Sequence[Point]) -> list[str]:
 
 
 def chart(curve: Sequence[Point]) -> str:
-    """As SVG, against time."""
+    """The curve against time, as SVG."""
     is_standard, top = curve[0].is_standard, _top(curve)
     longest = max(curve[-1].seconds, 4)
     title = f"Score with no search against mcts:simulations={MCTS_SIMULATIONS}"

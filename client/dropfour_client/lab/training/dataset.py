@@ -44,7 +44,10 @@ class Scored(NamedTuple):
 
 @dataclass(frozen=True)
 class Wanted:
-    """Unless `every_kind` will do, the choice must matter, and there must be no win in one."""
+    """The positions that a data set is to have.
+
+    Unless `every_kind` will do, the choice must matter, and there must be no win in one.
+    """
 
     count: int
     plies: range
@@ -65,7 +68,7 @@ class Wanted:
 
 
 def usual_plies(rules: Rules) -> range:
-    """Those that are quick to solve, without the first few and the last few."""
+    """The plies that are quick to solve, without the first few and the last few."""
     if rules.is_standard:
         return _STANDARD_PLIES
     quick = solvable_plies(rules)

@@ -33,7 +33,7 @@ _SOLVED_POSITIONS = 100
 
 
 class NetworkTests:
-    """Making one compiles what training and its tests need.
+    """Tests a network as it learns. Making one compiles what training and its tests need.
 
     A timed run's tests are brief, since they take their time from it.
     """

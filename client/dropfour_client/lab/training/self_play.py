@@ -33,7 +33,7 @@ _DRAWING_SECONDS = 0.2
 
 @dataclass
 class SelfPlay:
-    """`games` are this run's."""
+    """One run of training. `games` counts this run's games only."""
 
     network: Network
     path: Path
@@ -45,7 +45,7 @@ class SelfPlay:
         return self.path.with_name(f"{self.path.name}.svg")
 
     async def train(self, *, games: int | None, seconds: float | None, threads: int) -> None:
-        """Until either limit, tests included. Being cancelled keeps every game that was begun."""
+        """Learn and test until either limit. Being cancelled keeps every game that was begun."""
         network, self._began = self.network, time.monotonic()
         last, end = network.games + (games or math.inf), self._began + (seconds or math.inf)
         stretch = next((n for n in _STRETCHES if n * _FEWEST_STRETCHES <= (games or 0)), 100)

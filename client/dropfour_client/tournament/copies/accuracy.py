@@ -21,7 +21,7 @@ _PLIES_IN_100_MS, _PLIES_A_TENFOLD, _LEAST_PLIES = 14, 3, 8
 
 
 class Accuracy(NamedTuple):
-    """Of its `moves` in hard positions, `kept` kept the exact result."""
+    """An entry's record in hard positions: of its `moves`, `kept` kept the exact result."""
 
     kept: int
     moves: int
@@ -40,7 +40,7 @@ def judged_discs(rules: Rules) -> range:
 
 
 def accuracies(choices: Choices, rules: Rules = STANDARD) -> dict[str, Accuracy]:
-    """Of the entries with enough moves among the `judged_discs`, each on a sample."""
+    """The accuracy of each entry with enough moves among the `judged_discs`, from a sample."""
     discs = judged_discs(rules)
     early = {
         name: {moves: column for moves, column in columns.items() if len(moves) in discs}

@@ -25,7 +25,7 @@ class Agreement(NamedTuple):
 
 
 class Choices:
-    """`columns` has each entry's first choice in each position, by the moves that led there.
+    """The moves that entries chose. `columns` has each one's first choice, by the moves before.
 
     The positions are those soon after the opening, and any with a number of discs in `also`.
     """

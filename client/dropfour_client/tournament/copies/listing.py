@@ -20,7 +20,7 @@ _Span = tuple[int, int]
 
 
 def listing(tokens: Tokens, matching: NDArray[np.bool_]) -> str:
-    """`matching` says which of the tokens to mark."""
+    """An entry's code as HTML, with the `matching` tokens marked."""
     rows = _rows(tokens, matching)
     shown = "".join(islice(rows, _MOST_LINES))
     return shown + ('<p class="gap">More lines match.</p>' if next(rows, None) else "")

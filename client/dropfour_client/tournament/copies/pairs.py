@@ -18,14 +18,20 @@ _FEW_ENTRIES, _PART_OF_CLASS = 4, 0.25
 
 @dataclass(frozen=True)
 class Pair:
-    """`share` is of the own passages of the one that has fewer, so padding hides nothing."""
+    """Two entries with much the same code.
+
+    `share` is of the own passages of the one that has fewer, so padding hides nothing.
+    """
 
     names: tuple[str, str]
     share: float
 
 
 class Comparison:
-    """An entry's own passages are those that are not `given`, or shared by much of the class."""
+    """Compares every entry's own passages of code with every other's.
+
+    An entry's own passages are those that are not `given`, or shared by much of the class.
+    """
 
     def __init__(self, code: Mapping[str, Sequence[Source]], given: Sequence[Source] = ()) -> None:
         self.tokens = {name: Tokens(sources) for name, sources in code.items()}

@@ -31,7 +31,7 @@ class Adjustment(NamedTuple):
 def read_adjustments(
     path: Path, authors: Sequence[Author], *, is_whole_class: bool = True
 ) -> dict[Author, Adjustment]:
-    """Unless `authors` are the whole class, the rows about others are passed over."""
+    """Each author's row. Unless `authors` are the whole class, other rows are passed over."""
     table = read_sheet(path, ["student"]).table
     _require_headings(path, table)
     adjustments: dict[Author, Adjustment] = {}

@@ -18,7 +18,7 @@ class _Assignment(Struct):
 
 
 class _User(Struct):
-    """Their `assignment` has their own deadline, which an extension moves."""
+    """A student. Their `assignment` has their own deadline, which an extension moves."""
 
     name: str | None = None
     email: str | None = None

@@ -31,7 +31,7 @@ class CourseFileError(DropfourError):
 
 
 class CourseFile:
-    """Making one refuses any key but `keys`, and any mistake in a part.
+    """A course file that has been read. Any key but `keys`, or a mistake in a part, is refused.
 
     `options` has the other values as they are written. No file that they name has to exist yet,
     since a student has only some of them.

@@ -15,7 +15,7 @@ _NO_COMMAND = "status 127"
 
 
 def before_play(found: Iterable[Found]) -> dict[str, Doubt]:
-    """Those of which no code was run, by name."""
+    """The doubts about entries of which no code was run, by name."""
     return {
         one.entry.name: Doubt(Decision.NOT_RUN, one.entry.problem)
         for one in found
@@ -24,7 +24,7 @@ def before_play(found: Iterable[Found]) -> dict[str, Doubt]:
 
 
 def after_play(results: TournamentResults, games: Iterable[PlayedGame]) -> dict[str, Doubt]:
-    """Those that lacked something of this machine or this run, by name."""
+    """The doubts about entries that lacked something of this machine or this run, by name."""
     errors = [(row.name, row.note) for row in results.rows if row.status == "broken"]
     # An import inside a function fails only in the games that reach it.
     errors += (

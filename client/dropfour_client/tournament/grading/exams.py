@@ -27,7 +27,7 @@ _PLIES = range(10, 30)
 
 @dataclass(frozen=True)
 class AnswerKey:
-    """Only the `exam` is sent to workers, so no bot is ever near the `right` columns."""
+    """An exam and its `right` columns. Workers get only the `exam`, so no bot is near the key."""
 
     exam: Exam
     right: Sequence[frozenset[int]]
@@ -37,7 +37,7 @@ class AnswerKey:
 
 
 def read_positions(source: str, rules: Rules) -> Sequence[Opening] | None:
-    """Those of a file, or None for the built-in ones."""
+    """A file's positions, or None for the built-in ones."""
     if source == BUILT_IN_POSITIONS:
         return None
     positions = read_unfinished(Path(source), rules, "positions")
@@ -50,7 +50,7 @@ def read_positions(source: str, rules: Rules) -> Sequence[Opening] | None:
 
 
 def answer_keys(plan: Plan) -> dict[str, AnswerKey]:
-    """By the `positions` of the plan's parts."""
+    """The key to each exam, by the `positions` of the plan's parts."""
     sources = {part.positions for part in plan.parts_in_play if part.positions}
     return {one: _answer_key(one, plan.settings.rules, plan.settings.seed) for one in sources}
 

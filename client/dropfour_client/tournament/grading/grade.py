@@ -14,7 +14,9 @@ from dropfour_client.tournament.model import TournamentError
 
 @dataclass(frozen=True)
 class Grade:
-    """`score` is the entry's share of full marks, once it is known. With a `doubt`, the grade is
+    """One student's grade.
+
+    `score` is the entry's share of full marks, once it is known. With a `doubt`, the grade is
     left to the teacher.
     """
 
@@ -42,7 +44,7 @@ class Grade:
         return self.author.maximum * max(0.0, self.score - penalty)
 
     def scored(self, scores: Mapping[str, float], doubts: Mapping[str, Doubt]) -> "Grade":
-        """`scores` and `doubts` are by entry."""
+        """This grade with its entry's score and doubt. `scores` and `doubts` are by entry."""
         if self.entry is None:
             return replace(self, score=0.0)
         doubt = doubts.get(self.entry) or (self.lateness.doubt if self.percent_per_day else None)

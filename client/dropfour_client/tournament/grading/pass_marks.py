@@ -21,7 +21,7 @@ FEWEST_GAMES = _LOOKS[0]
 
 
 class Verdict(NamedTuple):
-    """It rests on the first `games`. While `has_passed` is None, that many must be played."""
+    """Whether the first `games` pass a part. While `has_passed` is None, that many are needed."""
 
     games: int
     has_passed: bool | None
@@ -33,7 +33,7 @@ def line(mark: float) -> float:
 
 
 def judge(points: Sequence[float], mark: float, most: int = MOST_GAMES) -> Verdict:
-    """`points` are those of each game so far, in the order of the timetable."""
+    """The verdict on the `points` of each game so far, in the order of the timetable."""
     needed = line(mark)
     for games in [*(look for look in _LOOKS if look < most), most]:
         if len(points) < games:

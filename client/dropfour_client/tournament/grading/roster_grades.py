@@ -22,10 +22,11 @@ IN_DOUBT = "no submission was matched to this student, who is left without a gra
 
 
 class RosterGrades:
-    """`found` gains an empty entry for each student who has none, and `absent` names those.
+    """The grades of a roster's students.
 
-    The methods take `scores` from 0 to 1 and `doubts`, both by entry. Before the games there are
-    no scores.
+    `found` gains an empty entry for each student who has none, and `absent` names those. The
+    methods take `scores` from 0 to 1 and `doubts`, both by entry. Before the games there are no
+    scores.
     """
 
     def __init__(

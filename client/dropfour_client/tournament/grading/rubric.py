@@ -22,7 +22,10 @@ _FORFEITS = {"timeout": "ran out of time", "illegal": "made an illegal move"}
 
 @dataclass(frozen=True)
 class Evidence:
-    """`answers` are by entry and exam, and `keys` by the `positions` of their parts."""
+    """The results from which a rubric's marks are worked out.
+
+    `answers` are by entry and exam, and `keys` by the `positions` of their parts.
+    """
 
     points: Callable[[Duel], Sequence[float]]
     answers: Mapping[tuple[str, str], Answers]

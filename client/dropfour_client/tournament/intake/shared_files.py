@@ -12,7 +12,10 @@ _ENOUGH_STUDENTS = 3
 
 
 class SharedFiles:
-    """`starter` has the files that enough students share. Identical submissions count once."""
+    """Counts the students who handed in each file.
+
+    `starter` has the files that enough students share. Identical submissions count once.
+    """
 
     def __init__(self, submissions: Sequence[Submission]) -> None:
         self._own: dict[str, frozenset[bytes]] = {}

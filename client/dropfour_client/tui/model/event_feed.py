@@ -24,7 +24,7 @@ def place_of(game_id: str) -> Place | None:
 
 
 class EventFeed:
-    """A screen opens one, gives it all that it hears, and closes it."""
+    """One event's latest state. A screen opens it, gives it all that it hears, and closes it."""
 
     def __init__(self, link: Link, number: int) -> None:
         self._link, self.number = link, number

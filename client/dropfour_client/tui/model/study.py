@@ -7,7 +7,10 @@ from dropfour_protocol import Board, Rules
 
 @dataclass
 class Study:
-    """`ply` moves of `line` are on the board. The line is the game or else the variation."""
+    """A game and one variation of it.
+
+    `ply` moves of `line` are on the board. The line is the game or else the variation.
+    """
 
     rules: Rules
     played: tuple[int, ...]

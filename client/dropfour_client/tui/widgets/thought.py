@@ -9,7 +9,7 @@ from dropfour_client.tui.model.game import GameView
 
 
 class ThoughtView(Widget):
-    """The most telling lines come first, since a short window cuts off the rest."""
+    """Shows one thought. The most telling lines come first, since a short window cuts the rest."""
 
     _content = Content()
 

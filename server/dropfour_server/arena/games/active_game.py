@@ -58,7 +58,10 @@ class ActiveGame:
         return played > (1 if player is self.mover else 0)
 
     def is_untimed_for(self, player: Player) -> bool:
-        """Only a person who plays a bot for nothing is, unless the operator has arranged it."""
+        """Whether this player is untimed.
+
+        Only a person who plays a bot for nothing is, unless the operator has arranged it.
+        """
         clock = self.game.clocks[player is self.players[1]]
         return clock.move_ms == inf and not self.terms.scheduled
 
@@ -134,7 +137,10 @@ class ActiveGame:
         )
 
     def shown_thoughts(self) -> Thoughts:
-        """Until the end, only where every bot is ours and no person has anything to win."""
+        """The thoughts that anyone at the game may see.
+
+        Until the end there are none, unless every bot is ours and no person has anything to win.
+        """
         is_open = self.game.outcome or all(
             player.is_house or (player.is_human and not self.terms.counts)
             for player in self.players

@@ -31,7 +31,10 @@ class Sittings:
         self.terms: dict[str, Terms] = {}
 
     def score_for(self, booking: Booking) -> tuple[float, float]:
-        """By seat. It starts afresh after a long break, or once a person has played another."""
+        """The sitting's score before this game, by seat.
+
+        It starts afresh after a long break, or once a person has played another.
+        """
         first, second = booking.players
         people = [self._latest.get(player) for player in booking.players if player.is_human]
         if not people or booking.event or (sitting := people[0]) is None:
@@ -73,7 +76,7 @@ class Sittings:
             person.set_pending(paused=None)
 
     def forget(self, player: Player) -> None:
-        """For a name that is going, which no paused game may show."""
+        """Discard every paused game that shows this player, whose name is going."""
         for person, paused in list(self._paused.items()):
             if player in paused.players:
                 self.discard(person)

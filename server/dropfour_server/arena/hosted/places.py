@@ -14,7 +14,7 @@ FIRST_MOVE_MS, LATER_MOVE_MS = 10_000, 60_000
 
 
 class ChallengePlaces:
-    """An account has one at a time, and keeps it only by playing."""
+    """Shares out the places. An account has one at a time, and keeps it only by playing."""
 
     def __init__(self, active_games: ActiveGames) -> None:
         self._active_games = active_games

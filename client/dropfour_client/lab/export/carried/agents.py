@@ -39,7 +39,10 @@ def load(settings: Mapping[str, Any]) -> Agent:
 
 
 class _Player:
-    """Kaggle counts the loading as part of the first move, and never tells of a game's end."""
+    """A Bot as a Kaggle agent.
+
+    Kaggle counts the loading as part of the first move, and never tells of a game's end.
+    """
 
     def __init__(self, bot: Bot, loading_ms: float) -> None:
         self._bot = bot
