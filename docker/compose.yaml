@@ -1,4 +1,4 @@
-# The server, PostgreSQL and the house bots. docs/guides/server.md says how to start them.
+# The server, PostgreSQL and the house bots. docs/guides/container.md says how to start them.
 name: dropfour
 
 x-image: &image

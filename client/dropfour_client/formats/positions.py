@@ -1,4 +1,4 @@
-"""The one reader of positions. It tells the forms apart; docs/guides/solver.md lists them."""
+"""The one reader of positions. It tells the forms apart; docs/reference/positions.md lists them."""
 
 import logging
 import re

@@ -126,7 +126,8 @@ def test_the_examples_in_the_manual():
     assert len(examples) >= 3
     for arguments, output in examples:
         assert CliRunner().invoke(commands, shlex.split(arguments)).stdout == output
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    reference = (ROOT / "docs/reference/solver.md").read_text()
+    exec(re.search(r"```python\n(.*?)```", reference, re.DOTALL)[1], {})
 
 
 def test_a_weak_search_gives_only_the_result_and_checks_only_that():
