@@ -54,6 +54,8 @@ def test_commands_and_their_flags_exist(page):
 
 def test_the_index_has_every_command_and_no_other():
     listed = re.findall(r"^\| `(dropfour(?: [a-z-]+(?=[ `]))*)", INDEX, re.MULTILINE)
+    for group, row in re.findall(r"^\| `(dropfour \w+)` \|.*?: (.*)", INDEX, re.MULTILINE):
+        listed += [f"{group} {word}" for word in re.findall(r"`([a-z-]+)`", row)]
 
     assert sorted(listed) == sorted(name for name, _ in commands())
 
