@@ -19,10 +19,11 @@ class CheckPositions(NamedTuple):
     crowded: list[Board]
 
 
-# The wins and blocks lie along a row, up a column, and on the two diagonals.
+# The wins and blocks lie along a row, up a column, on the two diagonals, and in two corners. A bot
+# misses a corner if it takes column 0 for "none", or if a loop stops one short.
 _STANDARD = (
-    ("3547545714", "122737572", "556463645446", "3641464214423"),
-    ("6246152744523", "12273757", "6336671544433", "534476716566"),
+    ("3547545714", "122737572", "556463645446", "3641464214423", "453724", "777146753676"),
+    ("6246152744523", "12273757", "6336671544433", "534476716566", "45372", "77714675367"),
     ("444444", "111111777777444444", "62357527534762742426543625153713634641711"),
 )
 
@@ -33,10 +34,13 @@ def check_positions(rules: Rules) -> CheckPositions:
         return CheckPositions(*([*map(parse_moves, texts)] for texts in _STANDARD))
     rng = Random(0)
     by_direction: dict[tuple[int, ...], tuple[Board, Board]] = {}
+    at_edges: list[tuple[Board, Board]] = []
     for _ in range(_GAMES_SEARCHED):
-        if len(by_direction) < _DIRECTIONS and (found := _missed_block(_game(rules, rng))):
+        is_complete = len(by_direction) == _DIRECTIONS and at_edges
+        if not is_complete and (found := _missed_block(_game(rules, rng))):
             by_direction.setdefault(_direction(found[0]), found)
-    wins, blocks = zip(*by_direction.values(), strict=True)
+            at_edges = at_edges or _at_edges(*found)
+    wins, blocks = zip(*dict.fromkeys([*by_direction.values(), *at_edges]), strict=True)
     game = list(_game(rules, rng))
     narrowed = {len(board.open_columns): board for board in game}
     return CheckPositions([*wins], [*blocks], [*narrowed.values()][1::2])
@@ -62,6 +66,18 @@ def _missed_block(game: Iterable[Board]) -> tuple[Board, Board] | None:
             return (board, before) if is_fair else None
         before = board
     return None
+
+
+def _at_edges(win: Board, block: Board) -> list[tuple[Board, Board]]:
+    """The positions and their mirror images, if the answer is the first or the last column."""
+    last = win.rules.columns - 1
+    if win.winning_columns(win.to_move) not in ([0], [last]):
+        return []
+
+    def mirrored(board: Board) -> Board:
+        return Board.after([last - column for column in board.moves], board.rules)
+
+    return [(win, block), (mirrored(win), mirrored(block))]
 
 
 def _direction(board: Board) -> tuple[int, ...]:

@@ -28,6 +28,14 @@ def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+TAKES_0_FOR_NONE = """
+def choose(turn):
+    board = turn.board
+    win, block = (next(iter(board.winning_columns(s)), None) for s in (turn.seat, turn.seat.other))
+    return win or block or board.open_columns[-1]
+"""
+
+
 def invoke(module, *arguments):
     return CliRunner().invoke(module.command, arguments, catch_exceptions=False)
 
@@ -85,7 +93,13 @@ def test_new_never_overwrites(tmp_path):
             returning("(turn.board.winning_columns(turn.seat) or turn.board.open_columns)[0]"),
             LONG_CLOCK_MS,
             "ok ok ok warn ok ok",
-            "0 of 4: after 6246152744523 it played 1, where 3 blocks",
+            "1 of 6: after 6246152744523 it played 1, where 3 blocks",
+        ),
+        (
+            TAKES_0_FOR_NONE,
+            LONG_CLOCK_MS,
+            "ok ok warn warn ok ok",
+            "5 of 6: after 453724 it played 7, where 1 wins",
         ),
     ],
 )

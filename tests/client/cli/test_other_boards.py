@@ -70,7 +70,7 @@ def test_a_program_is_told_the_rules_and_may_answer_with_a_letter_or_a_number(tm
         assert [ask(bot, Board.after(moves, WIDE))[0] for moves in ([], [0])] == [10, 10]
 
 
-@pytest.mark.parametrize("rules", ["4x4:3", "4x4", "4x16:8", "16x4:8", "8x8:8", "11x9:5"])
+@pytest.mark.parametrize("rules", ["7x6", "4x4:3", "4x4", "4x16:8", "16x4:8", "8x8:8", "11x9:5"])
 def test_checks_positions_have_one_right_answer(rules):
     wins, blocks, crowded = check_positions(rules := Rules.parse(rules))
 
@@ -79,6 +79,15 @@ def test_checks_positions_have_one_right_answer(rules):
     assert {len(board.winning_columns(board.to_move.other)) for board in blocks} == {1}
     assert crowded
     assert all(0 < len(board.open_columns) < rules.columns for board in crowded)
+
+
+@pytest.mark.parametrize("rules", ["7x6", "4x4:3", "8x7", "11x9:5"])
+def test_check_asks_for_a_win_and_a_block_at_each_edge(rules):
+    wins, blocks, _ = check_positions(rules := Rules.parse(rules))
+
+    edges = {0, rules.columns - 1}
+    assert {board.winning_columns(board.to_move)[0] for board in wins} >= edges
+    assert {board.winning_columns(board.to_move.other)[0] for board in blocks} >= edges
 
 
 def test_check_measures_strength_and_judges_positions_on_another_board(tmp_path, monkeypatch):
@@ -100,7 +109,7 @@ def test_check_asks_on_the_board_that_is_named(monkeypatch):
 
     result = dropfour_here("check", ROOT / "examples/kaggle_agent.py", "--rules=11x9:5")
 
-    assert (result.returncode, result.stdout.count("4 of 4")) == (0, 2)
+    assert (result.returncode, result.stdout.count("6 of 6")) == (0, 2)
     assert "too few positions in which the choice matters" in result.stdout
 
 
