@@ -148,6 +148,8 @@ def command(
         _print(match, as_json)
         raise
     _print(match, as_json)
+    if not (review or as_json) and match_report.is_disappointing(match):
+        note(f"To see where {match.plan.titles[A]} goes wrong, add --review")
 
 
 def _print(match: Match, as_json: bool) -> None:

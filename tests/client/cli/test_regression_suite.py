@@ -48,6 +48,16 @@ def test_blunders_are_not_added_to_another_kind_of_file(tmp_path, text):
     assert (done.returncode, done.stdout, other.read_text()) == (1, "", text)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "is_told"),
+    [("random dumb", True), ("random dumb --sprt", True), ("dumb random", False)],
+)
+def test_the_author_of_a_weaker_bot_is_told_of_the_review(arguments, is_told):
+    done = dropfour_here("match", *arguments.split(), "--seed=1", CLOCK)
+
+    assert ("goes wrong, add --review" in done.stderr) == is_told
+
+
 def test_think_answers_each_position_of_a_file_or_of_its_input(tmp_path):
     suite = write(tmp_path / "suite.txt", "121212  # A win.\n23232\n")
 

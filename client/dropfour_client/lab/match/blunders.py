@@ -16,9 +16,11 @@ from dropfour_protocol.rules import STANDARD
 # Where each begins, in discs on the standard board. On another, it is as full.
 STAGES = {"opening": 0, "middle game": 16, "endgame": 26}
 
-# The coach's causes, and one for the blunders that it gives none: those from a win to a draw.
+# The coach's causes, and one for the blunders that it gives none: those from a win to a draw. Its
+# missed wins are split, since passing over a four is a bug, and the rest need a deeper search.
 CAUSES = {
     "missed_win": "missed a win",
+    "missed_forced_win": "missed a forced win",
     "missed_block": "missed a block",
     "two_wins": "faced two threats",
     "under_win": "played under a winning cell",
@@ -57,6 +59,8 @@ class Blunder:
     @classmethod
     def explained(cls, board: Board, review: MoveReview, values: Values) -> "Blunder":
         cause = values.verdict(board, review.column).cause
+        if cause and cause.kind == "missed_win" and cause.line:
+            return cls(board.moves, review, "missed_forced_win")
         unexplained = "far_threat" if review.played.high < 0 else "only_draws"
         return cls(board.moves, review, cause.kind if cause else unexplained)
 

@@ -124,6 +124,11 @@ def verdict(match: Match) -> str:
     return "; ".join([finding, *doubts]) + "."
 
 
+def is_disappointing(match: Match) -> bool:
+    """Whether A failed its test, or was shown to be weaker."""
+    return match.accepted == "H0" if match.sprt else match.tally.estimate().high < 0
+
+
 def _measured_finding(a: str, b: str, estimate: EloEstimate) -> str:
     if estimate.low <= 0 <= estimate.high:
         return f"These games do not show whether {a} or {b} is stronger"

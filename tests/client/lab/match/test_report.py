@@ -137,6 +137,17 @@ def test_a_review_finds_the_block_that_was_missed():
     assert set(get_args(CauseKind)) < CAUSES.keys()
 
 
+@pytest.mark.parametrize(
+    ("moves", "cause"), [("1414147", "missed_win"), ("44557", "missed_forced_win")]
+)
+def test_a_four_that_was_passed_over_is_counted_apart_from_a_deeper_win(moves, cause):
+    blunders = Blunders(A)
+
+    blunders.add(played(0, moves, 1, "resign", opening=len(moves) - 1), Values(Solver(table_mb=16)))
+
+    assert blunders.by_cause == {cause: 1}
+
+
 def test_a_move_that_is_unknown_is_neither_a_blunder_nor_judged():
     board, blunders = Board(rules=Rules(11, 9, 5)), Blunders(A)
     unknown, win, loss = Bounds(-9, 9), Bounds(1, 9), Bounds(-9, -1)
