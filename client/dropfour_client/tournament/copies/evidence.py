@@ -18,6 +18,7 @@ class Evidence:
     choices: Choices
     accuracies: Mapping[str, Accuracy]
     judged_discs: range
+    identical: Sequence[Sequence[str]]
 
     @property
     def near_perfect(self) -> dict[str, Accuracy]:
@@ -29,11 +30,17 @@ def gather(
     given: Sequence[Source],
     games: Iterable[PlayedGame],
     rules: Rules,
+    identical: Sequence[Sequence[str]] = (),
 ) -> Evidence:
-    """`code` is each entry's, and `given` is what the course gave out."""
+    """`code` is each entry's, and `given` is what the course gave out.
+
+    Each group in `identical` handed in the same files, which may be too short to compare.
+    """
     discs = judged_discs(rules)
     comparison, choices = (
         Comparison(code, given),
         Choices(code, games, () if rules.is_standard else discs),
     )
-    return Evidence(comparison, comparison.pairs(), choices, accuracies(choices, rules), discs)
+    return Evidence(
+        comparison, comparison.pairs(), choices, accuracies(choices, rules), discs, identical
+    )

@@ -26,6 +26,7 @@ def page(evidence: Evidence) -> str:
     cut = [name for name, tokens in comparison.tokens.items() if tokens.is_cut]
     return Template((_HERE / "page.html").read_text(encoding="utf-8")).substitute(
         style="".join(path.read_text(encoding="utf-8") for path in _STYLES),
+        identical=_identical(evidence.identical),
         entries=len(comparison.tokens),
         count=counted(len(evidence.pairs), "pair"),
         least_share=f"{LEAST_SHARE:.0%}",
@@ -35,6 +36,18 @@ def page(evidence: Evidence) -> str:
         cut=_names("So long that only the first part was compared", cut),
         discs=f"{evidence.judged_discs[0]} to {evidence.judged_discs[-1]}",
         accuracy=_accuracy(evidence),
+    )
+
+
+def _identical(groups: Sequence[Sequence[str]]) -> str:
+    if not groups:
+        return ""
+    rows = ("; ".join(f"<b><bdi>{escape(name)}</bdi></b>" for name in names) for names in groups)
+    return (
+        f'<section class="card"><h2>Identical files: {counted(len(groups), "group")}</h2>'
+        '<p class="note">File names and line ends are ignored. Students who each handed in an '
+        "untouched starter are listed too.</p>"
+        f"<ul>{''.join(f'<li>{row}</li>' for row in rows)}</ul></section>"
     )
 
 

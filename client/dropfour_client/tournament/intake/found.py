@@ -35,14 +35,20 @@ def in_order(found: Iterable[Found]) -> list[Found]:
     return sorted(found, key=lambda one: (one.entry.name.casefold(), one.entry.name))
 
 
-def noting_copies(found: Sequence[Found]) -> list[Found]:
+def by_fingerprint(found: Iterable[Found]) -> dict[frozenset[bytes], list[str]]:
+    """The names of the entries that have each set of files."""
     alike = defaultdict(list)
     for one in found:
         if one.fingerprint:
             alike[one.fingerprint].append(one.entry.name)
+    return alike
+
+
+def noting_copies(found: Sequence[Found]) -> list[Found]:
+    alike = by_fingerprint(found)
 
     def noted(one: Found) -> Found:
-        others = [name for name in alike[one.fingerprint] if name != one.entry.name]
+        others = [name for name in alike.get(one.fingerprint, ()) if name != one.entry.name]
         return (
             one.noting(f"its files are identical to those of {listed(others)}") if others else one
         )

@@ -20,7 +20,7 @@ from dropfour_client.tournament.intake.likeness import sources_of
 from dropfour_client.tournament.model import PlayedGame
 from dropfour_protocol import Board, Rules
 from dropfour_protocol.rules import STANDARD
-from tests.client.tournament.classes import grades_in, notebook, write
+from tests.client.tournament.classes import RANDOM, grades_in, notebook, write
 from tests.client.tournament.copies.assignment import DISGUISES, SOLUTIONS, STARTER, disguised
 from tests.client.tournament.results import HOSTILE
 from tests.support import dropfour
@@ -181,6 +181,17 @@ def test_a_graded_class_gets_a_private_page_and_its_grades(tmp_path):
     assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
     assert "copies" not in (path.parent / "report.html").read_text(encoding="utf-8")
     assert grades_in(path.parent).keys() == entries.keys()
+
+
+def test_identical_files_are_listed_even_when_too_short_to_compare(tmp_path):
+    write(tmp_path / "c", {"ann.py": RANDOM, "bob.py": RANDOM, "cy.py": f"{RANDOM}\nx = 1"})
+    options = ["--points=10", "--games=2", "--openings=empty", "--move-ms=2000", "--confine=off"]
+
+    dropfour("tournament", "c", *options, cwd=tmp_path)
+
+    text = (tmp_path / "c-results/copies.html").read_text(encoding="utf-8")
+    assert "Identical files: 1 group" in text
+    assert "<li><b><bdi>ann</bdi></b>; <b><bdi>bob</bdi></b></li>" in text
 
 
 def test_on_a_large_board_accuracy_is_judged_where_the_solver_reaches():
