@@ -31,7 +31,7 @@ _COURSE = """# A Dropfour course.
 # Any option of `dropfour tournament` is a key here, with underscores, and the command line wins.
 # Paths start from this file's folder. Keep these keys above the first part.
 
-points = 20                   # The top grade, where the roster has none.
+points = 20                   # The top grade. If the roster has one, they must agree.
 move_ms = 500                 # The time for each move.
 # due = 2027-03-05T23:59:00-05:00
 # late_percent_per_day = 10   # Of the maximum, for each day begun.

@@ -206,7 +206,9 @@ def _maximum(where: str, text: str, points: float | None, has_default: bool) -> 
     if points is None and len(readings) > 1:
         raise RosterError(f"{where} {text}, which can be read two ways; say which with --points")
     if points is not None and points not in readings:
-        raise RosterError(f"{where} {text}, and --points is {points:g}; leave --points out")
+        raise RosterError(
+            f"{where} {text}, but --points or the course file says {points:g}; make them agree"
+        )
     return points or readings[0]
 
 

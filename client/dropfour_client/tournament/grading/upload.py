@@ -3,10 +3,11 @@
 import html
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from dropfour_client.formats.class_list import BRACKETED, BRIGHTSPACE_LAST, ClassList, Student
 from dropfour_client.formats.delimited import Row
-from dropfour_client.formats.sheet import cell_of
+from dropfour_client.formats.sheet import Sheet, cell_of
 from dropfour_client.formats.spreadsheet import is_written_as_it_is
 from dropfour_client.tournament.grading.grade_column import GradeColumn, rows_of_points
 
@@ -37,7 +38,20 @@ def upload_file(
         for student in roster.students
         if student in grades or roster.layout == "plain"
     )
-    return roster.sheet.saved_alike(rows)
+    return _as_imported(roster).saved_alike(rows)
+
+
+def _as_imported(roster: ClassList) -> Sheet:
+    """Canvas reads only UTF-8, with commas or semicolons, whatever Excel saved its export as.
+
+    It matches students and assignments by id, so a name that was misread does no harm.
+    """
+    sheet = roster.sheet
+    if roster.layout != "canvas":
+        return sheet
+    encoding = sheet.encoding if sheet.encoding == "utf-8-sig" else "utf-8"
+    delimiter = ";" if sheet.table.delimiter == ";" else ","
+    return replace(sheet, encoding=encoding, table=replace(sheet.table, delimiter=delimiter))
 
 
 def _comments_column(roster: ClassList, summaries: Mapping[Student, str]) -> list[int]:

@@ -47,12 +47,22 @@ def test_only_certain_grades_go_back_to_canvas(grade, saved):
     }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_the_separator_decimal_mark_and_encoding_are_the_rosters(grade, encoding):
+@pytest.mark.parametrize(
+    ("encoding", "written"), [("utf-8-sig", "utf-8-sig"), ("utf-16", "utf-8"), ("cp1252", "utf-8")]
+)
+def test_canvas_gets_utf_8_with_the_rosters_separator_and_decimal_mark(grade, encoding, written):
     def saved(text):
-        return excel(text).replace('"', "").replace("Section A", "Séance €").encode(encoding)
+        return excel(text).replace('"', "").replace("Section A", "Séance €")
 
-    assert grade(ONE, saved(gradebook("")), {"onestudent": 1}) == saved(to_canvas("20.00"))
+    filled = grade(ONE, saved(gradebook("")).encode(encoding), {"onestudent": 1})
+
+    assert filled == saved(to_canvas("20.00")).encode(written)
+
+
+def test_canvas_gets_commas_for_tabs(grade):
+    roster = gradebook("").replace(",", "\t").replace("\t ", ", ")
+
+    assert grade(ONE, roster, {"onestudent": 1}) == to_canvas("20.00")
 
 
 @pytest.mark.parametrize(
@@ -76,10 +86,9 @@ def test_a_roster_in_a_windows_code_page_is_read_and_written_back(grade, encodin
 
 
 def test_a_name_whose_encoding_is_misjudged_goes_back_as_it_came(grade):
-    def saved(text):
-        return text.replace("Section A", "Dvořák").encode("cp1250")
+    roster = "Name,ID,Grade\nDvořák,1,".encode("cp1250")
 
-    assert grade(ONE, saved(gradebook("")), {"onestudent": 1}) == saved(to_canvas("20.00"))
+    assert grade({"1.py": bot(1)}, roster, {"1": 1}) == roster + b"100.00\n"
 
 
 def test_a_decimal_comma_gains_quotes(grade):
@@ -183,7 +192,12 @@ def test_brightspaces_export_is_filled(grade):
     [
         (ONE, gradebook("").replace("Final Score", "Essay (2)"), {}, "name one with --grade-col"),
         (ONE, gradebook(""), {"column": "Final Score"}, "no column of grades called 'Final Score'"),
-        (ONE, gradebook(""), {"points": 10}, "is out of 20.00, and --points is 10"),
+        (
+            ONE,
+            gradebook(""),
+            {"points": 10},
+            "out of 20.00, but --points or the course file says 10",
+        ),
         (ONE, gradebook("").replace("20.00", ""), {}, "say how many with --points"),
         (ONE, gradebook("").replace("20.00", "1.000"), {}, "can be read two ways"),
         (ONE, gradebook("", "").replace("1002", "1001"), {}, r"One, Student \(line 4\), Two"),
