@@ -6,6 +6,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from dropfour_client.display.words import counted
 from dropfour_client.games.openings import Openings
 from dropfour_client.tournament.grading import pass_marks
 from dropfour_client.tournament.length import GAMES_A_GRADE
@@ -38,6 +39,11 @@ class RubricTimetable(Timetable):
             if part.opponent:
                 self._parts[part.opponent].append(part)
         self._points: dict[Duel, dict[int, float]] = defaultdict(dict)
+
+    @property
+    def stage(self) -> str:
+        close = sum(map(self._is_extended, list(self._points)))
+        return f"Still too near a pass mark to judge: {counted(close, 'score')}. " if close else ""
 
     def heat(self, players: tuple[str, str]) -> Duel | None:
         student, opponent = sorted(players, key=self._gauntlet.__contains__)
@@ -90,8 +96,16 @@ class RubricTimetable(Timetable):
 
     def _rounds(self, duel: Duel) -> int:
         """As many as its parts need before they can say more."""
-        points, games = self.points(duel), 0
-        for part in self._parts[duel[1]]:
+        return self._rounds_after(self.points(duel), duel[1])
+
+    def _is_extended(self, duel: Duel) -> bool:
+        """Whether it has games left, and is longer than it was planned to be at the start."""
+        rounds = self._rounds(duel)
+        return len(self._points[duel]) < 2 * rounds and rounds > self._rounds_after([], duel[1])
+
+    def _rounds_after(self, points: Sequence[float], opponent: str) -> int:
+        games = 0
+        for part in self._parts[opponent]:
             most = most_games(part)
             needed = pass_marks.judge(points, part.pass_at, most).games if part.pass_at else most
             games = max(games, needed)

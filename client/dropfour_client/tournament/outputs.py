@@ -53,7 +53,7 @@ def where(folder: Path) -> str:
     pages = folder / FEEDBACK
     grades += f"\nA page for each student: {pages}" * any(pages.glob("*.html"))
     left += f"Possible copies, for you alone: {folder / COPIES}\n" * (folder / COPIES).exists()
-    return f"{left}Gradebook: {folder / GRADEBOOK}\nReport: {folder / REPORT}{grades}"
+    return f"{left}Standings: {folder / GRADEBOOK}\nReport: {folder / REPORT}{grades}"
 
 
 def write_gradebook(standings: TournamentResults, folder: Path) -> None:

@@ -1,5 +1,7 @@
 """Playing a run in stages, where its length is not known at the start."""
 
+from dropfour_client.display.progress import note
+from dropfour_client.tournament import wording
 from dropfour_client.tournament.failures import find_broken
 from dropfour_client.tournament.forecast import game_seconds
 from dropfour_client.tournament.journal import Journal
@@ -38,6 +40,8 @@ class Stages:
             broken = find_broken(scheduler.checks, self._journal.games())
             rounds = rounds_for_grades(scheduler.plan.paired, broken)
             most = budget.affordable(scheduler.plan.settings.rounds) if budget else rounds
+            if broken and not budget and rounds > scheduler.plan.settings.rounds:
+                note(wording.lengthened(2 * rounds))
             scheduler.lengthen(min(rounds, most))
         return scheduler.games_left > 0
 

@@ -73,9 +73,13 @@ def first_estimate(games: int, settings: TournamentSettings, workers: int) -> st
     seconds = game_seconds(settings.move_ms, settings.move_ms) + 2 * settings.bank_ms / 1000
     longest = games * seconds / min(workers, games)
     return (
-        f"Estimate: up to {counted(games, 'game')}, {workers} at once; "
+        f"Estimate: {counted(games, 'game')}, {workers} at once; "
         f"about {describe_duration(longest)} if every bot uses all its time"
     )
+
+
+def lengthened(games: int) -> str:
+    return f"Games against broken entries do not count, so each pairing now has {games:,}"
 
 
 def estimate(games: int, seconds: float) -> str:

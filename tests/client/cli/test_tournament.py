@@ -54,7 +54,7 @@ def test_a_class_becomes_a_gradebook(tmp_path):
     assert "    hello\n" in logs["Zoë, 12:30"]
     assert 'File "random.py", line 2' in logs["random.py"]
     assert 'File "typo.py", line 1' in logs["typo"]
-    assert done.stderr.index("Estimate: up to 30 games") < done.stderr.index("typo is broken")
+    assert done.stderr.index("Estimate: 30 games") < done.stderr.index("typo is broken")
     assert snapshot(tmp_path / "class") == before
 
     # From inside the submissions, the results are still found beside them.

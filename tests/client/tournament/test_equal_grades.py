@@ -81,12 +81,11 @@ def test_names_change_no_grade(tmp_path):
     write(tmp_path / "two", {"abe.py": RANDOM, "yan.py": REMEMBERS, "zed.py": REMEMBERS})
     options = ["--points=100", "--move-ms=20000", "--confine=off", "--json"]
 
-    one, two = (
-        json.loads(dropfour("tournament", name, *options, cwd=tmp_path).stdout)["standings"]
-        for name in ("one", "two")
-    )
+    one, two = (dropfour("tournament", name, *options, cwd=tmp_path) for name in ("one", "two"))
 
-    rows = {row["name"]: row for row in [*one, *two]}
+    rows = {row["name"]: row for run in (one, two) for row in json.loads(run.stdout)["standings"]}
+    assert "broken entries do not count, so each pairing now has 100" in one.stderr
+    assert "broken entries" not in two.stderr
     assert {rows[name]["games"] for name in rows.keys() - {"dee"}} == {200}
     grades = grades_in(tmp_path / "one-results") | grades_in(tmp_path / "two-results")
     assert grades["ann"] == grades["cy"] == grades["yan"] == grades["zed"]

@@ -65,7 +65,9 @@ def _earned(entry: str, score: float, maximum: float, results: TournamentResults
             f"{describe_record(record.wins, record.losses, record.draws)}. A draw is half a point."
         )
         own = record.score
-        lines = [line("Games", how if record.games else "None of its games counts.", 1, own)]
+        lines = [
+            line("Games", how if record.games else "Your bot played no game that counts.", 1, own)
+        ]
     if change := round(maximum * (score - own), 2):
         how = "Entries that are the same get the mean of their scores, which differ only by luck."
         lines.append(Line("Equal work", how, f"{change:+g}".replace("-", "−")))

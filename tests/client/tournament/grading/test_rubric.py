@@ -43,6 +43,15 @@ def test_a_new_weight_or_mark_plays_no_game_again(tmp_path):
     assert after == {"ann": [1, 1], "bob": [1, 0]}
 
 
+def test_more_games_near_a_pass_mark_are_explained(tmp_path):
+    write(tmp_path, {"class/ann.py": CENTRE, "class/bob.py": RANDOM})
+
+    _, said = grade(tmp_path, part("Half", opponent="random", pass_at=0.5, games=100))
+
+    assert "\nPlaying 120 games" in said
+    assert "\nStill too near a pass mark to judge: 1 score. Playing 40 games" in said
+
+
 def test_a_part_on_positions_counts_the_moves_that_keep_the_result(tmp_path):
     # Only column 4 wins the first, and only column 1 the second.
     write(
