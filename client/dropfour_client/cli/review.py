@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import re
 import sys
@@ -57,6 +58,8 @@ def command(
     positions, of episodes or from `dropfour games`, or - for standard input. A saved game is
     reviewed under its own rules.
     """
+    if math.isnan(seconds):  # No range excludes it.
+        raise click.BadParameter("give more than 0, not nan", param_hint="--seconds")
     games = find_games(source, game_id, url, rules)
     if any(game.is_grid for game in games):
         click.echo(

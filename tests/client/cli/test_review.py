@@ -43,6 +43,13 @@ def test_a_large_boards_game_is_reviewed_as_far_as_it_is_proved():
     assert (first["scores"], first["keeps"], first["is_blunder"]) == ([None] * 11, None, False)
 
 
+def test_a_time_that_is_no_number_is_refused():
+    result = review("4455", "--rules=8x7", "--seconds=nan")
+
+    assert result.exit_code == 2
+    assert "give more than 0, not nan" in result.stderr
+
+
 def test_reviews_every_game_of_a_file_or_just_one(tmp_path):
     file = tmp_path / "games.jsonl"
     file.write_text(EXPORT)
