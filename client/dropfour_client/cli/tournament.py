@@ -11,7 +11,7 @@ from dropfour_bots.isolation.limits import (
     Limits,
 )
 from dropfour_client.cli.options.clock import clock_options, like_kaggle_option, read_clock
-from dropfour_client.cli.options.common import SPEC_HELP, seed_option
+from dropfour_client.cli.options.common import SPEC_HELP, seed_option_with
 from dropfour_client.cli.options.confining import tournament_confine_options
 from dropfour_client.cli.options.course import course_options, given_course
 from dropfour_client.cli.options.course_file import CourseCommand, Defaults, course_secrets
@@ -61,7 +61,7 @@ class _Tournament(CourseCommand):
 @like_kaggle_option
 @rules_option
 @openings_option("random:4; if graded on 7x6, balanced:6")
-@seed_option
+@seed_option_with("random; if graded, 1")
 @click.option(
     "--tie-break",
     is_flag=True,

@@ -1,5 +1,8 @@
 """Options and argument types that several commands share."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from dropfour_bots.spec import Spec
@@ -51,13 +54,15 @@ server_option = click.option(
     callback=_read_url,
     help="The server's address.",
 )
-seed_option = click.option(
-    "--seed",
-    type=int,
-    metavar="S",
-    callback=_read_seed,
-    help="Make the random choices repeat.  [default: random]",
-)
+
+
+def seed_option_with(default: str) -> Callable[..., Any]:
+    """Its value is None unless it is given, and `default` is only for the help."""
+    text = f"Make the random choices repeat.  [default: {default}]"
+    return click.option("--seed", type=int, metavar="S", callback=_read_seed, help=text)
+
+
+seed_option = seed_option_with("random")
 
 
 def one_format(as_json: bool, as_csv: bool) -> str:
