@@ -43,7 +43,7 @@ class RubricTimetable(Timetable):
     @property
     def stage(self) -> str:
         close = sum(map(self._is_extended, list(self._points)))
-        return f"Still too near a pass mark to judge: {counted(close, 'score')}. " if close else ""
+        return f"Pass or fail is not yet sure for {counted(close, 'score')}. " if close else ""
 
     def heat(self, players: tuple[str, str]) -> Duel | None:
         student, opponent = sorted(players, key=self._gauntlet.__contains__)

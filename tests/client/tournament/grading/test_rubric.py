@@ -49,7 +49,7 @@ def test_more_games_near_a_pass_mark_are_explained(tmp_path):
     _, said = grade(tmp_path, part("Half", opponent="random", pass_at=0.5, games=100))
 
     assert "\nPlaying 120 games" in said
-    assert "\nStill too near a pass mark to judge: 1 score. Playing 40 games" in said
+    assert "\nPass or fail is not yet sure for 1 score. Playing 40 games" in said
 
 
 def test_a_part_on_positions_counts_the_moves_that_keep_the_result(tmp_path):
