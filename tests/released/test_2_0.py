@@ -14,6 +14,7 @@ from dropfour_client.local.identity import saved_token
 from dropfour_client.tui.model.account import Preferences, load_preferences
 from dropfour_client.tui.model.notebook import load_progress
 from dropfour_protocol import parse_moves
+from dropfour_protocol.rules import STANDARD
 from dropfour_server.clock import TimeControl
 from tests.client.tournament.classes import write
 from tests.released.class_of_2_0 import FILES, TOURNAMENT
@@ -136,4 +137,4 @@ def test_the_ntuple_weights_play_as_they_did(home):
 
 def test_the_terminals_preferences_and_puzzle_progress_are_kept():
     assert load_preferences() == Preferences("Zoë", dark=False, thoughts=True)
-    assert load_progress() == PROGRESS
+    assert load_progress(STANDARD) == PROGRESS
