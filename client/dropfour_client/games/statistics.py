@@ -30,6 +30,11 @@ class EloEstimate(NamedTuple):
     superiority: float
 
     @property
+    def is_decisive(self) -> bool:
+        """Whether the interval leaves out zero, and so shows which side is stronger."""
+        return not self.low <= 0 <= self.high
+
+    @property
     def half_width(self) -> float:
         """After a clean sweep, only one side has a bound to measure to."""
         if self.high == LARGEST_ELO or self.low == -LARGEST_ELO:

@@ -55,7 +55,7 @@ def as_text(match: Match) -> str:
             f"{n / 2:g}-{2 - n / 2:g}: {tally.pairs[n]:,}" for n in range(4, -1, -1)
         ),
         "Elo": _describe_elo(estimate),
-        "Superiority": f"{_likelihood(estimate.superiority)} likely that {titles[A]} is stronger",
+        "Superiority": "" if match.sprt else _describe_superiority(*titles, estimate),
         "SPRT": _describe_sprt(match, match.sprt) if match.sprt else "",
         "First player": f"won {tally.first_player_wins:,}",
         "Endings": ", ".join(
@@ -130,7 +130,7 @@ def is_disappointing(match: Match) -> bool:
 
 
 def _measured_finding(a: str, b: str, estimate: EloEstimate) -> str:
-    if estimate.low <= 0 <= estimate.high:
+    if not estimate.is_decisive:
         return f"These games do not show whether {a} or {b} is stronger"
     stronger, weaker = (a, b) if estimate.low > 0 else (b, a)
     least, most = sorted([abs(estimate.low), abs(estimate.high)])
@@ -174,6 +174,15 @@ def _describe_elo(estimate: EloEstimate) -> str:
         return f"at most {_signed(estimate.high)} (95%)"
     bounds = f"{_signed(estimate.low)} to {_signed(estimate.high)}"
     return f"{_signed(estimate.elo)} ± {estimate.half_width:.0f} (95%: {bounds})"
+
+
+def _describe_superiority(a: str, b: str, estimate: EloEstimate) -> str:
+    """The likelihood is one-sided, so it reaches 97.5% just as the 95% interval leaves zero."""
+    if estimate.is_decisive:
+        return f"{_likelihood(estimate.superiority)} likely that {a} is stronger"
+    leader, lead = (a, estimate.superiority) if estimate.elo >= 0 else (b, 1 - estimate.superiority)
+    # Rounding must not carry it up to the mark.
+    return f"undecided: {min(lead, 0.974):.1%} for {leader}, and a verdict needs 97.5%"
 
 
 def _describe_sprt(match: Match, sprt: Sprt) -> str:

@@ -70,6 +70,28 @@ def test_verdicts(results, sentence):
     assert verdict(match_of(results)) == sentence
 
 
+@pytest.mark.parametrize(
+    ("results", "superiority", "finding"),
+    [
+        ("WW" * 14 + "LL" * 6, "undecided: 96.5% for v2.py, and a verdict needs 97.5%", "These"),
+        ("LL" * 14 + "WW" * 6, "undecided: 96.5% for v1.py, and a verdict needs 97.5%", "These"),
+        ("WW" * 15 + "LL" * 5, "98.9% likely that v2.py is stronger", "v2.py is stronger"),
+    ],
+)
+def test_superiority_agrees_with_the_verdict(results, superiority, finding):
+    lines = as_text(match_of(results)).splitlines()
+
+    assert f"Superiority    {superiority}" in lines
+    assert lines[-1].startswith(finding)
+
+
+def test_an_sprt_has_no_second_verdict_beside_it():
+    match = match_of("WW" * 15 + "LL" * 5, sprt=Sprt())
+
+    assert "Superiority" not in as_text(match)
+    assert as_json(match)["los"] == 0.9889
+
+
 def test_a_hundred_wins_in_two_games_prove_nothing():
     match = match_of("WW" * 50, repeats=True)
 
