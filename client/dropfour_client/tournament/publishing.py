@@ -20,7 +20,7 @@ def publish(
     shown_as = _write_for_class(grader, _without(results, grader.absent), games, title)
     noted = _noted(results, {one.entry.name: one.notes for one in grader.found})
     with_aliases = _noted(noted, {name: [f"shown as {alias}"] for name, alias in shown_as.items()})
-    outputs.write_gradebook(with_aliases, grader.folder)
+    outputs.write_gradebook(_marking_missing(with_aliases, grader.absent), grader.folder)
     write_feedback(grader.write_grades(noted, games), results, games, grader.folder)
     # On the screen, an alias that nobody asked for on every row would bury the other notes.
     return _without(with_aliases if grader.options.aliases else noted, grader.absent)
@@ -47,6 +47,15 @@ def _without(results: TournamentResults, absent: frozenset[str]) -> TournamentRe
     marks = {name: marks for name, marks in results.marks.items() if name not in absent}
     plan = msgspec.structs.replace(results.plan, entries=entries)
     return replace(results, plan=plan, rows=rows, marks=marks)
+
+
+def _marking_missing(results: TournamentResults, absent: frozenset[str]) -> TournamentResults:
+    """The run treats an empty entry as broken, but the teacher must tell the two apart."""
+    rows = [
+        msgspec.structs.replace(row, status="missing") if row.name in absent else row
+        for row in results.rows
+    ]
+    return replace(results, rows=rows)
 
 
 def _noted(results: TournamentResults, notes: Mapping[str, Sequence[str]]) -> TournamentResults:

@@ -55,6 +55,8 @@ def test_a_canvas_download_becomes_grades_and_a_report_that_names_nobody(tmp_pat
     assert (results / "grades.csv").read_text() == expected
     assert rows["twostudent"]["note"] == "handed in late; shown as Team Yellow"
     assert rows["Nine, Student"]["note"].startswith("nothing was handed in")
+    assert (rows["Nine, Student"]["status"], rows["fivestudent"]["status"]) == ("missing", "broken")
+    assert (results / "feedback" / "Nine Student.html").exists()
     report = (results / "report.html").read_text()
     assert "Team Red" in report
     for name in ("report.html", "crosstable.csv", "games.jsonl"):

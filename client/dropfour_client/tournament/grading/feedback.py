@@ -26,6 +26,7 @@ from dropfour_client.tournament.standings import TournamentResults
 from dropfour_client.tournament.wording import cause_of
 from dropfour_protocol import Board, Reason, format_moves
 from dropfour_protocol.files import replacing
+from dropfour_protocol.names import nearest_name
 from dropfour_protocol.safety import printable
 
 _LESSONS = 3
@@ -68,6 +69,8 @@ def _file_names(grades: Sequence[Grade]) -> list[str]:
         else one_line(grade.author.name)
         for grade in grades
     ]
+    # A roster's `O'Neil, Pat` becomes `O_Neil Pat`, which needs no checksum to make it a file name.
+    names = [nearest_name(name.replace(",", " ")) for name in names]
     repeats = Counter(names)
     names = numbered(
         one_line(" ".join([name, *grade.author.ids[: repeats[name] > 1]]))

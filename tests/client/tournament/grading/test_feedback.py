@@ -106,6 +106,17 @@ def test_a_page_holds_nothing_of_anyone_else(tmp_path):
     assert str(SECRET_SEED) not in (tmp_path / "out" / "report.html").read_text()
 
 
+def test_a_page_is_found_by_its_students_name_and_namesakes_by_their_ids(tmp_path):
+    roster = """name,id\nAnn,1\n"Fir, Fay",2\n"O'Neil, Pat",3\n"Oak, Al",4\nOak Al,5\n"""
+    write(tmp_path, {"class/Ann.py": KAGGLE, "roster.csv": roster})
+    flags = ["--roster=roster.csv", "--gauntlet=random", "--games=2", "--move-ms=20000"]
+
+    dropfour_here("tournament", "class", "--out=out", "--parallel=1", *flags, cwd=tmp_path)
+
+    pages = sorted(path.stem for path in (tmp_path / "out" / "feedback").iterdir())
+    assert pages == ["Ann", "Fir Fay", "O_Neil Pat", "Oak Al 4", "Oak Al 5"]
+
+
 @pytest.mark.asyncio(loop_scope="session")
 @pytest.mark.parametrize("size", [PHONE, LAPTOP])
 async def test_a_student_sees_the_grade_the_forfeit_and_the_lesson(devices, tmp_path, size):
