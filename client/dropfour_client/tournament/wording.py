@@ -16,6 +16,10 @@ EARLIER_RELEASE = (
     "An earlier release began these games, and drew their openings from the students' names. "
     "For grades that rest on the same openings for everyone, add --restart"
 )
+CEILING = (
+    "That is a ceiling, reached only if every bot uses its whole clock. "
+    "The run times the bots, and then gives a closer estimate"
+)
 TRY_THE_RUBRIC = "To see that its marks can be reached, give `dropfour check perfect` this --course"
 
 FLAGS = VARIABLES | {"start_seconds": "--start-seconds", "memory_mb": "--memory-mb"}
@@ -74,7 +78,7 @@ def first_estimate(games: int, settings: TournamentSettings, workers: int) -> st
     longest = games * seconds / min(workers, games)
     return (
         f"Estimate: {counted(games, 'game')}, {workers} at once; "
-        f"about {describe_duration(longest)} if every bot uses all its time"
+        f"up to about {describe_duration(longest)}\n{CEILING}"
     )
 
 

@@ -42,10 +42,10 @@ def describe_time(plan: Plan, workers: int) -> str:
         least += fewest * each
         most += students * max(map(most_games, parts)) * each
     work = counted(games, "game") + f" and {counted(positions, 'position')}" * bool(positions)
-    near = f", and {describe_duration(most / workers)} if all are near a pass mark" * (most > least)
+    near = f", or {describe_duration(most / workers)} if all are near a pass mark" * (most > least)
     return (
-        f"Estimate: {work}, {workers} at once; about {describe_duration(least / workers)} "
-        f"if every bot uses all its time{near}"
+        f"Estimate: {work}, {workers} at once; "
+        f"up to about {describe_duration(least / workers)}{near}\n{wording.CEILING}"
     )
 
 

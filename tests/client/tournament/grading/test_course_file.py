@@ -68,11 +68,11 @@ def test_the_command_line_wins_and_paths_start_from_the_file(preview, tmp_path):
     write(tmp_path, {"course/staff/solution.py": RANDOM})
     course = "move_ms = 250\nseed = 7\n" + PART.replace("random", "staff/solution.py")
 
-    said = preview(course, "--move-ms=40").stdout
+    said = preview(course, "--move-ms=40", "--parallel=1").stdout
 
     assert "Rubric of 1 part for 2 entrants: 40 ms a move, balanced 6-ply openings, seed 7" in said
     assert "100%  A: in proportion up to 100%, in 200 games against solution" in said
-    assert "Estimate: 400 games" in said
+    assert "Estimate: 400 games, 1 at once; up to about 7 min\nThat is a ceiling, reached" in said
 
 
 def test_the_file_that_new_writes_is_a_whole_rubric(preview, tmp_path):
