@@ -60,6 +60,13 @@ def test_the_index_has_every_command_and_no_other():
     assert sorted(listed) == sorted(name for name, _ in commands())
 
 
+def test_the_flags_in_the_index_belong_to_their_rows_command():
+    known = dict(commands())
+    for name, row in re.findall(r"^\| `(dropfour [a-z]+)[^|]*\|(.*)", INDEX, re.MULTILINE):
+        flags = {flag for parameter in known[name].params for flag in parameter.opts}
+        assert set(re.findall(r"`(--[a-z-]+)`", row)) <= flags, name
+
+
 def test_the_index_has_every_variable_and_no_other():
     ours = r"\bDROPFOUR_[A-Z_]*[A-Z]\b"
     folders = ("protocol", "server", "bots", "client", "benchmarks")

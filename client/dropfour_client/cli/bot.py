@@ -35,10 +35,13 @@ BUILT_IN_SLOTS = 256
     "--slots",
     type=click.IntRange(1, MAX_SLOTS),
     metavar="N",
-    help=f"Games at once, for a built-in bot.  [default: {BUILT_IN_SLOTS}]",
+    help="The most games that a built-in bot plays at once. Any other bot plays one."
+    f"  [default: {BUILT_IN_SLOTS}]",
 )
-@click.option("--no-ladder", is_flag=True, help="Wait for challenges, and seek no games.")
-@click.option("--quiet", is_flag=True, help="Print no line for each game.")
+@click.option(
+    "--no-ladder", is_flag=True, help="Ask for no ladder games, and wait to be challenged."
+)
+@click.option("--quiet", is_flag=True, help="Do not print each game's result.")
 @confinable
 def command(
     spec: Spec,

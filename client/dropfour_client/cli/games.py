@@ -31,7 +31,7 @@ _SCORES = {0: "1-0", 1: "0-1", None: "½-½"}
 
 @click.command()
 @server_option
-@click.option("--player", metavar="NAME", help="Only this player's games.")
+@click.option("--player", metavar="NAME", help="Export only the games of this person or bot.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines; columns count from 0.")
 @click.option(
     "--csv", "as_csv", is_flag=True, help="Print CSV; moves are text, with columns from 1 or a."

@@ -29,7 +29,11 @@ from dropfour_client.workers.choosing import open_workers
 @parallel_option
 @course_options
 @confine_options("require")
-@click.option("--standby", is_flag=True, help="Host only while no other hosting process does.")
+@click.option(
+    "--standby",
+    is_flag=True,
+    help="Be a spare, which hosts only while no other hosting process does.",
+)
 def command(
     url: str, cluster: str | None, parallel: int | None, standby: bool, confining: ConfineOptions
 ) -> None:
