@@ -15,7 +15,7 @@ Last, the write-ups' two bots and the network move in begin-hard, and docs/learn
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -29,8 +29,8 @@ from dropfour_bots.built_in import build_built_in
 from dropfour_bots.solver import Solver
 from dropfour_bots.spec import parse_spec
 from dropfour_bots.thinking import make_turn
-from dropfour_client.games.statistics import share
-from dropfour_client.lab.experiments.charts import mistakes_chart
+from dropfour_client.games.statistics import Share, share
+from dropfour_client.lab.experiments.charts import ChartRow, chart, diamond, dot
 from dropfour_protocol import Rules
 
 SEEDS = (101, 102, 103)
@@ -86,9 +86,15 @@ def _learners(
         "ntuple, with 600 simulations": f"{spec},simulations=600",
     }
     shares = {title: share(mistakes(player, hard), len(hard)) for title, player in players.items()}
-    _CHART.write_text(mistakes_chart(shares, ALPHAZERO["begin-hard"]), encoding="utf-8")
+    _CHART.write_text(_mistakes_chart(shares), encoding="utf-8")
     for title, found in shares.items():
         yield Row(f"Mistakes in begin-hard: {title}", f"{found.value:.1%}")
+
+
+def _mistakes_chart(mistakes: Mapping[str, Share]) -> str:
+    rows = [ChartRow(title, dot(found)) for title, found in mistakes.items()]
+    rows.append(ChartRow("AlphaZero.jl, with 600 simulations", diamond(ALPHAZERO["begin-hard"])))
+    return chart("Mistakes in hard openings", "ours", "published", rows)
 
 
 def _train(spec: str, seed: int, option: str) -> int:

@@ -1,6 +1,6 @@
 """The findings as SVG: a row for each share, with its interval."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ _WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 760, 330, 730, 70, 26
 _OURS, _OTHER, _INK, _GRID = "#1f6fb5", "#c8501e", "#222222", "#dddddd"
 
 
-class _Row(NamedTuple):
+class ChartRow(NamedTuple):
     label: str
     marks: str
 
@@ -20,21 +20,21 @@ class _Row(NamedTuple):
 def charts(findings: Sequence[TrialSummary]) -> dict[str, str]:
     """Each chart's file name and content."""
     learner = [
-        _Row(f.trial.title, _dot(f.won) + _diamond(f.trial.published_share))
+        ChartRow(f.trial.title, dot(f.won) + diamond(f.trial.published_share))
         for f in findings
         if f.trial.bot.startswith("learner")
     ]
     scaling = [
-        _Row(
+        ChartRow(
             f"{f.trial.playouts:,} games a move",
-            _dot(f.won) + _whisker(f.missed, _OTHER) + _diamond(f.missed.value),
+            dot(f.won) + _whisker(f.missed, _OTHER) + diamond(f.missed.value),
         )
         for f in findings
         if f.trial.playouts
     ]
     return {
-        "learner.svg": _chart("The learner's share of games won", "ours", "published", learner),
-        "montecarlo.svg": _chart(
+        "learner.svg": chart("The learner's share of games won", "ours", "published", learner),
+        "montecarlo.svg": chart(
             f"Monte Carlo against {YARDSTICK}",
             "games won",
             "immediate threats missed",
@@ -43,13 +43,8 @@ def charts(findings: Sequence[TrialSummary]) -> dict[str, str]:
     }
 
 
-def mistakes_chart(mistakes: Mapping[str, Share], alphazero: float) -> str:
-    rows = [_Row(title, _dot(found)) for title, found in mistakes.items()]
-    rows.append(_Row("AlphaZero.jl, with 600 simulations", _diamond(alphazero)))
-    return _chart("Mistakes in hard openings", "ours", "published", rows)
-
-
-def _chart(title: str, dot: str, diamond: str, rows: Sequence[_Row]) -> str:
+def chart(title: str, dot_key: str, diamond_key: str, rows: Sequence[ChartRow]) -> str:
+    """The two keys say what a dot and a diamond stand for."""
     bottom = _TOP + _ROW * len(rows)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {bottom + 30}" '
@@ -57,8 +52,8 @@ def _chart(title: str, dot: str, diamond: str, rows: Sequence[_Row]) -> str:
         f"<title>{escape(title)}</title>",
         '<rect width="100%" height="100%" fill="#ffffff"/>',
         f'<text x="16" y="26" font-size="16" font-weight="bold">{escape(title)}</text>',
-        f'<text x="16" y="48"><tspan fill="{_OURS}">● {dot}</tspan>'
-        f'<tspan dx="16" fill="{_OTHER}">◆ {diamond}</tspan>'
+        f'<text x="16" y="48"><tspan fill="{_OURS}">● {dot_key}</tspan>'
+        f'<tspan dx="16" fill="{_OTHER}">◆ {diamond_key}</tspan>'
         '<tspan dx="16">Lines are 95% intervals.</tspan></text>',
     ]
     for percent in range(0, 101, 25):
@@ -75,7 +70,7 @@ def _chart(title: str, dot: str, diamond: str, rows: Sequence[_Row]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def _dot(share: Share) -> str:
+def dot(share: Share) -> str:
     return f'{_whisker(share, _OURS)}<circle cx="{_x(share.value)}" r="5" fill="{_OURS}"/>'
 
 
@@ -83,7 +78,7 @@ def _whisker(share: Share, colour: str) -> str:
     return f'<path d="M{_x(share.low)} 0H{_x(share.high)}" stroke="{colour}" stroke-width="2"/>'
 
 
-def _diamond(value: float | None) -> str:
+def diamond(value: float | None) -> str:
     return "" if value is None else f'<path d="M{_x(value)} -6l6 6-6 6-6-6z" fill="{_OTHER}"/>'
 
 
