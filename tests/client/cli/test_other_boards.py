@@ -70,13 +70,18 @@ def test_a_program_is_told_the_rules_and_may_answer_with_a_letter_or_a_number(tm
         assert [ask(bot, Board.after(moves, WIDE))[0] for moves in ([], [0])] == [10, 10]
 
 
-@pytest.mark.parametrize("rules", ["7x6", "4x4:3", "4x4", "4x16:8", "16x4:8", "8x8:8", "11x9:5"])
+@pytest.mark.parametrize(
+    "rules", ["7x6", "8x7", "4x4:3", "4x4", "4x16:8", "16x4:8", "8x8:8", "11x9:5"]
+)
 def test_checks_positions_have_one_right_answer(rules):
     wins, blocks, crowded = check_positions(rules := Rules.parse(rules))
 
     assert {len(board.winning_columns(board.to_move)) for board in wins} == {1}
     assert {len(board.winning_columns(board.to_move)) for board in blocks} == {0}
     assert {len(board.winning_columns(board.to_move.other)) for board in blocks} == {1}
+    for board in blocks:  # If the block lost at once too, a correct bot might play elsewhere.
+        blocked = board.drop(board.winning_columns(board.to_move.other)[0])
+        assert not blocked.winning_columns(blocked.to_move)
     assert crowded
     assert all(0 < len(board.open_columns) < rules.columns for board in crowded)
 

@@ -96,6 +96,19 @@ def test_check_leaves_out_a_part_whose_file_the_student_lacks(tmp_path):
     assert "Grade: from 50 to 100 of 100" in done.stdout
 
 
+def test_a_warning_about_an_edge_column_neither_fails_a_bot_nor_lowers_its_grade(tmp_path):
+    bot = "def choose(turn):\n    board = turn.board\n"
+    bot += "    return max(board.winning_columns(turn.seat), default=0) or board.open_columns[-1]\n"
+    course = part("Wins", positions="wins.txt")
+    write(tmp_path, {"bot.py": bot, "wins.txt": "414141\n", "course.toml": course})
+
+    done = dropfour_here("check", "bot.py", "--course=course.toml", "--move-ms=5000", cwd=tmp_path)
+
+    assert "5 of 6: after 453724 it played 7, where 1 wins" in done.stdout
+    assert "Grade: 100 of 100" in done.stdout
+    assert done.returncode == 0
+
+
 def test_a_mark_that_perfect_misses_is_warned_of(tmp_path):
     # The first player has lost this opening, whoever they are.
     course = 'openings = "lost.txt"\n' + part("Always", opponent="dumb", pass_at=0.9, games=2)
