@@ -1,11 +1,12 @@
 """How this package compiles with Numba."""
 
 import ast
+import gc
 import shutil
 import sys
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib.util import resolve_name
 from pathlib import Path
@@ -19,15 +20,25 @@ from dropfour_protocol import Rules
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_ALWAYS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLABLE = _ALWAYS | {"nogil": True}
+# Numba compiles a function once for each set of options that its callers have.
+_INLINED = _ALWAYS | {"forceinline": True, "no_cpython_wrapper": True}
+
 
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
-    return _cached(function, None)
+    return _cached(function, None, **_CALLABLE)
 
 
-def recursive_kernel(signature: Any) -> Callable[[Function], Function]:
-    """Recursion needs an explicit signature to be cached."""
-    return lambda function: _cached(function, signature)
+def recursive_kernel(signature: Any, *, inner: bool = False) -> Callable[[Function], Function]:
+    """Recursion needs an explicit signature to be cached. Only kernels call an `inner` one."""
+
+    def compile_now(function: Function) -> Function:
+        with _no_collection():
+            return _cached(function, signature, **(_INLINED if inner else _CALLABLE))
+
+    return compile_now
 
 
 def inlined(function: Function) -> Function:
@@ -36,18 +47,29 @@ def inlined(function: Function) -> Function:
     To Python it stays a plain function. With no wrapper for Python to call, and no copy for each
     constant argument, kernels compile in half the time.
     """
-    register = register_jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(Function, register(function))
+    return cast(Function, register_jitable(**_INLINED)(function))
 
 
-def _cached(function: Function, signature: Any) -> Function:
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would take a tenth of a compilation's time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _cached(function: Function, signature: Any, **options: object) -> Function:
     # Numba watches only the kernel's own file, and would keep stale copies of callees from other
     # files. It names its cache after the function, so the name carries their checksum, and also
     # the package, which differs with the rules.
     module = function.__module__
     package = module.split(".")[1]
     function.__qualname__ = f"{package}.{_checksum_of_imports(module):08x}.{function.__name__}"
-    compiler = partial(njit, signature, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compiler = partial(njit, signature, **options)
     try:
         _inherit_cache(function, Path(njit(cache=True)(function).stats.cache_path))
         return cast(Function, compiler(cache=True)(function))

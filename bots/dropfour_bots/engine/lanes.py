@@ -255,4 +255,5 @@ def _digest(typing_context: Any, lanes: Any) -> Any:
 
 lanes_of, lane, where, any_lane = map(intrinsic, (_lanes_of, _lane, _where, _any_lane))
 count_each, load_each, digest = map(intrinsic, (_count_each, _load_each, _digest))
-highest, union = _across_lanes("smax"), _across_lanes("or")
+highest: Callable[[Lanes], int] = _across_lanes("smax")
+union: Callable[[Lanes], int] = _across_lanes("or")

@@ -22,9 +22,11 @@ def test_the_bound_is_never_more_than_a_move_is_worth():
         board = quiet_position(rng, rng.randint(31, 36))
         scores = brute_force(board)
         for column in board.open_columns:
+            if board.drop(column).winning_columns(board.to_move.other):
+                continue
             bound = bound_of(board.mover_discs, board.all_discs, column, board.to_move == 1)
             assert bound <= scores[column], (board, column)
             if bound != NO_BOUND:
                 seen.add((board.to_move, "win" if bound else "draw"))
 
-    assert seen == {(0, "win"), (1, "win"), (1, "draw")}
+    assert seen == {(0, "win"), (0, "draw"), (1, "win"), (1, "draw")}

@@ -13,7 +13,7 @@ from numba import int8, int32
 from numpy.typing import NDArray
 
 from dropfour_bots.engine.bitboard import STRIDE
-from dropfour_bots.engine.kernel import inlined, kernel
+from dropfour_bots.engine.kernel import inlined
 from dropfour_bots.engine.solving.memory import bytes_at
 from dropfour_protocol.board import CELLS, COLUMNS
 from dropfour_protocol.files import FileError
@@ -46,16 +46,18 @@ def _encode(first_discs: int, all_discs: int, leftmost: int, step: int) -> int:
             code = code << 2 | (2 if first_discs & cell else 3)
             cell <<= 1
         code <<= 1
-    return int(int32(code << 1))
+    signed: int = int32(code << 1)
+    return signed
 
 
 @inlined
 def _code_at(book: int, index: int) -> int:
     record = bytes_at(book + index * _RECORD_BYTES)
-    return int(int32(record[0] << 24 | record[1] << 16 | record[2] << 8 | record[3]))
+    code: int = int32(record[0] << 24 | record[1] << 16 | record[2] << 8 | record[3])
+    return code
 
 
-@kernel
+@inlined
 def book_score(book: int, mover_discs: int, all_discs: int) -> int:
     """The score of a position with BOOK_PLY discs, in the book at the address `book`."""
     code = _encode(mover_discs, all_discs, 0, 1)
@@ -71,7 +73,7 @@ def book_score(book: int, mover_discs: int, all_discs: int) -> int:
         index = mirrored_index
     elif _code_at(book, index) != code:
         return NOT_IN_BOOK
-    value = int(int8(bytes_at(book + index * _RECORD_BYTES)[4]))
+    value: int = int8(bytes_at(book + index * _RECORD_BYTES)[4])
     if value == 0:
         return 0
     score = (CELLS + 2 - (BOOK_PLY + 100 - abs(value))) >> 1

@@ -48,6 +48,15 @@ def _store_at(typing_context: Any, address: Any, integer: Any) -> Any:
     return types.none(types.int64, integer), emit
 
 
+def _load_at(typing_context: Any, address: Any, like: Any) -> Any:
+    """An integer of as many words as `like` has."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(builder.inttoptr(arguments[0], arguments[1].type.as_pointer()), align=8)
+
+    return like(types.int64, like), emit
+
+
 def _on_stack(typing_context: Any, words: Any) -> Any:
     """The address of a copy of a tuple of integers, good until the calling kernel returns."""
 
@@ -58,6 +67,7 @@ def _on_stack(typing_context: Any, words: Any) -> Any:
 
 
 on_stack = intrinsic(_on_stack)
+load_at = intrinsic(_load_at)
 store_at = intrinsic(_store_at)
 words_at = _pointer_to(types.int64)
 bytes_at = _pointer_to(types.uint8)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dropfour_bots.engine.kernel import inlined
-from dropfour_bots.engine.lanes import Lanes, lanes_of, union, where
+from dropfour_bots.engine.lanes import Lanes, lanes_of, where
 from dropfour_bots.engine.wide import as_cells
 
 from .. import RULES
@@ -13,6 +13,16 @@ WIDTH = 8 if COLUMNS <= 8 else 16
 LANE_NUMBERS = tuple(range(WIDTH))
 _COLUMN_CELLS = [(1 << RULES.rows) - 1 << column * STRIDE for column in CENTRE_FIRST]
 _LANE_CELLS = tuple(as_cells(cells, RULES) for cells in _COLUMN_CELLS + [0] * (WIDTH - COLUMNS))
+
+
+class Position(NamedTuple):
+    """A position in a search, with what is known of it on arrival."""
+
+    mover: int
+    filled: int
+    ply: int
+    last_cell: int  # Empty at the root.
+    dangers: int  # The opponent's threats.
 
 
 class Moves(NamedTuple):
@@ -34,10 +44,3 @@ def make_moves(mover_discs: int, all_discs: int, cells: int) -> Moves:
     blocks = playable & made
     replies = where(blocks & blocks - 1, 0, where(blocks, blocks, playable)) & ~(made >> 1)
     return Moves(cell, discs, filled, made, replies)
-
-
-@inlined
-def of_only(moves: Moves, cells: Lanes) -> int:
-    """The lane of `cells` that belongs to the only move."""
-    only: int = union(where(moves.cell, cells, 0))
-    return only

@@ -14,9 +14,7 @@ from ..bitboard import (
     ALL_CELLS,
     BOTTOM_ROW,
     CELLS,
-    COLUMNS,
     CONNECT,
-    FIRST_COLUMN,
     LINES_CROSS,
     STRIDE,
     cells_in_rows,
@@ -24,10 +22,10 @@ from ..bitboard import (
 )
 
 ROWS = RULES.rows
+NO_CELLS: int = as_cells(0, RULES)
 UPPER_CELLS: int = cells_in_rows(range(ROWS - 1, -1, -2))
 LOWER_CELLS: int = cells_in_rows(range(ROWS - 2, -1, -2))
 SPARE_ROW: int = cells_in_rows(range(ROWS, STRIDE))
-LEFT_HALF: int = as_cells((1 << (COLUMNS + 1) // 2 * STRIDE) - 1, RULES)
 # The steps between neighbours in a line.
 UP, ACROSS, RISING, FALLING = 1, STRIDE, STRIDE + 1, STRIDE - 1
 
@@ -36,6 +34,12 @@ UP, ACROSS, RISING, FALLING = 1, STRIDE, STRIDE + 1, STRIDE - 1
 def win_at(ply: int) -> int:
     """The score of making a line with the game's disc number `ply`."""
     return (CELLS + 2 - ply) >> 1
+
+
+@inlined
+def plies_to_horizon(ply: int, target: int) -> int:
+    """How much further a search for `target` can go."""
+    return CELLS + 2 - 2 * max(target, 1 - target) - ply
 
 
 @inlined
@@ -51,13 +55,13 @@ def lines(cells: Lanes, step: int) -> Lanes:
 
 
 @inlined
-def with_two(discs: Lanes, step: int) -> Lanes:
-    """The last cell of each line that would hold at least two of `discs`."""
+def twos(discs: Lanes, room: int, step: int) -> Lanes:
+    """The last cell of each line within `room` that holds at least two of `discs`."""
     one, two = discs, discs ^ discs
     for distance in range(1, CONNECT if LINES_CROSS or step == UP else 1):
         two |= one & discs << distance * step
         one |= discs << distance * step
-    return two
+    return two & lines(room, step)
 
 
 @inlined
@@ -65,11 +69,3 @@ def above(cells: Lanes) -> Lanes:
     """Every cell with one of `cells` somewhere beneath it."""
     stops = cells | SPARE_ROW
     return ALL_CELLS & ~(stops ^ stops - BOTTOM_ROW)
-
-
-@inlined
-def is_symmetric(key: int) -> bool:
-    differences = key ^ key
-    for column in range(COLUMNS // 2):
-        differences |= key >> column * STRIDE ^ key >> (COLUMNS - 1 - column) * STRIDE
-    return differences & (FIRST_COLUMN << 1 | 1) == 0

@@ -17,6 +17,7 @@ from dropfour_bots.engine.lanes import (
     lane,
     lanes_of,
     load_each,
+    union,
     where,
 )
 from dropfour_bots.engine.solving.book import BOOK_PLY
@@ -25,22 +26,21 @@ from dropfour_bots.engine.solving.memory import on_stack, store_at, words_at
 
 from ..bitboard import CELLS_TYPE, count_cells, threats
 from ..tactics import safe_cells
-from . import table
-from .moves import LANE_NUMBERS, WIDTH, make_moves
+from . import history, table
+from .moves import LANE_NUMBERS, WIDTH, Position, make_moves
 from .ordering import promise
 from .parity import parity_bound
-from .patterns import LEFT_HALF, is_symmetric, moves_last
+from .patterns import NO_CELLS, moves_last, plies_to_horizon
 from .search import (
     SOLVE_SIGNATURE,
     TRIED,
     UNSOLVED,
     is_settled,
     next_target,
-    plies_to_horizon,
     search,
 )
 from .table import NO_BOUND
-from .workspace import BOOK, LARGE_TIER, LARGE_TIER_SLOTS, MARK_SLOTS, MARKS, TOTAL_NODES
+from .workspace import BOOK, HISTORY, LARGE_TIER, LARGE_TIER_SLOTS, MARK_SLOTS, MARKS, TOTAL_NODES
 
 # Nearer the horizon than this, a search is over too soon to be worth sharing.
 _SHARED_PLIES = 20
@@ -79,21 +79,20 @@ def _add_bound(addresses: Lanes, keys: Lanes, move: int, bound: int, target: int
         table.remember(addresses, keys, move, lower, min(bound, upper))
 
 
-@recursive_kernel(int64(int64, int64, int64, *[CELLS_TYPE] * 4, int64))
+@recursive_kernel(int64(int64, int64, int64, *[CELLS_TYPE] * 5, int64), inner=True)
 def _search_together(
     workspace: int,
     budget: int,
     step: int,
     mover: int,
     filled: int,
+    last_cell: int,
     dangers: int,
     safe: int,
     target: int,
 ) -> int:
     """As `search`, which takes over wherever the answer is near."""
     ply, opponent, facts = count_cells(filled), mover ^ filled, words_at(workspace)
-    if is_symmetric(mover + filled):
-        safe &= LEFT_HALF
     moves = make_moves(mover, filled, safe)
     if (
         plies_to_horizon(ply, target) <= _SHARED_PLIES
@@ -101,14 +100,15 @@ def _search_together(
         or any_lane(moves.cell & (moves.replies == 0))
         or any_lane(parity_bound(moves, moves_last(ply)) >= target)
     ):
-        return search(workspace, budget, mover, filled, dangers, safe, target)
+        return search(workspace, budget, mover, filled, last_cell, dangers, safe, target)
     if not spend_node(budget):
         return UNSOLVED
 
-    keys, numbers = moves.discs + moves.all_discs, lanes_of(LANE_NUMBERS)
+    keys, numbers = table.either_way(moves.discs + moves.all_discs), lanes_of(LANE_NUMBERS)
     addresses = table.addresses_of(keys, facts[LARGE_TIER], facts[LARGE_TIER_SLOTS])
     marks = table.addresses_of(keys, facts[MARKS], MARK_SLOTS)
-    order = promise(moves, dangers, moves_last(ply), target > 0)
+    memory, position = workspace + 8 * HISTORY, Position(mover, filled, ply, last_cell, dangers)
+    order = promise(memory, position, moves, table.recall(addresses, keys)[1], target)
     ranks = where(moves.cell, order * WIDTH - numbers, TRIED)
     is_first = ranks == highest(ranks)
     # Upper bounds are kept here too, since the table may lose them.
@@ -116,22 +116,22 @@ def _search_together(
     while True:
         lower, upper = table.recall(addresses, keys)
         if any_lane(moves.cell & (lower >= target)):
-            return int(highest(where(moves.cell, lower, NO_BOUND)))
+            return highest(where(moves.cell, lower, NO_BOUND))
         ceilings = where(upper < ceilings, upper, ceilings)
         in_doubt = ceilings >= target
         if not any_lane(in_doubt):
-            return int(highest(ceilings))
+            return highest(ceilings)
         if _is_needless(step):
             return _NEEDLESS
 
         is_put_off = (load_each(marks, marks) == digest(keys)) & ~is_first
         move = -highest(where(in_doubt, ranks - (is_put_off & _MARKED), TRIED)) & WIDTH - 1
-        mark, after = lane(digest(keys), move), lane(moves.all_discs, move)
+        mark, cell = lane(digest(keys), move), lane(moves.cell, move)
         made, replies = lane(moves.threats, move), lane(moves.replies, move)
         here = on_stack((step, lane(addresses, move), mark, target))
         store_at(lane(marks, move), mark)
         reply = _search_together(
-            workspace, budget, here, opponent, after, made, replies, 1 - target
+            workspace, budget, here, opponent, filled | cell, cell, made, replies, 1 - target
         )
         store_at(lane(marks, move), 0)
         if reply == UNSOLVED:
@@ -139,6 +139,8 @@ def _search_together(
         if reply != _NEEDLESS:
             _add_bound(addresses, keys, move, -reply, target)
             if -reply >= target:
+                failed = union(where(in_doubt, 0, moves.cell))
+                history.remember(memory, ply, last_cell, cell, failed)
                 return -reply
             ceilings = where(numbers == move, -reply, ceilings)
 
@@ -160,7 +162,7 @@ def solve_together(
     dangers = threats(opponent, filled)
     safe = safe_cells(filled, dangers)
     # The threads tell each other what they know in the entry of the move that led here.
-    keys = _in_every_lane(opponent + filled)
+    keys = table.either_way(_in_every_lane(opponent + filled))
     addresses = table.addresses_of(keys, facts[LARGE_TIER], facts[LARGE_TIER_SLOTS])
     budget = on_stack((0, node_limit, deadline, stop_flag))
     while True:
@@ -171,7 +173,9 @@ def solve_together(
             break
         target = next_target(low, high, ply)
         step = on_stack((0, lane(addresses, 0), lane(digest(keys), 0), 1 - target))
-        bound = _search_together(workspace, budget, step, mover, filled, dangers, safe, target)
+        bound = _search_together(
+            workspace, budget, step, mover, filled, NO_CELLS, dangers, safe, target
+        )
         if bound == UNSOLVED:
             break
         if bound != _NEEDLESS:

@@ -14,8 +14,10 @@ positions near the horizon, which are many and cheap to search again, keep to a 
 from dropfour_bots.engine.kernel import inlined
 from dropfour_bots.engine.lanes import Lanes, digest, lane, load_each, where
 from dropfour_bots.engine.solving.memory import prefetch, store_at
+from dropfour_bots.engine.wide import as_cells
 
-from ..bitboard import CELLS, COLUMNS, WORDS
+from .. import RULES
+from ..bitboard import CELLS, COLUMNS, STRIDE, WORDS
 
 ENTRY_WORDS = 1 if WORDS == 1 else 1 + WORDS
 SMALL_TIER_SLOTS = 1 << 15
@@ -25,10 +27,21 @@ _FIELD_BITS = (CELLS // 2 + 1).bit_length() + 1
 _FIELD = (1 << _FIELD_BITS) - 1
 _MIDDLE = 1 << _FIELD_BITS - 1
 _KEY_SHIFT = 2 * _FIELD_BITS
+_KEY_COLUMN: int = as_cells((1 << STRIDE) - 1, RULES)
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - (1 << 64)
 _HALF_WORD = (1 << 32) - 1
 
 NO_BOUND = -_MIDDLE
+
+
+@inlined
+def either_way(keys: Lanes) -> Lanes:
+    """Keys that a position shares with its mirror image, for the large tier."""
+    images = keys ^ keys
+    for column in range(COLUMNS):
+        images |= (keys >> column * STRIDE & _KEY_COLUMN) << (COLUMNS - 1 - column) * STRIDE
+    shared: Lanes = where(digest(images) < digest(keys), images, keys)
+    return shared
 
 
 @inlined

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from dropfour_bots.engine.solving.book import map_book
 
 from .. import RULES
+from .history import HISTORY_WORDS
 from .table import ENTRY_WORDS, SMALL_TIER_SLOTS
 
-# Each thread's own words: a cache line of facts, then the table's small tier, which is written too
-# often to share. After them come the marks, if there are several threads, and the large tier.
+# Each thread's own words: a cache line of facts, then the table's small tier and the history, which
+# are written too often to share. Then come the marks, if threads need them, and the large tier.
 TOTAL_NODES, BOOK, MARKS, LARGE_TIER, LARGE_TIER_SLOTS = range(5)
 SMALL_TIER = 8
 MARK_SLOTS = 1 << 12
-_OWN_WORDS = SMALL_TIER + SMALL_TIER_SLOTS * ENTRY_WORDS
+HISTORY = SMALL_TIER + SMALL_TIER_SLOTS * ENTRY_WORDS
+_OWN_WORDS = HISTORY + HISTORY_WORDS
 
 _HUGE_PAGE = 2 << 20
 
