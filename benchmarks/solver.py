@@ -23,6 +23,7 @@ import bitbully
 from benchmarks import Row
 from benchmarks.position_sets import SETS, Positions, load
 from dropfour_bots import Solver
+from dropfour_protocol import Board
 
 
 def measure() -> Iterator[Row]:
@@ -31,6 +32,7 @@ def measure() -> Iterator[Row]:
     for name, positions in sets.items():
         yield Row(f"`score` against BitBully, {name}", _one_by_one(ours, peer, positions))
         yield Row(f"`score_each` against BitBully, {name}", _in_one_call(ours, peer, positions))
+    yield _empty_board(ours)
     yield from thread_rows(list(sets.values()))
 
 
@@ -60,6 +62,14 @@ def _in_one_call(ours: Solver, peer: bitbully.BitBully, positions: Positions) ->
 def _compared(our_seconds: float, peer_seconds: float, count: int) -> str:
     ours, theirs = our_seconds * 1000 / count, peer_seconds * 1000 / count
     return f"{theirs / ours:.1f} times ({ours:.4f} ms against {theirs:.4f} ms)"
+
+
+def _empty_board(ours: Solver) -> Row:
+    seconds = []
+    for weak in False, True:
+        ours.clear()
+        seconds.append(_time(partial(ours.score, Board(), weak=weak), 1))
+    return Row("The empty board", "{:.2f} s, and {:.2f} s for the result alone".format(*seconds))
 
 
 def thread_rows(sets: list[Positions]) -> Iterator[Row]:
