@@ -78,7 +78,7 @@ def test_node_count_signature():
     for discs in range(10, 30):
         solver.score(quiet_position(rng, discs))
 
-    assert solver.nodes == 255_014
+    assert solver.nodes == 255_148
 
 
 def test_clearing_forgets_everything():

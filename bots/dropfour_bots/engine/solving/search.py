@@ -31,6 +31,8 @@ _HISTORY_PLIES = 4
 # Of the scores still possible, this many at each end are tried first, a few at a time.
 _QUICK_SCORES = 8
 _QUICK_STEP = 3 if COLUMNS <= 8 else 1
+# A win with no higher score than this comes in the last moves of the game.
+_SLOW_SCORE = 7
 
 
 @inlined
@@ -145,12 +147,14 @@ def search(
 def next_target(low: int, high: int, ply: int) -> int:
     """Quick endings first, since their searches are shallow; then the result; then its distance.
 
-    The winner looks for a win one move sooner each time. Finding one is cheap after the last, so
-    only the final search has to try everything.
+    For a slow win, the winner looks for one a move sooner each time. Each is easy to find after the
+    last, so only the final search has to try everything.
     """
-    if low > 0 or high < 0:
-        return low + 1 if low > 0 else high
     quick = max(high, -low) + 1 - _QUICK_STEP
+    if low > 0:
+        return quick if quick > max(low, _SLOW_SCORE) else low + 1
+    if high < 0:
+        return 1 - quick if quick > max(-high, _SLOW_SCORE) else high
     if quick < max(1, win_at(ply + 3) - _QUICK_SCORES):
         return 1 if high > 0 else 0
     return quick if high >= -low else 1 - quick
