@@ -25,7 +25,7 @@ from websockets.asyncio.client import ClientConnection
 
 from benchmarks import Row
 from benchmarks.history import fill_database
-from benchmarks.load import TOKEN, log_in, open_socket, stored_server
+from benchmarks.load import log_in, open_socket, stored_server, token_of
 from dropfour_protocol import messages as wire
 from dropfour_protocol import parse_moves
 from dropfour_protocol.connection import Connection, connected
@@ -77,7 +77,7 @@ async def _first_load(location: str) -> tuple[int, int, float]:
 
 async def _cost_of_watchers(location: str, count: int) -> tuple[float, float]:
     def player(name: str, kind: wire.Kind):
-        return connected(server.url, wire.Hello(wire.PROTOCOL, name, TOKEN, kind))
+        return connected(server.url, wire.Hello(wire.PROTOCOL, name, token_of(name), kind))
 
     async with (
         stored_server(location) as server,

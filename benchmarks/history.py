@@ -15,7 +15,7 @@ import psutil
 import uvloop
 
 from benchmarks import Row
-from benchmarks.load import TOKEN, memory_of, stored_server
+from benchmarks.load import memory_of, stored_server, token_of
 from dropfour_protocol import messages as wire
 from dropfour_protocol.connection import connected
 from dropfour_server.records import FinishedGame, Registration, Terms
@@ -78,7 +78,7 @@ async def _costs(names: int, versions: int, stored: int, seconds: float) -> tupl
     async def play(url: str, name: str) -> None:
         """`one` resigns every game. It is a new version now and then, so that it never rests."""
         while True:
-            hello = wire.Hello(1, name, TOKEN, "bot", version=str(len(ended)))
+            hello = wire.Hello(1, name, token_of(name), "bot", version=str(len(ended)))
             async with connected(url, hello) as bot:
                 bot.send(wire.Seek())
                 async for message in bot:

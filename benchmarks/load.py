@@ -1,6 +1,7 @@
 """Players that load a real server: they choose random open columns, as fast as they are asked."""
 
 import asyncio
+import hashlib
 import random
 import tempfile
 from collections import Counter
@@ -16,7 +17,10 @@ from websockets.exceptions import ConnectionClosed
 from dropfour_client.local.identity import new_token
 from dropfour_client.local.processes import OwnServer, server_process
 
-TOKEN = "a-token-for-benchmarks"
+
+def token_of(name: str) -> str:
+    """Each player has an account of its own, since games within one account are not rated."""
+    return hashlib.sha256(name.encode()).hexdigest()
 
 
 class Traffic:
@@ -45,7 +49,7 @@ async def open_socket(url: str) -> ClientConnection:
 
 async def log_in(url: str, name: str, kind: str, slots: int = 1) -> ClientConnection:
     socket = await open_socket(url)
-    hello = {"type": "hello", "protocol": 1, "name": name, "token": TOKEN, "kind": kind}
+    hello = {"type": "hello", "protocol": 1, "name": name, "token": token_of(name), "kind": kind}
     await socket.send(msgpack.packb(hello | {"slots": slots, "batch": slots > 1}))
     assert msgpack.unpackb(await socket.recv())["type"] == "welcome"
     return socket
@@ -116,6 +120,7 @@ async def _play(
                     answers.append(challenge)
                 else:
                     assert message["type"] != "error", message
+                    assert message["type"] != "start" or message["rated"], message
 
 
 def memory_of(pid: int) -> int:

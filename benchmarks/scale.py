@@ -14,7 +14,7 @@ import uvloop
 
 from benchmarks import Row
 from benchmarks.history import fill_database
-from benchmarks.load import TOKEN, memory_of, open_socket, playing, stored_server
+from benchmarks.load import memory_of, open_socket, playing, stored_server, token_of
 from dropfour_bots.spec import parse_spec
 from dropfour_client.local.processes import bot_process
 from dropfour_protocol import codec
@@ -93,7 +93,7 @@ async def _longest_wait_during_refits() -> float:
         await fill_database(location := f"{folder}/arena.db", player_count=2000, game_count=200_000)
         async with (
             stored_server(location) as server,
-            connected(server.url, wire.Hello(1, "human", TOKEN, "human")) as human,
+            connected(server.url, wire.Hello(1, "human", token_of("human"), "human")) as human,
             bot_process(parse_spec("random"), server.url, name="bot") as bot,
         ):
             await bot.ready()
