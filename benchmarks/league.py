@@ -18,6 +18,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks import Row
+from benchmarks.load import token_of
 from benchmarks.tournament import tree_bytes
 from dropfour_client.local.identity import new_token
 from dropfour_client.local.processes import server_process
@@ -44,7 +45,6 @@ def choose(turn):
     spin(turn.bank_ms / 8000)
     return turn.rng.choice(turn.board.open_columns)
 """
-_TOKEN = new_token()
 _PATIENCE_SECONDS = 1200
 
 
@@ -97,11 +97,13 @@ async def _newcomer(connection: Connection, name: str) -> tuple[float, float]:
 
 
 async def _submit(connection: Connection, name: str, code: str) -> None:
-    await upload(connection, name, _TOKEN, "bot.py", f"# {name}\n{code}".encode())
+    await upload(connection, name, token_of(name), "bot.py", f"# {name}\n{code}".encode())
 
 
 async def _accepted(connection: Connection, name: str) -> None:
-    while (state := await connection.ask(GetUploads(name, _TOKEN), Uploads)).playing is None:
+    while (
+        state := await connection.ask(GetUploads(name, token_of(name)), Uploads)
+    ).playing is None:
         if state.versions[0].verdict == "refused":
             raise RuntimeError(f"{name} was refused: {state.versions[0].summary}")
         await asyncio.sleep(0.25)
