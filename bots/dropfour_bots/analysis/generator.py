@@ -16,7 +16,9 @@ _FIRST_PLY_OF_A_WIN, _FIRST_PLY_OF_A_SAVE = 14, 22
 # Off the standard board, a position must be solved in this many nodes. That is far less than a
 # question's time allows, so the puzzle can be solved again later on a slower machine.
 _MOST_NODES = 150_000
-_CANDIDATES = 40
+_CANDIDATES = 200
+# With fewer open columns than this, a guess is too often right.
+_LEAST_CHOICES = 4
 _SECONDS_TO_SPARE = 1.0
 _SECONDS_FOR_A_GAME = 0.4
 _PUZZLES_FROM_A_GAME = 2
@@ -55,9 +57,9 @@ def fits(board: Board, level: int, values: Values) -> bool:
 
 
 def generate(level: int, values: Values, rng: Random) -> Board:
-    """A puzzle whose depth is one more than `level`, or the nearest that soon turns up."""
+    """A puzzle one move deeper than `level`, with room to choose, or the nearest that turns up."""
     is_save = rng.random() < _SHARE_OF_SAVES
-    found: list[tuple[bool, int, Board]] = []
+    found: list[tuple[tuple[int, bool, bool], Board]] = []  # Each with its flaws, worst first.
     # Some boards have no saves that can be solved, so there the other kind will do.
     for board in _candidates(values, rng, is_save):
         if is_puzzle(board, values):
@@ -65,14 +67,15 @@ def generate(level: int, values: Values, rng: Random) -> Board:
             if is_other_kind and values.rules.is_standard:
                 continue
             miss = abs(depth(board, values) - level - 1)
-            found.append((is_other_kind, miss, board))
-            if not (is_other_kind or miss) or len(found) == _CANDIDATES:
+            is_crowded = len(board.open_columns) < _LEAST_CHOICES
+            found.append(((miss, is_crowded, is_other_kind), board))
+            if not (miss or is_crowded or is_other_kind) or len(found) == _CANDIDATES:
                 break
         if values.seconds_left <= (_SECONDS_TO_SPARE if found else 0):
             break
     if not found:
         raise NoPuzzle(f"no puzzle for the {values.rules} board turned up in time; ask again")
-    return min(found, key=lambda candidate: (candidate[1], candidate[0]))[2]
+    return min(found, key=lambda candidate: candidate[0])[1]
 
 
 def from_lost_game(game: LostGame, values: Values) -> list[Board]:

@@ -73,6 +73,12 @@ def test_a_new_puzzle_has_one_answer_at_its_levels_depth(values, level):
     assert generator.depth(board, values) == level + 1
 
 
+def test_an_easy_puzzle_leaves_room_to_choose(values):
+    boards = [generator.generate(1, values, Random(seed)) for seed in range(10)]
+
+    assert min(len(board.open_columns) for board in boards) == 4
+
+
 @pytest.mark.parametrize(("seed", "goal", "title"), [(0, "win", "Won"), (1, "save", "Saved")])
 def test_a_puzzle_is_played_out_and_no_move_is_beyond_its_level(values, seed, goal, title):
     puzzle = set_puzzle(GetPuzzle(), values, Random(seed))
