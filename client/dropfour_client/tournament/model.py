@@ -25,7 +25,7 @@ class TournamentError(DropfourError):
 class Entry(Struct, frozen=True):
     """A row of the results. `kind`, `target` and `options` are its SPEC, seen from its own folder.
 
-    `digest` stands for all that it plays with, and `work` for the same less the name of its file. A
+    `digest` stands for all that it plays with, and `work` for only what can change its play. A
     `problem` was found without running it. Where the target is the course's adapter, `adapted`
     names the student's file.
     """

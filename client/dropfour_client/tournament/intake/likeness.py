@@ -1,7 +1,9 @@
 """Checks of an entry's code for the grader: whether it imports our bots, or equals another's."""
 
+import ast
 import hashlib
 import re
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import PurePath
@@ -10,7 +12,7 @@ from typing import NamedTuple
 from dropfour_bots.submissions.dependencies import needs
 from dropfour_bots.submissions.inspector import Contents
 from dropfour_bots.submissions.items import File, Unusable, folder_of
-from dropfour_bots.submissions.source import IMPORT, is_python, text_of
+from dropfour_bots.submissions.source import IMPORT, is_python, read_source, text_of
 from dropfour_protocol.files import decode_text
 
 _COMMENT = re.compile(r"#.*")
@@ -51,16 +53,33 @@ def files_in_play(contents: Contents) -> list[File]:
 
 
 def work_digest(contents: Contents) -> str:
-    """The same for entries that must play alike: they differ only in the name of the bot's file."""
+    """The same for entries that must play alike.
+
+    They may differ in the name of the bot's file, and in their Python's comments and layout.
+    """
     spec = contents.spec
+    # Parsing is slow, and in a program even a comment can matter, as `#!` does.
+    size = sum(file.size for file in contents.files.values() if file.suffix == ".py")
+    read = _bare if spec.kind != "exec" and size <= _MOST_CHARACTERS else File.read
     files = sorted(
-        (path * (spec.target.removeprefix("./") != path), hashlib.sha256(file.read()).digest())
+        (path * (spec.target.removeprefix("./") != path), hashlib.sha256(read(file)).digest())
         for path, file in contents.files.items()
         if file.suffix not in _DOCUMENTS
     )
     target = "" if files and not files[0][0] else spec.target
     facts = ascii((spec.kind, target, sorted(spec.options.items()), files))
     return hashlib.sha256(facts.encode()).hexdigest()[:16]
+
+
+def _bare(file: File) -> bytes:
+    """A Python file without its comments and layout. Any other file is left as it is."""
+    with (
+        suppress(Unusable, SyntaxError, ValueError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        if file.suffix == ".py":
+            return ast.unparse(ast.parse(read_source(file))).encode()
+    return file.read()
 
 
 def fingerprint(files: list[File]) -> frozenset[bytes]:
