@@ -60,7 +60,7 @@ class _Tournament(CourseCommand):
 @clock_options(f"The time for each move.  [default: {DEFAULT_MOVE_MS}]")
 @like_kaggle_option
 @rules_option
-@openings_option("random:4; if graded on 7x6, balanced:6")
+@openings_option("random:4; if graded, balanced:6 where the board allows")
 @seed_option_with("random; if graded, 1")
 @click.option(
     "--tie-break",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import cycle, repeat
@@ -113,6 +114,14 @@ def parse_openings(text: str, rules: Rules = STANDARD) -> Openings:
             f"there is no file {text!r}; give empty, random:PLIES, balanced:PLIES or a file"
         )
     return Openings("file", lines=read_unfinished(path, rules, "openings"), rules=rules)
+
+
+def usual_openings(rules: Rules, *, is_graded: bool) -> Openings:
+    """Random ones, except that grades get balanced ones wherever the solver can find them."""
+    if is_graded and is_small(rules):
+        with suppress(OpeningsError):
+            return parse_openings("balanced", rules)
+    return parse_openings(DEFAULT_OPENINGS, rules)
 
 
 def random_opening(rng: Random, plies: int, rules: Rules = STANDARD) -> Opening:

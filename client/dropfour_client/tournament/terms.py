@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from dropfour_bots.isolation.limits import Limits
 from dropfour_client.display.words import one_line
-from dropfour_client.games.openings import DEFAULT_OPENINGS, Openings, parse_openings
+from dropfour_client.games.openings import Openings, usual_openings
 from dropfour_client.local.repeating import new_seed
 from dropfour_client.tournament.draws import GRADING_SEED
 from dropfour_client.tournament.length import rounds_for_grades
@@ -74,8 +74,7 @@ class Terms:
         # An earlier release's journal is finished on the terms that it began with.
         draws_by_name = old is not None and old.settings.draws_by_name and not self.parts
         is_graded = is_graded and not draws_by_name
-        usual_openings = "balanced" if is_graded and self.rules.is_standard else DEFAULT_OPENINGS
-        openings = self.openings or parse_openings(usual_openings, self.rules)
+        openings = self.openings or usual_openings(self.rules, is_graded=is_graded)
         usual_seed = old.settings.seed if old else GRADING_SEED if is_graded else new_seed()
         settings = TournamentSettings(
             rounds=(self.games_a_pairing or 2) // 2,

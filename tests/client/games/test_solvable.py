@@ -4,7 +4,7 @@ from itertools import islice
 import pytest
 
 from dropfour_client.games import openings
-from dropfour_client.games.openings import OpeningsError, parse_openings
+from dropfour_client.games.openings import OpeningsError, parse_openings, usual_openings
 from dropfour_client.games.solvable import (
     Judge,
     Unsolvable,
@@ -88,3 +88,17 @@ def test_balanced_openings_that_cannot_be_had_are_refused(rules, cause, monkeypa
 
     with pytest.raises(OpeningsError, match=cause):
         parse_openings("balanced:2", rules)
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_graded", "kind"),
+    [
+        (Rules(), True, "balanced"),
+        (Rules(), False, "random"),
+        (Rules(5, 4), True, "balanced"),
+        (SMALL, True, "random"),  # Too few of its openings are drawn.
+        (LARGE, True, "random"),
+    ],
+)
+def test_grades_get_balanced_openings_where_they_can_be_had(rules, is_graded, kind):
+    assert usual_openings(rules, is_graded=is_graded).kind == kind
