@@ -3,6 +3,7 @@
 A sitting is a run of games between the same two players.
 """
 
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class Sittings:
         self._latest: dict[Player, _Sitting] = {}
         self._paused: dict[Player, ActiveGame] = {}
         # Of people's latest games, by id. The store keeps neither a clock nor a score.
-        self.terms: dict[str, Terms] = {}
+        self.terms: OrderedDict[str, Terms] = OrderedDict()
 
     def score_for(self, booking: Booking) -> tuple[float, float]:
         """The sitting's score before this game, by seat.
@@ -51,7 +52,7 @@ class Sittings:
             return
         self.terms[record.game] = active.terms
         if len(self.terms) > _GAMES_REMEMBERED:
-            del self.terms[next(iter(self.terms))]
+            self.terms.popitem(last=False)
         points = dict(zip(active.players, active.terms.score, strict=True))
         if record.winner is not None:
             points[active.players[record.winner]] += 1
