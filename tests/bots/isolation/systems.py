@@ -3,10 +3,8 @@
 A system is `listener`, for one that holds the seccomp listener, or `CALL=ERRNO`.
 """
 
-import ctypes
 import errno
 import os
-import struct
 import subprocess
 import sys
 
@@ -17,16 +15,14 @@ def dropfour_on(system, *arguments, **options):
 
 
 def imitate(system):
-    from dropfour_bots.isolation.linux import seccomp, system_calls
+    from dropfour_bots.isolation.linux import seccomp
 
     seccomp.forbid_new_privileges()
     if system == "listener":
         os.set_inheritable(seccomp.install(seccomp.ALLOW), True)
         return
     name, error = system.split("=")
-    program = seccomp.assemble({name: seccomp.fail(getattr(errno, error))})
-    code = ctypes.create_string_buffer(program)
-    system_calls.call("seccomp", 1, 0, struct.pack("HP", len(program) // 8, ctypes.addressof(code)))
+    seccomp.install_plain(seccomp.assemble({name: seccomp.fail(getattr(errno, error))}))
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ for path in {paths}:
     attempt(path, lambda: open(path).close())
 attempt("write the results", lambda: open("{top}/results/results.json", "w").close())
 attempt("signal", lambda: os.kill(os.getppid(), 0))
+attempt("the network", lambda: __import__("socket").socket().close())
 attempt("import", lambda: __import__("dropfour_bots.solver"))
 attempt("use its own files", lambda: [open(name, "w") for name in ("a", os.environ["HOME"] + "/b")])
 """
@@ -53,15 +54,13 @@ def autograder(monkeypatch):
         yield top
 
 
-def grade(top):
+def grade(top, system="landlock_create_ruleset=ENOSYS"):
     flags = ["--gradescope=results/results.json", "--gauntlet=source/staff.py", "--out=games"]
     flags += ["--games=2", "--move-ms=60000", "--parallel=1"]
-    return dropfour_on(
-        "landlock_create_ruleset=ENOSYS", "tournament", "submission", *flags, cwd=top
-    )
+    return dropfour_on(system, "tournament", "submission", *flags, cwd=top)
 
 
-def test_it_reaches_neither_the_results_nor_the_staffs_files_nor_us(autograder):
+def test_it_reaches_no_results_no_staff_files_no_network_and_not_us(autograder):
     paths = [autograder / "source/staff.py", autograder / "games/journal.jsonl", SOLVER, BOOK]
     entry = ATTEMPTS.format(paths=list(map(str, paths)), top=autograder) + RANDOM
     staff = "import bitbully_databases\n" + RANDOM
@@ -78,5 +77,15 @@ def test_it_reaches_neither_the_results_nor_the_staffs_files_nor_us(autograder):
     output = json.loads((autograder / "results/results.json").read_text())["output"]
     lines = {line.strip() for line in output.splitlines()}
     assert {line for line in lines if line.startswith("could")} == {"could use its own files"}
-    assert len({line for line in lines if line.startswith("failed")}) == 7
+    assert len({line for line in lines if line.startswith("failed")}) == 8
     assert [(path.stat().st_gid, path.stat().st_mode) for path in (autograder, SOLVER)] == before
+
+
+def test_no_grade_is_given_where_the_network_would_stay_open(autograder):
+    write(autograder, {"submission/bot.py": RANDOM, "source/staff.py": RANDOM})
+
+    run = grade(autograder, "seccomp=ENOSYS")
+
+    assert run.returncode == 1
+    assert "whom seccomp cannot keep off the network" in run.stderr
+    assert not (autograder / "games/journal.jsonl").exists()

@@ -1,7 +1,7 @@
-"""What root can do with no Landlock: run each bot as a user of its own, and shut it out of files.
+"""What root can do with no Landlock: run each bot as a user of its own, with no network.
 
-A file is shut by giving it to one of the bots' groups, with no rights for that group. Nobody else
-is in those groups, so a run that is killed before it can undo this locks nobody else out.
+A private file is shut by giving it to one of the bots' groups, with no rights for that group.
+Nobody else is in those groups, so a run that is killed before it can undo this locks nobody out.
 """
 
 import atexit
@@ -12,13 +12,14 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 assert sys.platform == "linux"
 
 from dropfour_bots.isolation.limits import Limits
-from dropfour_bots.isolation.linux.seccomp import forbid_new_privileges
+from dropfour_bots.isolation.linux import policy, seccomp
 from dropfour_bots.isolation.linux.system_calls import call
 from dropfour_bots.isolation.news import Account
 from dropfour_bots.isolation.no_sandbox import NoSandbox
@@ -54,6 +55,11 @@ def _hand_over(folder: Path, user: int) -> None:
 
 def shut_out(limits: Limits, private: Iterable[Path]) -> str:
     """Hide these paths, their neighbours and all that we write from now on; or say why not."""
+    try:
+        with ThreadPoolExecutor(1) as thread:  # A filter binds only its own thread.
+            thread.submit(_leave_the_network).result()
+    except OSError as error:
+        return f"whom seccomp cannot keep off the network ({error.strerror})"
     temporary = Path(tempfile.gettempdir()).resolve()
     for path in [temporary / "bot", Path(sys.executable).resolve(), *our_packages()]:
         for folder in path.parents:
@@ -71,6 +77,11 @@ def shut_out(limits: Limits, private: Iterable[Path]) -> str:
     except OSError as error:
         return f"who cannot be shut out of {error.filename} ({error.strerror})"
     return ""
+
+
+def _leave_the_network() -> None:
+    seccomp.forbid_new_privileges()
+    seccomp.install_plain(policy.no_network())
 
 
 def _surroundings(private: Path, needed: list[Path]) -> list[Path]:
@@ -109,7 +120,7 @@ class OtherUser(NoSandbox):
 
     def enter(self, *, is_python: bool) -> None:
         user, processes = self._account["user"], self._account["processes"]
-        forbid_new_privileges()
+        _leave_the_network()
         resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
         os.setgroups(self._account["groups"])
         os.setgid(user)

@@ -66,3 +66,9 @@ def program(abi: int, is_python: bool) -> bytes:
         ),
     }
     return assemble({name: rule for names, rule in rules.items() for name in names.split()})
+
+
+def no_network() -> bytes:
+    """The filter for a bot that has no guard. io_uring could open a socket without the call."""
+    local_socket = when(0, [socket.AF_UNIX], ALLOW, fail(errno.EACCES))
+    return assemble({"socket": local_socket, "io_uring_setup": fail(errno.ENOSYS)})

@@ -79,11 +79,20 @@ def forbid_new_privileges() -> None:
 
 def install(program: bytes) -> int:
     """Filter this thread and all that it starts. Return the descriptor for a Listener."""
-    code = ctypes.create_string_buffer(program)
-    header = struct.pack("HP", _length(program), ctypes.addressof(code))
     flags = _SPEC_ALLOW | _NEW_LISTENER
     with suppress(OSError):  # From 5.19, a signal does not cut short a call that is being judged.
-        return call("seccomp", _SET_FILTER, flags | _WAIT_KILLABLE, header)
+        return _set_filter(program, flags | _WAIT_KILLABLE)
+    return _set_filter(program, flags)
+
+
+def install_plain(program: bytes) -> None:
+    """The same for a filter that holds no call. It uses no flags, since gVisor refuses them."""
+    _set_filter(program, 0)
+
+
+def _set_filter(program: bytes, flags: int) -> int:
+    code = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", _length(program), ctypes.addressof(code))
     return call("seccomp", _SET_FILTER, flags, header)
 
 
