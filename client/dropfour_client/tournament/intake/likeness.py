@@ -12,7 +12,7 @@ from typing import NamedTuple
 from dropfour_bots.submissions.dependencies import needs
 from dropfour_bots.submissions.inspector import Contents
 from dropfour_bots.submissions.items import File, Unusable, folder_of
-from dropfour_bots.submissions.source import IMPORT, is_python, read_source, text_of
+from dropfour_bots.submissions.source import IMPORT, is_python, text_of
 from dropfour_protocol.files import decode_text
 
 _COMMENT = re.compile(r"#.*")
@@ -72,14 +72,16 @@ def work_digest(contents: Contents) -> str:
 
 
 def _bare(file: File) -> bytes:
-    """A Python file without its comments and layout. Any other file is left as it is."""
-    with (
-        suppress(Unusable, SyntaxError, ValueError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        if file.suffix == ".py":
-            return ast.unparse(ast.parse(read_source(file))).encode()
-    return file.read()
+    """A file's bytes, without the comments and layout if it is valid Python.
+
+    Python's own parser decides, so that no comment can break a copy and drag the original's grade.
+    """
+    data = file.read()
+    if file.suffix == ".py":
+        invalid = SyntaxError, ValueError, RecursionError, MemoryError
+        with suppress(*invalid), warnings.catch_warnings(action="ignore"):
+            return ast.unparse(ast.parse(data)).encode()
+    return data
 
 
 def fingerprint(files: list[File]) -> frozenset[bytes]:

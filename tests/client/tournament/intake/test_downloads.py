@@ -289,9 +289,10 @@ def test_an_entry_that_imports_our_players_is_noted(read, code, notes):
         ("\ufeff" + RANDOM.replace("\n", "\r\n").replace("    ", "\t"), True),
         (RANDOM + "'# No comment'\n", False),
         (RANDOM + "\\ # A syntax error\n", False),
+        ("# coding: none\n" + RANDOM, False),
         (RANDOM + "#" * 500_000, False),
     ],
-    ids=["comments", "layout", "string", "broken", "long"],
+    ids=["comments", "layout", "string", "broken", "coding", "long"],
 )
 def test_comments_and_layout_do_not_make_other_work(read, copy, is_same):
     found = read({"ann.py": RANDOM, "bob/mine.py": copy})
