@@ -188,7 +188,7 @@ class ActiveGames:
         game = active.game
         mover = active.players[len(game.board.moves) & 1]
         active.deadline_ms = game.turn_began_ms + game.mover_clock.allowed_ms
-        if mover.kind == "human" and not game.mover_clock.used_ms:
+        if mover.kind == "human":
             begun_by_ms = game.turn_began_ms + active.first_disc_ms(mover)
             active.deadline_ms = min(active.deadline_ms, begun_by_ms)
         if mover.host_clock is not None:
